@@ -1,0 +1,1 @@
+"""The frozen vocabulary that all other parts speak."""
