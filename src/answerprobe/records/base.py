@@ -19,3 +19,8 @@ class Record(BaseModel):
     def payload(self) -> dict[str, Any]:
         """Return the record as JSON data. Unset options are left out, so new ones change none."""
         return self.model_dump(mode="json", exclude_none=True)
+
+
+def listed(value: object) -> object:
+    """Let a single item stand for a list of one."""
+    return [value] if isinstance(value, str | dict | BaseModel) else value
