@@ -1,0 +1,49 @@
+"""How entries are hashed. docs/archive.md specifies this, and no release may change it."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Any
+
+_ENCODER = json.JSONEncoder(
+    ensure_ascii=False, allow_nan=False, sort_keys=True, separators=(",", ":")
+)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An entry yet to be appended, with the blobs that its payload refers to by hash."""
+
+    kind: str
+    payload: dict[str, Any]
+    blobs: tuple[bytes, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Entry:
+    seq: int
+    kind: str
+    time: str
+    hash: str
+    payload: dict[str, Any] | None
+    """None when a published copy withholds it."""
+    blobs: tuple[str, ...]
+
+
+def canonical(value: object) -> str:
+    """Return RFC 8785 JSON for a value with ASCII keys and no floats, as all payloads are."""
+    return _ENCODER.encode(value)
+
+
+def sha256(data: bytes) -> str:
+    return "sha256:" + hashlib.sha256(data).hexdigest()
+
+
+def commitment(salt: str, payload: str) -> str:
+    """Bind a payload without revealing it: a short one could be guessed from a plain hash."""
+    return sha256((salt + payload).encode())
+
+
+def entry_hash(*, kind: str, time: str, previous: str | None, commitment: str) -> str:
+    header = {"commitment": commitment, "kind": kind, "previous": previous, "time": time}
+    return sha256(canonical(header).encode())

@@ -1,0 +1,71 @@
+"""Check a whole archive: every row of every table is covered by the chain."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sqlmodel import select, text
+
+from answerprobe.archive.reader import Reader
+from answerprobe.archive.schema import BLOBS, TABLES
+from answerprobe.errors import ArchiveError
+
+_COLUMNS = text(
+    "SELECT m.name, c.name FROM sqlite_master m, pragma_table_xinfo(m.name) c "
+    "WHERE m.type IN ('table', 'view')"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chain:
+    """A chain that holds."""
+
+    seal: str
+    entries: int
+    blobs: int
+    withheld: int
+    later: Counter[str]
+    """The kinds of the entries that came after the seal that was asked about."""
+
+
+def check_chain(archive: Reader, seal: str | None = None) -> Chain:
+    """Raise ArchiveError at the first fault, or if `seal` is not the hash of an entry."""
+    _check_tables(archive)
+    last, reached = None, False
+    later: Counter[str] = Counter()
+    blobs: set[str] = set()
+    withheld: set[int] = set()
+    declared: set[int] = set()
+    for last in archive.entries():
+        later[last.kind] += reached
+        reached = reached or last.hash == seal
+        if last.payload is None:
+            withheld.add(last.seq)
+        elif last.kind == "withholding":
+            declared.update(last.payload["entries"])
+        for hash in set(last.blobs) - blobs:
+            try:
+                archive.blob(hash)
+            except ArchiveError as error:
+                raise ArchiveError(f"{error} It belongs to entry {last.seq}.") from None
+            blobs.add(hash)
+    if last is None:
+        raise archive.damaged("it has no entries")
+    if undeclared := withheld - declared:
+        raise archive.damaged(f"the payload of entry {min(undeclared)} was removed")
+    if strays := {row.hash for row in archive.rows(select(BLOBS.c.hash))} - blobs:
+        raise archive.damaged(f"blob {min(map(str, strays))} belongs to no entry")
+    if seal and not reached:
+        raise ArchiveError(
+            f"No entry of {archive.path} has the seal {seal}. Entries were removed or rewritten, "
+            "or the seal is another study's."
+        )
+    return Chain(
+        seal=last.hash, entries=last.seq, blobs=len(blobs), withheld=len(withheld), later=+later
+    )
+
+
+def _check_tables(archive: Reader) -> None:
+    found = {(table, column) for table, column in archive.rows(_COLUMNS)}
+    expected = {(name, column.name) for name, table in TABLES.items() for column in table.columns}
+    if odd := found ^ expected:
+        raise archive.damaged(f"its table {min(odd)[0]} is not as the format defines it")

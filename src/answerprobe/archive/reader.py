@@ -1,0 +1,132 @@
+"""Read an archive. Nothing here writes, and nothing is returned unless its hash holds."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from sqlalchemy import Executable, Row, bindparam
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import select
+
+from answerprobe.archive import schema
+from answerprobe.archive.chain import Entry, commitment, entry_hash, sha256
+from answerprobe.archive.schema import BLOBS, ENTRIES
+from answerprobe.errors import ArchiveError, InputError
+
+_PAGE = 500
+_ENTRY = ENTRIES.select().where(ENTRIES.c.seq == bindparam("seq"))
+_BLOB = select(BLOBS.c.data).where(BLOBS.c.hash == bindparam("hash"))
+
+
+def is_archive(path: Path) -> bool:
+    """Tell an SQLite file from a study file."""
+    try:
+        with path.open("rb") as file:
+            return file.read(16) == b"SQLite format 3\0"
+    except OSError:
+        return False
+
+
+class Reader:
+    """An open archive. Use it as a context manager."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with self._translating("opened"):
+            self._db = schema.connect(self._open)
+        try:
+            self._prepare()
+        except BaseException:
+            self._db.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._db.close()
+
+    def entries(self, after: Entry | None = None) -> Iterator[Entry]:
+        """Yield entries in order, checking that each follows the one before."""
+        seq, previous = (after.seq, after.hash) if after else (0, None)
+        page = ENTRIES.select().order_by(ENTRIES.c.seq).limit(_PAGE)
+        # Short reads leave a writer free to checkpoint and to close.
+        while rows := self.rows(page.where(ENTRIES.c.seq > seq) if seq else page):
+            for row in rows:
+                if row.seq != seq + 1:
+                    raise self.damaged(f"entry {seq + 1} is missing; entry {row.seq} is next")
+                if row.previous != previous:
+                    raise self.damaged(f"entry {row.seq} does not follow the entry before it")
+                seq, previous = row.seq, row.hash
+                yield self._checked(row)
+
+    def entry(self, seq: int) -> Entry:
+        (row,) = self.rows(_ENTRY, seq=seq)
+        return self._checked(row)
+
+    def blob(self, hash: str) -> bytes:
+        rows = self.rows(_BLOB, hash=hash)
+        if not rows:
+            raise self.damaged(f"blob {hash} is missing")
+        unpacker = zlib.decompressobj()
+        try:
+            data = unpacker.decompress(rows[0].data, schema.MAX_BLOB_BYTES)
+        except (zlib.error, TypeError):
+            data = b""
+        if not unpacker.eof or unpacker.unused_data or sha256(data) != hash:
+            raise self.damaged(f"blob {hash} was changed")
+        return data
+
+    def rows(self, query: Executable, **parameters: object) -> list[Row[Any]]:
+        with self._translating("read"):
+            return list(self._db.execute(query, parameters))
+
+    def damaged(self, fault: str) -> ArchiveError:
+        return ArchiveError(f"{self.path} is damaged: {fault}.")
+
+    def _open(self) -> sqlite3.Connection:
+        if not self.path.is_file():
+            raise InputError(f"There is no archive at {self.path}.")
+        uri = self.path.resolve().as_uri() + "?mode=ro"
+        return sqlite3.connect(uri, uri=True, timeout=30, check_same_thread=False)
+
+    def _prepare(self) -> None:
+        if self._pragma("application_id") != schema.APPLICATION_ID:
+            raise InputError(f"{self.path} is not an answerprobe archive.")
+        if (version := self._pragma("user_version")) != schema.FORMAT:
+            raise InputError(
+                f"{self.path} has archive format {version}, and this answerprobe reads format "
+                f"{schema.FORMAT}. Install a newer release."
+            )
+
+    def _pragma(self, statement: str) -> object:
+        with self._translating("read"):
+            return self._db.exec_driver_sql(f"PRAGMA {statement}").scalar()
+
+    def _checked(self, row: Row[Any]) -> Entry:
+        seq, kind, time, previous, committed, hash, salt, text = row
+        try:
+            if entry_hash(kind=kind, time=time, previous=previous, commitment=committed) != hash:
+                raise self.damaged(f"the kind, time or hash of entry {seq} was changed")
+            if salt is None and text is None:
+                return Entry(seq=seq, kind=kind, time=time, hash=hash, payload=None, blobs=())
+            if commitment(salt, text) != committed:
+                raise self.damaged(f"the payload of entry {seq} ({kind}) was changed")
+            payload = json.loads(text)
+            blobs = tuple(payload.pop("blobs", ()))
+        except (TypeError, ValueError, AttributeError, RecursionError):
+            raise self.damaged(f"entry {seq} is malformed") from None
+        return Entry(seq=seq, kind=kind, time=time, hash=hash, payload=payload, blobs=blobs)
+
+    @contextmanager
+    def _translating(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
+                raise InputError(f"{self.path} is not an answerprobe archive.") from None
+            raise ArchiveError(f"{self.path} could not be {verb}: {error.orig}.") from None

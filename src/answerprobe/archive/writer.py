@@ -1,0 +1,119 @@
+"""Append to an archive, as its only writer."""
+
+import secrets
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from sqlalchemy import bindparam
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import select
+
+from answerprobe.archive import schema
+from answerprobe.archive.chain import Draft, canonical, commitment, entry_hash, sha256
+from answerprobe.archive.reader import Reader
+from answerprobe.archive.schema import BLOBS, ENTRIES
+from answerprobe.errors import ArchiveError
+
+_HEAD = select(ENTRIES.c.seq, ENTRIES.c.hash).order_by(ENTRIES.c.seq.desc()).limit(1)
+_HELD = select(BLOBS.c.hash).where(BLOBS.c.hash == bindparam("hash"))
+_ROWS_AT_ONCE = 500
+
+
+class Writer(Reader):
+    """Creates the archive if need be, and holds its lock until the context ends."""
+
+    def __init__(self, path: Path) -> None:
+        self._lock = FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+        except Timeout:
+            raise ArchiveError(
+                f"Another command is writing to {path}. Try again when it has finished."
+            ) from None
+        except OSError as error:
+            raise ArchiveError(f"{path} could not be written: {error.strerror}.") from None
+        try:
+            super().__init__(path)
+        except BaseException:
+            self._unlock()
+            raise
+
+    def __exit__(self, *exception: object) -> None:
+        # Leaving WAL mode folds the log into the file. If a reader stands in the way, the
+        # checkpoint has already done so, and the next writer tidies up.
+        with suppress(ArchiveError):
+            self._pragma("wal_checkpoint(TRUNCATE)")
+            self._pragma("journal_mode = DELETE")
+        self._db.close()
+        self._unlock()
+
+    def append(self, drafts: Iterable[Draft]) -> None:
+        """Append all of `drafts` or none of them, and return once they are on disk."""
+        with self._transaction():
+            seq, previous = self._db.execute(_HEAD).first() or (0, None)
+            rows: list[dict[str, Any]] = []
+            for draft in drafts:
+                seq += 1
+                rows.append(self._row(draft, seq, previous))
+                previous = rows[-1]["hash"]
+                if len(rows) == _ROWS_AT_ONCE:
+                    self._db.execute(ENTRIES.insert(), rows)
+                    rows = []
+            if rows:
+                self._db.execute(ENTRIES.insert(), rows)
+
+    def _row(self, draft: Draft, seq: int, previous: str | None) -> dict[str, Any]:
+        blobs = sorted({self._store(blob) for blob in draft.blobs})
+        payload = canonical(draft.payload | {"blobs": blobs} if blobs else draft.payload)
+        salt = secrets.token_hex(16)
+        header: dict[str, Any] = {
+            "kind": draft.kind,
+            "time": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ"),
+            "previous": previous,
+            "commitment": commitment(salt, payload),
+        }
+        return header | {"seq": seq, "hash": entry_hash(**header), "salt": salt, "payload": payload}
+
+    def _store(self, blob: bytes) -> str:
+        hash = sha256(blob)
+        if not self._db.execute(_HELD, {"hash": hash}).first():
+            self._db.execute(BLOBS.insert(), {"hash": hash, "data": zlib.compress(blob)})
+        return hash
+
+    def _open(self) -> sqlite3.Connection:
+        return sqlite3.connect(self.path, timeout=30, check_same_thread=False)
+
+    def _prepare(self) -> None:
+        if self._pragma("page_count") == 0:
+            with self._transaction():
+                schema.create(self._db)
+        super()._prepare()
+        with self._translating("written"):
+            # With a log, a reader neither blocks a run nor has to repair a killed one's file.
+            self._db.exec_driver_sql("PRAGMA journal_mode = WAL")
+            self._db.exec_driver_sql("PRAGMA synchronous = FULL")
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with self._translating("written"):
+            self._db.exec_driver_sql("BEGIN IMMEDIATE")
+            try:
+                yield
+                self._db.exec_driver_sql("COMMIT")
+            except BaseException:
+                with suppress(DBAPIError):  # after some faults SQLite has rolled back already
+                    self._db.exec_driver_sql("ROLLBACK")
+                raise
+
+    def _unlock(self) -> None:
+        # Windows refuses to remove an open file; there, releasing the lock removes it.
+        with suppress(OSError):
+            Path(self._lock.lock_file).unlink()
+        self._lock.release()
