@@ -1,0 +1,22 @@
+"""Conditions become request options, and response bytes become a Reading."""
+
+from answerprobe.providers.faults import Fault, diagnose
+from answerprobe.providers.reading import PASTED, VERSION, read
+from answerprobe.providers.route import Call, Route, departures
+from answerprobe.providers.routes import ROUTES, route_for, unknown_model
+from answerprobe.providers.routes.embedded import EMBEDDED
+
+__all__ = [
+    "EMBEDDED",
+    "PASTED",
+    "ROUTES",
+    "VERSION",
+    "Call",
+    "Fault",
+    "Route",
+    "departures",
+    "diagnose",
+    "read",
+    "route_for",
+    "unknown_model",
+]

@@ -1,0 +1,64 @@
+"""Anthropic's Messages API."""
+
+import json
+
+from answerprobe.providers.body import Json, at, parse
+from answerprobe.providers.formats import chat
+from answerprobe.providers.route import Call, Objections, Route, approximate, location_in
+from answerprobe.records.conditions import Conditions, Sent
+
+# Later versions of the tool search from inside code execution, where citations get lost.
+_SEARCH_TOOL = {"type": "web_search_20250305", "name": "web_search"}
+# The API demands a limit. This one is above the largest thinking budget that litellm sets.
+_MAX_TOKENS = 32_000
+
+
+class Anthropic(Route):
+    api_base = "https://api.anthropic.com"
+    key_variables = ("ANTHROPIC_API_KEY",)
+    efforts = ("none", "low", "medium", "high", "xhigh", "max")
+    asks_no_storage = False
+
+    def objections(self, conditions: Conditions) -> Objections:
+        yield from super().objections(conditions)
+        if conditions.temperature is not None and conditions.temperature > 1:
+            yield "temperature", "must be at most 1 for this provider"
+
+    def call(self, conditions: Conditions, question: str) -> Call:
+        place = {"user_location": approximate(conditions.location)} if conditions.location else {}
+        off = conditions.effort == "none"
+        return chat.call(
+            conditions,
+            question,
+            tools=[_SEARCH_TOOL | place] if conditions.search else None,
+            max_tokens=conditions.max_tokens or _MAX_TOKENS,
+            reasoning_effort=None if off else conditions.effort,
+            extra_body={"thinking": {"type": "disabled"}} if off else None,
+        )
+
+    def sent(self, body: Json) -> Sent:
+        tool = next((tool for tool in body.get("tools", []) if tool["name"] == "web_search"), None)
+        effort = at(body, "output_config", "effort")
+        if at(body, "thinking", "type") == "disabled":
+            effort = "none"
+        elif budget := at(body, "thinking", "budget_tokens"):
+            effort = effort or f"{budget} tokens"
+        return Sent(
+            search=tool is not None,
+            effort=effort,
+            location=location_in(at(tool, "user_location")),
+            **chat.sampling(body),
+        )
+
+    def continuation(self, request: bytes, response: bytes) -> bytes | None:
+        paused = parse(response)
+        if at(paused, "stop_reason") != "pause_turn" or not isinstance(at(paused, "content"), list):
+            return None
+        # The content must return unchanged, which litellm's message format cannot promise.
+        body = json.loads(request)
+        question, *earlier = body["messages"]
+        content = [block for turn in [*earlier, paused] for block in turn["content"]]
+        body["messages"] = [question, {"role": "assistant", "content": content}]
+        if container := at(paused, "container", "id"):
+            body["container"] = container
+        return json.dumps(body).encode()

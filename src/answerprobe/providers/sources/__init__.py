@@ -1,0 +1,1 @@
+"""Tell the pages that an answer cites from those that it only fetched."""
