@@ -1,0 +1,27 @@
+"""The state of each slot, derived from the archive's entries and from nothing else."""
+
+from answerprobe.ledger.entries import (
+    ReadingEntry,
+    VerdictsEntry,
+    attempt_drafts,
+    payload_of,
+    replies_of,
+)
+from answerprobe.ledger.opening import NotRegisteredError, reading
+from answerprobe.ledger.state import Collected, Score, SlotState
+from answerprobe.ledger.study import METHOD, Ledger
+
+__all__ = [
+    "METHOD",
+    "Collected",
+    "Ledger",
+    "NotRegisteredError",
+    "ReadingEntry",
+    "Score",
+    "SlotState",
+    "VerdictsEntry",
+    "attempt_drafts",
+    "payload_of",
+    "reading",
+    "replies_of",
+]

@@ -1,0 +1,32 @@
+"""The money that a study's calls have cost, as far as it is known."""
+
+from collections import Counter
+from decimal import Decimal
+
+_Call = tuple[str, int]
+
+
+class Spending:
+    """A call counts at its reservation until its cost is known, and for good if it never is."""
+
+    def __init__(self) -> None:
+        self.dollars = Decimal(0)
+        self.unpriced: Counter[str] = Counter()
+        """For each assistant, the calls with neither a reservation nor a cost."""
+        self._open: dict[_Call, tuple[str, Decimal | None]] = {}
+
+    def begin(self, call: _Call, assistant: str, reserved: str | None) -> None:
+        self._open[call] = assistant, None if reserved is None else Decimal(reserved)
+        self._count(*self._open[call], 1)
+
+    def finish(self, call: _Call, cost: str | None) -> None:
+        begun = self._open.pop(call, None)
+        if begun and cost is not None:
+            self._count(*begun, -1)
+            self.dollars += Decimal(cost)
+
+    def _count(self, assistant: str, dollars: Decimal | None, sign: int) -> None:
+        if dollars is None:
+            self.unpriced[assistant] += sign
+        else:
+            self.dollars += sign * dollars

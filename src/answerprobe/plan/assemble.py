@@ -1,0 +1,181 @@
+"""Check a study's content, entry by entry, and freeze it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, StrictInt
+
+from answerprobe.claims import canonical_fact
+from answerprobe.plan.mistakes import Mistakes, Model
+from answerprobe.plan.model import Plan
+from answerprobe.plan.rules import assistant_mistakes, fact_mistakes
+from answerprobe.plan.settings import Assistant, AssistantConnection, Collection, RunSettings
+from answerprobe.records.base import Record, Text, listed
+from answerprobe.records.facts import Fact
+from answerprobe.records.questions import Question, QuestionSet
+
+MAX_SLOTS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    data: dict[str, Any] | None
+    """None when the file could not be read."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """A study as its author has it now."""
+
+    name: str
+    """What to call it in a message: its file, if it has one."""
+    plan: Plan
+    settings: RunSettings
+    archive: Path
+    files: dict[str, bytes] = field(default_factory=dict)
+
+
+def archive_path(folder: Path, name: str, named: str | None) -> Path:
+    return (folder / as_path(named or f"archive/{name.strip()}.sqlite")).resolve()
+
+
+def as_path(written: str) -> Path:
+    """Let a study that was written on Windows open anywhere."""
+    return Path(written.strip().replace("\\", "/").replace("\0", ""))
+
+
+def _file_name(name: str) -> str:
+    if re.search(r'[\x00-\x1f/\\:*?"<>|]', name) or len(name.encode()) > 200:
+        raise ValueError('names the archive, so it must be short and free of / \\ : * ? " < > |')
+    return name
+
+
+Paths = Annotated[tuple[Text, ...], BeforeValidator(listed)]
+
+
+class _StudyFile(Record):
+    name: Annotated[Text, AfterValidator(_file_name)]
+    method: Literal["answers"] = "answers"
+    questionsets: Annotated[Paths, Field(min_length=1)]
+    references: Paths = ()
+    repeats: Annotated[StrictInt, Field(ge=1, le=MAX_SLOTS)] = 1
+    archive: Text | None = None
+    amendments: Text | None = None
+    assistants: list[object] = []
+    collection: Collection = Collection()
+
+
+class _ReferenceFile(Record):
+    facts: list[object] = []
+
+
+def assemble(
+    study: Document,
+    questionsets: Sequence[Document],
+    references: Sequence[Document],
+    folder: Path,
+    mistakes: Mistakes,
+) -> Setup:
+    head = mistakes.parse(_StudyFile, study.data, study.name)
+    shared = Mistakes().parse(Collection, (study.data or {}).get("collection", {}), "")
+    assistants = list(_assistants(study, shared, mistakes))
+    fact_places: dict[str, str] = {}
+    facts = list(_facts(references, fact_places, mistakes))
+    # Every question would seem to lack its fact when a whole file is unreadable.
+    known = fact_places if all(each.data is not None for each in references) else None
+    sets = list(_questionsets(questionsets, known, mistakes))
+    slots = len(assistants) * sum(len(s.questions) for s in sets) * (head.repeats if head else 1)
+    if slots > MAX_SLOTS:
+        mistakes.add(study.name, "repeats", f"gives {slots:,} slots; the limit is {MAX_SLOTS:,}")
+    mistakes.raise_any(study.name)
+    assert head is not None
+    plan = Plan(
+        name=head.name,
+        repeats=head.repeats,
+        assistants=tuple(each.conditions() for each in assistants),
+        questionsets=tuple(sets),
+        facts=tuple(facts),
+    )
+    settings = RunSettings(
+        connections=tuple(
+            AssistantConnection(assistant=each.id, **dict(each.connection(head.collection)))
+            for each in assistants
+            if each.access == "api"
+        ),
+        timeout=head.collection.timeout,
+        attempts=head.collection.attempts,
+        budget=head.collection.budget,
+    )
+    archive = archive_path(folder, head.name, head.archive)
+    return Setup(name=study.name, plan=plan, settings=settings, archive=archive)
+
+
+def _assistants(
+    study: Document, shared: Collection | None, mistakes: Mistakes
+) -> Iterator[Assistant]:
+    for place, assistant in _entries(study, "assistants", Assistant, {}, mistakes):
+        for mistake in assistant_mistakes(assistant, shared):
+            mistakes.add(place, *mistake)
+        yield assistant
+
+
+def _facts(
+    references: Sequence[Document], places: dict[str, str], mistakes: Mistakes
+) -> Iterator[Fact]:
+    for document in references:
+        if document.data is not None:
+            mistakes.parse(_ReferenceFile, document.data, document.name)
+        for place, fact in _entries(document, "facts", Fact, places, mistakes):
+            found = list(fact_mistakes(fact))
+            for mistake in found:
+                mistakes.add(place, *mistake)
+            if not found:
+                yield canonical_fact(fact)
+
+
+def _questionsets(
+    documents: Sequence[Document], facts: dict[str, str] | None, mistakes: Mistakes
+) -> Iterator[QuestionSet]:
+    places: dict[str, dict[str, str]] = {}
+    for document in documents:
+        if document.data is None:
+            continue
+        head = mistakes.parse(QuestionSet, document.data | {"questions": ()}, document.name)
+        ids = places.setdefault(head.language, {}) if head else {}
+        questions = []
+        for place, question in _entries(document, "questions", Question, ids, mistakes):
+            questions.append(question)
+            if len(set(question.facts)) < len(question.facts):
+                mistakes.add(place, "facts", "names a fact twice")
+            for asked in question.facts:
+                if facts is not None and asked not in facts:
+                    hint = mistakes.suggestion(asked, facts)
+                    mistakes.add(place, "facts", f'no reference has the fact "{asked}"{hint}')
+        if head:
+            yield head.model_copy(update={"questions": tuple(questions)})
+
+
+def _entries(
+    document: Document, key: str, model: type[Model], places: dict[str, str], mistakes: Mistakes
+) -> Iterator[tuple[str, Model]]:
+    """Yield the sound entries under `key`. `places` gathers the ids of all, sound or not."""
+    if document.data is None:
+        return
+    rows = document.data.get(key)
+    if not rows or not isinstance(rows, list):
+        mistakes.add(document.name, key, f"needs at least one [[{key}]] entry")
+        return
+    for number, row in enumerate(rows, 1):
+        place = f"{document.name}: {key.removesuffix('s')} {number}"
+        if isinstance(row, dict) and isinstance(row.get("id"), str):
+            name = row["id"].strip()
+            if name in places:
+                mistakes.add(f"{place} ({name})", "id", f"is already used in {places[name]}")
+            places.setdefault(name, place)
+            place += f" ({name})"
+        if entry := mistakes.parse(model, row, place):
+            yield place, entry

@@ -1,0 +1,27 @@
+"""Name what differs between two plans."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+Outline = Mapping[str, Mapping[str, Any]]
+"""A plan as named parts with their fields, such as `{"fact harbour.adult": {"value": ...}}`."""
+
+
+def differences(registered: Outline, current: Outline) -> Iterator[str]:
+    """Yield a line for each change. The order of the parts does not count."""
+    for part in {**registered, **current}:
+        if part not in current:
+            yield f"{part} was removed"
+        elif part not in registered:
+            yield f"{part} was added"
+        else:
+            old, new = registered[part], current[part]
+            for field in {**old, **new}:
+                was, now = old.get(field), new.get(field)
+                if was != now:
+                    yield f"{part}: {field} was {_shown(was)} and is now {_shown(now)}"
+
+
+def _shown(value: object) -> str:
+    return "unset" if value is None else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,40 @@
+"""The registration: the first entry of every archive."""
+
+import secrets
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Any
+
+from answerprobe.archive import Draft, sha256
+from answerprobe.records.base import Record
+
+
+class RegisteredFile(Record):
+    path: str
+    """As the study names it, relative to the study file."""
+    blob: str
+
+
+class Registration(Record):
+    method: str
+    plan: dict[str, Any]
+    files: tuple[RegisteredFile, ...]
+    rules: dict[str, str]
+    """The version of each set of rules that figures will rest on."""
+    seed: str
+    """Fixes the shuffled order of the work."""
+    software: str
+
+
+def registration_draft(
+    method: str, plan: dict[str, Any], files: Mapping[str, bytes], rules: dict[str, str]
+) -> Draft:
+    registration = Registration(
+        method=method,
+        plan=plan,
+        files=tuple(RegisteredFile(path=path, blob=sha256(data)) for path, data in files.items()),
+        rules=rules,
+        seed=secrets.token_hex(16),
+        software=f"answerprobe {version('answerprobe')}",
+    )
+    return Draft("registration", registration.payload(), tuple(files.values()))
