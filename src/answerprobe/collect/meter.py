@@ -1,0 +1,43 @@
+"""Estimate one assistant's calls before they start, and price them afterwards."""
+
+from decimal import Decimal
+
+from answerprobe.collect import prices
+from answerprobe.plan import Connection
+from answerprobe.records.attempts import Reply
+from answerprobe.records.conditions import Conditions
+from answerprobe.records.readings import Reading
+from answerprobe.records.slots import Slot
+
+
+class Meter:
+    def __init__(self, conditions: Conditions, connection: Connection) -> None:
+        self._conditions = conditions
+        self._price = prices.price_of(conditions, connection)
+        self._counts_tokens = connection.tokens_per_minute is not None
+        self._dearest = Decimal(0)
+        self._tokens_seen = self._calls_seen = 0
+
+    def reservation(self, slot: Slot) -> Decimal | None:
+        """Return the high estimate for a call, or the dearest call so far if that was more."""
+        if self._price is None:
+            return None
+        high = prices.expected_usage(self._conditions, slot.question.text).high
+        return max(prices.cost(self._price, high), self._dearest)
+
+    def tokens(self, slot: Slot) -> int:
+        """Return the tokens that a call will count for: the mean so far, once there is one."""
+        if not self._counts_tokens:
+            return 0
+        if self._calls_seen:
+            return self._tokens_seen // self._calls_seen
+        low = prices.expected_usage(self._conditions, slot.question.text).low
+        return (low.input_tokens or 0) + (low.output_tokens or 0)
+
+    def cost(self, reading: Reading, last: Reply) -> Decimal | None:
+        if reading.usage and reading.usage.input_tokens:
+            self._tokens_seen += reading.usage.input_tokens + (reading.usage.output_tokens or 0)
+            self._calls_seen += 1
+        cost = prices.attempt_cost(self._price, self._conditions, reading, last)
+        self._dearest = max(self._dearest, cost or 0)
+        return cost
