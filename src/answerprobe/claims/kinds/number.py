@@ -1,0 +1,69 @@
+"""Plain numbers and counts."""
+
+from collections.abc import Iterator, Sequence
+
+from answerprobe.claims.kinds import amounts
+from answerprobe.claims.kinds.amounts import Amount, Tolerance
+from answerprobe.claims.kinds.base import Kind, Mention, MisfitError, Ruling, read_typed
+from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.numerals import Numeral
+from answerprobe.claims.reading.tokens import is_dense, is_digits, is_word
+
+_TERSE = 3
+
+
+def find(answer: Answer, _: Sequence[Amount]) -> Iterator[Mention[Amount]]:
+    done = 0
+    for first in answer.free_numerals():
+        if first.start < done or not _counts(answer, first):
+            continue
+        second = amounts.after_range_word(answer, first.start, first.end)
+        last = answer.numerals.get(second or -1)
+        if last is None or last.readings[0] <= first.readings[0]:
+            last = first
+        start, done = first.start, last.end
+        readings = amounts.amounts_of(first, last, amounts.manner_of(answer, start, done))
+        if amounts.negated(answer, start):
+            start, readings = start - 1, [amounts.negative(amount) for amount in readings]
+        yield Mention(start, done, tuple(readings), faint=True)
+
+
+def _counts(answer: Answer, numeral: Numeral) -> bool:
+    """Whether the numeral is a number, and no article, ordinal or part of a code or word."""
+    start, end = numeral.start, numeral.end
+    before, after = answer.word(start - 1), answer.word(end)
+    if not numeral.spelled:
+        glued = answer.joined(start) and is_word(before) and not is_dense(before)
+        chained = after in (":", "/", ".") and answer.joined(end + 1) and answer.joined(end)
+        ordinal = answer.joined(end) and answer.marks.at("ordinal_endings", end)
+        return not (glued or ordinal or (chained and is_digits(answer.word(end + 1))))
+    if len(answer) - (end - start) < _TERSE:
+        return True
+    if is_dense(answer.words[start]):
+        return bool(answer.marks.at("counters", end)) and numeral.whole != 1
+    if numeral.whole == 1:
+        counted = answer.marks.at("topics", end) or after in answer.question.positions
+        return bool(answer.marks.ending("only", start) or (counted and answer.is_content(end)))
+    return True
+
+
+def parse(typed: str) -> Amount:
+    readings = [amount for amount in read_typed(typed, find) if amount.is_exact]
+    if len(readings) > 1:
+        raise amounts.ambiguous(typed, [amount.spell() for amount in readings])
+    if not readings:
+        raise MisfitError(f"{typed!r} is not a number. Write one such as 1665 or 2.5.")
+    return readings[0]
+
+
+def compare(stated: Amount, registered: Amount, tolerance: Tolerance | None) -> Ruling:
+    return amounts.compare_amounts(stated, registered.low, tolerance)
+
+
+KIND = Kind(
+    parse=parse,
+    spell=Amount.spell,
+    find=find,
+    compare=compare,
+    parse_tolerance=lambda typed, _: amounts.parse_tolerance(typed),
+)

@@ -1,0 +1,1 @@
+"""How a text is read before any fact is looked at: markup, words, layout and numerals."""

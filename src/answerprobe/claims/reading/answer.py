@@ -1,0 +1,43 @@
+"""Everything that the rules know about one answer before they look at its facts."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from answerprobe.claims.reading.language import Language
+from answerprobe.claims.reading.layout import Layout
+from answerprobe.claims.reading.numerals import Numeral, find_numerals
+from answerprobe.claims.reading.passage import Passage
+
+
+class Answer(Passage):
+    """A passage with its layout, its numerals and the question that it answers."""
+
+    def __init__(self, source: str, language: Language, question: "Answer | None" = None) -> None:
+        super().__init__(source, language)
+        self._question = question
+        self._taken = bytearray(len(self))
+
+    @property
+    def question(self) -> "Answer":
+        if self._question is None:
+            self._question = Answer("", self.language)
+        return self._question
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self)
+
+    @cached_property
+    def numerals(self) -> dict[int, Numeral]:
+        listed = self.layout.list_numbers
+        return {at: found for at, found in find_numerals(self).items() if at not in listed}
+
+    def take(self, start: int, end: int) -> None:
+        """Reserve tokens for one value, so that a phone number is not also read as a year."""
+        self._taken[start:end] = b"\x01" * (end - start)
+
+    def is_free(self, start: int, end: int) -> bool:
+        return 1 not in self._taken[start:end]
+
+    def free_numerals(self) -> Iterator[Numeral]:
+        return (n for n in self.numerals.values() if self.is_free(n.start, n.end))

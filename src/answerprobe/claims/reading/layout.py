@@ -1,0 +1,191 @@
+"""Sentences and clauses, and the headings of lists and tables that they stand under."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from answerprobe.claims.reading.passage import Passage
+from answerprobe.claims.reading.tokens import is_dense, is_digits
+
+_BULLETS = frozenset("-•・·+▪◦●")
+_STOPS = frozenset(".!?。")
+_PAUSES = frozenset(",;、()—")
+_LONGEST_HEADING = 14
+_DEEPEST_LIST = 6
+# No rule looks further than this from a value, which keeps time linear in unbroken text.
+_LONGEST_SENTENCE = 250
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Sentence(NamedTuple):
+    """A sentence, a list item or a table cell."""
+
+    start: int
+    end: int
+    headings: tuple[Span, ...]
+    """What it stands under, nearest first: its row and column, its list's lead-in, a title."""
+    block: int
+    """Counts paragraphs. The items of one list or table share a block."""
+    listed: bool
+
+
+class Layout:
+    def __init__(self, passage: Passage) -> None:
+        self._passage = passage
+        self.list_numbers: set[int] = set()
+        self.sentences = list(self._read_lines())
+        self._starts = [sentence.start for sentence in self.sentences]
+        self._pauses = self._find_pauses()
+
+    def index(self, at: int) -> int:
+        return max(0, bisect_right(self._starts, at) - 1)
+
+    def sentence(self, at: int) -> Sentence:
+        return self.sentences[self.index(at)] if self.sentences else Sentence(at, at, (), 0, False)
+
+    def clause(self, start: int, end: int) -> Span:
+        """Return the tokens around `start:end` that no comma, bracket or conjunction cuts off."""
+        before = bisect_right(self._pauses, start - 1)
+        after = bisect_right(self._pauses, end - 1)
+        first = self._pauses[before - 1] + 1 if before else 0
+        last = self._pauses[after] if after < len(self._pauses) else len(self._passage)
+        first = max(first, self.sentence(start).start)
+        return Span(min(first, start), max(min(last, self.sentence(end - 1).end), end))
+
+    def pauses(self, start: int, end: int) -> list[int]:
+        """Return the tokens in `start:end` that separate clauses."""
+        pauses = self._pauses
+        return pauses[bisect_right(pauses, start - 1) : bisect_right(pauses, end - 1)]
+
+    def _find_pauses(self) -> list[int]:
+        passage = self._passage
+        signs = [at for sign in _PAUSES for at in passage.positions.get(sign, ())]
+        pauses = {at for at in signs if not self._inside_number(at)}
+        pauses.update(mark.start for mark in passage.marks.all("but"))
+        return sorted(pauses)
+
+    def _inside_number(self, at: int) -> bool:
+        passage = self._passage
+        around = is_digits(passage.word(at - 1)) and is_digits(passage.word(at + 1))
+        return around and passage.words[at] == "," and passage.joined(at + 1)
+
+    def _read_lines(self) -> Iterator[Sentence]:
+        passage = self._passage
+        breaks = [-1, *passage.positions.get("\n", ()), len(passage)]
+        title: tuple[Span, ...] = ()
+        lead_in: tuple[Span, ...] = ()
+        parents: list[tuple[int, Span]] = []
+        header: list[Span] = []
+        block, was_listed = 0, False
+        for before, end in pairwise(breaks):
+            start = before + 1
+            if start == end:
+                header = []
+                continue
+            body = self._after_marker(start, end)
+            cells = self._cells(start, end)
+            listed = bool(cells) or (body > start and passage.words[start] != "#")
+            block += not (listed and was_listed)
+            if was_listed and not listed:
+                lead_in, parents = (), []
+            was_listed = listed
+            if cells:
+                header = header or cells
+                yield from self._read_row(cells, header, (*lead_in, *title), block)
+                continue
+            indent = passage.starts[start] - (passage.ends[before] if before >= 0 else 0)
+            parents = [parent for parent in parents if parent[0] < indent][-_DEEPEST_LIST:]
+            spans = list(self._split(body, end))
+            is_title = not listed and self._is_title(start, end)
+            above = (*(span for _, span in reversed(parents)), *lead_in, *title)
+            for span in spans:
+                yield Sentence(*span, () if is_title else above, block, listed)
+            if not spans:
+                continue
+            if listed:
+                parents.append((indent, spans[0]))
+            elif passage.words[start] == "#":
+                title, lead_in = (spans[0],), ()
+            elif is_title or passage.words[end - 1] == ":":
+                lead_in = (spans[-1],)
+            elif passage.words[end - 1] in _STOPS:
+                lead_in = ()
+
+    def _read_row(
+        self, cells: list[Span], header: list[Span], above: tuple[Span, ...], block: int
+    ) -> Iterator[Sentence]:
+        for column, cell in enumerate(cells):
+            row_name = cells[:1] if column else []
+            column_name = header[column : column + 1] if cells is not header else []
+            if any(word.isalnum() for word in self._passage.words[cell.start : cell.end]):
+                names = [s for s in row_name + column_name if s.end - s.start < _LONGEST_SENTENCE]
+                for span in self._split(*cell):
+                    yield Sentence(*span, (*names, *above), block, True)
+
+    def _cells(self, start: int, end: int) -> list[Span]:
+        words = self._passage.words
+        if words[start] != "|":
+            return []
+        bars = [at for at in range(start, end) if words[at] == "|"]
+        if bars[-1] != end - 1:
+            bars.append(end)
+        return [Span(left + 1, right) for left, right in pairwise(bars)]
+
+    def _after_marker(self, start: int, end: int) -> int:
+        """Return where a line's text begins, after a bullet, a list number or a title's `#`."""
+        passage = self._passage
+        first = passage.words[start]
+        if first == "#":
+            return next((at for at in range(start, end) if passage.words[at] != "#"), end)
+        if first in _BULLETS and not (first in "+-" and passage.joined(start + 1)):
+            return start + 1
+        numbered = is_digits(first) and len(first) <= 2 and passage.word(start + 1) in (".", ")")
+        if numbered and start + 2 < end and not passage.joined(start + 2):
+            if self._month_at(start + 2):
+                return start
+            self.list_numbers.add(start)
+            return start + 2
+        return start
+
+    def _is_title(self, start: int, end: int) -> bool:
+        words = self._passage.words
+        if words[start] == "#":
+            return True
+        longest = _LONGEST_HEADING * (2 if is_dense(words[start]) else 1)
+        if end - start > longest or words[end - 1] in _STOPS:
+            return False
+        return ":" not in words[start : end - 1]
+
+    def _split(self, start: int, end: int) -> Iterator[Span]:
+        words = self._passage.words
+        for at in range(start, end):
+            if (words[at] in _STOPS and self._ends_sentence(at)) or at - start >= _LONGEST_SENTENCE:
+                yield Span(start, at + 1)
+                start = at + 1
+        if start < end:
+            yield Span(start, end)
+
+    def _ends_sentence(self, at: int) -> bool:
+        passage = self._passage
+        following, before = passage.word(at + 1), passage.word(at - 1)
+        if following in _STOPS:
+            return False
+        if passage.words[at] == "。" or (is_dense(before) and not is_digits(following)):
+            return True
+        if passage.joined(at + 1) or (following and passage.written[at + 1][0].islower()):
+            return False
+        if passage.words[at] != ".":
+            return True
+        words = passage.language.words
+        if before in words.abbreviations or (len(before) == 1 and before.isalpha()):
+            return following in words.common and len(following) > 1
+        return not (is_digits(before) and len(before) <= 2 and self._month_at(at + 1))
+
+    def _month_at(self, at: int) -> bool:
+        marks = self._passage.marks
+        return bool(marks.at("months", at) or marks.at("short_months", at))

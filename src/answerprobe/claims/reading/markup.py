@@ -1,0 +1,88 @@
+"""An answer without its markup, and the way back to the offsets of the original."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+_INVISIBLE = re.compile(
+    r"[\x00-\x08\x0e-\x1f\x7f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f"
+    r"\ufe00-\ufe0f\ufeff\U000e0000-\U000e007f]+|\r(?=\n)"
+)
+_TARGET = r"\((?:[^()\s]|\([^()\s]{0,200}\)){0,2000}(?: \"[^\"\n]{0,200}\")?\)"
+_LINK = rf"\[[^\[\]\n]{{0,300}}\]{_TARGET}"
+_CITATIONS = (
+    rf" ?\((?:{_LINK}[,; ]{{0,2}}){{1,20}}\)",  # ([site](url)), as search tools append it
+    rf"\[\[?\^?\d{{1,3}}\]?\]{_TARGET}",  # [1](url)
+    r"(?m:^\[\^?\d{1,3}\]:? +(?:[^\n]{0,200}?https?://)[^\n]*)",  # a line of a source list
+    r"\[(?:\^|web:|cite: ?)?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\^?\]",  # [1], [^2], [1, 3]
+    r"【\d[^【】\n]{0,80}】",
+    r"\ue200[^\ue200\ue201]{0,200}\ue201",  # ChatGPT's markers from the private use area
+    r"<sup>[^<]{0,40}</sup>",
+    r"(?<![m¹²³⁰-⁹])(?<!ft)[¹²³⁰⁴-⁹]+",  # a raised digit, unless it squares a unit
+)
+_CITATION = re.compile(r"(?=[ (\[【\ue200<¹²³⁰-⁹])(?:" + "|".join(_CITATIONS) + ")")
+_LINK_TEXT = re.compile(rf"\[([^\[\]\n]{{0,300}})\]{_TARGET}")
+_EMPHASIS = re.compile(
+    r"~~[^~\n]{1,200}~~"  # struck text is withdrawn with its marks
+    r"|(?m:^ {0,8}\*(?= ))(?P<bullet>)|[*`]+|(?<![^\W_])_+|(?<!_)_++(?![^\W_])"
+    r"|</?(?:b|i|u|em|strong|mark)>|\\(?=[$*_.|#()-])"
+)
+_BREAK = re.compile(r"<br ?/?>|&nbsp;")
+# A letter with its combining marks, or one character. Fractions stay, lest 1½ become 11/2.
+_COMPOSED = re.compile(
+    r"(?s:.)[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f]{1,8}|[^\x00-\x7f¼-¾⅐-⅞]"
+)
+_PUNCTUATION = str.maketrans("’‘ʼ´“”„«»‐‑‒−–〜\r\u2028\u2029", "''''\"\"\"\"\"-----~\n\n\n")
+
+
+@dataclass(frozen=True, slots=True)
+class Plain:
+    """Text as a reader sees it. Character `i` came from `starts[i]:ends[i]` of the original."""
+
+    text: str
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    def rewrite(self, pattern: re.Pattern[str], new: Callable[[re.Match[str]], str]) -> "Plain":
+        """Replace each match. Text that a match keeps as its first group keeps its offsets."""
+        pieces: list[str] = []
+        starts: list[int] = []
+        ends: list[int] = []
+
+        def keep(first: int, last: int) -> None:
+            pieces.append(self.text[first:last])
+            starts.extend(self.starts[first:last])
+            ends.extend(self.ends[first:last])
+
+        done = 0
+        for match in pattern.finditer(self.text):
+            replacement = new(match)
+            if replacement == match[0]:
+                continue
+            keep(done, match.start())
+            if match.lastindex and replacement == match[1]:
+                keep(*match.span(1))
+            else:
+                pieces.append(replacement)
+                starts.extend([self.starts[match.start()]] * len(replacement))
+                ends.extend([self.ends[match.end() - 1]] * len(replacement))
+            done = match.end()
+        if not done:
+            return self
+        keep(done, len(self.text))
+        return Plain("".join(pieces), starts, ends)
+
+
+def strip_markup(text: str) -> Plain:
+    """Drop invisible characters, citations, link targets and emphasis, and unify look-alikes."""
+    plain = Plain(text, range(len(text)), range(1, len(text) + 1))
+    plain = plain.rewrite(_INVISIBLE, lambda _: "")
+    plain = plain.rewrite(_EMPHASIS, lambda match: "" if match["bullet"] is None else "-")
+    plain = plain.rewrite(_CITATION, lambda _: "")
+    plain = plain.rewrite(_LINK_TEXT, lambda match: match[1])
+    plain = plain.rewrite(_BREAK, lambda _: " ")
+    plain = Plain(plain.text.translate(_PUNCTUATION), plain.starts, plain.ends)
+    if unicodedata.is_normalized("NFKC", plain.text):
+        return plain
+    return plain.rewrite(_COMPOSED, lambda match: unicodedata.normalize("NFKC", match[0]))

@@ -1,0 +1,70 @@
+"""A text made ready for the rules."""
+
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+
+from answerprobe.claims.reading.language import Language
+from answerprobe.claims.reading.markup import strip_markup
+from answerprobe.claims.reading.tokens import TOKEN, fold, is_dense, is_hiragana, is_word
+
+
+class Passage:
+    """A text's tokens and the known phrases among them. Positions count tokens."""
+
+    def __init__(self, source: str, language: Language) -> None:
+        self.source = source
+        self.language = language
+        self._plain = strip_markup(source)
+        self.text = self._plain.text
+        matches = list(TOKEN.finditer(self.text))
+        self.written = [match[0] for match in matches]
+        self.words = list(map(fold, self.written))
+        self.starts = [match.start() for match in matches]
+        self.ends = [match.end() for match in matches]
+        self.marks = language.words.lexicon.scan(self.words)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def word(self, at: int) -> str:
+        """Return the folded token, or nothing beyond either end."""
+        return self.words[at] if 0 <= at < len(self.words) else ""
+
+    def joined(self, at: int) -> bool:
+        """Whether the token touches the one before it."""
+        return 0 < at < len(self.words) and self.ends[at - 1] == self.starts[at]
+
+    def capitalized(self, at: int) -> bool:
+        return 0 <= at < len(self.words) and self.written[at][0].isupper()
+
+    def is_content(self, at: int) -> bool:
+        """Whether the token is a word that carries meaning."""
+        word = self.word(at)
+        if not is_word(word) or word in self.language.words.common:
+            return False
+        return not is_hiragana(word) if is_dense(word) else len(word) > 1
+
+    def show(self, start: int, end: int) -> str:
+        """Return the tokens as written, without markup."""
+        return self.text[self.starts[start] : self.ends[end - 1]] if start < end else ""
+
+    def offsets(self, start: int, end: int) -> tuple[int, int]:
+        """Return where the tokens stand in the source, in code points."""
+        return self._plain.starts[self.starts[start]], self._plain.ends[self.ends[end - 1] - 1]
+
+    def tokens_at(self, first: int, last: int) -> tuple[int, int]:
+        """Return the tokens that cover characters `first:last` of `text`."""
+        return bisect_right(self.ends, first), bisect_left(self.starts, last)
+
+    @cached_property
+    def positions(self) -> dict[str, list[int]]:
+        """Where each folded token occurs."""
+        positions: dict[str, list[int]] = {}
+        for at, word in enumerate(self.words):
+            positions.setdefault(word, []).append(at)
+        return positions
+
+    def occurrences(self, phrase: list[str]) -> list[int]:
+        """Return where the folded tokens stand in a row."""
+        firsts = self.positions.get(phrase[0], ()) if phrase else ()
+        return [at for at in firsts if self.words[at : at + len(phrase)] == phrase]
