@@ -1,0 +1,3 @@
+from answerprobe.cli import main
+
+main(prog_name="answerprobe")

@@ -1,0 +1,49 @@
+"""The `answerprobe` command. Commands import the library only when they run."""
+
+from typing import Any
+
+import click
+
+from answerprobe.cli import collecting, planning, reading
+from answerprobe.cli.console import say
+from answerprobe.errors import AnswerprobeError, InputError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in the order of use
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except AnswerprobeError as error:
+            say(str(error))
+            ctx.exit(2 if isinstance(error, InputError) else 1)
+        except KeyboardInterrupt:
+            say("Stopped. Nothing that was archived is lost; the same command goes on from there.")
+            ctx.exit(1)
+        except BrokenPipeError:
+            raise  # click ends quietly when a pager or `head` has seen enough
+        except OSError as error:
+            say(f"{error.filename or 'The output'}: {error.strerror or error}")
+            ctx.exit(2 if error.filename else 1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="answerprobe")
+def main() -> None:
+    """Measure how truthfully AI assistants answer, so that a stranger can check every figure.
+
+    STUDY is a study file. Commands that only read also take its archive. The exit status is 0
+    when done, 1 when stopped early or a check did not hold, and 2 for bad input.
+
+    \b
+    Example:
+      answerprobe init museums
+      answerprobe run museums/museums.toml
+    """
+
+
+for _module in (planning, collecting, reading):
+    for _command in _module.COMMANDS:
+        main.add_command(_command)

@@ -1,0 +1,144 @@
+"""Study: the one object that a script needs. It only connects the other parts."""
+
+import asyncio
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from answerprobe.archive import Reader
+from answerprobe.collect.control import Control
+from answerprobe.collect.progress import Progress
+from answerprobe.errors import InputError
+from answerprobe.findings import TABLES, Answer, Findings, answer_of, findings_of
+from answerprobe.ledger import reading
+from answerprobe.plan import Assistant, Setup, setup_from_code, setup_from_file
+from answerprobe.records.facts import Fact
+from answerprobe.records.questions import QuestionSet
+from answerprobe.review import Verification, verify
+from answerprobe.session import Run, Session
+
+_Path = str | PathLike[str]
+
+
+class Study:
+    """A plan and its archive.
+
+    Methods that write show their progress on stderr unless `progress` is False. Methods that
+    read go by the archive alone, and never change it.
+    """
+
+    def __init__(
+        self,
+        *,
+        name: str,
+        assistants: Iterable[Assistant | Mapping[str, Any]],
+        questionsets: Iterable[QuestionSet | Mapping[str, Any]],
+        facts: Iterable[Fact | Mapping[str, Any]] = (),
+        repeats: int = 1,
+        archive: _Path | None = None,
+        collection: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Build a study in code. The arguments are the keys of a study file."""
+        study = {
+            "name": name,
+            "assistants": list(assistants),
+            "repeats": repeats,
+            "archive": archive and fspath(archive),
+            "collection": collection,
+        }
+        setup = setup_from_code(study, questionsets, facts)
+        self._setup: Setup | None = setup
+        self._archive = setup.archive
+
+    @classmethod
+    def load(cls, path: _Path) -> Self:
+        """Read a study file. An InputError lists all of its mistakes."""
+        setup = setup_from_file(Path(path))
+        return cls._of(setup, setup.archive)
+
+    @classmethod
+    def open(cls, archive: _Path) -> Self:
+        """Open an archive alone, for reading."""
+        with Reader(Path(archive)):
+            return cls._of(None, Path(archive).absolute())
+
+    @property
+    def archive(self) -> Path:
+        return self._archive
+
+    def register(self) -> str:
+        """Freeze the plan, unless it is frozen already, and return the registration's seal."""
+        return self._session(progress=False).register()
+
+    def run(self, *, retry_failed: bool = False, progress: bool = True) -> Run:
+        """Register the study if need be, ask what is missing, and score it.
+
+        It works inside a running event loop too. On Ctrl-C it archives and scores the calls in
+        flight, and then raises KeyboardInterrupt.
+        """
+        return self._session(progress).run(Control(), retry_failed=retry_failed)
+
+    async def arun(self, *, retry_failed: bool = False, progress: bool = True) -> Run:
+        """Do the same as `run` without blocking the loop. Cancelling drops the calls in flight."""
+        control = Control()
+
+        def work() -> Run | None:
+            with suppress(KeyboardInterrupt):
+                return self._session(progress).run(control, retry_failed=retry_failed)
+            return None
+
+        thread = asyncio.create_task(asyncio.to_thread(work))
+        try:
+            run = await asyncio.shield(thread)
+        except asyncio.CancelledError:
+            control.abandon()
+            await thread  # the archive is closed before the caller goes on
+            raise
+        assert run is not None
+        return run
+
+    def import_answers(self, path: _Path, *, progress: bool = True) -> Findings:
+        """Archive and score a JSON Lines file of answers: all of its rows, or none."""
+        return self._session(progress).import_answers(Path(path))
+
+    def score(self, *, progress: bool = True) -> Findings:
+        """Score the answers that have no verdicts yet."""
+        return self._session(progress).score()
+
+    def findings(self) -> Findings:
+        with reading(self._archive) as (_, ledger):
+            return findings_of(ledger)
+
+    def answers(self) -> Iterator[Answer]:
+        """Yield an Answer for every planned slot."""
+        with reading(self._archive) as (archive, ledger):
+            for state in ledger.slots.values():
+                yield answer_of(archive, state)
+
+    def rows(
+        self, table: Literal["answers", "claims", "sources", "attempts"]
+    ) -> Iterator[dict[str, Any]]:
+        """Yield the rows that `export` writes."""
+        if table not in TABLES:
+            raise InputError(f"There is no table {table}; there are {', '.join(TABLES)}.")
+        with reading(self._archive) as (archive, ledger):
+            for state in ledger.slots.values():
+                yield from TABLES[table](archive, ledger, state)
+
+    def verify(self, seal: str | None = None) -> Verification:
+        """Check the chain and derive the figures again. Raise ArchiveError if they do not hold."""
+        with Reader(self._archive) as archive:
+            return verify(archive, seal)
+
+    @classmethod
+    def _of(cls, setup: Setup | None, archive: Path) -> Self:
+        study = cls.__new__(cls)
+        study._setup, study._archive = setup, archive
+        return study
+
+    def _session(self, progress: bool) -> Session:
+        if self._setup is None:
+            raise InputError(f"{self._archive} was opened alone, for reading. Load its study file.")
+        return Session(self._setup, Progress(progress))
