@@ -37,6 +37,7 @@ class Study:
         questionsets: Iterable[QuestionSet | Mapping[str, Any]],
         facts: Iterable[Fact | Mapping[str, Any]] = (),
         repeats: int = 1,
+        contact: str | None = None,
         archive: _Path | None = None,
         collection: Mapping[str, Any] | None = None,
     ) -> None:
@@ -45,6 +46,7 @@ class Study:
             "name": name,
             "assistants": list(assistants),
             "repeats": repeats,
+            "contact": contact,
             "archive": archive and fspath(archive),
             "collection": collection,
         }

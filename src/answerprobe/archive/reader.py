@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import Executable, Row, bindparam
+from sqlalchemy import Executable, bindparam
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import select
 
@@ -81,7 +81,7 @@ class Reader:
             raise self.damaged(f"blob {hash} was changed")
         return data
 
-    def rows(self, query: Executable, **parameters: object) -> list[Row[Any]]:
+    def rows(self, query: Executable, **parameters: object) -> list[Any]:
         with self._translating("read"):
             return list(self._db.execute(query, parameters))
 
@@ -107,7 +107,7 @@ class Reader:
         with self._translating("read"):
             return self._db.exec_driver_sql(f"PRAGMA {statement}").scalar()
 
-    def _checked(self, row: Row[Any]) -> Entry:
+    def _checked(self, row: Any) -> Entry:
         seq, kind, time, previous, committed, hash, salt, text = row
         try:
             if entry_hash(kind=kind, time=time, previous=previous, commitment=committed) != hash:

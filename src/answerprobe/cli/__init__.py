@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from answerprobe.cli import collecting, planning, reading
+from answerprobe.cli import auditing, collecting, planning, reporting
 from answerprobe.cli.console import say
 from answerprobe.errors import AnswerprobeError, InputError
 
@@ -44,6 +44,6 @@ def main() -> None:
     """
 
 
-for _module in (planning, collecting, reading):
+for _module in (planning, collecting, reporting, auditing):
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -46,3 +46,10 @@ def study_file(path: Path) -> Path:
     if is_archive(path):
         raise InputError(f"{path} is an archive. This command needs the study file.")
     return path
+
+
+def archive_file(study: Path) -> Path:
+    from answerprobe.archive import is_archive
+    from answerprobe.plan import archive_of
+
+    return study if is_archive(study) or study.suffix == ".sqlite" else archive_of(study)

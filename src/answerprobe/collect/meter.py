@@ -39,5 +39,5 @@ class Meter:
             self._tokens_seen += reading.usage.input_tokens + (reading.usage.output_tokens or 0)
             self._calls_seen += 1
         cost = prices.attempt_cost(self._price, self._conditions, reading, last)
-        self._dearest = max(self._dearest, cost or 0)
+        self._dearest = max(self._dearest, cost or Decimal(0))
         return cost

@@ -25,6 +25,14 @@ class Collected:
     searched: bool | None = None
     search_failed: bool = False
 
+    def take_reading(self, entry: int, reading: dict[str, Any]) -> None:
+        self.reading_entry = entry
+        self.outcome = reading["outcome"]
+        self.model = reading.get("model")
+        self.searched = reading.get("searched")
+        found = reading["cited"] or reading.get("retrieved")
+        self.search_failed = bool(reading["search_errors"]) and not found
+
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Score:
@@ -62,6 +70,9 @@ class SlotState:
     entries: list[int] = field(default_factory=list)
     attempts: int = 0
     """Attempts begun, interrupted ones included."""
+    judge_attempts: int = 0
+    judge_reading: int = 0
+    """The entry of the judge's latest whole reply."""
     collected: Collected | None = None
     """The attempt that settled the slot, or else the last one that finished."""
     score: Score | None = None

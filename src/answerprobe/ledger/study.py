@@ -102,10 +102,9 @@ class Ledger:
             elif collected is None or collected.attempt != number:
                 return  # nothing that follows the settling attempt counts
             elif entry.kind == "reading" and not collected.reading_entry:
-                _add_reading(collected, entry.seq, payload["reading"])
-            elif entry.kind == "verdicts" and state.unscored:
-                if payload["basis"] == self.basis(state.slot):
-                    state.score = Score.of(entry.seq, payload["assessment"])
+                collected.take_reading(entry.seq, payload["reading"])
+            elif state.unscored and payload.get("basis") == self.basis(state.slot):
+                state.score = Score.of(entry.seq, payload["assessment"])
 
     def _collected(self, attempt: dict[str, Any]) -> Collected:
         sent = None
@@ -120,12 +119,3 @@ class Ledger:
             sent=sent,
             retry_due=attempt["retry_due"],
         )
-
-
-def _add_reading(collected: Collected, entry: int, reading: dict[str, Any]) -> None:
-    collected.reading_entry = entry
-    collected.outcome = reading["outcome"]
-    collected.model = reading.get("model")
-    collected.searched = reading.get("searched")
-    found = reading["cited"] or reading.get("retrieved")
-    collected.search_failed = bool(reading["search_errors"]) and not found

@@ -63,14 +63,15 @@ class _StudyFile(Record):
     questionsets: Annotated[Paths, Field(min_length=1)]
     references: Paths = ()
     repeats: Annotated[StrictInt, Field(ge=1, le=MAX_SLOTS)] = 1
+    contact: Text | None = None
     archive: Text | None = None
     amendments: Text | None = None
-    assistants: list[object] = []
+    assistants: list[object] = Field(default_factory=list)
     collection: Collection = Collection()
 
 
 class _ReferenceFile(Record):
-    facts: list[object] = []
+    facts: list[object] = Field(default_factory=list)
 
 
 def assemble(
@@ -99,6 +100,7 @@ def assemble(
         assistants=tuple(each.conditions() for each in assistants),
         questionsets=tuple(sets),
         facts=tuple(facts),
+        contact=head.contact,
     )
     settings = RunSettings(
         connections=tuple(

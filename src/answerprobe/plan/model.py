@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 from answerprobe.records.base import Record
-from answerprobe.records.conditions import Conditions
+from answerprobe.records.conditions import Conditions, JudgeConditions
 from answerprobe.records.facts import Fact
 from answerprobe.records.questions import Question, QuestionSet
 from answerprobe.registration import Outline
@@ -20,6 +19,9 @@ class Plan(Record):
     assistants: tuple[Conditions, ...]
     questionsets: tuple[QuestionSet, ...]
     facts: tuple[Fact, ...]
+    judge: JudgeConditions | None = None
+    contact: str | None = None
+    """Where to send a correction."""
 
     def questions(self) -> Iterator[tuple[str, Question]]:
         """Yield each question with its language."""
@@ -37,7 +39,8 @@ class Plan(Record):
         return [fact for subject in sorted(subjects) for fact in self._facts_by_subject[subject]]
 
     def outline(self) -> Outline:
-        parts: dict[str, dict[str, Any]] = {"study": {"name": self.name, "repeats": self.repeats}}
+        parts = {"study": self.model_dump(include={"name", "repeats", "contact"})}
+        parts |= {"the judge": self.judge.payload()} if self.judge else {}
         parts |= {f"assistant {each.id}": each.payload() for each in self.assistants}
         parts |= {f"fact {fact.id}": fact.payload() for fact in self.facts}
         for questionset in self.questionsets:

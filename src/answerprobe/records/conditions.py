@@ -19,6 +19,11 @@ def _plain(number: Decimal) -> Decimal:
     return Decimal(format(number.normalize(), "f"))
 
 
+Effort = Annotated[Text, AfterValidator(str.lower)]
+Temperature = Annotated[Decimal, Field(ge=0, le=2), AfterValidator(_plain)]
+MaxTokens = Annotated[StrictInt, Field(ge=1, le=10_000_000)]
+
+
 class Location(Record):
     """Where a search should seem to come from."""
 
@@ -40,10 +45,10 @@ class Conditions(Record):
     access: Literal["api", "manual"] = "api"
     model: Text
     search: bool
-    effort: Annotated[Text, AfterValidator(str.lower)] | None = None
+    effort: Effort | None = None
     location: Annotated[Location, BeforeValidator(_country_alone)] | None = None
-    temperature: Annotated[Decimal, Field(ge=0, le=2), AfterValidator(_plain)] | None = None
-    max_tokens: Annotated[StrictInt, Field(ge=1, le=10_000_000)] | None = None
+    temperature: Temperature | None = None
+    max_tokens: MaxTokens | None = None
     system: Text | None = None
     memory: bool = False
     personalization: bool = False
@@ -62,3 +67,12 @@ class Sent(Record):
     max_tokens: int | None = None
     store: bool | None = None
     """False when the provider was asked not to keep the exchange; None when nothing was said."""
+
+
+class JudgeConditions(Record):
+    """The judge as registered."""
+
+    model: Text
+    effort: Effort | None = None
+    temperature: Temperature | None = None
+    max_tokens: MaxTokens | None = None

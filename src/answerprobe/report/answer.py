@@ -71,4 +71,4 @@ def _attempt(row: dict[str, Any]) -> str:
         len(exchanges) > 1 and f"{len(exchanges)} exchanges",
         any(exchange["scrubbed"] for exchange in exchanges) and "a key was scrubbed",
     ]
-    return ", ".join(filter(None, parts))
+    return ", ".join(str(part) for part in parts if part)

@@ -52,7 +52,9 @@ class Anthropic(Route):
 
     def continuation(self, request: bytes, response: bytes) -> bytes | None:
         paused = parse(response)
-        if at(paused, "stop_reason") != "pause_turn" or not isinstance(at(paused, "content"), list):
+        if not paused or paused.get("stop_reason") != "pause_turn":
+            return None
+        if not isinstance(paused.get("content"), list):
             return None
         # The content must return unchanged, which litellm's message format cannot promise.
         body = json.loads(request)
