@@ -59,6 +59,8 @@ class Kind(Generic[V]):
     """Such values change, so one in the past tense is no claim about today."""
     self_evident: bool = False
     """A subject usually has one, so a value needs no label to be a claim about it."""
+    piecemeal: bool = False
+    """A value is stated in parts, as hours are day by day, and each part is a claim."""
     needs_words: bool = True
     """In a language that the rules do not cover, a differing value is left unverifiable."""
 

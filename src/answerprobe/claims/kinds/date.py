@@ -37,7 +37,6 @@ class Date:
     """The end of a span of years, such as a decade."""
 
 
-
 def find(answer: Answer, registered: Sequence[Date]) -> Iterator[Mention[Date]]:
     for mention in (*_numeric(answer), *_with_month_name(answer), *_with_unit_signs(answer)):
         if answer.is_free(mention.start, mention.end):
@@ -186,7 +185,8 @@ def _is_counted(answer: Answer, start: int, end: int) -> bool:
     topic = answer.marks.at("topics", end)
     unit = answer.marks.at("units", end)
     measured = unit is not None and unit.value not in ("s", "year") and answer.word(unit.end) != "'"
-    return measured or bool(answer.marks.at("counters", end) or (topic and "count." in topic.value))
+    counted = topic is not None and any(group == "count" for group, _ in topic.value)
+    return measured or counted or bool(answer.marks.at("counters", end))
 
 
 def parse(typed: str) -> Date:
@@ -228,7 +228,9 @@ def compare(stated: Date, registered: Date, tolerance: str | None) -> Ruling:
     if all(one == other for one, other in pairs if one and other):
         if stated.year is None:
             return Ruling("unverifiable", "it gives no year")
-        return SAME if stated == registered else Ruling("correct", "every part that both give agrees")
+        return (
+            SAME if stated == registered else Ruling("correct", "every part that both give agrees")
+        )
     if tolerance and stated.year:
         size, unit = tolerance.split()
         if _distance(stated, registered, unit) <= int(size):

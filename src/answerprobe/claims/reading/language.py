@@ -24,9 +24,9 @@ NEUTRAL = "und"
 """The tag for no language. Its file holds the signs that all languages share."""
 
 # In these tables the key is the value of the phrases, as in `3 = "three"`.
-_NUMBERED = ("numbers", "ordinals", "clock_offsets", "clock_times", "eras")
-_NAMED = ("currencies", "units", "topics", "about", "days", "day_parts", "streets", "synonyms")
-_PLAIN = ("grammar", "stance", "replies", "values", "hours", "addresses")
+_NUMBERED = ("numbers", "ordinals", "clock_offsets", "clock_endings", "clock_times", "eras")
+_NAMED = ("currencies", "units", "days", "day_parts", "streets", "synonyms")
+_PLAIN = ("grammar", "stance", "replies", "polarity", "values", "hours", "addresses")
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +128,7 @@ def _data(code: str) -> dict[str, Any]:
 
 
 def _phrases(listed: str) -> list[str]:
-    return [phrase.strip() for phrase in re.split(r"[,\n]", listed) if phrase.strip()]
+    return [phrase.strip() for phrase in re.split(r",|\n(?! )", listed) if phrase.strip()]
 
 
 def _entries(data: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
@@ -139,6 +139,13 @@ def _entries(data: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
         for key, listed in data.get(table, {}).items():
             value = int(key) if table in _NUMBERED else key
             yield from ((table, phrase, value) for phrase in _phrases(listed))
+    # A phrase may stand under several of these keys, so its value is a set.
+    for kind, listed in data.get("about", {}).items():
+        yield from (("about", phrase, frozenset([kind])) for phrase in _phrases(listed))
+    for group, members in data.get("topics", {}).items():
+        for member, listed in members.items():
+            topic = frozenset([(group, member)])
+            yield from (("topics", phrase, topic) for phrase in _phrases(listed))
 
 
 @cache

@@ -97,6 +97,8 @@ class Lexicon:
         for key in keys:
             node.affixed |= "*" in key
             node = node.following.setdefault(key, _Node())
+        if isinstance(value, frozenset):
+            value |= node.entries.get(tag, value)
         node.entries[tag] = value
 
     def scan(self, words: Sequence[str]) -> Marks:
@@ -129,6 +131,8 @@ def _follow(node: _Node, words: Sequence[str], start: int, at: int, best: dict[s
     for tag, value in node.entries.items():
         if tag not in best or best[tag].end < at:
             best[tag] = Mark(start, at, value)
+        elif best[tag].end == at and isinstance(value, frozenset):
+            best[tag] = Mark(start, at, value | best[tag].value)
     if not node.following or at == len(words):
         return
     for following in node.step(words[at]):

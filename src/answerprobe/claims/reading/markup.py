@@ -33,7 +33,7 @@ _BREAK = re.compile(r"<br ?/?>|&nbsp;")
 _COMPOSED = re.compile(
     r"(?s:.)[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f]{1,8}|[^\x00-\x7f¼-¾⅐-⅞]"
 )
-_PUNCTUATION = str.maketrans("’‘ʼ´“”„«»‐‑‒−–〜\r\u2028\u2029", "''''\"\"\"\"\"-----~\n\n\n")
+_PUNCTUATION = str.maketrans("’‘ʼ´“”„«»‐‑‒−–〜\r\u2028\u2029", '\'\'\'\'"""""-----~\n\n\n')
 
 
 @dataclass(frozen=True, slots=True)

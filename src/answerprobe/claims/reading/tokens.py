@@ -10,7 +10,9 @@ from functools import lru_cache
 
 _DENSE = "\u3005\u3007\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _VOWEL_SIGNS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0de3\u0e31-\u0e4e"
-TOKEN = re.compile(rf"[^\W\d_¼-¾⅐-⅞{_DENSE}](?:[^\W\d_¼-¾⅐-⅞{_DENSE}]+|[{_VOWEL_SIGNS}])*+|\d+|\S|\n")
+TOKEN = re.compile(
+    rf"[^\W\d_¼-¾⅐-⅞{_DENSE}](?:[^\W\d_¼-¾⅐-⅞{_DENSE}]+|[{_VOWEL_SIGNS}])*+|\d+|\S|\n"
+)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
 
