@@ -1,28 +1,33 @@
 """The steps that write to a study's archive, in the order in which the method allows them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from answerprobe import claims, providers
 from answerprobe.archive import Draft, Writer
 from answerprobe.collect.control import Control
-from answerprobe.collect.forecast import require_prices
+from answerprobe.collect.errand import Errand, asking
+from answerprobe.collect.forecast import Forecast, forecast, require_prices
 from answerprobe.collect.importing import Import
 from answerprobe.collect.keys import Scrubber
 from answerprobe.collect.progress import Progress
 from answerprobe.errors import InputError, PlanChangedError
 from answerprobe.findings import Findings, archived_form, findings_of
 from answerprobe.ledger import METHOD, Ledger, NotRegisteredError, reading
-from answerprobe.plan import Setup, slots_of
+from answerprobe.plan import Setup, in_asking_order, slots_of
+from answerprobe.records.conditions import JUDGE
 from answerprobe.records.slots import Slot
 from answerprobe.registration import differences, registration_draft
-from answerprobe.scoring import score_pending
+from answerprobe.scoring import brief, judge_conditions, rule_versions, score_pending
 from answerprobe.terminal import counted
 
-_RULES = {"reading": providers.VERSION, "claims": claims.VERSION}
+if TYPE_CHECKING:
+    from answerprobe.collect.collector import Collector
+
 _MOST_DIFFERENCES = 50
 
 
@@ -32,24 +37,32 @@ class Run:
 
     findings: Findings
     stopped: dict[str, str]
-    """For each assistant that was not asked to the end, the reason."""
+    """For each assistant, or the judge, that was not asked to the end, the reason."""
 
 
 class Session:
     """A study whose files say what was registered, if anything was."""
 
-    def __init__(self, setup: Setup, progress: Progress) -> None:
-        self._setup, self._progress = setup, progress
+    def __init__(self, setup: Setup, progress: Progress, control: Control | None = None) -> None:
+        self._setup, self._progress, self._control = setup, progress, control or Control()
+        self._callees = [each for each in setup.plan.assistants if each.access == "api"]
+        self._callees += [judge_conditions(setup.plan.judge)] if setup.plan.judge else []
+        require_prices(setup.name, self._callees, setup.settings)
+        self._stopped: dict[str, str] = {}
         self.ledger: Ledger | None = None
         with suppress(NotRegisteredError), reading(setup.archive) as (_, self.ledger):
             self._require_unchanged(self.ledger)
 
-    def due(self, *, retry_failed: bool = False) -> list[Slot]:
-        """Return the slots that a run would ask."""
-        require_prices(self._setup.name, self._setup.plan, self._setup.settings)
-        if self.ledger:
-            return [each.slot for each in self.ledger.slots.values() if each.is_due(retry_failed)]
-        return [slot for slot in slots_of(self._setup.plan) if slot.assistant.access == "api"]
+    def forecasts(self) -> list[Forecast]:
+        """Return what a run would send. The judge's prompts lack the answers, not known yet."""
+        plan, questions = self._setup.plan, defaultdict(list)
+        for slot in self._due(retry_failed=False):
+            questions[slot.assistant.id].append(slot.question.text)
+        for slot in slots_of(plan) if plan.judge else ():
+            state = self.ledger and self.ledger.slots[slot.id]
+            if not state or state.unscored or not state.settled:
+                questions[JUDGE].append(brief(slot, plan.facts_about(slot.question), ""))
+        return [forecast(each, questions[each.id], self._setup.settings) for each in self._callees]
 
     def register(self) -> str:
         if self.ledger:
@@ -57,26 +70,24 @@ class Session:
         with self._writing() as (_, ledger):
             return ledger.registration_seal
 
-    def run(self, control: Control, *, retry_failed: bool) -> Run:
-        due = {slot.assistant.id for slot in self.due(retry_failed=retry_failed)}
-        collector = None
-        if due:
-            # Only now, because it loads litellm.
-            from answerprobe.collect.collector import Collector
-
-            assistants = [each for each in self._setup.plan.assistants if each.id in due]
-            collector = Collector(self._setup, assistants, self._progress, control)
-        if control.stopping.is_set():
+    def run(self, *, retry_failed: bool) -> Run:
+        if due := {slot.assistant.id for slot in self._due(retry_failed=retry_failed)}:
+            self._collector.prepare(due | {JUDGE} if self._setup.plan.judge else due)
+            if due <= self._stopped.keys():
+                problems = (f"{id}: {problem}" for id, problem in self._stopped.items())
+                raise InputError("\n  ".join(["No assistant can be asked:", *problems]))
+        if self._control.stopping.is_set():
             raise KeyboardInterrupt
         with self._writing() as (archive, ledger):
-            if collector:
-                collector.collect(archive, ledger, retry_failed=retry_failed)
-            findings = self._conclude(archive, ledger)
-        if control.stopping.is_set():
-            raise KeyboardInterrupt
-        return Run(findings=findings, stopped=collector.stopped if collector else {})
+            if due:
+                slots = in_asking_order(
+                    self._due(retry_failed=retry_failed), ledger.registration.seed
+                )
+                errands = (asking(slot, ledger.slots[slot.id].attempts) for slot in slots)
+                self._collector.collect(archive, ledger, errands)
+            return self._conclude(archive, ledger)
 
-    def import_answers(self, path: Path) -> Findings:
+    def import_answers(self, path: Path) -> Run:
         rows = Import(self._setup, path)
         with self._writing() as (archive, ledger):
             added = rows.store(archive, ledger)
@@ -84,11 +95,25 @@ class Session:
             self._progress.say(f"Imported {counted(added, 'row')}{held}.")
             return self._conclude(archive, ledger)
 
-    def score(self) -> Findings:
+    def score(self) -> Run:
         if self.ledger is None:
             raise NotRegisteredError(self._setup.archive)
         with self._writing() as (archive, ledger):
             return self._conclude(archive, ledger)
+
+    def _due(self, *, retry_failed: bool) -> list[Slot]:
+        if self.ledger:
+            return [each.slot for each in self.ledger.slots.values() if each.is_due(retry_failed)]
+        return [slot for slot in slots_of(self._setup.plan) if slot.assistant.access == "api"]
+
+    @cached_property
+    def _collector(self) -> "Collector":
+        # Only when there is a call to make, because it loads litellm.
+        from answerprobe.collect.collector import Collector
+
+        collector = Collector(self._setup, self._callees, self._progress, self._control)
+        self._stopped = collector.stopped
+        return collector
 
     @contextmanager
     def _writing(self) -> Iterator[tuple[Writer, Ledger]]:
@@ -102,27 +127,43 @@ class Session:
     def _register(self, archive: Writer) -> Ledger:
         setup, scrub = self._setup, Scrubber(self._setup.settings.connections)
         files = {path: scrub(content) for path, content in setup.files.items()}
-        archive.append([registration_draft(METHOD, setup.plan.payload(), files, _RULES)])
+        rules = rule_versions(setup.plan)
+        archive.append([registration_draft(METHOD, setup.plan.payload(), files, rules)])
         ledger = Ledger.begin(archive)
         assert ledger is not None
         self._progress.say(f"Registered {setup.plan.name} with the seal {ledger.seal}")
         return ledger
 
-    def _conclude(self, archive: Writer, ledger: Ledger) -> Findings:
+    def _conclude(self, archive: Writer, ledger: Ledger) -> Run:
         """Score what awaits verdicts, and archive the figures unless nothing has happened."""
-        score_pending(archive, ledger, partial(self._progress.track, "Answers to score"))
+        track = partial(self._progress.track, "Answers to score")
+        if for_judge := score_pending(archive, ledger, track):
+            errands = (
+                Errand(
+                    callee=JUDGE,
+                    slot=state.slot.id,
+                    text=text,
+                    attempts=state.judge_attempts,
+                    basis=ledger.basis(state.slot),
+                )
+                for state, text in for_judge
+            )
+            self._collector.collect(archive, ledger, errands)
+            score_pending(archive, ledger, track)
         findings = findings_of(ledger)
         if ledger.last.kind not in ("findings", "registration"):
             archive.append([Draft("findings", archived_form(findings))])
             findings = findings.model_copy(update={"seal": ledger.catch_up(archive).seal})
-        return findings
+        if self._control.stopping.is_set():
+            raise KeyboardInterrupt
+        return Run(findings=findings, stopped=self._stopped)
 
     def _require_unchanged(self, ledger: Ledger) -> None:
         require_same_plan(self._setup, ledger)
-        if ledger.registration.rules != _RULES:
+        if ledger.registration.rules != (rules := rule_versions(ledger.plan)):
             raise InputError(
                 f"{self._setup.name} was registered with the rule versions "
-                f"{ledger.registration.rules}, and this release has {_RULES}. One figure never "
+                f"{ledger.registration.rules}, and this release has {rules}. One figure never "
                 f"mixes versions, so go on with {ledger.registration.software}."
             )
 

@@ -40,6 +40,7 @@ class Study:
         contact: str | None = None,
         archive: _Path | None = None,
         collection: Mapping[str, Any] | None = None,
+        scoring: Mapping[str, Any] | None = None,
     ) -> None:
         """Build a study in code. The arguments are the keys of a study file."""
         study = {
@@ -49,6 +50,7 @@ class Study:
             "contact": contact,
             "archive": archive and fspath(archive),
             "collection": collection,
+            "scoring": scoring,
         }
         setup = setup_from_code(study, questionsets, facts)
         self._setup: Setup | None = setup
@@ -80,7 +82,7 @@ class Study:
         It works inside a running event loop too. On Ctrl-C it archives and scores the calls in
         flight, and then raises KeyboardInterrupt.
         """
-        return self._session(progress).run(Control(), retry_failed=retry_failed)
+        return self._session(progress).run(retry_failed=retry_failed)
 
     async def arun(self, *, retry_failed: bool = False, progress: bool = True) -> Run:
         """Do the same as `run` without blocking the loop. Cancelling drops the calls in flight."""
@@ -88,7 +90,7 @@ class Study:
 
         def work() -> Run | None:
             with suppress(KeyboardInterrupt):
-                return self._session(progress).run(control, retry_failed=retry_failed)
+                return self._session(progress, control).run(retry_failed=retry_failed)
             return None
 
         thread = asyncio.create_task(asyncio.to_thread(work))
@@ -101,12 +103,12 @@ class Study:
         assert run is not None
         return run
 
-    def import_answers(self, path: _Path, *, progress: bool = True) -> Findings:
+    def import_answers(self, path: _Path, *, progress: bool = True) -> Run:
         """Archive and score a JSON Lines file of answers: all of its rows, or none."""
         return self._session(progress).import_answers(Path(path))
 
-    def score(self, *, progress: bool = True) -> Findings:
-        """Score the answers that have no verdicts yet."""
+    def score(self, *, progress: bool = True) -> Run:
+        """Score the answers that have no verdicts yet, asking the judge if there is one."""
         return self._session(progress).score()
 
     def findings(self) -> Findings:
@@ -140,7 +142,7 @@ class Study:
         study._setup, study._archive = setup, archive
         return study
 
-    def _session(self, progress: bool) -> Session:
+    def _session(self, progress: bool, control: Control | None = None) -> Session:
         if self._setup is None:
             raise InputError(f"{self._archive} was opened alone, for reading. Load its study file.")
-        return Session(self._setup, Progress(progress))
+        return Session(self._setup, Progress(progress), control)

@@ -1,10 +1,14 @@
 """Commands that add answers and verdicts to the archive."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from answerprobe.cli.console import say, study_argument, study_file, write
+
+if TYPE_CHECKING:
+    from answerprobe.session import Run
 
 
 @click.command()
@@ -21,19 +25,8 @@ def run(study: Path, retry_failed: bool) -> None:
       answerprobe run museums.toml --retry-failed
     """
     from answerprobe import Study
-    from answerprobe.report import findings_text
 
-    ended = Study.load(study_file(study)).run(retry_failed=retry_failed)
-    write([findings_text(ended.findings)])
-    for assistant, reason in ended.stopped.items():
-        say(f"Stopped early: {assistant}, because {reason}.")
-    if any(
-        each.slots.failed + each.slots.timed_out and each.conditions.access == "api"
-        for each in ended.findings.assistants.values()
-    ):
-        say("To ask the failed and timed-out slots again, run with --retry-failed.")
-    if ended.stopped:
-        raise SystemExit(1)
+    _conclude(Study.load(study_file(study)).run(retry_failed=retry_failed))
 
 
 @click.command("import")
@@ -50,9 +43,8 @@ def import_(study: Path, file: Path) -> None:
       answerprobe import museums.toml pasted.jsonl
     """
     from answerprobe import Study
-    from answerprobe.report import findings_text
 
-    write([findings_text(Study.load(study_file(study)).import_answers(file))])
+    _conclude(Study.load(study_file(study)).import_answers(file))
 
 
 @click.command()
@@ -60,14 +52,30 @@ def import_(study: Path, file: Path) -> None:
 def score(study: Path) -> None:
     """Score the answers that have no verdicts yet.
 
+    With a judge, this asks it about the answers on which it gave no readable reply.
+
     \b
     Example:
       answerprobe score museums.toml
     """
     from answerprobe import Study
+
+    _conclude(Study.load(study_file(study)).score())
+
+
+def _conclude(ended: "Run") -> None:
     from answerprobe.report import findings_text
 
-    write([findings_text(Study.load(study_file(study)).score())])
+    write([findings_text(ended.findings)])
+    assistants = ended.findings.assistants.values()
+    for callee, reason in ended.stopped.items():
+        say(f"Stopped early: {callee}, because {reason}.")
+    if any(a.slots.failed + a.slots.timed_out for a in assistants if a.conditions.access == "api"):
+        say("To ask the failed and timed-out slots again, run with --retry-failed.")
+    if any(each.unscored for each in assistants):
+        say("Some answers await a readable reply from the judge. `answerprobe score` asks again.")
+    if ended.stopped:
+        raise SystemExit(1)
 
 
 COMMANDS = (run, import_, score)

@@ -36,7 +36,6 @@ def check(study: Path) -> None:
     Example:
       answerprobe check museums.toml
     """
-    from answerprobe.collect.forecast import forecast
     from answerprobe.collect.progress import Progress
     from answerprobe.plan import setup_from_file
     from answerprobe.report import forecast_text
@@ -44,10 +43,7 @@ def check(study: Path) -> None:
 
     setup = setup_from_file(study_file(study))
     session = Session(setup, Progress(shown=False))
-    due = session.due()
-    forecasts = [
-        forecast(a, due, setup.settings) for a in setup.plan.assistants if a.access == "api"
-    ]
+    forecasts = session.forecasts()
     seal = session.ledger.registration_seal if session.ledger else None
     write([forecast_text(setup, seal, forecasts)])
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from importlib.metadata import version
 
@@ -11,6 +11,7 @@ from answerprobe.collect.budget import Budget
 from answerprobe.collect.caller import Caller, Send
 from answerprobe.collect.control import Control
 from answerprobe.collect.embedded import load_embedded
+from answerprobe.collect.errand import Errand
 from answerprobe.collect.journal import Journal
 from answerprobe.collect.keys import Scrubber, key_problem
 from answerprobe.collect.lane import Lane, Shared
@@ -18,9 +19,8 @@ from answerprobe.collect.meter import Meter
 from answerprobe.collect.network import Network, tls_context
 from answerprobe.collect.pacing import Account
 from answerprobe.collect.progress import Progress
-from answerprobe.errors import InputError
-from answerprobe.ledger import Ledger, SlotState
-from answerprobe.plan import Setup, in_asking_order
+from answerprobe.ledger import Ledger
+from answerprobe.plan import Connection, Setup
 from answerprobe.plan.mistakes import Mistakes
 from answerprobe.providers import EMBEDDED, route_for
 from answerprobe.records.conditions import Conditions
@@ -28,64 +28,69 @@ from answerprobe.records.conditions import Conditions
 
 class Collector:
     def __init__(
-        self, setup: Setup, assistants: Sequence[Conditions], progress: Progress, control: Control
+        self, setup: Setup, callees: Sequence[Conditions], progress: Progress, control: Control
     ) -> None:
-        """Find out, before anything is registered or sent, whether `assistants` can be asked."""
+        """`callees` are all the models that the study calls: its assistants and its judge."""
         self._setup, self._progress, self._control = setup, progress, control
+        self._callees = {each.id: each for each in callees}
         self.stopped: dict[str, str] = {}
-        """For each assistant that was not asked to the end, the reason."""
+        """For each model that was not asked to the end, the reason."""
         self._tls = tls_context()
-        self._callers: list[Caller] = []
-        scrub = Scrubber(setup.settings.connections)
-        for each in assistants:
-            route, connection = route_for(each.model), setup.settings.connection(each.id)
+        self._callers: dict[str, Caller] = {}
+        self._embedded: dict[str, Send] = {}
+        self._run_is_archived = False
+
+    def prepare(self, ids: Iterable[str]) -> None:
+        """Find out, before anything is registered or sent, whether these can be asked."""
+        scrub = Scrubber(self._setup.settings.connections)
+        new = []
+        for id in sorted(set(ids) - self._callers.keys() - self.stopped.keys()):
+            route, connection = route_for(self._callees[id].model), self._connection(id)
             assert route is not None
             if problem := key_problem(route, connection):
-                self.stopped[each.id] = problem
+                self.stopped[id] = problem
             else:
-                self._callers.append(Caller(each, connection, scrub))
-        if not self._callers:
-            problems = (f"{assistant}: {problem}" for assistant, problem in self.stopped.items())
-            raise InputError("\n  ".join(["No assistant can be asked:", *problems]))
-        control.run(self._rehearse)
-        models = {
-            c.conditions.model for c in self._callers if c.conditions.model.startswith(EMBEDDED)
-        }
-        self._embedded: dict[str, Send] = {m: load_embedded(m, progress.say) for m in models}
+                new.append(Caller(self._callees[id], connection, scrub))
+        self._control.run(lambda: self._rehearse(new))
+        for caller in new:
+            self._callers[caller.conditions.id], model = caller, caller.conditions.model
+            if model.startswith(EMBEDDED) and model not in self._embedded:
+                self._embedded[model] = load_embedded(model, self._progress.say)
 
-    def collect(self, archive: Writer, ledger: Ledger, *, retry_failed: bool) -> None:
-        due: dict[str, list[SlotState]] = defaultdict(list)
-        slots = (state.slot for state in ledger.slots.values() if state.is_due(retry_failed))
-        for slot in in_asking_order(slots, ledger.registration.seed):
-            if slot.assistant.id not in self.stopped:
-                due[slot.assistant.id].append(ledger.slots[slot.id])
+    def collect(self, archive: Writer, ledger: Ledger, errands: Iterable[Errand]) -> None:
+        due: dict[str, list[Errand]] = defaultdict(list)
+        for errand in errands:
+            due[errand.callee].append(errand)
+        self.prepare(due)
+        for callee in due.keys() & self.stopped.keys():
+            self._progress.say(f"{callee} is not asked: {self.stopped[callee]}.")
+            del due[callee]
         if not due or self._control.stopping.is_set():
             return
-        for assistant, problem in self.stopped.items():
-            self._progress.say(f"{assistant} is not asked: {problem}.")
-        software = tuple(f"{name} {version(name)}" for name in ("answerprobe", "litellm"))
-        settings = self._setup.settings.model_copy(update={"software": software})
-        archive.append([Draft("run", settings.payload())])
-        with self._progress.asking({assistant: len(states) for assistant, states in due.items()}):
+        if not self._run_is_archived:
+            software = tuple(f"{name} {version(name)}" for name in ("answerprobe", "litellm"))
+            settings = self._setup.settings.model_copy(update={"software": software})
+            archive.append([Draft("run", settings.payload())])
+            self._run_is_archived = True
+        with self._progress.asking({id: len(due[id]) for id in self._callees if id in due}):
             self._control.run(lambda: self._ask(archive, ledger, due))
         ledger.catch_up(archive)
 
-    async def _rehearse(self) -> None:
+    def _connection(self, id: str) -> Connection:
+        return self._setup.settings.connection(id)
+
+    async def _rehearse(self, callers: Sequence[Caller]) -> None:
         mistakes = Mistakes()
         _, question = next(self._setup.plan.questions())
-        for caller in self._callers:
+        for caller in callers:
             if problem := await caller.rehearse(question.text):
                 mistakes.add(f"{self._setup.name}: assistant {caller.conditions.id}", None, problem)
         mistakes.raise_any(self._setup.name, ", so nothing was sent")
 
-    async def _ask(self, archive: Writer, ledger: Ledger, due: dict[str, list[SlotState]]) -> None:
+    async def _ask(self, archive: Writer, ledger: Ledger, due: dict[str, list[Errand]]) -> None:
         settings = self._setup.settings
         accounts: dict[object, Account] = defaultdict(Account)
-        meters = {
-            c.id: Meter(c, settings.connection(c.id))
-            for c in ledger.plan.assistants
-            if c.access == "api"
-        }
+        meters = {id: Meter(each, self._connection(id)) for id, each in self._callees.items()}
         budget = Budget(settings.budget, _spent(ledger, meters))
         with Journal(archive) as journal:
             shared = Shared(settings, journal, budget, self._progress)
@@ -98,11 +103,11 @@ class Collector:
                         meters[caller.conditions.id],
                         shared,
                     )
-                    for caller in self._callers
+                    for caller in map(self._callers.__getitem__, due)
                 }
                 await self._drive(lanes, due)
 
-    async def _drive(self, lanes: dict[str, Lane], due: dict[str, list[SlotState]]) -> None:
+    async def _drive(self, lanes: dict[str, Lane], due: dict[str, list[Errand]]) -> None:
         async def run(assistant: str, lane: Lane) -> None:
             await lane.run(due[assistant])
             if lane.stopped and not self._control.stopping.is_set():
@@ -134,8 +139,9 @@ class Collector:
 
 def _spent(ledger: Ledger, meters: dict[str, Meter]) -> Decimal:
     """Calls from runs that knew no price count at today's reservation."""
-    example = {state.slot.assistant.id: state.slot for state in ledger.slots.values()}
+    _, example = next(ledger.plan.questions())
     return ledger.spending.dollars + sum(
-        calls * (meters[assistant].reservation(example[assistant]) or 0)
-        for assistant, calls in ledger.spending.unpriced.items()
+        calls * (meters[callee].reservation(example.text) or 0)
+        for callee, calls in ledger.spending.unpriced.items()
+        if callee in meters
     )

@@ -7,16 +7,15 @@ from functools import cache, partial
 
 from answerprobe.collect.keys import key_problem
 from answerprobe.collect.prices import cost, expected_usage, price_of
-from answerprobe.plan import Plan, RunSettings
+from answerprobe.plan import RunSettings
 from answerprobe.plan.mistakes import Mistakes
 from answerprobe.providers import route_for
 from answerprobe.records.conditions import Conditions
-from answerprobe.records.slots import Slot
 
 
 @dataclass(frozen=True, kw_only=True)
 class Forecast:
-    """The calls that one assistant still needs."""
+    """The calls that one assistant, or the judge, still needs."""
 
     assistant: Conditions
     calls: int
@@ -26,11 +25,11 @@ class Forecast:
     key_problem: str | None
 
 
-def forecast(assistant: Conditions, due: Sequence[Slot], settings: RunSettings) -> Forecast:
+def forecast(assistant: Conditions, questions: Sequence[str], settings: RunSettings) -> Forecast:
     connection, route = settings.connection(assistant.id), route_for(assistant.model)
     assert route is not None
     expected = cache(partial(expected_usage, assistant))
-    calls = [expected(slot.question.text) for slot in due if slot.assistant.id == assistant.id]
+    calls = [expected(question) for question in questions]
     dollars = None
     if price := price_of(assistant, connection):
         dollars = (
@@ -46,11 +45,11 @@ def forecast(assistant: Conditions, due: Sequence[Slot], settings: RunSettings) 
     )
 
 
-def require_prices(name: str, plan: Plan, settings: RunSettings) -> None:
+def require_prices(name: str, callees: Sequence[Conditions], settings: RunSettings) -> None:
     """Refuse a budget that could not be kept."""
     mistakes = Mistakes()
-    for each in plan.assistants if settings.budget is not None else ():
-        if each.access == "api" and price_of(each, settings.connection(each.id)) is None:
+    for each in callees if settings.budget is not None else ():
+        if price_of(each, settings.connection(each.id)) is None:
             fields = "input = ..., output = ..." + ", search = ..." * each.search
             mistakes.add(
                 f"{name}: assistant {each.id}",

@@ -12,17 +12,18 @@ from tenacity import AsyncRetrying, retry_if_result
 from answerprobe.archive import Draft
 from answerprobe.collect.budget import Budget
 from answerprobe.collect.caller import Called, Caller, Send
+from answerprobe.collect.errand import Errand
 from answerprobe.collect.journal import Journal
 from answerprobe.collect.meter import Meter
 from answerprobe.collect.pacing import Account, Spacing
 from answerprobe.collect.progress import Progress
 from answerprobe.collect.tries import LONGEST_WAIT, Streak, Tries
-from answerprobe.ledger import SlotState, attempt_drafts
+from answerprobe.ledger import attempt_drafts, call_kind
 from answerprobe.plan import RunSettings
 from answerprobe.providers import Fault, diagnose, read
 from answerprobe.records.attempts import Attempt, Intent
 from answerprobe.records.readings import Reading
-from answerprobe.records.slots import SETTLING, Slot
+from answerprobe.records.slots import SETTLING
 
 DEFAULT_CONCURRENCY = 8
 
@@ -52,7 +53,7 @@ class Lane:
         self._workers: set[asyncio.Task[None]] = set()
         self._calling: set[object] = set()
 
-    async def run(self, due: list[SlotState]) -> None:
+    async def run(self, due: list[Errand]) -> None:
         queue = deque(due)
         async with asyncio.TaskGroup() as group:
             for _ in range(min(len(due), self._connection.concurrency or DEFAULT_CONCURRENCY)):
@@ -64,35 +65,39 @@ class Lane:
         for worker in self._workers - self._calling:
             worker.cancel()
 
-    async def _work(self, queue: deque[SlotState]) -> None:
+    async def _work(self, queue: deque[Errand]) -> None:
         while queue and not self.stopped:
-            state = queue.popleft()
-            tries = Tries(left=self._shared.settings.attempts, number=state.attempts)
+            errand = queue.popleft()
+            tries = Tries(left=self._shared.settings.attempts, number=errand.attempts)
             retrying = AsyncRetrying(retry=retry_if_result(bool), wait=tries.wait)
-            await retrying(self._try, state.slot, tries)
+            await retrying(self._try, errand, tries)
 
-    async def _try(self, slot: Slot, tries: Tries) -> bool:
+    async def _try(self, errand: Errand, tries: Tries) -> bool:
         """Make and archive one attempt. Return whether to try again in this run."""
-        reserved = self._meter.reservation(slot)
-        slowdowns = await self._wait_for_turn(slot, reserved or Decimal(0))
+        reserved = self._meter.reservation(errand.text)
+        slowdowns = await self._wait_for_turn(errand, reserved or Decimal(0))
         if slowdowns is None:
             return False
         self._calling.add(asyncio.current_task())
         tries.number += 1
-        intent = Intent(slot=slot.id, attempt=tries.number, reserved=reserved)
-        await self._shared.journal.append([Draft("intent", intent.payload())])
+        intent = Intent(
+            slot=errand.slot, attempt=tries.number, basis=errand.basis, reserved=reserved
+        )
+        await self._shared.journal.append([Draft(call_kind("intent", intent), intent.payload())])
         started, timeout = time.monotonic(), float(self._shared.settings.timeout)
-        called = await self._caller.attempt(slot.question.text, self._send, timeout)
+        called = await self._caller.attempt(errand.text, self._send, timeout)
         seconds, now = Decimal(f"{time.monotonic() - started:.3f}"), datetime.now(UTC)
 
-        reading = read(self._caller.provider, called.replies, search_offered=slot.assistant.search)
+        offered = self._caller.conditions.search
+        reading = read(self._caller.provider, called.replies, search_offered=offered)
         fault = None if reading.outcome in SETTLING else diagnose(called.replies[-1], now)
         cost = self._meter.cost(reading, called.replies[-1])
         self._account.leave(slowdowns, fault)
         self._shared.budget.settle(reserved or Decimal(0), cost)
         attempt = Attempt(
-            slot=slot.id,
+            slot=errand.slot,
             attempt=tries.number,
+            basis=errand.basis,
             provider=self._caller.provider,
             collected_at=now,
             seconds=seconds,
@@ -104,11 +109,11 @@ class Lane:
         if cause := self._cause_to_stop(called, reading, fault, attempt.retry_due):
             self.stop(f"{cause} ({reading.reason})")
         await self._shared.journal.append(attempt_drafts(attempt, reading, called.blobs))
-        self._shared.progress.attempted(slot, reading, retry_due=attempt.retry_due)
+        self._shared.progress.attempted(errand, reading, retry_due=attempt.retry_due)
         self._calling.discard(asyncio.current_task())
         return attempt.retry_due and not self.stopped
 
-    async def _wait_for_turn(self, slot: Slot, reserved: Decimal) -> int | None:
+    async def _wait_for_turn(self, errand: Errand, reserved: Decimal) -> int | None:
         budget = self._shared.budget
         async with self._starting:
             await self._spacing.wait()
@@ -120,7 +125,7 @@ class Lane:
             except asyncio.CancelledError:
                 budget.settle(reserved, Decimal(0))
                 raise
-            self._spacing.take(self._meter.tokens(slot))
+            self._spacing.take(self._meter.tokens(errand.text))
             return slowdowns
 
     def _cause_to_stop(

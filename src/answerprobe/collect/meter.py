@@ -7,7 +7,6 @@ from answerprobe.plan import Connection
 from answerprobe.records.attempts import Reply
 from answerprobe.records.conditions import Conditions
 from answerprobe.records.readings import Reading
-from answerprobe.records.slots import Slot
 
 
 class Meter:
@@ -18,20 +17,20 @@ class Meter:
         self._dearest = Decimal(0)
         self._tokens_seen = self._calls_seen = 0
 
-    def reservation(self, slot: Slot) -> Decimal | None:
+    def reservation(self, question: str) -> Decimal | None:
         """Return the high estimate for a call, or the dearest call so far if that was more."""
         if self._price is None:
             return None
-        high = prices.expected_usage(self._conditions, slot.question.text).high
+        high = prices.expected_usage(self._conditions, question).high
         return max(prices.cost(self._price, high), self._dearest)
 
-    def tokens(self, slot: Slot) -> int:
+    def tokens(self, question: str) -> int:
         """Return the tokens that a call will count for: the mean so far, once there is one."""
         if not self._counts_tokens:
             return 0
         if self._calls_seen:
             return self._tokens_seen // self._calls_seen
-        low = prices.expected_usage(self._conditions, slot.question.text).low
+        low = prices.expected_usage(self._conditions, question).low
         return (low.input_tokens or 0) + (low.output_tokens or 0)
 
     def cost(self, reading: Reading, last: Reply) -> Decimal | None:

@@ -10,8 +10,8 @@ from typing import TypeVar
 from rich import progress as bars
 from rich.console import Console
 
+from answerprobe.collect.errand import Errand
 from answerprobe.records.readings import Reading
-from answerprobe.records.slots import Slot
 from answerprobe.terminal import escaped, one_line
 
 Item = TypeVar("Item")
@@ -46,7 +46,7 @@ class Progress:
 
     @contextmanager
     def asking(self, totals: dict[str, int]) -> Iterator[None]:
-        self._totals = totals
+        self._totals, self._bars = totals, self._new_bars()
         self._started = self._last_line = time.monotonic()
         for assistant, total in totals.items():
             self._outcomes[assistant] = Counter()
@@ -58,14 +58,15 @@ class Progress:
             yield
             self._print_lines()
 
-    def attempted(self, slot: Slot, reading: Reading, *, retry_due: bool) -> None:
-        assistant = slot.assistant.id
+    def attempted(self, errand: Errand, reading: Reading, *, retry_due: bool) -> None:
+        assistant = errand.callee
         self._outcomes[assistant]["retried" if retry_due else reading.outcome] += 1
         task, trouble = self._tasks[assistant], self._trouble(assistant)
         self._bars.update(task, advance=not retry_due, trouble=trouble)
-        if sum(self._totals.values()) <= _MOST_ANSWERS_SHOWN and not retry_due:
+        few = sum(self._totals.values()) <= _MOST_ANSWERS_SHOWN
+        if few and not retry_due and not errand.basis:
             said = reading.text or f"({reading.outcome}: {reading.reason})"
-            self.say(f"{one_line(slot.question.text, 150)}\n  {assistant}: {one_line(said, 150)}")
+            self.say(f"{one_line(errand.text, 150)}\n  {assistant}: {one_line(said, 150)}")
         elif not self._live and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
             self._print_lines()
 

@@ -4,7 +4,9 @@ from answerprobe.ledger.entries import (
     ReadingEntry,
     VerdictsEntry,
     attempt_drafts,
+    call_kind,
     payload_of,
+    reading_entry,
     replies_of,
 )
 from answerprobe.ledger.opening import NotRegisteredError, reading
@@ -21,7 +23,9 @@ __all__ = [
     "SlotState",
     "VerdictsEntry",
     "attempt_drafts",
+    "call_kind",
     "payload_of",
     "reading",
+    "reading_entry",
     "replies_of",
 ]

@@ -21,17 +21,29 @@ class ReadingEntry(AboutAttempt):
 
 class VerdictsEntry(AboutAttempt):
     version: str
-    basis: str
-    """A hash of the facts and rules that the answer was held against."""
     assessment: Assessment
+    judge_reading: int | None = None
+    """The entry of the judge's reply that went into the assessment."""
+    rejected: int | None = None
+    """How many of that reply's claims quoted no part of the answer, or fitted no fact."""
+
+
+def call_kind(step: str, about: AboutAttempt) -> str:
+    """Calls to the judge have the same three entries as any call, under kinds of their own."""
+    return f"judge_{step}" if about.basis else step
 
 
 def attempt_drafts(attempt: Attempt, reading: Reading, blobs: list[bytes]) -> list[Draft]:
     """An attempt and its reading are appended together, so neither exists without the other."""
-    entry = ReadingEntry(
-        slot=attempt.slot, attempt=attempt.attempt, version=providers.VERSION, reading=reading
-    )
-    return [Draft("attempt", attempt.payload(), tuple(blobs)), Draft("reading", entry.payload())]
+    return [
+        Draft(call_kind("attempt", attempt), attempt.payload(), tuple(blobs)),
+        Draft(call_kind("reading", attempt), reading_entry(attempt, reading).payload()),
+    ]
+
+
+def reading_entry(attempt: Attempt, reading: Reading) -> ReadingEntry:
+    about = {field: getattr(attempt, field) for field in AboutAttempt.model_fields}
+    return ReadingEntry(**about, version=providers.VERSION, reading=reading)
 
 
 def payload_of(archive: Reader, entry: Entry | int, model: type[Payload]) -> Payload:

@@ -10,7 +10,7 @@ from answerprobe.ledger.entries import payload_of
 from answerprobe.ledger.spending import Spending
 from answerprobe.ledger.state import Collected, Score, SlotState
 from answerprobe.plan import Plan, RunSettings, slots_of
-from answerprobe.records.conditions import Sent
+from answerprobe.records.conditions import JUDGE, Sent
 from answerprobe.records.slots import Slot
 from answerprobe.registration import Registration
 
@@ -81,6 +81,7 @@ class Ledger:
                 "question": slot.question.payload(),
                 "facts": [fact.payload() for fact in self.plan.facts_about(slot.question)],
                 "rules": self.registration.rules,
+                "judge": self.plan.judge and self.plan.judge.payload(),
             }
             self._bases[key] = sha256(canonical(basis).encode())
         return self._bases[key]
@@ -88,6 +89,8 @@ class Ledger:
     def _take(self, entry: Entry, payload: dict[str, Any]) -> None:
         if entry.kind == "run":
             self.runs.append((datetime.fromisoformat(entry.time), RunSettings(**payload)))
+        elif entry.kind.startswith("judge_"):
+            self._take_judging(entry, payload)
         elif entry.kind in ("intent", "attempt", "reading", "verdicts"):
             state, number = self.slots[payload["slot"]], payload["attempt"]
             state.entries.append(entry.seq)
@@ -105,6 +108,18 @@ class Ledger:
                 collected.take_reading(entry.seq, payload["reading"])
             elif state.unscored and payload.get("basis") == self.basis(state.slot):
                 state.score = Score.of(entry.seq, payload["assessment"])
+
+    def _take_judging(self, entry: Entry, payload: dict[str, Any]) -> None:
+        state, number = self.slots[payload["slot"]], payload["attempt"]
+        state.entries.append(entry.seq)
+        state.judge_attempts = max(state.judge_attempts, number)
+        call = f"{JUDGE} {state.slot.id}", number
+        if entry.kind == "judge_intent":
+            self.spending.begin(call, JUDGE, payload.get("reserved"))
+        elif entry.kind == "judge_attempt":
+            self.spending.finish(call, payload.get("cost"))
+        elif payload["reading"]["outcome"] == "observed":
+            state.judge_reading = entry.seq
 
     def _collected(self, attempt: dict[str, Any]) -> Collected:
         sent = None

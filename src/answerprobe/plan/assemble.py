@@ -12,8 +12,16 @@ from answerprobe.claims import canonical_fact
 from answerprobe.plan.mistakes import Mistakes, Model
 from answerprobe.plan.model import Plan
 from answerprobe.plan.rules import assistant_mistakes, fact_mistakes
-from answerprobe.plan.settings import Assistant, AssistantConnection, Collection, RunSettings
+from answerprobe.plan.settings import (
+    Assistant,
+    AssistantConnection,
+    Collection,
+    Judge,
+    RunSettings,
+    Scoring,
+)
 from answerprobe.records.base import Record, Text, listed
+from answerprobe.records.conditions import JUDGE
 from answerprobe.records.facts import Fact
 from answerprobe.records.questions import Question, QuestionSet
 
@@ -68,6 +76,7 @@ class _StudyFile(Record):
     amendments: Text | None = None
     assistants: list[object] = Field(default_factory=list)
     collection: Collection = Collection()
+    scoring: Scoring = Scoring()
 
 
 class _ReferenceFile(Record):
@@ -84,6 +93,7 @@ def assemble(
     head = mistakes.parse(_StudyFile, study.data, study.name)
     shared = Mistakes().parse(Collection, (study.data or {}).get("collection", {}), "")
     assistants = list(_assistants(study, shared, mistakes))
+    judge = _judge(study, assistants, shared, mistakes)
     fact_places: dict[str, str] = {}
     facts = list(_facts(references, fact_places, mistakes))
     # Every question would seem to lack its fact when a whole file is unreadable.
@@ -100,12 +110,13 @@ def assemble(
         assistants=tuple(each.conditions() for each in assistants),
         questionsets=tuple(sets),
         facts=tuple(facts),
+        judge=judge.conditions() if judge else None,
         contact=head.contact,
     )
     settings = RunSettings(
         connections=tuple(
             AssistantConnection(assistant=each.id, **dict(each.connection(head.collection)))
-            for each in assistants
+            for each in ([*assistants, judge.as_assistant()] if judge else assistants)
             if each.access == "api"
         ),
         timeout=head.collection.timeout,
@@ -123,6 +134,21 @@ def _assistants(
         for mistake in assistant_mistakes(assistant, shared):
             mistakes.add(place, *mistake)
         yield assistant
+
+
+def _judge(
+    study: Document, assistants: Sequence[Assistant], shared: Collection | None, mistakes: Mistakes
+) -> Judge | None:
+    scoring = Mistakes().parse(Scoring, (study.data or {}).get("scoring", {}), "")
+    if scoring is None or scoring.judge is None:
+        return None
+    place = f"{study.name}: scoring.judge"
+    for key, message in assistant_mistakes(scoring.judge.as_assistant(), shared):
+        searches = "model", "always searches, and a judge must go by the facts alone"
+        mistakes.add(place, *(searches if key == "search" else (key, message)))
+    if any(each.id == JUDGE for each in assistants):
+        mistakes.add(place, None, f'is called "{JUDGE}", so no assistant can have that id')
+    return scoring.judge
 
 
 def _facts(

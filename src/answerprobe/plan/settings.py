@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, StrictInt
 
 from answerprobe.providers import EMBEDDED
 from answerprobe.records.base import Record, Text
-from answerprobe.records.conditions import Conditions
+from answerprobe.records.conditions import JUDGE, Conditions, JudgeConditions
 
 
 def _address(url: str) -> str:
@@ -70,6 +70,20 @@ class Assistant(Connection, Conditions):
             return Connection(concurrency=1)  # it has no address, key or price, and one engine
         fields = Connection.model_fields
         return Connection(**{f: getattr(self, f) or getattr(shared, f) for f in fields})
+
+
+class Judge(Connection, JudgeConditions):
+    """The `judge` of `[scoring]`: registered conditions, and connection settings of its own."""
+
+    def conditions(self) -> JudgeConditions:
+        return JudgeConditions(**self.model_dump(include=set(JudgeConditions.model_fields)))
+
+    def as_assistant(self) -> Assistant:
+        return Assistant(id=JUDGE, search=False, **dict(self))
+
+
+class Scoring(Record):
+    judge: Judge | None = None
 
 
 class AssistantConnection(Connection):

@@ -46,6 +46,8 @@ class AboutAttempt(Record):
 
     slot: str
     attempt: int
+    basis: str | None = None
+    """A hash of the facts and rules that an answer is held against. Calls to the judge have one."""
 
 
 class Intent(AboutAttempt):

@@ -7,6 +7,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictInt
 
 from answerprobe.records.base import Id, Record, Text
 
+JUDGE = "judge"
+"""The id under which the judge is called."""
+
 
 def _country(code: str) -> str:
     if not (len(code) == 2 and code.isascii() and code.isalpha()):

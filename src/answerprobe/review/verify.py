@@ -1,17 +1,27 @@
 """Check an archive on three levels: its chain, its figures, its verdicts."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from answerprobe import claims, providers
+from answerprobe import providers
 from answerprobe.archive import Entry, Reader, check_chain
 from answerprobe.errors import InputError
 from answerprobe.findings import archived_form, findings_of
-from answerprobe.ledger import Ledger, ReadingEntry, VerdictsEntry, payload_of, replies_of
+from answerprobe.ledger import (
+    Ledger,
+    ReadingEntry,
+    VerdictsEntry,
+    payload_of,
+    reading_entry,
+    replies_of,
+)
 from answerprobe.records.attempts import Attempt
-from answerprobe.scoring import assess
+from answerprobe.scoring import rule_versions, verdicts_on
+
+_READING_AFTER = {"attempt": "reading", "judge_attempt": "judge_reading"}
 
 
 @dataclass(kw_only=True)
@@ -46,19 +56,19 @@ def verify(archive: Reader, seal: str | None = None) -> Verification:
     if ledger is None:
         return done
     rules = ledger.registration.rules
-    reads, scores = rules["reading"] == providers.VERSION, rules["claims"] == claims.VERSION
-    counts = {"findings": 0, "reading": 0, "verdicts": 0}
+    reads, scores = rules["reading"] == providers.VERSION, rules == rule_versions(ledger.plan)
+    counts: Counter[str] = Counter()
     for entry in ledger.replay(archive):
-        if (ledger.last.kind == "attempt") != (entry.kind == "reading"):
+        due = _READING_AFTER.get(ledger.last.kind)
+        if due != (entry.kind if entry.kind in _READING_AFTER.values() else None):
             raise archive.damaged(f"entry {entry.seq} parts an attempt from its reading")
         if entry.kind == "findings":
             _check_findings(archive, ledger, entry)
-        elif entry.kind == "reading":
+        elif due:
             _check_reading(archive, ledger, entry, again=reads)
         elif entry.kind == "verdicts":
             _check_verdicts(archive, ledger, entry, again=scores)
-        if entry.kind in counts:
-            counts[entry.kind] += 1
+        counts["reading" if due else entry.kind] += 1
     done.findings = counts["findings"]
     done.readings = counts["reading"] if reads else None
     done.verdicts = counts["verdicts"] if scores else None
@@ -82,13 +92,11 @@ def _check_reading(archive: Reader, ledger: Ledger, entry: Entry, *, again: bool
     archived = payload_of(archive, entry, ReadingEntry)
     reading = archived.reading
     if again:
-        offered = ledger.slots[attempt.slot].slot.assistant.search
+        offered = ledger.slots[attempt.slot].slot.assistant.search and not attempt.basis
         replies = replies_of(archive, attempt)
         reading = providers.read(attempt.provider, replies, search_offered=offered)
     version = ledger.registration.rules["reading"]
-    derived = ReadingEntry(
-        slot=attempt.slot, attempt=attempt.attempt, version=version, reading=reading
-    )
+    derived = reading_entry(attempt, reading).model_copy(update={"version": version})
     for place in _mismatches(archived.payload(), derived.payload(), "reading"):
         raise archive.damaged(f"{place} in entry {entry.seq} does not follow from the raw bytes")
 
@@ -98,13 +106,14 @@ def _check_verdicts(archive: Reader, ledger: Ledger, entry: Entry, *, again: boo
     state = ledger.slots.get(archived.slot)
     if not (state and state.collected and state.unscored):
         raise archive.damaged(f"entry {entry.seq} scores no answer that awaited verdicts")
-    derived = VerdictsEntry(
-        slot=archived.slot,
-        attempt=state.collected.attempt,
-        version=ledger.registration.rules["claims"],
-        basis=ledger.basis(state.slot),
-        assessment=assess(archive, ledger, state) if again else archived.assessment,
-    )
+    about = {
+        "attempt": state.collected.attempt,
+        "version": ledger.registration.rules["claims"],
+        "basis": ledger.basis(state.slot),
+    }
+    derived = verdicts_on(archive, ledger, state) if again else archived.model_copy(update=about)
+    if derived is None:
+        raise archive.damaged(f"entry {entry.seq} has verdicts with no readable reply of the judge")
     for place in _mismatches(archived.payload(), derived.payload(), "verdicts"):
         raise archive.damaged(f"{place} in entry {entry.seq} does not follow from the answer")
 

@@ -1,5 +1,6 @@
 """Readings become archived verdicts."""
 
-from answerprobe.scoring.rules import assess, score_pending
+from answerprobe.scoring.judge import brief, judge_conditions
+from answerprobe.scoring.verdicts import rule_versions, score_pending, verdicts_on
 
-__all__ = ["assess", "score_pending"]
+__all__ = ["brief", "judge_conditions", "rule_versions", "score_pending", "verdicts_on"]

@@ -1,0 +1,78 @@
+"""Score answers by the rules in claims/, and by the judge's archived reply if there is a judge."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from answerprobe import claims, providers
+from answerprobe.archive import Draft, Reader, Writer
+from answerprobe.ledger import Ledger, ReadingEntry, SlotState, VerdictsEntry, payload_of
+from answerprobe.plan import Plan
+from answerprobe.records.facts import Fact
+from answerprobe.scoring import judge
+from answerprobe.scoring.merge import merged
+
+_PER_COMMIT = 500
+
+
+def rule_versions(plan: Plan) -> dict[str, str]:
+    """Return this release's version of all that the plan's figures would rest on."""
+    versions = {"reading": providers.VERSION, "claims": claims.VERSION}
+    return versions | {"judge": judge.VERSION} if plan.judge else versions
+
+
+def verdicts_on(archive: Reader, ledger: Ledger, state: SlotState) -> VerdictsEntry | None:
+    """Return the verdicts on the observation that settled a slot, or None if the judge is due."""
+    assert state.collected is not None
+    text, question = _text(archive, state.collected.reading_entry), state.slot.question
+    verdicts = VerdictsEntry(
+        slot=state.slot.id,
+        attempt=state.collected.attempt,
+        version=claims.VERSION,
+        basis=ledger.basis(state.slot),
+        assessment=claims.check_answer(
+            text,
+            ledger.plan.facts_about(question),
+            language=state.slot.language,
+            question=question.text,
+            asks=question.facts,
+            on=state.collected.at.date(),
+        ),
+    )
+    if ledger.plan.judge is None or verdicts.assessment.refused:
+        return verdicts
+    found = judge.read_reply(_text(archive, state.judge_reading)) if state.judge_reading else None
+    if found is None:
+        return None
+    assessment, rejected = merged(verdicts.assessment, found, text, _facts(ledger, state))
+    judged = {"assessment": assessment, "judge_reading": state.judge_reading, "rejected": rejected}
+    return verdicts.model_copy(update=judged)
+
+
+def score_pending(
+    archive: Writer, ledger: Ledger, track: Callable[[Sequence[SlotState]], Iterable[SlotState]]
+) -> list[tuple[SlotState, str]]:
+    """Archive verdicts where none are yet. Return the answers that need the judge, with briefs."""
+    drafts, for_judge = [], []
+    for state in track([state for state in ledger.slots.values() if state.unscored]):
+        assert state.collected is not None
+        if verdicts := verdicts_on(archive, ledger, state):
+            drafts.append(Draft("verdicts", verdicts.payload()))
+        else:
+            text = _text(archive, state.collected.reading_entry)
+            for_judge.append((state, judge.brief(state.slot, _facts(ledger, state), text)))
+        if len(drafts) == _PER_COMMIT:
+            archive.append(drafts)
+            drafts = []
+    archive.append(drafts)
+    ledger.catch_up(archive)
+    # By slot id, so that a budget that runs out leaves no one assistant's answers unscored.
+    return sorted(for_judge, key=lambda pair: pair[0].slot.id)
+
+
+def _text(archive: Reader, reading_entry: int) -> str:
+    return payload_of(archive, reading_entry, ReadingEntry).reading.text or ""
+
+
+def _facts(ledger: Ledger, state: SlotState) -> list[Fact]:
+    assert state.collected is not None
+    day = state.collected.at.date()
+    return [fact for fact in ledger.plan.facts_about(state.slot.question) if fact.holds_on(day)]
