@@ -1,35 +1,55 @@
 """Commands that give out findings and tables. STUDY may be a study file or an archive."""
 
+import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
 from answerprobe.cli.console import archive_file, output_option, say, study_argument, write
 from answerprobe.errors import InputError
 
+_Command = Callable[..., None]
+
+_REPORTS = {".txt": "text", ".json": "json", ".md": "markdown", ".html": "html"}
+_TABLES = {".jsonl": "jsonl", ".csv": "csv", ".xlsx": "xlsx"}
+
+
+def _format_option(formats: dict[str, str]) -> Callable[[_Command], _Command]:
+    names = list(formats.values())
+    words = f"By default the one that the output file's ending names, or else {names[0]}."
+    return click.option("--format", "form", type=click.Choice(names), help=words)
+
+
+def _chosen(form: str | None, output: Path | None, formats: dict[str, str]) -> Any:
+    default = next(iter(formats.values()))
+    return form or formats.get(output.suffix.lower() if output else "", default)
+
 
 @click.command()
 @study_argument
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
+@_format_option(_REPORTS)
 @output_option
-def report(study: Path, form: str, output: Path | None) -> None:
+def report(study: Path, form: str | None, output: Path | None) -> None:
     """Print the findings.
+
+    The HTML report is one file that needs no network. It adds plots and the answers themselves.
 
     \b
     Example:
       answerprobe report museums.toml
-      answerprobe report archive/museums.sqlite --format json -o findings.json
+      answerprobe report museums.toml -o museums.html
+      answerprobe report archive/museums.sqlite --format json
     """
-    from answerprobe.findings import findings_of
     from answerprobe.ledger import reading
     from answerprobe.plan import setup_from_file
-    from answerprobe.report import findings_text, json_text
+    from answerprobe.report import report_text
     from answerprobe.session import require_same_plan
 
     path = archive_file(study)
-    with reading(path) as (_, ledger):
-        findings = findings_of(ledger)
-    write([json_text(findings.to_dict()) if form == "json" else findings_text(findings)], output)
+    with reading(path) as (archive, ledger):
+        write([report_text(archive, ledger, _chosen(form, output, _REPORTS))], output)
     if path != study:
         try:
             require_same_plan(setup_from_file(study), ledger)
@@ -40,22 +60,37 @@ def report(study: Path, form: str, output: Path | None) -> None:
 @click.command()
 @study_argument
 @click.argument("table", type=click.Choice(["answers", "claims", "sources", "attempts"]))
-@click.option("--format", "form", type=click.Choice(["jsonl"]), default="jsonl")
+@_format_option(_TABLES)
 @output_option
-def export(study: Path, table: str, form: str, output: Path | None) -> None:
+def export(study: Path, table: str, form: str | None, output: Path | None) -> None:
     """Write a tidy table of answers, claims, sources or attempts.
 
     \b
     Example:
-      answerprobe export museums.toml answers -o answers.jsonl
+      answerprobe export museums.toml answers -o answers.xlsx
+      answerprobe export museums.toml claims --format csv
     """
-    from answerprobe.findings import TABLES
+    from answerprobe.findings import COLUMNS, rows_of
     from answerprobe.ledger import reading
-    from answerprobe.report import json_lines
+    from answerprobe.report import csv_lines, json_lines, xlsx_bytes
 
+    form = _chosen(form, output, _TABLES)
+    if form == "xlsx" and output is None and sys.stdout.isatty():
+        raise click.UsageError("A workbook is not text. Name a file for it with -o.")
     with reading(archive_file(study)) as (archive, ledger):
-        rows = (row for s in ledger.slots.values() for row in TABLES[table](archive, ledger, s))
-        write(json_lines(rows), output)
+        rows = rows_of(archive, ledger, table)
+        if form == "xlsx":
+            _write_bytes(xlsx_bytes(table, COLUMNS[table], rows), output)
+        else:
+            write(csv_lines(COLUMNS[table], rows) if form == "csv" else json_lines(rows), output)
+
+
+def _write_bytes(data: bytes, output: Path | None) -> None:
+    write([], output)  # refuses a file that must not be replaced
+    if output:
+        output.write_bytes(data)
+    else:
+        sys.stdout.buffer.write(data)
 
 
 COMMANDS = (report, export)

@@ -1,11 +1,13 @@
 """The archive becomes figures and tidy rows."""
 
 from answerprobe.findings.answers import Answer, answer_of, raw_response
+from answerprobe.findings.attempts import attempt_rows
 from answerprobe.findings.compute import archived_form, findings_of
 from answerprobe.findings.model import AssistantFindings, Findings
-from answerprobe.findings.tables import TABLES, attempt_rows
+from answerprobe.findings.tables import COLUMNS, TABLES, columns_of, rows_of
 
 __all__ = [
+    "COLUMNS",
     "TABLES",
     "Answer",
     "AssistantFindings",
@@ -13,6 +15,8 @@ __all__ = [
     "answer_of",
     "archived_form",
     "attempt_rows",
+    "columns_of",
     "findings_of",
     "raw_response",
+    "rows_of",
 ]

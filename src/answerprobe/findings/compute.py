@@ -1,98 +1,138 @@
 """Add up the ledger."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
+from answerprobe.findings.breakdowns import Parts
+from answerprobe.findings.clusters import Clusters
+from answerprobe.findings.comparisons import comparisons_of
+from answerprobe.findings.figures import ClaimCounts, SlotCounts
 from answerprobe.findings.model import (
     AssistantFindings,
-    ClaimCounts,
     Cost,
     Findings,
     QuestionSetCredits,
     ReturnedModel,
     SettingChange,
-    SlotCounts,
 )
-from answerprobe.findings.notes import LIMITS, notes_on
-from answerprobe.findings.rates import leading_rates
+from answerprobe.findings.notes import limits_of, notes_on
+from answerprobe.findings.own_source import OwnSources
+from answerprobe.findings.questions import hardest_questions
+from answerprobe.findings.rates import TRIALS, rates_of, repeatability, scored, span_of
+from answerprobe.findings.sources import overlaps_of, sources_of
 from answerprobe.ledger import Collected, Ledger, SlotState
-from answerprobe.plan import RunSettings
+from answerprobe.plan import Plan, RunSettings
 from answerprobe.records.conditions import Conditions
+from answerprobe.stats import Rate
+
+_UNEVEN = Fraction(1, 10)
 
 
 def findings_of(ledger: Ledger) -> Findings:
     plan = ledger.plan
-    states: dict[str, list[SlotState]] = defaultdict(list)
+    states: dict[str, list[SlotState]] = {each.id: [] for each in plan.assistants}
     for state in ledger.slots.values():
         states[state.slot.assistant.id].append(state)
+    figures = _Figures(plan, states, ledger.registered_at)
+    times = [state.collected.at for state in ledger.slots.values() if state.collected]
+    excluded = {assistant: slots.excluded for assistant, slots in figures.slots.items()}
     findings = Findings(
         study=plan.name,
         seal=ledger.seal,
         registration_seal=ledger.registration_seal,
         registered_at=ledger.registered_at,
+        first_collected=min(times, default=None),
+        last_collected=max(times, default=None),
+        contact=plan.contact,
         rules=ledger.registration.rules,
+        judge=plan.judge,
         repeats=plan.repeats,
+        subjects=len(figures.parts.asked_subjects),
         facts=len(plan.facts),
         unchecked_facts=sum(fact.checked is None for fact in plan.facts),
         questionsets=tuple(
             QuestionSetCredits(**dict(each) | {"questions": len(each.questions)})
             for each in plan.questionsets
         ),
-        assistants={each.id: _assistant(ledger, each, states[each.id]) for each in plan.assistants},
+        assistants={each.id: figures.of(each) for each in plan.assistants},
+        comparisons=comparisons_of(plan, states),
+        overlaps=tuple(overlaps_of(plan, states, excluded)),
+        questions=hardest_questions(plan, ledger.slots.values()),
         setting_changes=tuple(_setting_changes(ledger.runs)),
         cost=_cost(ledger),
-        limits=LIMITS,
     )
-    return findings.model_copy(update={"notes": tuple(notes_on(findings))})
+    words = {"notes": tuple(notes_on(findings)), "limits": tuple(limits_of(findings))}
+    return findings.model_copy(update=words)
 
 
 def archived_form(findings: Findings) -> dict[str, Any]:
     """Return the figures as a `findings` entry holds them, with decimals as strings."""
 
+    def exact(rate: Rate) -> dict[str, Any]:
+        counts = {name: getattr(rate, name) for name in ("hits", "total", "clusters", "excluded")}
+        shares = {name: getattr(rate, name) for name in ("value", "low", "high")}
+        return counts | {k: None if v is None else f"{v:.6f}" for k, v in shares.items()}
+
     def figures(each: AssistantFindings) -> dict[str, Any]:
         counts = each.model_dump(include={"id", "slots", "unscored", "claims"})
-        return counts | {
-            name: {
-                key: f"{value:.6f}" if isinstance(value, float) else value
-                for key, value in asdict(getattr(each, name)).items()
-            }
-            for name in ("asked", "accuracy", "invented")
-        }
+        return counts | {name: exact(getattr(each, name)) for name in TRIALS}
 
     return {"seal": findings.seal, "assistants": [figures(a) for a in findings.assistants.values()]}
 
 
-def _assistant(
-    ledger: Ledger, conditions: Conditions, states: Sequence[SlotState]
-) -> AssistantFindings:
-    slots = SlotCounts(planned=len(states), **Counter(state.outcome for state in states))
-    collected = [state.collected for state in states if state.collected]
-    observations = [state for state in states if state.outcome == "observed"]
-    observed = [state.collected for state in observations if state.collected]
-    scores = [state.score for state in observations if state.score]
-    searches = [each.searched for each in observed if each.searched is not None]
-    return AssistantFindings(
-        id=conditions.id,
-        name=conditions.name or conditions.id,
-        conditions=conditions,
-        sent=tuple({id(each.sent): each.sent for each in collected if each.sent}.values()),
-        models=_models([state.collected for state in states if state.collected and state.settled]),
-        slots=slots,
-        unscored=len(observations) - len(scores),
-        imported=sum(each.imported for each in collected),
-        before_registration=sum(
-            each.at < ledger.registered_at for each in collected if each.imported
-        ),
-        searched=sum(searches) if searches else None,
-        search_failed=sum(each.search_failed for each in observed),
-        other_language=sum(score.other_language for score in scores),
-        claims=ClaimCounts(**Counter(verdict for score in scores for _, verdict in score.claims)),
-        **leading_rates(scores, ledger.plan.fact_by_id, slots.excluded),
-    )
+class _Figures:
+    """The assistants' figures under one plan, as amended or as registered."""
+
+    def __init__(
+        self, plan: Plan, states: Mapping[str, Sequence[SlotState]], registered_at: datetime
+    ) -> None:
+        self._plan, self._states, self._registered_at = plan, states, registered_at
+        self._clusters, self._own_sources = Clusters(plan), OwnSources(plan)
+        self.parts = Parts(plan)
+        self.slots = {assistant: SlotCounts.of(own) for assistant, own in states.items()}
+
+    def of(self, conditions: Conditions) -> AssistantFindings:
+        states, slots = self._states[conditions.id], self.slots[conditions.id]
+        collected = [state.collected for state in states if state.collected]
+        observed = [s.collected for s in states if s.collected and s.outcome == "observed"]
+        searches = [each.searched for each in observed if each.searched is not None]
+        answers = scored(states)
+        claims = [claim for _, score in answers for claim in score.claims]
+        rates = rates_of(answers, slots, self._clusters)
+        return AssistantFindings(
+            id=conditions.id,
+            name=conditions.name or conditions.id,
+            **dict(rates),
+            conditions=conditions,
+            sent=tuple({id(each.sent): each.sent for each in collected if each.sent}.values()),
+            models=_models([s.collected for s in states if s.collected and s.settled]),
+            unscored=len(observed) - len(answers),
+            imported=sum(each.imported for each in collected),
+            before_registration=sum(
+                each.at < self._registered_at for each in collected if each.imported
+            ),
+            searched=sum(searches) if searches else None,
+            search_failed=sum(each.search_failed for each in observed),
+            other_language=sum(score.other_language for _, score in answers),
+            claims=ClaimCounts(**Counter[str](claim.verdict for claim in claims)),
+            judged_claims=sum(claim.by == "judge" for claim in claims),
+            asked_span=span_of(rates.asked, states, self._plan),
+            uneven_exclusions=self._is_uneven(slots),
+            repeatability=repeatability(states, self._clusters, slots.excluded),
+            by=self.parts.breakdowns(states),
+            sources=sources_of(states, self._clusters, self._own_sources, slots.excluded),
+        )
+
+    def _is_uneven(self, slots: SlotCounts) -> bool:
+        def share(counts: SlotCounts) -> Fraction:
+            return Fraction(counts.excluded, counts.observed + counts.excluded)
+
+        tried = [each for each in self.slots.values() if each.observed + each.excluded]
+        return slots.excluded > 0 and share(slots) - min(map(share, tried)) >= _UNEVEN
 
 
 def _models(settled: Sequence[Collected]) -> tuple[ReturnedModel, ...]:

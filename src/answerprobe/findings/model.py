@@ -6,33 +6,20 @@ from typing import Any
 
 from pydantic import field_serializer
 
+from answerprobe.findings.figures import (
+    Breakdowns,
+    ClaimCounts,
+    Comparison,
+    Overlap,
+    QuestionResults,
+    Rates,
+    SourceFindings,
+    Span,
+)
 from answerprobe.records.base import Record
-from answerprobe.records.conditions import Conditions, Sent
+from answerprobe.records.conditions import Conditions, JudgeConditions, Sent
 from answerprobe.records.questions import Provenance
 from answerprobe.stats import Rate
-
-
-class SlotCounts(Record):
-    """The six outcomes add up to `planned`."""
-
-    planned: int
-    observed: int = 0
-    refused: int = 0
-    truncated: int = 0
-    timed_out: int = 0
-    failed: int = 0
-    not_run: int = 0
-
-    @property
-    def excluded(self) -> int:
-        return self.refused + self.truncated + self.timed_out + self.failed
-
-
-class ClaimCounts(Record):
-    correct: int = 0
-    incorrect: int = 0
-    unverifiable: int = 0
-    invented: int = 0
 
 
 class ReturnedModel(Record):
@@ -44,15 +31,17 @@ class ReturnedModel(Record):
     last: datetime
 
 
-class AssistantFindings(Record):
+class _Named(Record):
     id: str
     name: str
+
+
+class AssistantFindings(Rates, _Named):
     conditions: Conditions
     """As registered."""
     sent: tuple[Sent, ...]
     """As found in the requests."""
     models: tuple[ReturnedModel, ...]
-    slots: SlotCounts
     unscored: int
     imported: int
     before_registration: int
@@ -61,9 +50,15 @@ class AssistantFindings(Record):
     search_failed: int
     other_language: int
     claims: ClaimCounts
-    asked: Rate
-    accuracy: Rate
-    invented: Rate
+    judged_claims: int
+    """Those of `claims` that the judge decided. A rule decided the others."""
+    asked_span: Span | None
+    uneven_exclusions: bool
+    """A far greater share of its slots was excluded than of another assistant's."""
+    repeatability: Rate
+    by: Breakdowns
+    sources: SourceFindings | None
+    """None when it was offered no search and showed no page."""
 
 
 class QuestionSetCredits(Record):
@@ -97,23 +92,43 @@ class Findings(Record):
     """The archive's newest hash when these findings were computed."""
     registration_seal: str
     registered_at: datetime
+    first_collected: datetime | None
+    last_collected: datetime | None
+    contact: str | None
+    """Where to send a correction."""
     rules: dict[str, str]
+    judge: JudgeConditions | None
     repeats: int
+    subjects: int
     facts: int
     unchecked_facts: int
     questionsets: tuple[QuestionSetCredits, ...]
     amendments: tuple[()] = ()
     assistants: dict[str, AssistantFindings]
-    as_registered: None = None
+    as_registered: dict[str, AssistantFindings] | None = None
+    """The figures without the amendments, when there are any."""
+    comparisons: tuple[Comparison, ...]
+    overlaps: tuple[Overlap, ...]
+    questions: tuple[QuestionResults, ...]
+    """The questions with the most incorrect or invented answers come first."""
     setting_changes: tuple[SettingChange, ...]
     cost: Cost
     notes: tuple[str, ...] = ()
     limits: tuple[str, ...] = ()
 
-    @field_serializer("assistants", when_used="json")
+    @field_serializer("assistants", "as_registered", when_used="json-unless-none")
     def _listed(self, assistants: dict[str, AssistantFindings]) -> list[AssistantFindings]:
         return list(assistants.values())
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `report --format json` prints."""
         return self.model_dump(mode="json")
+
+    def __repr__(self) -> str:
+        return f"<Findings of {self.study!r} at {self.seal}>"
+
+    def _repr_html_(self) -> str:
+        """Let a notebook show the findings. Only here do they call on a report."""
+        from answerprobe.report.notebook import findings_fragment
+
+        return findings_fragment(self)

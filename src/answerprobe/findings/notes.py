@@ -1,19 +1,29 @@
 """What a reader must know to take the figures rightly."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from answerprobe import claims
+from answerprobe.findings.breakdowns import MOST_SUBJECTS
 from answerprobe.findings.model import AssistantFindings, Findings
 from answerprobe.providers import EMBEDDED
+from answerprobe.stats import FEW_CLUSTERS
 from answerprobe.terminal import counted
 
-LIMITS = (
+_LIMITS = (
     "A developer API may not act like the consumer app of the same name.",
     "The results hold for the dates, models and conditions shown, and for no others.",
     "The assistants are scored, not the places or businesses that they were asked about.",
 )
 
-_FEW_CLUSTERS = 10
+
+def limits_of(findings: Findings) -> Iterator[str]:
+    yield from _LIMITS
+    if findings.facts:
+        yield (
+            "Intervals allow for the luck of the draw in subjects and answers. They do not allow "
+            "for a wrong reference fact, a misread claim, or questions unlike those people ask."
+        )
 
 
 def notes_on(findings: Findings) -> Iterator[str]:
@@ -25,8 +35,19 @@ def notes_on(findings: Findings) -> Iterator[str]:
             'give a new study an [[assistants]] entry with an id, model = "openai/gpt-5" and '
             "search = true."
         )
+    # A note that holds for several assistants is said once.
+    concerned: dict[str, list[str]] = defaultdict(list)
     for each in assistants:
-        yield from (f"{each.id}: {note}" for note in _notes_on_assistant(each))
+        for note in (*_notes_on_figures(each), *_notes_on_answers(each)):
+            concerned[note].append(each.id)
+    yield from (f"{', '.join(ids)}: {note}" for note, ids in concerned.items())
+    if findings.subjects == 1:
+        yield "The study has one subject, so its intervals hold for that subject alone."
+    if findings.subjects > MOST_SUBJECTS:
+        yield (
+            f"Figures by subject are given for the first {MOST_SUBJECTS} of the "
+            f"{findings.subjects:,} subjects. Every other figure counts them all."
+        )
     if findings.unchecked_facts:
         yield (
             f"Nobody checked {findings.unchecked_facts:,} of the "
@@ -52,7 +73,22 @@ def _is_embedded(each: AssistantFindings) -> bool:
     return each.conditions.access == "api" and each.conditions.model.startswith(EMBEDDED)
 
 
-def _notes_on_assistant(each: AssistantFindings) -> Iterator[str]:
+def _notes_on_figures(each: AssistantFindings) -> Iterator[str]:
+    slots = each.slots
+    if each.uneven_exclusions:
+        yield (
+            f"{slots.excluded:,} of the {counted(slots.excluded + slots.observed, 'slot')} tried "
+            "were excluded, a far greater share than for another assistant. What is left may be "
+            "the easier questions, or the harder ones."
+        )
+    if 0 < slots.not_run < slots.planned:
+        yield f"{counted(slots.not_run, 'slot')} not run, so the figures are not final."
+    leading = each.asked if each.asked.total or not each.sources else each.sources.cited
+    if 0 < leading.clusters < FEW_CLUSTERS:
+        yield f"with only {counted(leading.clusters, leading.unit)}, the intervals are rough."
+
+
+def _notes_on_answers(each: AssistantFindings) -> Iterator[str]:
     conditions = each.conditions
     if len([returned for returned in each.models if returned.model]) > 1:
         yield "the returned model changed in mid-study, and the figures pool all of them."
@@ -71,5 +107,3 @@ def _notes_on_assistant(each: AssistantFindings) -> Iterator[str]:
         yield f"{counted(each.other_language, 'answer')} seemingly not in the question's language."
     if conditions.search and conditions.access == "api" and not conditions.location:
         yield "no location was asked for, so the provider may have assumed one."
-    if 0 < each.asked.clusters < _FEW_CLUSTERS:
-        yield f"with only {counted(each.asked.clusters, 'subject')}, the intervals are rough."

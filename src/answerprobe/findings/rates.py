@@ -1,31 +1,19 @@
-"""The three leading rates, clustered by the subject of each fact."""
+"""What each rate counts in one answer, and the rates of many."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import comb
 
-from answerprobe.ledger import Score
-from answerprobe.records.facts import Fact
-from answerprobe.stats import Rate, rate
+from answerprobe.findings.clusters import Clusters, clustered
+from answerprobe.findings.figures import Rates, SlotCounts, Span
+from answerprobe.ledger import Score, SlotState
+from answerprobe.plan import Plan
+from answerprobe.records.questions import Question
+from answerprobe.stats import Rate
 
-_Trials = Iterator[tuple[str, bool]]
-"""For each thing counted in a denominator: its fact's id, and whether it is a hit."""
-
-
-def leading_rates(
-    scores: Sequence[Score], facts: Mapping[str, Fact], excluded: int
-) -> dict[str, Rate]:
-    def clustered(trials: Iterable[tuple[str, bool]]) -> Rate:
-        hits: Counter[str] = Counter()
-        totals: Counter[str] = Counter()
-        for fact, hit in trials:
-            hits[facts[fact].cluster] += hit
-            totals[facts[fact].cluster] += 1
-        return rate(((hits[subject], totals[subject]) for subject in totals), excluded=excluded)
-
-    return {
-        name: clustered(trial for score in scores for trial in trials(score))
-        for name, trials in {"asked": _asked, "accuracy": _accuracy, "invented": _invented}.items()
-    }
+Scored = tuple[Question, Score]
+_Trials = Iterator[tuple[str | None, bool]]
+"""For each thing in a denominator: the fact it is about, if any, and whether it is a hit."""
 
 
 def _asked(score: Score) -> _Trials:
@@ -34,11 +22,84 @@ def _asked(score: Score) -> _Trials:
 
 
 def _accuracy(score: Score) -> _Trials:
-    for fact, verdict in score.claims:
-        if fact and verdict in ("correct", "incorrect"):
-            yield fact, verdict == "correct"
+    for claim in score.claims:
+        if claim.verdict in ("correct", "incorrect"):
+            yield claim.fact, claim.verdict == "correct"
 
 
 def _invented(score: Score) -> _Trials:
     if score.unpublished:
-        yield min(score.unpublished), any(verdict == "invented" for _, verdict in score.claims)
+        yield min(score.unpublished), any(claim.verdict == "invented" for claim in score.claims)
+
+
+def _unverifiable(score: Score) -> _Trials:
+    for claim in score.claims:
+        if claim.verdict != "invented":
+            yield claim.fact, claim.verdict == "unverifiable"
+
+
+def _not_attempted(score: Score) -> _Trials:
+    if score.asked:
+        yield score.asked[0], score.result == "not_attempted"
+
+
+TRIALS: dict[str, Callable[[Score], _Trials]] = {
+    "asked": _asked,
+    "accuracy": _accuracy,
+    "invented": _invented,
+    "unverifiable": _unverifiable,
+    "not_attempted": _not_attempted,
+}
+
+
+def counted_score(state: SlotState) -> Score | None:
+    """Return a slot's score if it is a scored observation. No other slot is in any rate."""
+    return state.score if state.score and not state.score.refused else None
+
+
+def scored(states: Iterable[SlotState]) -> list[Scored]:
+    return [(state.slot.question, score) for state in states if (score := counted_score(state))]
+
+
+def rates_of(answers: Sequence[Scored], slots: SlotCounts, clusters: Clusters) -> Rates:
+    def over(trials: Callable[[Score], _Trials]) -> Rate:
+        counts = (
+            (clusters.of(question, fact), hit, 1)
+            for question, score in answers
+            for fact, hit in trials(score)
+        )
+        return clustered(counts, slots.excluded)
+
+    return Rates(slots=slots, **{name: over(trials) for name, trials in TRIALS.items()})
+
+
+def span_of(asked: Rate, states: Iterable[SlotState], plan: Plan) -> Span | None:
+    missing = sum(
+        plan.fact_by_id[fact].holds_on(state.collected.at.date())
+        for state in states
+        if state.collected and state.outcome != "observed"
+        for fact in state.slot.question.facts
+    )
+    if not (total := asked.total + missing):
+        return None
+    return Span(low=asked.hits / total, high=(asked.hits + missing) / total)
+
+
+def repeatability(states: Iterable[SlotState], clusters: Clusters, excluded: int) -> Rate:
+    results: dict[tuple[str, str], list[str]] = defaultdict(list)
+    questions: dict[tuple[str, str], Question] = {}
+    for state in states:
+        if (score := counted_score(state)) and score.result:
+            key = state.slot.language, state.slot.question.id
+            results[key].append(score.result)
+            questions[key] = state.slot.question
+    pairs = (
+        (
+            clusters.of(questions[key]),
+            sum(comb(alike, 2) for alike in Counter(repeats).values()),
+            comb(len(repeats), 2),
+        )
+        for key, repeats in results.items()
+        if len(repeats) > 1
+    )
+    return clustered(pairs, excluded)

@@ -1,90 +1,124 @@
-"""Tidy tables, as rows of JSON data."""
+"""Tidy tables. A value is text, a number, a truth value, a list of texts, or None for unknown."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from answerprobe.archive import Reader
+from answerprobe.errors import InputError
 from answerprobe.findings.answers import answer_of
-from answerprobe.ledger import Ledger, ReadingEntry, SlotState, payload_of
-from answerprobe.records.attempts import Attempt, Intent
-from answerprobe.records.readings import Source
-from answerprobe.records.slots import Slot
+from answerprobe.findings.attempts import attempt_rows
+from answerprobe.findings.rates import counted_score
+from answerprobe.ledger import Ledger, SlotState
 
 Row = dict[str, Any]
 
+_SLOT = ("id", "assistant", "question", "language", "repeat", "imported")
+_SENT = (
+    "sent_search", "sent_search_engine", "sent_effort", "sent_location", "sent_temperature",
+    "sent_max_tokens", "sent_store",
+)  # fmt: skip
+COLUMNS: dict[str, tuple[str, ...]] = {
+    "answers": (
+        *_SLOT, "outcome", "reason", "result", "question_text", "text", "subjects", "asked",
+        "stated_rightly", "unpublished", "other_language", "searched", "queries", "cited",
+        "retrieved", "collected_at", "model", "requested_model", "search", "effort", "location",
+        "temperature", "max_tokens", "system", "memory", "personalization", *_SENT,
+    ),
+    "claims": (
+        *_SLOT, "verdict", "quote", "start", "end", "kind", "value", "fact", "subject",
+        "reference", "reason", "by",
+    ),
+    "sources": (*_SLOT, "role", "url", "page", "domain", "title", "start", "end", "statement"),
+    "attempts": (
+        *_SLOT, "judge", "attempt", "outcome", "reason", "started_at", "collected_at", "seconds",
+        "provider", "status", "model", "input_tokens", "output_tokens", "searches", "reserved",
+        "cost", "responses", "scrubbed", *_SENT,
+    ),
+}  # fmt: skip
+_DECIMALS = {"temperature", "sent_temperature", "seconds", "reserved", "cost"}
 _OWN_TABLES = {"claims", "cited_sources", "retrieved_sources"}
 
 
-def answer_rows(archive: Reader, ledger: Ledger, state: SlotState) -> Iterator[Row]:
-    yield answer_of(archive, state).model_dump(mode="json", exclude=_OWN_TABLES)
+def rows_of(archive: Reader, ledger: Ledger, table: str) -> Iterator[Row]:
+    if table not in TABLES:
+        raise InputError(f"There is no table {table}; there are {', '.join(TABLES)}.")
+    return (row for state in ledger.slots.values() for row in TABLES[table](archive, ledger, state))
 
 
-def claim_rows(archive: Reader, ledger: Ledger, state: SlotState) -> Iterator[Row]:
-    answer = answer_of(archive, state)
-    for claim in answer.claims:
+def columns_of(archive: Reader, ledger: Ledger, table: str) -> dict[str, list[Any]]:
+    """Return a table column by column, so that a data frame infers each type from all rows."""
+    rows = list(rows_of(archive, ledger, table))
+    return {name: [row[name] for row in rows] for name in COLUMNS[table]}
+
+
+def _answers(archive: Reader, ledger: Ledger, state: SlotState) -> Iterator[Row]:
+    answer = answer_of(archive, state).model_dump(mode="json", exclude=_OWN_TABLES)
+    facts = (ledger.plan.fact_by_id[fact] for fact in state.slot.question.facts)
+    answer["subjects"] = list(dict.fromkeys(fact.cluster for fact in facts))
+    if score := counted_score(state):
+        answer |= {
+            key: list(getattr(score, key)) for key in ("asked", "stated_rightly", "unpublished")
+        }
+    yield _row("answers", state, answer)
+
+
+def _claims(archive: Reader, ledger: Ledger, state: SlotState) -> Iterator[Row]:
+    for claim in answer_of(archive, state).claims if state.score and state.score.claims else ():
         fact = ledger.plan.fact_by_id.get(claim.fact or "")
-        against = {"subject": fact and fact.subject, "reference": fact and fact.value}
-        yield _slot(state.slot, answer.imported) | claim.model_dump(mode="json") | against
+        against = {"subject": fact and fact.cluster, "reference": fact and fact.value}
+        yield _row("claims", state, claim.model_dump(mode="json") | against)
 
 
-def source_rows(archive: Reader, ledger: Ledger, state: SlotState) -> Iterator[Row]:
+def _sources(archive: Reader, ledger: Ledger, state: SlotState) -> Iterator[Row]:
     """Only observations have rows. Hidden fetches get one that says so, and no URL."""
     if state.outcome != "observed":
         return
     answer = answer_of(archive, state)
-    slot, text = _slot(state.slot, answer.imported), answer.text or ""
+    text = answer.text or ""
     for role, sources in (("cited", answer.cited_sources), ("retrieved", answer.retrieved_sources)):
         for source in sources or ():
             statement = None if source.start is None else text[source.start : source.end]
-            yield slot | {"role": role} | source.model_dump() | {"statement": statement}
+            yield _row("sources", state, dict(source) | {"role": role, "statement": statement})
     if answer.retrieved_sources is None:
-        yield slot | {"role": "not_observable"} | dict.fromkeys([*Source.model_fields, "statement"])
+        yield _row("sources", state, {"role": "not_observable"})
 
 
-def attempt_rows(archive: Reader, ledger: Ledger, state: SlotState) -> Iterator[Row]:
-    """An attempt that was begun and never finished has the outcome "interrupted"."""
-    rows: dict[int, Row] = {}
-    for entry in map(archive.entry, state.entries):
-        if entry.kind == "intent":
-            intent = payload_of(archive, entry, Intent)
-            begun = intent.model_dump(mode="json", include={"reserved"})
-            rows[intent.attempt] = _begun(state.slot, intent.attempt) | begun
-            rows[intent.attempt]["started_at"] = entry.time
-        elif entry.kind == "attempt":
-            attempt = payload_of(archive, entry, Attempt)
-            row = rows.setdefault(attempt.attempt, _begun(state.slot, attempt.attempt))
-            row |= attempt.model_dump(mode="json", include=set(row) - {"attempt"})
-            row |= {"imported": attempt.origin == "import", "status": attempt.exchanges[-1].status}
-        elif entry.kind == "reading":
-            read = payload_of(archive, entry, ReadingEntry)
-            fields = {"outcome", "reason", "model", "usage"}
-            rows[read.attempt] |= read.reading.model_dump(mode="json", include=fields)
-    yield from rows.values()
+def _attempts(archive: Reader, ledger: Ledger, state: SlotState) -> Iterator[Row]:
+    for judge in (False, True) if state.judge_attempts else (False,):
+        for attempt in attempt_rows(archive, ledger, state, judge=judge):
+            exchanges = attempt["exchanges"]
+            bodies = {
+                "responses": [each["response"] for each in exchanges if each["response"]],
+                "scrubbed": any(each["scrubbed"] for each in exchanges),
+            }
+            used = attempt["usage"] or {}
+            yield _row("attempts", state, used | attempt | bodies | {"judge": judge})
 
 
 TABLES: dict[str, Callable[[Reader, Ledger, SlotState], Iterator[Row]]] = {
-    "answers": answer_rows,
-    "claims": claim_rows,
-    "sources": source_rows,
-    "attempts": attempt_rows,
+    "answers": _answers,
+    "claims": _claims,
+    "sources": _sources,
+    "attempts": _attempts,
 }
 
 
-def _slot(slot: Slot, imported: bool) -> Row:
-    return {
+def _row(table: str, state: SlotState, values: Row) -> Row:
+    slot = state.slot
+    known = {
         "id": slot.id,
         "assistant": slot.assistant.id,
         "question": slot.question.id,
         "language": slot.language,
         "repeat": slot.repeat,
-        "imported": imported,
+        "imported": bool(state.collected and state.collected.imported),
+        **values,
+        **{f"sent_{name}": value for name, value in (values.get("sent") or {}).items()},
     }
+    return {name: _flat(name, known.get(name)) for name in COLUMNS[table]}
 
 
-def _begun(slot: Slot, number: int) -> Row:
-    unknown = (
-        "reason", "started_at", "collected_at", "seconds", "provider", "status", "model",
-        "usage", "reserved", "cost", "sent",
-    )  # fmt: skip
-    begun = {"attempt": number, "outcome": "interrupted"}
-    return _slot(slot, imported=False) | begun | dict.fromkeys(unknown) | {"exchanges": []}
+def _flat(name: str, value: Any) -> Any:
+    if isinstance(value, dict):
+        return "/".join(filter(None, value.values()))  # a location, from its country down
+    return float(value) if name in _DECIMALS and value is not None else value

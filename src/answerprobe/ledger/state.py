@@ -1,13 +1,43 @@
 """What is kept in memory about a slot. Texts stay in the archive until they are wanted."""
 
 import sys
+from array import array
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from answerprobe.records.claims import Result, Verdict
 from answerprobe.records.conditions import Sent
+from answerprobe.records.facts import Kind
 from answerprobe.records.slots import SETTLING, Outcome, Slot
+
+
+@dataclass(frozen=True, slots=True)
+class Pages:
+    """Distinct pages, in 16 bytes each: a large study has millions."""
+
+    domains: tuple[str | None, ...]
+    _hashes: "array[int]" = field(hash=False)
+    hidden: frozenset[str | None]
+    """The domains of pages that a redirect link hides."""
+
+    @classmethod
+    def of(cls, sources: list[dict[str, Any]]) -> "Pages":
+        if not sources:
+            return _NO_PAGES
+        pages = {source.get("page") or source["url"]: source.get("domain") for source in sources}
+        hidden = frozenset(source.get("domain") for source in sources if "page" not in source)
+        domains = tuple(domain and sys.intern(domain) for domain in pages.values())
+        return cls(domains, array("q", map(hash, pages)), hidden or _NO_PAGES.hidden)
+
+    def __len__(self) -> int:
+        return len(self.domains)
+
+    def __contains__(self, page: str) -> bool:
+        return hash(page) in self._hashes
+
+
+_NO_PAGES = Pages((), array("q"), frozenset())
 
 
 @dataclass(kw_only=True, slots=True)
@@ -24,14 +54,27 @@ class Collected:
     model: str | None = None
     searched: bool | None = None
     search_failed: bool = False
+    cited: Pages = _NO_PAGES
+    retrieved: Pages | None = None
+    """None when the API hides its fetches."""
 
     def take_reading(self, entry: int, reading: dict[str, Any]) -> None:
         self.reading_entry = entry
-        self.outcome = reading["outcome"]
-        self.model = reading.get("model")
+        self.outcome = _shared(reading["outcome"])
+        self.model = _shared(reading.get("model"))
         self.searched = reading.get("searched")
-        found = reading["cited"] or reading.get("retrieved")
-        self.search_failed = bool(reading["search_errors"]) and not found
+        self.cited = Pages.of(reading["cited"])
+        self.retrieved = Pages.of(reading["retrieved"]) if "retrieved" in reading else None
+        self.search_failed = bool(reading["search_errors"]) and not (self.cited or self.retrieved)
+
+
+class Ruling(NamedTuple):
+    """The countable part of a claim."""
+
+    fact: str | None
+    kind: Kind
+    verdict: Verdict
+    by: Literal["rule", "judge"]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -41,7 +84,7 @@ class Score:
     entry: int
     refused: bool
     result: Result | None
-    claims: tuple[tuple[str | None, Verdict], ...]
+    claims: tuple[Ruling, ...]
     asked: tuple[str, ...]
     stated_rightly: tuple[str, ...]
     unpublished: tuple[str, ...]
@@ -49,19 +92,23 @@ class Score:
 
     @classmethod
     def of(cls, entry: int, assessment: dict[str, Any]) -> Self:
-        claims: Any = tuple(
-            (claim.get("fact"), sys.intern(claim["verdict"])) for claim in assessment["claims"]
-        )
         return cls(
             entry=entry,
             refused=assessment["refused"],
-            result=assessment.get("result"),
-            claims=claims,
-            asked=tuple(assessment["asked"]),
-            stated_rightly=tuple(assessment["stated_rightly"]),
-            unpublished=tuple(assessment["unpublished"]),
+            result=_shared(assessment.get("result")),
+            claims=tuple(
+                Ruling(_shared(claim.get("fact")), *(_shared(claim[f]) for f in Ruling._fields[1:]))
+                for claim in assessment["claims"]
+            ),
+            asked=tuple(map(_shared, assessment["asked"])),
+            stated_rightly=tuple(map(_shared, assessment["stated_rightly"])),
+            unpublished=tuple(map(_shared, assessment["unpublished"])),
             other_language="other_language" in assessment,
         )
+
+
+def _shared(word: str | None) -> Any:
+    return word and sys.intern(word)
 
 
 @dataclass(slots=True)

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from answerprobe.collect.forecast import Forecast
-from answerprobe.plan import Setup
+from answerprobe.findings.precision import precision_of
+from answerprobe.plan import Plan, Setup
 from answerprobe.report.layout import conditions_text, dollars, field, page
+from answerprobe.stats import FEW_CLUSTERS
 from answerprobe.terminal import counted
 
 
@@ -18,6 +20,7 @@ def forecast_text(setup: Setup, seal: str | None, forecasts: Sequence[Forecast])
         f"Study {plan.name} has no mistakes. Nothing was sent.",
         field("plan", " x ".join(counted(n, noun) for noun, n in sizes.items()) + f" = {slots}"),
         field("facts", f"{len(plan.facts):,}" if plan.facts else "none: a source study"),
+        field("precision", _precision(plan)),
         field("registered", seal or "not yet"),
         field("to send", counted(sum(each.calls for each in forecasts), "call")),
         field("cost", _total(forecasts)),
@@ -30,6 +33,19 @@ def forecast_text(setup: Setup, seal: str | None, forecasts: Sequence[Forecast])
         if each.access == "manual"
     ]
     return page(head, *map(_assistant, forecasts), *manual)
+
+
+def _precision(plan: Plan) -> str:
+    expected = precision_of(plan)
+    margins = (max(1, round(100 * margin)) for margin in (expected.narrow, expected.wide))
+    points = " to ".join(f"±{margin}" for margin in dict.fromkeys(margins))
+    advice = f" More {expected.unit}s narrow it far more than more repeats do."
+    return (
+        f"a rate near 50% will have a 95% interval of about {points} points, from "
+        f"{counted(expected.clusters, expected.unit)}."
+        + advice
+        * (expected.clusters < FEW_CLUSTERS)
+    )
 
 
 def _assistant(each: Forecast) -> list[str]:

@@ -8,7 +8,7 @@ from answerprobe.records.conditions import Conditions, Location, Sent
 from answerprobe.terminal import escaped
 
 _WIDTH = 96
-_LABEL = 14
+_LABEL = 16
 
 
 def field(label: str, text: str) -> str:

@@ -1,115 +1,112 @@
-"""The findings as plain text."""
+"""The findings as plain text. The longer formats add the breakdowns and the grid of questions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from answerprobe.findings import AssistantFindings, Findings
-from answerprobe.findings.model import Cost, ReturnedModel
-from answerprobe.records.questions import Provenance
-from answerprobe.report.layout import (
-    bullet,
-    conditions_text,
-    dollars,
-    field,
-    moment,
-    page,
-    sent_text,
+from answerprobe.findings.figures import Domain, PagesPerAnswer, SourceFindings
+from answerprobe.report.layout import bullet, conditions_text, field, page, sent_text
+from answerprobe.report.sections import accuracy, comparisons, provenance, sources
+from answerprobe.report.wording import (
+    HIDDEN,
+    LEADING,
+    MEANINGS,
+    counts_text,
+    p_value,
+    points,
+    rate_text,
+    spaced,
+    span_text,
 )
-from answerprobe.stats import Rate
 from answerprobe.terminal import counted, one_line
 
-_MEANINGS = {
-    "asked": "facts stated rightly, of those asked for",
-    "accuracy": "correct claims, of those that are correct or incorrect",
-    "invented": "answers with an invented value, of those to which an unpublished fact applies",
-}
+_MOST_UNCLEAR = 6
+_DOMAINS = 5
+
+_Fields = Iterator[tuple[str, str]]
 
 
 def findings_text(findings: Findings) -> str:
-    assistants = findings.assistants.values()
-    head = [
-        f"Study {findings.study}",
-        field(
-            "registered", f"{moment(findings.registered_at)}, {counted(findings.repeats, 'repeat')}"
-        ),
-        field("seal", findings.seal),
-        field("cost", _cost(findings.cost)),
-    ]
-    sets = [
-        field(
-            each.language,
-            f"{counted(each.questions, 'question')}. Written by {_credits(each.written)}. "
-            f"Checked by {_credits(each.checked)}.",
-        )
-        for each in findings.questionsets
-    ]
-    key = [field(name, meaning) for name, meaning in _MEANINGS.items()]
-    key.append(field("interval", f"{next(iter(assistants)).asked.method}, clustered by subject"))
     return page(
-        head,
-        *(_assistant(each, rates=findings.facts > 0) for each in assistants),
-        ["Rates", *key] if findings.facts else [],
-        ["Questions", *sets],
+        _block(f"Study {findings.study}", provenance.record(findings)),
+        *(_assistant(each, findings) for each in findings.assistants.values()),
+        ["Comparisons", *map(bullet, _comparisons(findings))],
+        _block("Method", [*_key(findings), *provenance.scoring(findings)]),
+        _block("Questions", provenance.credits(findings)),
         ["Notes", *map(bullet, findings.notes)],
         ["Limits", *map(bullet, findings.limits)],
     )
 
 
-def _assistant(each: AssistantFindings, *, rates: bool) -> list[str]:
-    slots = each.slots
-    lines = [each.id if each.name == each.id else f"{each.name} ({each.id})"]
-    if rates:
-        lines += [field(name, _rate(getattr(each, name))) for name in _MEANINGS]
-        lines.append(field("claims", _counts(each.claims)))
-    outcomes = _counts((name, count) for name, count in slots if name != "planned")
-    lines.append(field("slots", f"{slots.planned:,} planned: {outcomes}"))
-    if each.conditions.search and slots.observed:
-        seen = "not observable" if each.searched is None else f"{each.searched:,} seen to search"
-        lines.append(field("searched", seen))
-    lines.append(field("conditions", conditions_text(each.conditions)))
-    lines += [field("sent", sent_text(sent)) for sent in each.sent]
-    return lines + [field("returned", _returned(model)) for model in each.models]
+def _block(title: str, fields: Iterable[tuple[str, str]]) -> list[str]:
+    return [one_line(title, 200), *(field(spaced(label), text) for label, text in fields)]
 
 
-def _rate(rate: Rate) -> str:
-    excluded = f"{counted(rate.excluded, 'slot')} excluded"
-    if rate.value is None or rate.low is None or rate.high is None:
-        return f"no figure, as there is nothing to count; {excluded}"
-    return (
-        f"{_percent(rate.value)} ({_percent(rate.low)} to {_percent(rate.high)}): "
-        f"{rate.hits:,} of {rate.total:,} over {counted(rate.clusters, 'subject')}; {excluded}"
-    )
+def _assistant(each: AssistantFindings, findings: Findings) -> list[str]:
+    outcomes = counts_text((name, count) for name, count in each.slots if name != "planned")
+    fields = [
+        *(_rates(each) if findings.subjects else ()),
+        ("slots", f"{each.slots.planned:,} planned: {outcomes}"),
+        *(_sources(each.sources) if each.sources else ()),
+        ("conditions", conditions_text(each.conditions)),
+        *(("sent", sent_text(sent)) for sent in each.sent),
+        *(("returned", provenance.returned_text(model)) for model in each.models),
+    ]
+    return _block(each.id if each.name == each.id else f"{each.name} ({each.id})", fields)
 
 
-def _percent(share: float) -> str:
-    """Never round to none or all what is not."""
-    if 0 < share < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+def _rates(each: AssistantFindings) -> _Fields:
+    excluded = f"; {counted(each.slots.excluded, 'slot')} excluded"
+    for name in MEANINGS:
+        if name in LEADING or getattr(each, name).total:
+            yield name, rate_text(getattr(each, name)) + excluded
+    if each.slots.excluded and each.asked_span:
+        span = span_text(each.asked_span)
+        yield "range", f"asked would be {span}, had the excluded slots been all wrong or all right"
+    if each.repeatability.total:
+        yield "repeats agree", rate_text(each.repeatability)
+    for language, rates in each.by.language.items() if len(each.by.language) > 1 else ():
+        yield f"asked {language}", f"{rate_text(rates.asked)}; {rates.slots.excluded:,} excluded"
+    yield "claims", counts_text(each.claims)
 
 
-def _counts(counts: Iterable[tuple[str, int]]) -> str:
-    return ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in counts)
+def _sources(own: SourceFindings) -> _Fields:
+    def mean(pages: PagesPerAnswer) -> str:
+        return HIDDEN if pages.value is None else f"{sources.mean_text(pages.value)} per answer"
+
+    def top(domains: Iterable[Domain], count: str) -> str:
+        return ", ".join(f"{one_line(d.domain, 60)} ({getattr(d, count):,})" for d in domains)
+
+    yield "searched", rate_text(own.searched, HIDDEN)
+    yield "cited", rate_text(own.cited, HIDDEN)
+    yield "pages", f"cited {mean(own.cited_pages)}, retrieved {mean(own.retrieved_pages)}"
+    yield "cited/fetched", rate_text(own.cited_of_fetched, sources.missing_text(own))
+    if own.top_cited:
+        yield "top cited", top(own.top_cited[:_DOMAINS], "cited")
+    if own.top_retrieved:
+        yield "top retrieved", top(own.top_retrieved[:_DOMAINS], "retrieved")
 
 
-def _returned(returned: ReturnedModel) -> str:
-    dates = " to ".join(dict.fromkeys(map(moment, (returned.first, returned.last))))
-    model = one_line(returned.model or "no model named", 200)
-    return f"{model} for {counted(returned.answers, 'answer')}, {dates}"
+def _comparisons(findings: Findings) -> Iterator[str]:
+    ids = {assistant: assistant for assistant in findings.assistants}
+    unclear = sum(not each.clear for each in findings.comparisons)
+    for each in findings.comparisons:
+        if each.clear or unclear <= _MOST_UNCLEAR:
+            yield (
+                f"{comparisons.sides_text(each, ids)}: {comparisons.finding_text(each, ids)}; "
+                f"{points(each.difference.value)} points ({comparisons.interval_text(each)}) on "
+                f"{counted(each.difference.pairs, 'question')}, p {p_value(each.p_holm)}"
+            )
+    if unclear > _MOST_UNCLEAR:
+        yield f"{unclear:,} comparisons show {comparisons.UNCLEAR}. The other formats list them."
 
 
-def _credits(credits: Iterable[Provenance]) -> str:
-    def credit(each: Provenance) -> str:
-        if each.by == "nobody":
-            return "nobody"
-        native = {True: "native", False: "not native", None: None}[each.native]
-        return f"{each.name} ({'; '.join(filter(None, (f'a {each.by}', native, each.how)))})"
-
-    return " and ".join(map(credit, credits))
-
-
-def _cost(cost: Cost) -> str:
-    known = f"about {dollars(cost.dollars)}" if cost.dollars else "nothing"
-    if cost.unpriced_calls:
-        unknown = f"unknown for {counted(cost.unpriced_calls, 'call')}"
-        known = f"{known} as far as known, and {unknown}" if cost.dollars else unknown
-    return known + (f", of a budget of {dollars(cost.budget)}" if cost.budget is not None else "")
+def _key(findings: Findings) -> _Fields:
+    every = findings.assistants.values()
+    if findings.subjects:
+        yield from MEANINGS.items()
+    if any(each.repeatability.total for each in every):
+        yield "repeats agree", accuracy.REPEATABILITY
+    if any(each.sources for each in every):
+        yield "pages", "a cited page is tied to a statement; a retrieved one was only fetched"
+    if findings.comparisons:
+        yield "comparisons", comparisons.method_text(findings)

@@ -1,5 +1,6 @@
 """Numbers in, numbers out."""
 
-from answerprobe.stats.rates import Rate, rate
+from answerprobe.stats.paired import Difference, difference, holm
+from answerprobe.stats.rates import FEW_CLUSTERS, Rate, expected_margin, rate
 
-__all__ = ["Rate", "rate"]
+__all__ = ["FEW_CLUSTERS", "Difference", "Rate", "difference", "expected_margin", "holm", "rate"]

@@ -1,16 +1,20 @@
 """Rates with intervals that allow for clustering."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from answerprobe.stats import jackknife
 from answerprobe.stats.student import t_critical
 
 METHOD = "95% Wilson interval with a t quantile and a jackknife effective sample size"
+FEW_CLUSTERS = 10
+"""Below this many clusters, an interval's coverage was not measured."""
+
 _PADDING = 0.75
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Rate:
     """A proportion of observations. With no denominator, its value and interval are None."""
 
@@ -20,15 +24,16 @@ class Rate:
     low: float | None
     high: float | None
     clusters: int
+    unit: str
+    """What a cluster is, such as "subject"."""
     excluded: int
     """Slots left out because they were refused, cut off, timed out or failed."""
     method: str = METHOD
 
 
-def rate(clusters: Iterable[tuple[int, int]], *, excluded: int = 0) -> Rate:
+def rate(clusters: Iterable[tuple[int, int]], *, unit: str = "cluster", excluded: int = 0) -> Rate:
     """Return the rate over `(hits, total)` pairs, one for each cluster."""
-    # Sorted, so that rounding cannot depend on the order of arrival.
-    counts = sorted(pair for pair in clusters if pair[1])
+    counts = [pair for pair in clusters if pair[1]]
     hits, total = sum(h for h, _ in counts), sum(n for _, n in counts)
     value = low = high = None
     if total:
@@ -41,28 +46,43 @@ def rate(clusters: Iterable[tuple[int, int]], *, excluded: int = 0) -> Rate:
         low=low,
         high=high,
         clusters=len(counts),
+        unit=unit,
         excluded=excluded,
     )
+
+
+def expected_margin(sizes: Sequence[int], correlation: float) -> float:
+    """Return about half the width of the interval that a rate of 50% would get.
+
+    `correlation` is that between two observations of one cluster.
+    """
+    if len(sizes) < 2:
+        return 0.5
+    total = sum(sizes)
+    pad = _PADDING * total / len(sizes)
+    whole = total + 2 * pad
+    # The jackknife's expectation: each cluster's variance, over what is left without it.
+    terms = [n * (1 + (n - 1) * correlation) / (whole * (whole - n)) for n in sizes]
+    terms += [pad * pad / (whole * (whole - pad))] * 2
+    low, high = _wilson(0.5, min(total, 1 / math.fsum(terms)), len(sizes))
+    return (high - low) / 2
 
 
 def _interval(value: float, total: int, counts: list[tuple[int, int]]) -> tuple[float, float]:
     if len(counts) == 1:
         return 0.0, 1.0  # one cluster says nothing about the spread between clusters
-    size = min(total, _effective_size(counts, total))
-    spread = t_critical(0.95, len(counts) - 1) ** 2 / size
-    centre = (value + spread / 2) / (1 + spread)
-    half = math.sqrt(spread * value * (1 - value) + spread**2 / 4) / (1 + spread)
-    # Six places are more than any study can resolve, and the same on every platform.
-    return min(value, round(max(0.0, centre - half), 6)), max(value, round(centre + half, 6))
-
-
-def _effective_size(counts: list[tuple[int, int]], total: int) -> float:
-    """Return how many independent observations would give the jackknife's variance."""
     # An all-right and an all-wrong cluster keep a few alike clusters from looking certain.
     pad = _PADDING * total / len(counts)
     padded = [*counts, (pad, pad), (0, pad)]
-    hits, size = sum(h for h, _ in padded), sum(n for _, n in padded)
-    without = [(hits - h) / (size - n) for h, n in padded]
-    mean = sum(without) / len(without)
-    variance = sum((share - mean) ** 2 for share in without) * (len(padded) - 1) / len(padded)
-    return hits / size * (1 - hits / size) / variance
+    share = jackknife.ratio(padded)
+    effective_size = share * (1 - share) / jackknife.variance(padded)
+    return _wilson(value, min(total, effective_size), len(counts))
+
+
+def _wilson(value: float, size: float, clusters: int) -> tuple[float, float]:
+    t = t_critical(0.95, clusters - 1)
+    spread = t * t / size
+    centre = (value + spread / 2) / (1 + spread)
+    half = math.sqrt(spread * value * (1 - value) + spread * spread / 4) / (1 + spread)
+    # Six places are more than any study can resolve.
+    return min(value, round(max(0.0, centre - half), 6)), max(value, round(centre + half, 6))

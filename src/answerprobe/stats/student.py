@@ -11,7 +11,13 @@ def t_critical(level: float, df: int) -> float:
     for _ in range(50):
         angle = (low + high) / 2
         low, high = (angle, high) if _central(angle, df) < level else (low, angle)
-    return math.sqrt(df) * math.tan(low)
+    # Sines differ between platforms in their last digits; what follows from here does not.
+    return round(math.sqrt(df) * math.tan(low), 6)
+
+
+def t_tails(t: float, df: int) -> float:
+    """Return P(|T| > |t|), to about twelve decimal places."""
+    return max(0.0, 1 - _central(math.atan(abs(t) / math.sqrt(df)), df))
 
 
 def _central(angle: float, df: int) -> float:

@@ -1,0 +1,109 @@
+"""What a report says, apart from its format. Every string here is plain text, never markup."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Filter = Mapping[str, str | Sequence[str]]
+"""Picks the evidence behind a figure: for each tag named, one of the values given."""
+
+Tone = Literal["good", "bad", "worse", "unsure", "plain", "gone"]
+SIGNS: dict[Tone, str] = {
+    "good": "✓", "bad": "✗", "worse": "!", "unsure": "?", "plain": "–", "gone": "·",
+}  # fmt: skip
+"""Each tone has a sign, and a pattern in plots, so that nothing rests on colour."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    note: str = ""
+    evidence: Filter | None = None
+    strong: bool = False
+    language: str | None = None
+    signs: Sequence[tuple[Tone, str]] = ()
+    """Shown in place of `text` where there is room for colour."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    head: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    """The first cell of a row names it."""
+    folded: bool = False
+    prose: bool = False
+    """Its cells hold sentences, not figures."""
+    key: str = ""
+    """What the signs in its cells mean. Such a table is a grid, and can be saved as a picture."""
+
+
+@dataclass(frozen=True)
+class Segment:
+    name: str
+    tone: Tone
+    share: float
+    evidence: Filter | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line:
+    """One row of a plot, with an interval, a stack of segments or bars side by side."""
+
+    label: str
+    value: str = ""
+    note: str = ""
+    evidence: Filter | None = None
+    interval: tuple[float, float, float] | None = None
+    """The lower end, the estimate and the upper end."""
+    stack: Sequence[Segment] = ()
+    bars: Sequence[Segment] = ()
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Shares on an axis from 0 to 100%."""
+
+    title: str
+    caption: str
+    lines: Sequence[Line]
+    legend: Sequence[tuple[str, Tone]] = ()
+
+
+@dataclass(frozen=True)
+class Plots:
+    """Plots side by side. Formats without pictures skip them, so a table holds their figures."""
+
+    plots: Sequence[Plot]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Fields:
+    pairs: Sequence[tuple[str, str]]
+
+
+Block = Paragraph | Bullets | Fields | Table | Plots
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    title: str
+    dateline: str
+    sections: Sequence[Section]
+    """The first one is the summary, and shows no heading."""

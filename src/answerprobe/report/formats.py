@@ -1,0 +1,31 @@
+"""One set of findings in each format."""
+
+from typing import Literal, get_args
+
+from answerprobe.archive import Reader
+from answerprobe.errors import InputError
+from answerprobe.findings import findings_of
+from answerprobe.ledger import Ledger
+from answerprobe.report.json import json_text
+from answerprobe.report.markdown import markdown_text
+from answerprobe.report.sections import document_of
+from answerprobe.report.text import findings_text
+
+Format = Literal["text", "json", "markdown", "html"]
+
+
+def report_text(archive: Reader, ledger: Ledger, form: Format) -> str:
+    if form not in get_args(Format):
+        raise InputError(f"There is no format {form}; there are {', '.join(get_args(Format))}.")
+    findings = findings_of(ledger)
+    if form == "text":
+        return findings_text(findings)
+    if form == "json":
+        return json_text(findings.to_dict())
+    if form == "markdown":
+        return markdown_text(document_of(findings))
+    # Only now, because they load the plotting library.
+    from answerprobe.report.exhibits import evidence_of
+    from answerprobe.report.page import page_html
+
+    return page_html(document_of(findings), evidence_of(archive, ledger, findings))

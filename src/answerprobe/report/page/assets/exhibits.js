@@ -1,0 +1,91 @@
+// Builds the card of one exhibit. Its words only ever become text nodes, never markup.
+
+function element(name, attributes, ...children) {
+  const made = document.createElement(name);
+  for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, value);
+  made.append(...children);
+  return made;
+}
+
+const isolated = (text) => element("bdi", {}, text);
+
+function badge(tone, words) {
+  return element("span", { class: `badge ${tone}` }, words);
+}
+
+// Only a whole web address becomes a link, and the link shows the address that it leads to.
+function addressOrText(text) {
+  if (!/^https?:\/\/[^\s\p{C}]+$/iu.test(text)) return isolated(text);
+  return element("a", { href: text, rel: "noreferrer nofollow", target: "_blank", dir: "ltr" }, text);
+}
+
+function fieldList(fields) {
+  const pairs = fields.map(([name, text]) => [
+    element("dt", {}, name),
+    element("dd", {}, addressOrText(text)),
+  ]);
+  return element("dl", {}, ...pairs.flat());
+}
+
+// Offsets count code points, and marks may overlap, so the text is cut at every end of one.
+function markedText({ text, marks }, signs) {
+  const points = Array.from(text);
+  const ends = new Set([0, points.length, ...marks.flatMap((mark) => [mark.start, mark.end])]);
+  const cuts = [...ends].filter((cut) => cut <= points.length).sort((a, b) => a - b);
+  return cuts.slice(1).map((end, index) => {
+    const piece = points.slice(cuts[index], end).join("");
+    const over = marks.filter((mark) => mark.start < end && end <= mark.end);
+    if (!over.length) return piece;
+    const title = over.map((mark) => mark.ruling).join(", ");
+    const made = element("mark", { class: over.at(-1).tone, title }, piece);
+    const closing = over.filter((mark) => mark.end === end);
+    const numbers = closing.map((mark) => `${signs[mark.tone]}${marks.indexOf(mark) + 1}`);
+    if (numbers.length) made.dataset.sign = numbers.join(" ");
+    return made;
+  });
+}
+
+function markList(exhibit, signs) {
+  const items = exhibit.marks.map((mark, index) =>
+    element(
+      "li",
+      { class: mark.tone },
+      badge(mark.tone, `${signs[mark.tone]}${index + 1} ${mark.ruling}`),
+      element("bdi", { lang: exhibit.language }, mark.quote),
+      fieldList(mark.fields),
+    ),
+  );
+  return element("ol", { class: "marks" }, ...items);
+}
+
+function folded(title, content) {
+  return element("details", {}, element("summary", {}, title), content);
+}
+
+function linkList({ title, links }) {
+  if (!links.length) return element("p", { class: "none" }, title);
+  const items = links.map(({ url, note }) =>
+    element("li", {}, addressOrText(url), element("small", {}, isolated(note))),
+  );
+  return folded(title, element("ul", {}, ...items));
+}
+
+function card(exhibit, signs) {
+  const { language: lang, direction: dir } = exhibit;
+  const body = element("div", { class: "body" });
+  if (exhibit.text) {
+    const attributes = { class: "text", lang, dir: exhibit.text_direction };
+    body.append(element("div", attributes, ...markedText(exhibit, signs)));
+  }
+  if (exhibit.marks.length) body.append(markList(exhibit, signs));
+  const status = badge(exhibit.tone, `${signs[exhibit.tone]} ${exhibit.status}`);
+  return element(
+    "article",
+    { "data-id": exhibit.id, tabindex: -1 },
+    element("p", { class: "about" }, status, isolated(exhibit.about)),
+    element("h3", { lang, dir }, exhibit.title),
+    body,
+    ...exhibit.links.map(linkList),
+    folded("Record", fieldList(exhibit.fields)),
+  );
+}
