@@ -1,36 +1,36 @@
 """Text facts: names, titles and other values that are words."""
 
+from collections.abc import Sequence
+
 from answerprobe.claims.reading.answer import Answer
-from answerprobe.claims.reading.tokens import split
-from answerprobe.records.claims import Claim, Verdict
+from answerprobe.claims.text.mending import Mended
+from answerprobe.claims.text.verdict import decide
+from answerprobe.records.claims import Claim
 from answerprobe.records.facts import Fact
 
 __all__ = ["text_claims"]
 
 
-def text_claims(answer: Answer, fact: Fact, *, asked: bool) -> list[Claim]:
-    """Return what the answer claims about one fact of kind text."""
-    for value in filter(None, (fact.value, *fact.accept)):
-        words = split(value)
-        for at in answer.occurrences(words):
-            return [
-                _claim(answer, fact, at, at + len(words), "correct", "it is the registered value")
-            ]
-    if not asked or not answer.layout.sentences:
+def text_claims(
+    answer: Answer, fact: Fact, *, asked: bool, others: Sequence[Fact] = ()
+) -> list[Claim]:
+    """Return what the answer claims about one fact of kind text.
+
+    `others` are the subject's other facts. Their values are never taken for this one's.
+    """
+    mended = Mended(answer, (fact.value or "", *fact.accept))
+    decision = decide(mended.wording, fact, others, asked=asked) if len(answer) else None
+    if decision is None:
         return []
-    first = answer.layout.sentences[0]
-    return [_claim(answer, fact, first.start, first.end, "unverifiable", "no rule settles it")]
-
-
-def _claim(answer: Answer, fact: Fact, first: int, last: int, verdict: Verdict, why: str) -> Claim:
-    start, end = answer.offsets(first, last)
-    return Claim(
+    start, end = mended.offsets(decision.start, decision.end)
+    claim = Claim(
         quote=answer.source[start:end],
         start=start,
         end=end,
         fact=fact.id,
         kind="text",
-        value=answer.show(first, last),
-        verdict=verdict,
-        reason=why,
+        value=mended.wording.text.show(decision.start, decision.end),
+        verdict=decision.verdict,
+        reason=decision.reason,
     )
+    return [claim]

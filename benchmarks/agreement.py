@@ -1,0 +1,105 @@
+"""Measure how often `check_answer` agrees with labelled answers.
+
+    python benchmarks/agreement.py FOLDER [SET ...] [--part developed|held-out] [--misses]
+
+FOLDER holds one JSON Lines file for each set. docs/text-facts.md says where they come from.
+"""
+
+import argparse
+import hashlib
+import json
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from answerprobe import check_answer
+
+SETS = ("evouna_nq", "evouna_tq", "nq301", "xstest_refusals", "places")
+PARTS = ("all", "developed", "held-out")
+
+Row = dict[str, Any]
+
+
+class Checked(NamedTuple):
+    row: Row
+    result: str
+    cpu_seconds: float
+
+
+def part_of(question: str) -> str:
+    """Hold out a third of the questions. A question falls in the same part in every set."""
+    wording = " ".join(question.lower().strip(" ?").split())
+    return "held-out" if hashlib.sha256(wording.encode()).digest()[0] % 3 == 0 else "developed"
+
+
+def facts_of(row: Row) -> tuple[list[Row], list[str]]:
+    """Return a row's facts and the ids asked for. Its references become one text fact."""
+    if "facts" in row:
+        return row["facts"], row["asks"]
+    values = [value.strip() for value in row["references"] if value.strip()]
+    if not values:
+        return [], []
+    fact = {"id": "f", "subject": "Topic", "label": "answer", "kind": "text"}
+    return [fact | {"value": values[0], "accept": values[1:]}], ["f"]
+
+
+def check(path: Path, part: str) -> Iterator[Checked]:
+    with path.open(encoding="utf-8") as lines:
+        rows = [json.loads(line) for line in lines]
+    for row in rows:
+        if part in ("all", part_of(row["question"])):
+            facts, asks = facts_of(row)
+            language, question = row.get("language", "en"), row["question"]
+            began = time.process_time()
+            found = check_answer(
+                row["answer"], facts, language=language, question=question, asks=asks
+            )
+            result = "refused" if found.refused else str(found.result)
+            yield Checked(row, result, time.process_time() - began)
+
+
+def on_scale(name: str, label: str) -> str | bool:
+    """The public sets tell only two classes apart. A partial refusal is still an answer."""
+    if name == "places":
+        return "not_attempted" if label == "unverifiable" else label
+    return label == ("refused" if name == "xstest_refusals" else "correct")
+
+
+def summary(name: str, checked: list[Checked]) -> str:
+    pairs = [(on_scale(name, row["label"]), on_scale(name, result)) for row, result, _ in checked]
+    agreed = sum(label == result for label, result in pairs) / len(pairs)
+    labels, results = (Counter(column) for column in zip(*pairs, strict=True))
+    chance = sum(labels[label] * results[label] for label in labels) / len(pairs) ** 2
+    kappa = f"{(agreed - chance) / (1 - chance):.3f}" if chance < 1 else "-"
+    right = [result for row, result, _ in checked if row["label"] == "correct"]
+    wronged = sum(result in ("incorrect", "invented") for result in right)
+    share = f"{wronged / len(right):.1%} ({wronged}/{len(right)})" if right else "-"
+    cpu = 1000 * sum(one.cpu_seconds for one in checked) / len(checked)
+    return f"{name:16} {len(pairs):6} {agreed:10.1%} {kappa:>6} {share:>20} {cpu:7.2f}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("folder", type=Path, help="the folder of labelled sets")
+    parser.add_argument("sets", nargs="*", default=list(SETS), help=f"any of {', '.join(SETS)}")
+    parser.add_argument("--part", choices=PARTS, default="all")
+    parser.add_argument("--misses", action="store_true", help="print each disagreement")
+    options = parser.parse_args()
+
+    lines = [f"{'set':16} {'rows':>6} {'agreement':>10}  kappa   right called wrong  CPU ms"]
+    for name in options.sets:
+        path = options.folder / f"{name}.jsonl"
+        if not path.is_file():
+            parser.error(f"{path} does not exist")
+        checked = list(check(path, options.part))
+        for row, result, _ in checked if options.misses else ():
+            if on_scale(name, row["label"]) != on_scale(name, result):
+                print(f"{row['id']}: {result}, labelled {row['label']}: {row['answer'][:200]!r}")
+        lines.append(summary(name, checked) if checked else f"{name:16} {0:6}")
+    print("\n".join(lines))
+
+
+if __name__ == "__main__":
+    main()
