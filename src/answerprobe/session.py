@@ -39,6 +39,9 @@ class Run:
     stopped: dict[str, str]
     """For each assistant, or the judge, that was not asked to the end, the reason."""
 
+    def _repr_html_(self) -> str:
+        return self.findings._repr_html_()
+
 
 class Session:
     """A study whose files say what was registered, if anything was."""

@@ -11,15 +11,17 @@ from answerprobe.archive import Reader
 from answerprobe.collect.control import Control
 from answerprobe.collect.progress import Progress
 from answerprobe.errors import InputError
-from answerprobe.findings import TABLES, Answer, Findings, answer_of, findings_of
+from answerprobe.findings import Answer, Findings, answer_of, columns_of, findings_of, rows_of
 from answerprobe.ledger import reading
 from answerprobe.plan import Assistant, Setup, setup_from_code, setup_from_file
 from answerprobe.records.facts import Fact
 from answerprobe.records.questions import QuestionSet
+from answerprobe.report import report_text
 from answerprobe.review import Verification, verify
 from answerprobe.session import Run, Session
 
 _Path = str | PathLike[str]
+_Table = Literal["answers", "claims", "sources", "attempts"]
 
 
 class Study:
@@ -121,15 +123,19 @@ class Study:
             for state in ledger.slots.values():
                 yield answer_of(archive, state)
 
-    def rows(
-        self, table: Literal["answers", "claims", "sources", "attempts"]
-    ) -> Iterator[dict[str, Any]]:
+    def rows(self, table: _Table) -> Iterator[dict[str, Any]]:
         """Yield the rows that `export` writes."""
-        if table not in TABLES:
-            raise InputError(f"There is no table {table}; there are {', '.join(TABLES)}.")
         with reading(self._archive) as (archive, ledger):
-            for state in ledger.slots.values():
-                yield from TABLES[table](archive, ledger, state)
+            yield from rows_of(archive, ledger, table)
+
+    def table(self, table: _Table) -> dict[str, list[Any]]:
+        """Return the same rows as columns, which pandas and polars take directly."""
+        with reading(self._archive) as (archive, ledger):
+            return columns_of(archive, ledger, table)
+
+    def report(self, format: Literal["text", "json", "markdown", "html"] = "text") -> str:
+        with reading(self._archive) as (archive, ledger):
+            return report_text(archive, ledger, format)
 
     def verify(self, seal: str | None = None) -> Verification:
         """Check the chain and derive the figures again. Raise ArchiveError if they do not hold."""

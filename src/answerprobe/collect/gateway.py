@@ -2,6 +2,7 @@
 
 import logging
 import os
+import warnings
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 
@@ -20,6 +21,8 @@ from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
 
 litellm.suppress_debug_info = True
 logging.getLogger("LiteLLM").setLevel(logging.ERROR)
+# pydantic says this of litellm's own types, in the middle of a run.
+warnings.filterwarnings("ignore", ".* using the `ReadOnly` qualifier", UserWarning, "pydantic")
 
 Deliver = Callable[[httpx.Request], Awaitable[None]]
 

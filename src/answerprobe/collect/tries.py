@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tenacity import RetryCallState, wait_exponential_jitter
+from tenacity import RetryCallState, wait_exponential, wait_random
 
 from answerprobe.providers import Fault
 from answerprobe.records.attempts import Reply
@@ -11,7 +11,7 @@ LONGEST_WAIT = 900
 """A provider that asks for a longer wait, in seconds, is left for a later run."""
 _MOST_RATE_LIMITS = 50
 _HOPELESS_STREAK = 10
-_BACKOFF = wait_exponential_jitter(0.5, 30, jitter=0.5)
+_BACKOFF = wait_exponential(0.5, max=30) + wait_random(0, 0.5)
 
 
 @dataclass

@@ -11,6 +11,8 @@ from answerprobe.providers.routes.embedded import MODELS
 def load_embedded(model: str, say: Callable[[str], None]) -> Send:
     """Return what stands in for the network, after downloading the model if need be."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    # Plain HTTPS passes the proxies and mirrors that the hub's chunked transfer does not.
+    os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
     try:
         from answerprobe.collect.embedded.engine import Engine
         from answerprobe.collect.embedded.weights import prepared_folder
