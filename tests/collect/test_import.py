@@ -1,0 +1,104 @@
+import pytest
+from support.provider import RIGHT, error
+from support.studies import (
+    APP,
+    assistant,
+    command,
+    outcomes,
+    report,
+    table,
+    tickets,
+    write_rows,
+)
+
+ANSWER = "An adult ticket costs €14.50."
+
+
+def raw(reply):
+    return {"response": reply.body, "provider": "openai", "status": reply.status}
+
+
+def test_pasted_text_and_raw_responses_are_scored_and_marked_as_imported(tmp_path):
+    study = tickets(tmp_path, 4, APP)
+    pasted = {"text": ANSWER, "model": "App 5", "cited": ["https://museum.example/tickets"]}
+    rows = write_rows(study, pasted, {"outcome": "refused"}, raw(RIGHT), raw(error(500)))
+
+    said = command("import", study, rows).stdout
+
+    first = table(study, "answers")[0]
+    assert outcomes(study) == {"observed": 2, "refused": 1, "failed": 1}
+    assert (first["result"], first["model"], first["cited"]) == (
+        "correct",
+        "App 5",
+        pasted["cited"],
+    )
+    assert (first["searched"], first["retrieved"]) == (None, None)
+    for name in ("answers", "claims", "sources", "attempts"):
+        assert {row["imported"] for row in table(study, name)} == {True}
+    assert "4 answers imported" in said and "before the registration" in said
+    assert "imported" in command("show", study, first["id"]).stdout
+    command("verify", study)
+
+
+def test_importing_a_file_twice_adds_nothing(tmp_path):
+    study = tickets(tmp_path, 2, APP)
+    rows = write_rows(study, ANSWER, raw(error(500)))
+    command("import", study, rows)
+    seal = report(study)["seal"]
+
+    assert "Imported 0 rows" in command("import", study, rows).stderr
+    assert report(study)["seal"] == seal
+
+
+def test_a_settled_slot_takes_no_other_answer_and_a_failed_one_does(tmp_path):
+    study = tickets(tmp_path, 2, APP)
+    command("import", study, write_rows(study, "It costs €9.", {"outcome": "failed"}))
+
+    refusal = command("import", study, write_rows(study, ANSWER, ANSWER), status=2).stderr
+    assert "line 1: repeat 1 of q0 has another answer" in refusal
+    assert outcomes(study) == {"observed": 1, "failed": 1}
+
+    command("import", study, write_rows(study, "It costs €9.", ANSWER))
+    assert [row["result"] for row in table(study, "answers")] == ["incorrect", "correct"]
+
+
+def test_rows_without_a_repeat_fill_the_repeats_in_order(tmp_path):
+    study = tickets(tmp_path, 1, APP, repeats=3)
+    rows = [{"question": "q0", "text": text} for text in (ANSWER, ANSWER, "It costs €9.")]
+
+    command("import", study, write_rows(study, *rows))
+
+    assert [row["result"] for row in table(study, "answers")] == ["correct", "correct", "incorrect"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"assistant": "ap"}, 'assistant: the study has no "ap"; did you mean "app"?'),
+        ({"assistant": "a"}, 'assistant: takes imports only with access = "manual"'),
+        ({"question": "nine"}, 'question: the study has no question with the id "nine"'),
+        ({"language": "de"}, "language: must be en"),
+        ({"repeat": 2}, "repeat: is above the 1"),
+        ({"collected_at": "03/04/2026"}, "collected_at: must be written year first"),
+        ({"collected_at": "2999-01-01"}, "collected_at: is in the future"),
+        ({"txet": ""}, 'txet: unknown key; did you mean "text"?'),
+        ({"text": None}, "needs either text"),
+        ({"response": {}}, "a raw response needs all of"),
+    ],
+)
+def test_a_bad_row_names_its_line_and_nothing_is_stored(tmp_path, provider, fields, message):
+    study = tickets(tmp_path, 2, APP, assistant(provider))
+    rows = write_rows(study, ANSWER, {"text": ANSWER} | fields)
+
+    assert f"rows.jsonl: line 2: {message}" in command("import", study, rows, status=2).stderr
+    assert not (tmp_path / "archive").exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_gives_the_same_answers(tmp_path, encoding):
+    study = tickets(tmp_path, 2, APP)
+    rows = write_rows(study, ANSWER, ANSWER)
+    command("import", study, rows)
+    rows.write_text(rows.read_text().replace("\n", "\n\n"), encoding, newline="\r\n")
+
+    assert "2 were in the archive already" in command("import", study, rows).stderr

@@ -1,0 +1,127 @@
+import time
+from email.utils import formatdate
+
+import pytest
+from support.provider import RIGHT, Reply, error
+from support.studies import assistant, command, outcomes, report, tickets
+
+
+def gemini_limit(quota, delay):
+    details = [{"violations": [{"quotaId": quota}]}, {"retryDelay": delay}]
+    return Reply({"error": {"message": "You exceeded your current quota", "details": details}}, 429)
+
+
+@pytest.mark.parametrize(("status", "calls"), [(500, 2), (529, 2), (408, 2), (400, 1), (422, 1)])
+def test_only_a_passing_fault_is_tried_again(tmp_path, provider, status, calls):
+    provider.answer = error(status)
+
+    command("run", tickets(tmp_path, 1, assistant(provider), attempts=2))
+
+    assert len(provider.requests) == calls
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [
+        lambda: error(429, retry_after="2"),
+        lambda: error(503, retry_after="2"),
+        lambda: error(429, retry_after=formatdate(time.time() + 3, usegmt=True)),
+        lambda: gemini_limit("RequestsPerMinute", "2s"),
+    ],
+    ids=["seconds", "overloaded", "date", "in the body"],
+)
+def test_the_wait_that_a_provider_asks_for_is_kept(tmp_path, provider, limit):
+    provider.answer = lambda _: limit() if len(provider.requests) == 1 else RIGHT
+    study = tickets(tmp_path, 1, assistant(provider))
+
+    command("run", study)
+
+    first, second = provider.requests
+    assert second.at - first.at >= 2
+    assert outcomes(study) == {"observed": 1}
+
+
+def test_a_passing_rate_limit_costs_no_slot(tmp_path, provider):
+    provider.answer = [*[error(429, retry_after_ms="20")] * 6, RIGHT]
+    study = tickets(tmp_path, 2, assistant(provider), attempts=1)
+
+    command("run", study)
+
+    assert outcomes(study) == {"observed": 2}
+
+
+def test_a_rate_limit_pauses_every_assistant_on_the_account(tmp_path, provider):
+    def answer(request):
+        if request is provider.requests[0]:
+            return error(429, retry_after="2")
+        time.sleep(0.7 * (request is provider.requests[1]))  # so that the 429 is read first
+        return RIGHT
+
+    provider.answer = answer
+    both = assistant(provider), assistant(provider, id="b")
+
+    command("run", tickets(tmp_path, 3, *both, concurrency=1))
+
+    assert provider.requests[2].at - provider.requests[0].at >= 2
+
+
+def test_a_stated_pace_is_kept(tmp_path, provider):
+    started = time.monotonic()
+
+    command("run", tickets(tmp_path, 5, assistant(provider), requests_per_minute=120))
+
+    assert provider.requests[-1].at - started >= 2
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        (error(401, "Incorrect API key"), "the key was rejected"),
+        (error(400, "API key not valid"), "the key was rejected"),
+        (error(429, "No funds", "insufficient_quota"), "the quota or credit is spent"),
+        (error(402), "the quota or credit is spent"),
+        (gemini_limit("RequestsPerDay", "1s"), "at least for today"),
+        (error(404, "No such model"), "the model or the address is unknown"),
+        (error(429, retry_after="7200"), "a wait of 7200 s"),
+    ],
+)
+def test_a_dead_account_stops_its_assistant_and_no_other(tmp_path, provider, fault, cause):
+    provider.answer = lambda request: fault if "dead" in request.path else RIGHT
+    dead = assistant(provider, id="dead", api_base=provider.url + "/dead")
+    study = tickets(tmp_path, 10, dead, assistant(provider), concurrency=2)
+
+    assert cause in command("run", study, status=1).stderr
+
+    assert outcomes(study, 0)["not_run"] >= 8
+    assert report(study)["assistants"][0]["asked"]["value"] is None
+    assert outcomes(study, 1) == {"observed": 10}
+
+
+def test_a_missing_key_leaves_only_its_assistant_unasked(tmp_path, provider):
+    keyless = assistant(provider, id="keyless", api_key_env="UNSET_KEY")
+    study = tickets(tmp_path, 2, keyless, assistant(provider))
+
+    assert "UNSET_KEY is not set" in command("check", study).stdout
+    assert "UNSET_KEY is not set" in command("run", study, status=1).stderr
+    assert [outcomes(study, 0), outcomes(study, 1)] == [{"not_run": 2}, {"observed": 2}]
+
+
+def test_with_no_key_at_all_nothing_is_registered(tmp_path, provider):
+    study = tickets(tmp_path, 1, assistant(provider, api_key_env="UNSET_KEY"))
+
+    assert "No assistant can be asked" in command("run", study, status=2).stderr
+    assert not (tmp_path / "archive").exists()
+
+
+def test_a_slow_provider_holds_up_no_other(tmp_path, provider):
+    def answer(request):
+        if sum("slow" not in each.path for each in provider.requests) == 20:
+            provider.released.set()
+        return provider.hold() if "slow" in request.path else RIGHT
+
+    provider.answer = answer
+    slow = assistant(provider, id="slow", api_base=provider.url + "/slow")
+
+    command("run", tickets(tmp_path, 20, slow, assistant(provider), concurrency=2))
+
+    assert sum("slow" in request.path for request in provider.requests[:22]) == 2
