@@ -44,6 +44,8 @@ class Setup:
     plan: Plan
     settings: RunSettings
     archive: Path
+    amendments: Path
+    """The folder for amendment files."""
     files: dict[str, bytes] = field(default_factory=dict)
 
 
@@ -124,7 +126,10 @@ def assemble(
         budget=head.collection.budget,
     )
     archive = archive_path(folder, head.name, head.archive)
-    return Setup(name=study.name, plan=plan, settings=settings, archive=archive)
+    amendments = (folder / as_path(head.amendments or f"amendments/{head.name}")).resolve()
+    return Setup(
+        name=study.name, plan=plan, settings=settings, archive=archive, amendments=amendments
+    )
 
 
 def _assistants(

@@ -30,7 +30,7 @@ def setup_from_file(path: Path) -> Setup:
             if isinstance(name, str):  # anything else is reported with the study's other keys
                 file = path.parent / as_path(name)
                 try:
-                    files[name], parsed = _toml(file)
+                    files[name], parsed = read_toml(file)
                     yield Document(str(file), parsed)
                 except InputError as error:
                     mistakes.add(str(file), None, str(error))
@@ -64,12 +64,12 @@ def archive_of(path: Path) -> Path:
 
 def _study_file(path: Path) -> tuple[bytes, dict[str, Any]]:
     try:
-        return _toml(path)
+        return read_toml(path)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _toml(path: Path) -> tuple[bytes, dict[str, Any]]:
+def read_toml(path: Path) -> tuple[bytes, dict[str, Any]]:
     content = read_bytes(path, _MEGABYTES)
     try:
         return content, tomllib.loads(decode(content), parse_float=Decimal)
