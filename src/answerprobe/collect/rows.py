@@ -10,12 +10,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_va
 
 from answerprobe.errors import InputError
 from answerprobe.plan.mistakes import Mistakes
-from answerprobe.plan.text import decode, read_bytes
 from answerprobe.providers import PASTED, ROUTES
 from answerprobe.providers.body import parse
 from answerprobe.records.attempts import Reply
 from answerprobe.records.base import Record, Text, listed
 from answerprobe.records.questions import language_tag
+from answerprobe.tables.text import decode, read_bytes
 
 _MEGABYTES = 500
 

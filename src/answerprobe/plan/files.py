@@ -12,8 +12,8 @@ from pydantic import BaseModel
 from answerprobe.errors import InputError
 from answerprobe.plan.assemble import Document, Setup, archive_path, as_path, assemble
 from answerprobe.plan.mistakes import Mistakes
-from answerprobe.plan.text import decode, read_bytes
 from answerprobe.records.base import listed
+from answerprobe.tables.text import decode, read_bytes
 
 _MEGABYTES = 50
 

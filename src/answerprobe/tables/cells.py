@@ -1,0 +1,37 @@
+"""Cells, the grids that they come in, and how large those may be."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+MEGABYTES = 50
+UNPACKED_MEGABYTES = 250
+MOST_ROWS = 200_000
+MOST_COLUMNS = 500
+LONGEST_CELL = 1_000_000
+TOO_MANY_ROWS = f"has more than the limit of {MOST_ROWS:,} rows"
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """What a cell holds. Every cell of a CSV or TSV file is text."""
+
+    text: str
+    """Numbers are spelled as 1234.5, dates and times as in ISO 8601, and truth as true or false."""
+    type: Literal["text", "number", "date", "time", "boolean", "error"] = "text"
+    format: str = ""
+    """The spreadsheet's format code for a number or a date, such as `0.00 "€"`."""
+
+
+EMPTY = Cell("")
+Line = tuple[int, Sequence[Cell]]
+"""A row's number and its cells."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid:
+    """One place where a table may be: a sheet, or a text as split by one separator."""
+
+    lines: Callable[[], Iterator[Line]]
+    sheet: str | None = None
+    separator: str | None = None
