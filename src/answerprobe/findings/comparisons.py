@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Literal, TypeVar
 
+from answerprobe import claims
 from answerprobe.findings.clusters import Cluster, Clusters
 from answerprobe.findings.figures import Comparison, Side
 from answerprobe.findings.rates import counted_score
@@ -70,7 +71,8 @@ def _languages(
         languages: dict[str, dict[str, _Share]] = defaultdict(dict)
         for (language, question), share in own.items():
             languages[language][question] = share
-        for pair in combinations(languages, 2):
+        # Where the rules lack words, a difference could be theirs and not the assistant's.
+        for pair in combinations(filter(claims.covers, languages), 2):
             first, second = (Side(assistant=assistant, language=each) for each in pair)
             yield "languages", first, second, _paired(languages[pair[0]], languages[pair[1]])
 

@@ -10,7 +10,7 @@ from typing import Any
 from answerprobe.findings.breakdowns import Parts
 from answerprobe.findings.clusters import Clusters
 from answerprobe.findings.comparisons import comparisons_of
-from answerprobe.findings.figures import ClaimCounts, SlotCounts
+from answerprobe.findings.figures import ClaimCounts, ResultCounts, SlotCounts
 from answerprobe.findings.model import (
     AssistantFindings,
     Cost,
@@ -118,6 +118,7 @@ class _Figures:
             searched=sum(searches) if searches else None,
             search_failed=sum(each.search_failed for each in observed),
             other_language=sum(score.other_language for _, score in answers),
+            results=ResultCounts(**Counter[str](s.result for _, s in answers if s.result)),
             claims=ClaimCounts(**Counter[str](claim.verdict for claim in claims)),
             judged_claims=sum(claim.by == "judge" for claim in claims),
             asked_span=span_of(rates.asked, states, self._plan),

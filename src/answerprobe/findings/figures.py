@@ -38,6 +38,16 @@ class ClaimCounts(Record):
     invented: int = 0
 
 
+class ResultCounts(Record):
+    """Scored answers to questions that ask for a fact."""
+
+    correct: int = 0
+    incorrect: int = 0
+    unverifiable: int = 0
+    invented: int = 0
+    not_attempted: int = 0
+
+
 class Rates(Record):
     """The five rates of some slots, with what became of those slots."""
 
@@ -123,7 +133,8 @@ class Overlap(Record):
 
     first: str
     second: str
-    questions: int
+    pairs: int
+    """Pairs of answers to one question and repeat in which both cite a domain."""
     shared: Rate
 
 

@@ -13,6 +13,7 @@ from answerprobe.findings.figures import (
     Overlap,
     QuestionResults,
     Rates,
+    ResultCounts,
     SourceFindings,
     Span,
 )
@@ -49,6 +50,7 @@ class AssistantFindings(Rates, _Named):
     """Observations in which a search was seen to run. None when no response could tell."""
     search_failed: int
     other_language: int
+    results: ResultCounts
     claims: ClaimCounts
     judged_claims: int
     """Those of `claims` that the judge decided. A rule decided the others."""

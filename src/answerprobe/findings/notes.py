@@ -40,7 +40,8 @@ def notes_on(findings: Findings) -> Iterator[str]:
     for each in assistants:
         for note in (*_notes_on_figures(each), *_notes_on_answers(each)):
             concerned[note].append(each.id)
-    yield from (f"{', '.join(ids)}: {note}" for note, ids in concerned.items())
+    for note, ids in concerned.items():
+        yield f"{'Each of ' * (len(ids) > 1)}{', '.join(ids)}: {note}"
     if findings.subjects == 1:
         yield "The study has one subject, so its intervals hold for that subject alone."
     if findings.subjects > MOST_SUBJECTS:
@@ -53,12 +54,15 @@ def notes_on(findings: Findings) -> Iterator[str]:
             f"Nobody checked {findings.unchecked_facts:,} of the "
             f"{counted(findings.facts, 'reference fact')} against a source."
         )
-    for language in dict.fromkeys(each.language for each in findings.questionsets):
-        if not claims.covers(language):
-            yield (
-                f"The rules have no words for {language}. There they decide only what needs none, "
-                "such as a matching value, and they miss refusals in prose."
-            )
+    languages = dict.fromkeys(each.language for each in findings.questionsets)
+    if uncovered := [language for language in languages if not claims.covers(language)]:
+        compared = findings.subjects and len(languages) > 1
+        yield (
+            f"The rules have no words for {', '.join(uncovered)}. There they decide only what "
+            "needs none, such as a matching value, and they miss refusals in prose."
+            + " Such a language is compared with no other."
+            * bool(compared)
+        )
     for change in findings.setting_changes:
         whose = f" of {change.assistant}" if change.assistant else ""
         yield (

@@ -99,7 +99,7 @@ def overlaps_of(
             yield Overlap(
                 first=first,
                 second=second,
-                questions=len({key[:2] for key in both}),
+                pairs=len(both),
                 shared=clustered(counts, excluded[first] + excluded[second]),
             )
 

@@ -7,9 +7,9 @@ from typing import Literal
 Filter = Mapping[str, str | Sequence[str]]
 """Picks the evidence behind a figure: for each tag named, one of the values given."""
 
-Tone = Literal["good", "bad", "worse", "unsure", "plain", "gone"]
+Tone = Literal["good", "bad", "worse", "unsure", "plain", "noted", "gone"]
 SIGNS: dict[Tone, str] = {
-    "good": "✓", "bad": "✗", "worse": "!", "unsure": "?", "plain": "–", "gone": "·",
+    "good": "✓", "bad": "✗", "worse": "!", "unsure": "?", "plain": "–", "noted": "○", "gone": "·",
 }  # fmt: skip
 """Each tone has a sign, and a pattern in plots, so that nothing rests on colour."""
 

@@ -2,9 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-
-from babel import Locale, UnknownLocaleError
 
 from answerprobe.archive import Reader
 from answerprobe.findings import Answer, Findings, answer_of
@@ -16,7 +13,7 @@ from answerprobe.records.facts import Fact
 from answerprobe.records.readings import Source
 from answerprobe.report.layout import conditions_text, moment
 from answerprobe.report.page import Evidence, Exhibit, Link, Links, Mark
-from answerprobe.report.wording import HIDDEN, TONES, labels_of, spaced
+from answerprobe.report.wording import HIDDEN, TONES, labels_of, language_name, locale_of, spaced
 from answerprobe.terminal import counted, one_line
 
 _MOST_ANSWERS = 10_000
@@ -42,11 +39,12 @@ def evidence_of(archive: Reader, ledger: Ledger, findings: Findings) -> Evidence
     listed.sort(key=lambda slot: places[slot.language, slot.question.id])
     words = {name: spaced(name) for name in _SPACED}
     worded = dict.fromkeys(("result", "outcome", "counted in", "own page", "own site"), words)
+    languages = {each.language: language_name(each.language) for each in findings.questionsets}
     return Evidence(
         noun="answers",
         introduction=_introduction(len(exhibits), len(ledger.slots)),
         menus=("assistant", "language", "result", "subject"),
-        labels={"assistant": labels, **worded},
+        labels={"assistant": labels, "language": languages, **worded},
         exhibits=[exhibits[slot.id] for slot in listed],
     )
 
@@ -139,9 +137,6 @@ def _links(role: str, sources: Sequence[Source], text: str) -> Links:
     return Links(title=f"{role}: {counted(len(links), 'page')}{cut}", links=links[:_MOST_LINKS])
 
 
-@cache
 def _direction(language: str) -> str:
-    try:
-        return Locale.parse(language, sep="-").text_direction
-    except (UnknownLocaleError, ValueError):
-        return "auto"
+    locale = locale_of(language)
+    return locale.text_direction if locale else "auto"

@@ -2,6 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+
+from babel import Locale, UnknownLocaleError
 
 from answerprobe.findings import Findings
 from answerprobe.findings.figures import SlotCounts, Span
@@ -27,7 +31,7 @@ TONES: dict[str, Tone] = {
     "invented": "worse",
     "unverifiable": "unsure",
     "not_attempted": "plain",
-    "observed": "plain",
+    "observed": "noted",
     **dict.fromkeys((*EXCLUSIONS, "unscored", "not_run"), "gone"),
 }
 
@@ -84,7 +88,7 @@ def rate_text(rate: Rate, missing: str = f"{NO_FIGURE}, as there is nothing to c
 def rate_cell(rate: Rate, evidence: Filter, missing: str = NO_FIGURE) -> Cell:
     if rate.value is None or rate.low is None or rate.high is None:
         return Cell("", missing)
-    over = counted(rate.clusters, rate.unit)
+    over = counted(rate.clusters, rate.unit).replace(" ", "\xa0")
     note = f"{between(rate.low, rate.high)}\n{fraction(rate)}, {over}"
     return Cell(percent(rate.value), note, evidence)
 
@@ -123,8 +127,22 @@ def labels_of(findings: Findings) -> dict[str, str]:
     for each in every:
         search = "search on" if each.conditions.search else "search off"
         apart = search if searches[each.name, each.conditions.search] == 1 else each.id
-        labels[each.id] = each.name if names[each.name] == 1 else f"{each.name}, {apart}"
+        labels[each.id] = each.name if names[each.name] == 1 else f"{each.name} ({apart})"
     return labels
+
+
+def language_name(tag: str) -> str:
+    locale = locale_of(tag)
+    name = locale and Locale("en").languages.get(locale.language)
+    return f"{name} ({tag})" if name else tag
+
+
+@cache
+def locale_of(tag: str) -> Locale | None:
+    for known in (tag, tag.split("-")[0]):
+        with suppress(UnknownLocaleError, ValueError):
+            return Locale.parse(known, sep="-")
+    return None
 
 
 def joined(parts: Sequence[str]) -> str:

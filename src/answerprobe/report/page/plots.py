@@ -16,35 +16,38 @@ _FILLS: dict[Tone, tuple[str, str]] = {
     "good": (_ACCENT, ""),
     "bad": ("#c2410c", "////"),
     "worse": ("#7a2e8e", "xxxx"),
-    "unsure": ("#b98a1c", "...."),
+    "unsure": ("#b98a1c", "|||||"),
     "plain": ("#98a1ad", ""),
+    "noted": ("#98a1ad", "----"),
     "gone": ("#6b7480", "\\\\\\\\"),
 }
 _WIDTH, _MARGIN, _AXIS = 290, 6, 20
 _LABEL, _MARK, _NOTE, _GAP = 17, 14, 14, 11
-_LABEL_COLUMNS, _NOTE_COLUMNS = 36, 50
+_LABEL_COLUMNS, _NOTE_COLUMNS = 38, 50
 _GRID_ROW, _GRID_CELL, _GRID_NAMES = 22, 130, 430
 
 
-def plot_svg(plot: Plot, linked: bool = False, titled: bool = False) -> str:
-    """`titled` adds the title and caption, for a picture that leaves the page."""
+def plot_svg(plot: Plot, linked: bool = False, origin: Sequence[str] = ()) -> str:
+    """A picture that leaves the page is given its `origin`, and shows its title and caption."""
     caption = textwrap.wrap(drawable(plot.caption), _NOTE_COLUMNS)
-    top = (26 + _NOTE * len(caption)) * titled
+    caption += [shortened(each, _NOTE_COLUMNS) for each in origin]
+    top = 30 + _NOTE * len(caption) if origin else 3
     legend = 18 * -(-len(plot.legend) // 2)
-    body = top + sum(map(_height, plot.lines))
+    step = _LABEL + _MARK + _GAP + _NOTE * max(map(len, map(_notes, plot.lines)), default=0)
+    body = top + step * len(plot.lines)
     height = body + _AXIS + legend
     with canvas(_WIDTH, height, repr(plot)) as figure:
         side, bottom = _MARGIN / _WIDTH, 1 - body / height
         axes = figure.add_axes((side, bottom, 1 - 2 * side, body / height))
         _scale(axes, body)
-        if titled:
+        if origin:
             _write(axes, 0, 14, shortened(plot.title, _LABEL_COLUMNS), 14, weight="bold")
             for index, words in enumerate(caption):
                 _write(axes, 0, 30 + _NOTE * index, words, 11, _FAINT)
         links: dict[str, str] = {}
         for line in plot.lines:
             _draw(axes, line, top, links if linked else None)
-            top += _height(line)
+            top += step
         if plot.legend:
             keys = [Patch(label=name, **_fill(tone)) for name, tone in plot.legend]
             figure.legend(
@@ -53,9 +56,9 @@ def plot_svg(plot: Plot, linked: bool = False, titled: bool = False) -> str:
         return svg_of(figure, plot.title, links)
 
 
-def grid_svg(table: Table) -> str:
+def grid_svg(table: Table, origin: Sequence[str]) -> str:
     width = _GRID_NAMES + _GRID_CELL * (len(table.head) - 1)
-    height = _GRID_ROW * (len(table.rows) + 2)
+    height = _GRID_ROW * (len(table.rows) + 3)
     with canvas(width, height, table.title) as figure:
         axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
         axes.set_axis_off()
@@ -70,16 +73,16 @@ def grid_svg(table: Table) -> str:
                 for tone, sign in cell.signs:
                     _write(axes, x, y, sign, 13, _FILLS[tone][0], weight="bold")
                     x += 8 + 8 * len(sign)
-        _write(axes, _MARGIN, height - 6, drawable(table.key), 11, _FAINT)
+        _write(axes, _MARGIN, height - 24, drawable(table.key), 11, _FAINT)
+        _write(axes, _MARGIN, height - 8, shortened(". ".join(origin), 90), 11, _FAINT)
         return svg_of(figure, table.title, None)
 
 
 def _notes(line: Line) -> list[str]:
-    return textwrap.wrap(drawable(line.note), _NOTE_COLUMNS) or [""]
-
-
-def _height(line: Line) -> int:
-    return _LABEL + _MARK + _NOTE * len(_notes(line)) + _GAP
+    """Break a note after its commas alone, so that a count stays with its word."""
+    parts = (part.replace(" ", "\xa0") for part in drawable(line.note).split(", "))
+    lines = textwrap.wrap(", ".join(parts), _NOTE_COLUMNS, break_long_words=False)
+    return [each.replace("\xa0", " ") for each in lines] or [""]
 
 
 def _scale(axes: Axes, height: int) -> None:
@@ -96,7 +99,7 @@ def _draw(axes: Axes, line: Line, top: float, links: dict[str, str] | None) -> N
         if picked and links is not None:
             links[address(picked)] = name
             x, y, width, height = box
-            area: dict[str, Any] = {"facecolor": _ACCENT, "alpha": 0.004, "clip_on": False}
+            area: dict[str, Any] = {"facecolor": _ACCENT, "alpha": 0.1, "clip_on": False}
             axes.add_patch(Rectangle((x, y), width, height, url=address(picked), zorder=9, **area))
 
     room = _LABEL_COLUMNS - columns(line.value) + 3 * (not line.value)
@@ -117,9 +120,10 @@ def _draw(axes: Axes, line: Line, top: float, links: dict[str, str] | None) -> N
         left += segment.share
     for index, bar in enumerate(line.bars):
         axes.barh(middle - 3 + 7 * index, bar.share, 6, **_fill(bar.tone))
+    first = top + _LABEL + 11 + _MARK * bool(line.interval or line.stack or line.bars)
     for index, words in enumerate(_notes(line)):
-        _write(axes, 0, top + _LABEL + _MARK + 11 + _NOTE * index, words, 11, _FAINT)
-    whole = (-0.015, top - 1, 1.03, _height(line) - 5)
+        _write(axes, 0, first + _NOTE * index, words, 11, _FAINT)
+    whole = (-0.015, top - 1, 1.03, _LABEL + _MARK + _NOTE * len(_notes(line)) + 4)
     link(line.evidence, whole, f"{line.label}: {line.value} {line.note}")
 
 

@@ -39,7 +39,7 @@ def canvas(width: float, height: float, salt: str) -> Iterator[Figure]:
 def svg_of(figure: Figure, title: str, links: Mapping[str, str] | None) -> str:
     """`links` gives each link's name for screen readers."""
     text = io.StringIO()
-    figure.savefig(text, format="svg", metadata={"Date": None}, transparent=True)
+    figure.savefig(text, format="svg", metadata={"Date": None})
     root = ElementTree.fromstring(text.getvalue())
     for parent in list(root.iter()):
         # A style element would act on the whole page.
@@ -77,13 +77,13 @@ def columns(text: str) -> int:
 
 def shortened(text: str, most: int) -> str:
     """Cut from the middle, since names that begin alike often end differently."""
-    text = drawable(text)
-    if columns(text) <= most:
-        return text
+    short = text = drawable(text)
     kept = min(len(text), most)
-    while columns(short := f"{text[: kept - kept // 3]}…{text[len(text) - kept // 3 :]}") > most:
+    while columns(short) > most:
+        short = f"{text[: kept - kept // 3]}…{text[len(text) - kept // 3 :]}"
         kept -= 1
-    return short
+    right_to_left = any(unicodedata.bidirectional(each) in ("R", "AL") for each in short)
+    return f"\u2068{short}\u2069" if right_to_left else short  # in its own direction
 
 
 def _tidy(element: ElementTree.Element, links: Mapping[str, str]) -> None:

@@ -12,12 +12,14 @@ from answerprobe.report.sections import (
     summary,
 )
 
-_ORDER = (summary, accuracy, comparisons, breakdowns, questions, sources, provenance)
+_ACCURACY_STUDY = (summary, accuracy, comparisons, breakdowns, questions, sources, provenance)
+_SOURCE_STUDY = (summary, sources, accuracy, questions, provenance)
 
 
 def document_of(findings: Findings) -> Document:
+    order = _ACCURACY_STUDY if findings.subjects else _SOURCE_STUDY
     return Document(
         title=findings.study,
         dateline=provenance.dates_text(findings),
-        sections=[section for module in _ORDER for section in module.sections(findings)],
+        sections=[section for module in order for section in module.sections(findings)],
     )

@@ -1,9 +1,8 @@
 """Each assistant's rates and verdicts, and how far exclusions and repeats could move them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from answerprobe.findings import AssistantFindings, Findings
-from answerprobe.findings.figures import ClaimCounts
 from answerprobe.report.document import (
     Block,
     Cell,
@@ -26,11 +25,17 @@ from answerprobe.report.wording import (
     labels_of,
     rate_cell,
     rate_line,
+    spaced,
     span_text,
 )
 from answerprobe.terminal import counted
 
 REPEATABILITY = "pairs of repeats of one question with the same result, of all such pairs"
+
+_TALLIES = (
+    ("answer", "result", "results", "One incorrect or invented claim decides an answer's result."),
+    ("claim", "verdict", "claims", "Every checkable statement, whether it was asked for or not."),
+)
 
 
 def sections(findings: Findings) -> Iterator[Section]:
@@ -63,40 +68,42 @@ def _rates(findings: Findings) -> Iterator[Block]:
 
 def _verdicts(findings: Findings) -> Iterator[Block]:
     labels, every = labels_of(findings), findings.assistants.values()
-    verdicts = list(ClaimCounts.model_fields)
-    lines = [_verdict_line(labels[each.id], each) for each in every]
-    legend = [(name, TONES[name]) for name in verdicts]
-    plots = [Plot("Claims", "All checkable statements, by verdict.", lines, legend)]
-    head = ["Assistant", *map(heading, verdicts)]
-    rows = [
-        [
-            Cell(labels[each.id]),
-            *(_count(n, each, "verdict", verdict) for verdict, n in each.claims),
+    plots, tables = [], []
+    for noun, tag, field, caption in _TALLIES:
+        counts = {each.id: dict(getattr(each, field)) for each in every}
+        names = list(next(iter(counts.values())))
+        lines = [_stack(labels[e.id], e, noun, tag, counts[e.id]) for e in every]
+        legend = [(spaced(name), TONES[name]) for name in names]
+        title = f"{noun.capitalize()}s by {tag}"
+        plots.append(Plot(title, caption, lines, legend))
+        rows = [
+            [Cell(labels[e.id]), *(_count(n, e, tag, name) for name, n in counts[e.id].items())]
+            for e in every
         ]
-        for each in every
-    ]
+        tables.append(Table(title, ["Assistant", *map(heading, names)], rows, folded=True))
     if findings.repeats > 1:
         picks = {each.id: {"assistant": each.id, "counted in": "repeatability"} for each in every}
         lines = [rate_line(labels[e.id], e.repeatability, picks[e.id]) for e in every]
-        caption = f"{REPEATABILITY.capitalize()}, with the 95% interval."
-        plots.append(Plot("Repeatability", caption, lines))
-        head.append("Repeats that agree")
-        for row, each in zip(rows, every, strict=True):
-            row.append(rate_cell(each.repeatability, picks[each.id]))
+        rows = [[Cell(labels[e.id]), rate_cell(e.repeatability, picks[e.id])] for e in every]
+        meaning = REPEATABILITY.capitalize()
+        plots.append(Plot("Repeatability", f"{meaning}, with the 95% interval.", lines))
+        tables.append(Table("Repeatability", ["Assistant", meaning], rows, folded=True))
     yield Plots(plots)
-    yield Table("Claims by verdict", head, rows, folded=True)
+    yield from tables
 
 
-def _verdict_line(label: str, each: AssistantFindings) -> Line:
-    counts = [(verdict, n) for verdict, n in each.claims if n]
-    total = sum(n for _, n in counts)
+def _stack(
+    label: str, each: AssistantFindings, noun: str, tag: str, counts: Mapping[str, int]
+) -> Line:
+    counts = {name: n for name, n in counts.items() if n}
+    total = sum(counts.values())
     return Line(
         label=label,
-        value=counted(total, "claim"),
-        note=counts_text(counts),
+        value=counted(total, noun),
+        note=counts_text(counts.items()),
         stack=[
-            Segment(verdict, TONES[verdict], n / total, {"assistant": each.id, "verdict": verdict})
-            for verdict, n in counts
+            Segment(spaced(name), TONES[name], n / total, {"assistant": each.id, tag: name})
+            for name, n in counts.items()
         ],
     )
 

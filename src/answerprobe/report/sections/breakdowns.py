@@ -10,6 +10,7 @@ from answerprobe.report.wording import (
     excluded_cell,
     heading,
     labels_of,
+    language_name,
     rate_cell,
     rate_line,
 )
@@ -61,7 +62,9 @@ def _language_plot(findings: Findings, language: str, rates: dict[str, Rates]) -
         rate_line(labels[assistant], own.asked, _evidence(assistant, "language", language, "asked"))
         for assistant, own in rates.items()
     ]
-    return Plot(f"Asked in {language}", "Facts stated rightly, with the 95% interval.", lines)
+    return Plot(
+        language_name(language), "Asked: facts stated rightly, with the 95% interval.", lines
+    )
 
 
 def _table(findings: Findings, by: str) -> Table:

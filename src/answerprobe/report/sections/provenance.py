@@ -7,7 +7,7 @@ from answerprobe.findings.model import Cost, ReturnedModel
 from answerprobe.records.questions import Provenance
 from answerprobe.report.document import Bullets, Cell, Fields, Section, Table
 from answerprobe.report.layout import conditions_text, dollars, moment, sent_text
-from answerprobe.report.wording import labels_of
+from answerprobe.report.wording import labels_of, language_name
 from answerprobe.terminal import counted, one_line
 
 
@@ -25,7 +25,10 @@ def sections(findings: Findings) -> Iterator[Section]:
     head = ["Assistant", "As registered", "As sent", "Model as returned"]
     fields = [
         *((name.capitalize(), text) for name, text in record(findings)),
-        *((f"Questions in {language}", text) for language, text in credits(findings)),
+        *(
+            (f"Questions in {language_name(language)}", text)
+            for language, text in credits(findings)
+        ),
         *((name.capitalize(), text) for name, text in scoring(findings)),
         ("To check", "Run “answerprobe verify ARCHIVE --seal SEAL” on the study's archive."),
     ]
@@ -38,7 +41,7 @@ def dates_text(findings: Findings) -> str:
         return "No answer has been collected"
     times = findings.first_collected, findings.last_collected
     days = dict.fromkeys(f"{at:%Y-%m-%d}" for at in times)
-    return f"Answers collected {'from' if len(days) > 1 else 'on'} {' to '.join(days)} (UTC)"
+    return f"Collected {' to '.join(days)} (UTC)"
 
 
 def record(findings: Findings) -> Iterator[tuple[str, str]]:
@@ -109,7 +112,7 @@ def _names(people: Iterable[Provenance]) -> str:
 
 
 def _cost(cost: Cost) -> str:
-    known = f"about {dollars(cost.dollars)}" if cost.dollars else "nothing"
+    known = f"about {dollars(cost.dollars)}" if cost.dollars else "none recorded"
     if cost.unpriced_calls:
         unknown = f"unknown for {counted(cost.unpriced_calls, 'call')}"
         known = f"{known} as far as known, and {unknown}" if cost.dollars else unknown

@@ -16,9 +16,11 @@ _RESULTS = ("correct", "incorrect", "invented", "unverifiable", "not_attempted")
 def sections(findings: Findings) -> Iterator[Section]:
     labels = labels_of(findings)
     head, rows = ["Question", *labels.values()], [_row(each) for each in findings.questions]
-    names = _RESULTS if findings.subjects else ("observed",)
-    key = ", ".join(f"{SIGNS[TONES[name]]} {spaced(name)}" for name in names)
-    key += f", {SIGNS['gone']} left out"
+    names = [*_RESULTS] if findings.subjects else []
+    if any("observed" in own for each in findings.questions for own in each.standings.values()):
+        names.append("observed")
+    meanings = {TONES[name]: spaced(name) for name in names} | {TONES["failed"]: "left out"}
+    key = ", ".join(f"{SIGNS[tone]}\xa0{meaning}" for tone, meaning in meanings.items())
     words = f"Each sign is one planned answer: {key}."
     if findings.subjects:
         words += " Questions with the most incorrect or invented answers come first."

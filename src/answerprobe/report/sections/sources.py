@@ -58,7 +58,8 @@ def leading_plots(findings: Findings) -> list[Plot]:
         for each in findings.assistants.values():
             if each.sources:
                 evidence = {"assistant": each.id, "counted in": name}
-                yield rate_line(labels[each.id], getattr(each.sources, name), evidence, HIDDEN)
+                missing = missing_text(each.sources) if name == "cited_of_fetched" else HIDDEN
+                yield rate_line(labels[each.id], getattr(each.sources, name), evidence, missing)
             else:
                 why = "no answer to count" if each.conditions.search else "search was off"
                 yield Line(label=labels[each.id], note=why)
@@ -175,12 +176,12 @@ def _overlap(findings: Findings) -> Iterator[Block]:
         [
             Cell(f"{labels[each.first]} and {labels[each.second]}"),
             rate_cell(each.shared, {"assistant": [each.first, each.second], "cites": "a page"}),
-            Cell(f"{each.questions:,}"),
+            Cell(f"{each.pairs:,}"),
         ]
         for each in findings.overlaps
     ]
     if rows:
-        head = ["Assistants", "Domains both cited, of those either cited", "Questions"]
+        head = ["Assistants", "Domains both cited, of those either cited", "Pairs of answers"]
         yield Table("Overlap between assistants", head, rows, folded=bool(findings.subjects))
 
 
@@ -196,11 +197,9 @@ def _own_source(searchers: list[_Searcher]) -> Iterator[Block]:
         rows = []
         for each in searchers:
             cases = getattr(each.sources, f"own_{level}")
-            none = {"retrieved", "absent"} if not each.sources.retrieved_pages.answers else set()
+            missing = HIDDEN if cases["not_observable"].total else "none"
             cells = [
-                rate_cell(
-                    rate, each.picks(f"own {level}", case), HIDDEN if case in none else "none"
-                )
+                rate_cell(rate, each.picks(f"own {level}", case), missing)
                 for case, rate in cases.items()
             ]
             rows.append([Cell(each.label), *cells])

@@ -34,11 +34,11 @@ def sections(findings: Findings) -> Iterator[Section]:
 
 
 def _lede(findings: Findings) -> Iterator[str]:
-    every = findings.assistants.values()
+    labels, every = labels_of(findings), findings.assistants.values()
     questions = counted(sum(each.questions for each in findings.questionsets), "question")
     about = f" about {counted(findings.subjects, 'subject')}" * bool(findings.subjects)
     languages = counted(len({each.language for each in findings.questionsets}), "language")
-    times = "once" if findings.repeats == 1 else f"{findings.repeats:,} times"
+    times = {1: "once", 2: "twice"}.get(findings.repeats, f"{findings.repeats:,} times")
     yield (
         f"This study puts {questions}{about} in {languages} to "
         f"{counted(len(every), 'assistant')}, {times} each."
@@ -47,10 +47,13 @@ def _lede(findings: Findings) -> Iterator[str]:
     values = sorted(rate.value or 0 for rate in rates)
     if len(rates) == 1:
         interval = between(rates[0].low or 0, rates[0].high or 1)
-        yield f"Of the facts asked for, {percent(values[0])} were stated rightly ({interval})."
+        who = next(labels[each.id] for each in every if each.asked.total)
+        yield f"{who} stated {percent(values[0])} of the asked facts rightly ({interval})."
     elif rates:
-        spread = " to ".join(dict.fromkeys(map(percent, (values[0], values[-1]))))
-        yield f"The assistants stated {spread} of the facts asked for rightly."
+        least, most = percent(values[0]), percent(values[-1])
+        spread = least if least == most else f"between {least} and {most}"
+        who = "They" if len(rates) == len(every) else "Those with answers"
+        yield f"{who} stated {spread} of the asked facts rightly."
     elif not findings.subjects:
         yield "It looks at the pages behind the answers, and not at whether those are right."
     yield from comparisons.in_brief(findings)
@@ -62,6 +65,8 @@ def _lede(findings: Findings) -> Iterator[str]:
     parts = [f"{n:,} {'was' if n == 1 else 'were'} {why}" for why, n in gone.items() if n]
     planned = counted(sum(each.slots.planned for each in every), "planned answer")
     yield f"Of {planned}, {joined(parts) or 'none was left out'}."
+    if uneven := [labels[each.id] for each in every if each.uneven_exclusions]:
+        yield f"Exclusions were far more frequent for {joined(uneven)}, which may bias the figures."
 
 
 def _leading_plots(findings: Findings) -> list[Plot]:

@@ -91,12 +91,12 @@ function chip(tag, values) {
 function addMenu(tag) {
   const values = new Set(data.exhibits.flatMap((exhibit) => tagsOf(exhibit, tag)));
   if (values.size < 2) return;
-  const id = `menu-${menus.size}`;
-  const menu = element("select", { id }, element("option", { value: "" }, "all"));
+  const name = tag[0].toUpperCase() + tag.slice(1);
+  const menu = element("select", { "aria-label": name }, element("option", { value: "" }, "all"));
   for (const value of values) menu.append(element("option", { value }, label(tag, value)));
   menu.addEventListener("change", () => pick(tag, menu.value));
   menus.set(tag, menu);
-  byId("controls").append(element("label", { for: id }, tag[0].toUpperCase() + tag.slice(1), menu));
+  byId("controls").append(element("label", {}, name, menu));
 }
 
 function followAddress() {

@@ -79,13 +79,13 @@ function card(exhibit, signs) {
   }
   if (exhibit.marks.length) body.append(markList(exhibit, signs));
   const status = badge(exhibit.tone, `${signs[exhibit.tone]} ${exhibit.status}`);
+  const record = folded("Record", fieldList(exhibit.fields));
   return element(
     "article",
     { "data-id": exhibit.id, tabindex: -1 },
     element("p", { class: "about" }, status, isolated(exhibit.about)),
     element("h3", { lang, dir }, exhibit.title),
     body,
-    ...exhibit.links.map(linkList),
-    folded("Record", fieldList(exhibit.fields)),
+    element("footer", {}, ...exhibit.links.map(linkList), record),
   );
 }

@@ -1,0 +1,48 @@
+import os
+import shutil
+
+import pytest
+from findings.made_up import RIGHT, app, build, searching, ticket
+from report.showcase import HOSTILE, showcase
+
+
+@pytest.fixture(scope="session")
+def full(tmp_path_factory):
+    return showcase(tmp_path_factory.mktemp("full"), places=6)
+
+
+@pytest.fixture(scope="session")
+def hostile(tmp_path_factory):
+    """A study with markup, formulas and escape codes in every place that takes text."""
+    cited = ["javascript:alert(1)", 'https://odd.example/"><img src=x>', "data:text/html,<b>"]
+    about = {"assistant": "a", "question": "q0"}
+    credit = {"by": "person", "name": HOSTILE, "how": HOSTILE}
+    question = {"id": "q0", "text": HOSTILE, "facts": ["f0"]}
+    return build(
+        tmp_path_factory.mktemp("hostile"),
+        [
+            about | searching(f"{HOSTILE}\n\n😀😀 {RIGHT}", cited, model=HOSTILE),
+            about | {"text": "- a list\n=2+2;=3+3"},
+        ],
+        name="odd &amp; [study]",
+        assistants=[app("a", name=HOSTILE, search=True, system=HOSTILE)],
+        questionsets=[
+            {"language": "en", "written": credit, "checked": credit, "questions": [question]}
+        ],
+        facts=[ticket(0, subject=HOSTILE, source="javascript:alert(2)")],
+        contact=HOSTILE,
+        repeats=2,
+    )
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("ANSWERPROBE_CHROMIUM") or shutil.which("chromium")
+    if not path:
+        give_up = pytest.fail if os.environ.get("ANSWERPROBE_REQUIRE_BROWSER") else pytest.skip
+        give_up("No Chromium: put `chromium` on PATH, or name one in ANSWERPROBE_CHROMIUM.")
+    from playwright.sync_api import sync_playwright
+
+    # Playwright keeps an event loop running, so it must end with the module that uses it.
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
