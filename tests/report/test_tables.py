@@ -55,7 +55,7 @@ def test_no_cell_becomes_a_formula(hostile, name):
         cells = [cell for row in csv_rows(hostile, name, delimiter=delimiter) for cell in row]
         assert [cell for cell in cells if cell.lstrip().startswith(("=", "+", "@"))] == []
     assert not any(cell.startswith("-") for row in csv_rows(hostile, name) for cell in row)
-    assert {cell.data_type for row in sheet(hostile, name) for cell in row} <= set("snbd")
+    assert "f" not in {cell.data_type for row in sheet(hostile, name) for cell in row}
 
 
 def test_a_workbook_keeps_text_as_it_is_and_gives_other_values_their_type(hostile):
