@@ -77,6 +77,16 @@ def test_a_judge_is_named_with_its_share_of_the_claims(tmp_path, provider):
         assert "The judge's accuracy was not measured." in text
 
 
+def test_the_summary_warns_of_a_language_that_the_rules_cannot_read(tmp_path):
+    study = write_study(tmp_path, [APP], asking(1)["questions"], [ticket(0)], language="is")
+    command("register", study)
+
+    summary, _, notes = words(study, "markdown").partition("Notes")
+
+    assert "Answers in Icelandic (is) could be checked only in part" in summary
+    assert "raises accuracy and lowers invented" in notes
+
+
 def test_only_a_clear_difference_names_a_winner(tmp_path):
     close = [WRONG] * 2 + [RIGHT] * 18
     text = words(tickets(tmp_path, a=close, b=[RIGHT] * 20, c=[WRONG] * 20), "text")

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
+from answerprobe.claims import covers
 from answerprobe.findings.breakdowns import Parts
 from answerprobe.findings.clusters import Clusters
 from answerprobe.findings.comparisons import comparisons_of
@@ -40,6 +41,7 @@ def findings_of(ledger: Ledger) -> Findings:
     figures = _Figures(plan, states, ledger.registered_at)
     times = [state.collected.at for state in ledger.slots.values() if state.collected]
     excluded = {assistant: slots.excluded for assistant, slots in figures.slots.items()}
+    languages = dict.fromkeys(each.language for each in plan.questionsets)
     findings = Findings(
         study=plan.name,
         seal=ledger.seal,
@@ -58,6 +60,7 @@ def findings_of(ledger: Ledger) -> Findings:
             QuestionSetCredits(**dict(each) | {"questions": len(each.questions)})
             for each in plan.questionsets
         ),
+        uncovered_languages=tuple(each for each in languages if not covers(each)),
         assistants={each.id: figures.of(each) for each in plan.assistants},
         comparisons=comparisons_of(plan, states),
         overlaps=tuple(overlaps_of(plan, states, excluded)),

@@ -105,6 +105,8 @@ class Findings(Record):
     facts: int
     unchecked_facts: int
     questionsets: tuple[QuestionSetCredits, ...]
+    uncovered_languages: tuple[str, ...]
+    """Those of the study's languages for which the rules have no words."""
     amendments: tuple[()] = ()
     assistants: dict[str, AssistantFindings]
     as_registered: dict[str, AssistantFindings] | None = None

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from answerprobe import claims
 from answerprobe.findings.breakdowns import MOST_SUBJECTS
 from answerprobe.findings.model import AssistantFindings, Findings
 from answerprobe.providers import EMBEDDED
@@ -54,15 +53,8 @@ def notes_on(findings: Findings) -> Iterator[str]:
             f"Nobody checked {findings.unchecked_facts:,} of the "
             f"{counted(findings.facts, 'reference fact')} against a source."
         )
-    languages = dict.fromkeys(each.language for each in findings.questionsets)
-    if uncovered := [language for language in languages if not claims.covers(language)]:
-        compared = findings.subjects and len(languages) > 1
-        yield (
-            f"The rules have no words for {', '.join(uncovered)}. There they decide only what "
-            "needs none, such as a matching value, and they miss refusals in prose."
-            + " Such a language is compared with no other."
-            * bool(compared)
-        )
+    if findings.uncovered_languages:
+        yield " ".join(_on_uncovered_languages(findings))
     for change in findings.setting_changes:
         whose = f" of {change.assistant}" if change.assistant else ""
         yield (
@@ -71,6 +63,17 @@ def notes_on(findings: Findings) -> Iterator[str]:
         )
     if overshoot := findings.cost.overshoot:
         yield f"Spending overshot the budget of ${findings.cost.budget} by about ${overshoot:.4f}."
+
+
+def _on_uncovered_languages(findings: Findings) -> Iterator[str]:
+    yield (
+        f"The rules have no words for {', '.join(findings.uncovered_languages)}. There they decide "
+        "only what needs none, such as a matching value, and they miss refusals in prose."
+    )
+    if findings.subjects and not findings.judge:
+        yield "Wrong values can go uncounted, which raises accuracy and lowers invented."
+    if findings.subjects and len({each.language for each in findings.questionsets}) > 1:
+        yield "Such a language is compared with no other."
 
 
 def _is_embedded(each: AssistantFindings) -> bool:
@@ -90,6 +93,10 @@ def _notes_on_figures(each: AssistantFindings) -> Iterator[str]:
     leading = each.asked if each.asked.total or not each.sources else each.sources.cited
     if 0 < leading.clusters < FEW_CLUSTERS:
         yield f"with only {counted(leading.clusters, leading.unit)}, the intervals are rough."
+        return
+    for name, rate in (("accuracy", each.accuracy), ("invented", each.invented)):
+        if 0 < rate.clusters < FEW_CLUSTERS:
+            yield f"the interval of {name} is rough, with only {counted(rate.clusters, rate.unit)}."
 
 
 def _notes_on_answers(each: AssistantFindings) -> Iterator[str]:

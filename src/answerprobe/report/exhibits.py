@@ -131,7 +131,8 @@ def _links(role: str, sources: Sequence[Source], text: str) -> Links:
     for source in sources:
         _, said = notes.setdefault(source.page or source.url, (source.url, [source.title or ""]))
         if source.start is not None:
-            said.append(f"for “{one_line(text[source.start : source.end], 160)}”")
+            statement = one_line(text[source.start : source.end], 160)
+            said.append(f"for “\u2068{statement}\u2069”")  # isolated, to keep its own direction
     links = [Link(url=url, note="\n".join(filter(None, said))) for url, said in notes.values()]
     cut = f", the first {_MOST_LINKS} shown" * (len(links) > _MOST_LINKS)
     return Links(title=f"{role}: {counted(len(links), 'page')}{cut}", links=links[:_MOST_LINKS])

@@ -14,6 +14,7 @@ from answerprobe.report.wording import (
     rate_cell,
     rate_line,
 )
+from answerprobe.stats import FEW_CLUSTERS
 from answerprobe.terminal import one_line
 
 _TITLES = {
@@ -30,8 +31,9 @@ def sections(findings: Findings) -> Iterator[Section]:
         return
     blocks: list[Block] = [
         Paragraph(
-            "Parts rest on fewer answers than the whole, so their intervals are wider. They "
-            "describe; only the comparisons test a difference."
+            "Parts rest on fewer answers than the whole, so their intervals are wider, and rough "
+            f"with fewer than {FEW_CLUSTERS} subjects or questions. They describe; only the "
+            "comparisons test a difference."
         )
     ]
     languages = _parts(findings, "language")

@@ -14,6 +14,7 @@ from answerprobe.report.wording import (
     heading,
     joined,
     labels_of,
+    language_name,
     percent,
     rate_line,
 )
@@ -37,7 +38,8 @@ def _lede(findings: Findings) -> Iterator[str]:
     labels, every = labels_of(findings), findings.assistants.values()
     questions = counted(sum(each.questions for each in findings.questionsets), "question")
     about = f" about {counted(findings.subjects, 'subject')}" * bool(findings.subjects)
-    languages = counted(len({each.language for each in findings.questionsets}), "language")
+    tags = list(dict.fromkeys(each.language for each in findings.questionsets))
+    languages = f"{len(tags):,} languages" if len(tags) > 1 else language_name(tags[0])
     times = {1: "once", 2: "twice"}.get(findings.repeats, f"{findings.repeats:,} times")
     yield (
         f"This study puts {questions}{about} in {languages} to "
@@ -67,6 +69,9 @@ def _lede(findings: Findings) -> Iterator[str]:
     yield f"Of {planned}, {joined(parts) or 'none was left out'}."
     if uneven := [labels[each.id] for each in every if each.uneven_exclusions]:
         yield f"Exclusions were far more frequent for {joined(uneven)}, which may bias the figures."
+    if findings.subjects and findings.uncovered_languages and not findings.judge:
+        names = joined([language_name(each) for each in findings.uncovered_languages])
+        yield f"Answers in {names} could be checked only in part, so errors there can be missed."
 
 
 def _leading_plots(findings: Findings) -> list[Plot]:
