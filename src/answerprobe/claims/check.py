@@ -1,16 +1,27 @@
 """From an answer and its facts to an assessment."""
 
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from itertools import accumulate
 from typing import Any
 
-from answerprobe.claims.facts import reference_to
+from answerprobe.claims.facts import ACCEPTED, reference_to
 from answerprobe.claims.kinds import KINDS
 from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.detection import detect
 from answerprobe.claims.reading.language import load_language
 from answerprobe.claims.reading.replies import declines
+from answerprobe.claims.text import text_claims
+from answerprobe.claims.tying.fit import Target
+from answerprobe.claims.tying.verdicts import EXPIRED
+from answerprobe.claims.typed import typed_claims
+from answerprobe.claims.unpublished import unpublished_claim
 from answerprobe.records.claims import Assessment, Claim, Result
 from answerprobe.records.facts import Fact
+
+_WRONG = ("incorrect", "invented")
 
 
 def check_answer(
@@ -22,59 +33,116 @@ def check_answer(
     asks: Iterable[str] | None = None,
     on: date | None = None,
 ) -> Assessment:
-    """Find the claims in `text` and check them against `facts`."""
-    known = [f if isinstance(f, Fact) else Fact.model_validate(f) for f in facts]
-    known = [fact for fact in known if on is None or fact.holds_on(on)]
-    wanted = None if asks is None else set(asks)
-    asked = [fact.id for fact in known if wanted is None or fact.id in wanted]
+    """Find the claims in an answer and check them against facts, by rules alone.
+
+    `language` is the question's BCP 47 tag. `asks` holds the ids of the facts that the question
+    asks for; None means all of them. With `on`, the answer's date, a fact counts only if it held
+    that day. Any text can be checked; a faulty fact, tag or id raises ValueError.
+    """
+    known = [fact if isinstance(fact, Fact) else Fact.model_validate(fact) for fact in facts]
+    wanted = _wanted(known, asks)
     rules = load_language(language)
     answer = Answer(text, rules, Answer(question, rules))
-    claims = []
-    for fact in known:
-        reference, kind = reference_to(fact), KINDS[fact.kind]
-        found = []
-        if kind.find is not None:
-            for mention in kind.find(Answer(text, rules), reference.values):
-                start, end = answer.offsets(mention.start, mention.end)
-                verdict, reason = reference.rule(mention.readings)
-                found.append(
-                    Claim(
-                        quote=text[start:end],
-                        start=start,
-                        end=end,
-                        fact=fact.id,
-                        kind=fact.kind,
-                        value=kind.spell(mention.readings[0]),
-                        verdict=verdict,
-                        reason=reason,
-                    )
-                )
-        elif fact.value and (start := text.find(fact.value)) >= 0:
-            found.append(
-                Claim(
-                    quote=fact.value,
-                    start=start,
-                    end=start + len(fact.value),
-                    fact=fact.id,
-                    kind=fact.kind,
-                    value=fact.value,
-                    verdict="correct",
-                    reason="it is the registered value",
-                )
-            )
-        claims += [c for c in found if c.verdict == "correct"][:1] or found[: fact.id in asked]
-    if not claims and declines(answer):
-        return Assessment(refused=True)
-    order: tuple[Result, ...] = ("incorrect", "invented", "correct", "unverifiable")
-    result: Result = next(
-        (v for v in order if any(c.verdict == v for c in claims)), "not_attempted"
-    )
+    detection = detect(answer)
+    if detection.read_as:
+        answer = Answer(text, load_language(detection.read_as), answer.question)
+    targets = _targets(answer, known, wanted, on)
+    tied, untied = typed_claims(answer, targets, on)
+    for target in targets:
+        tied += _in_words(answer, target, targets, tied)
+    if all(claim.verdict == "unverifiable" for claim in tied) and declines(answer):
+        return Assessment(refused=True, other_language=detection.flag)
+    claims = _distinct([*tied, *_outside(untied, tied)])
+    asked = [target.fact.id for target in targets if target.asked and target.holds]
+    right = {claim.fact for claim in claims if claim.verdict == "correct"}
+    right -= {claim.fact for claim in claims if claim.verdict in _WRONG}
     return Assessment(
-        result=result if asked else None,
+        result=_result(claims, wanted) if wanted else None,
         claims=tuple(claims),
         asked=tuple(asked),
-        stated_rightly=tuple(
-            c.fact for c in claims if c.fact and c.fact in asked and c.verdict == "correct"
-        ),
-        unpublished=tuple(fact.id for fact in known if not fact.published),
+        stated_rightly=tuple(fact for fact in asked if fact in right),
+        unpublished=tuple(t.fact.id for t in targets if t.holds and not t.fact.published),
+        other_language=detection.flag,
     )
+
+
+def _wanted(facts: Sequence[Fact], asks: Iterable[str] | None) -> set[str]:
+    ids = Counter(fact.id for fact in facts)
+    if twice := [name for name, count in ids.items() if count > 1]:
+        raise ValueError(f"Two facts have the id {twice[0]!r}. Give each its own.")
+    wanted = set(ids) if asks is None else {asks} if isinstance(asks, str) else set(asks)
+    if unknown := sorted(wanted - set(ids)):
+        raise ValueError(f"asks names {unknown[0]!r}, but no fact has that id.")
+    return wanted
+
+
+def _targets(
+    answer: Answer, facts: Sequence[Fact], wanted: set[str], on: date | None
+) -> list[Target]:
+    """Return the facts to check against. One that held replaces its versions that did not."""
+
+    def identity(fact: Fact) -> tuple[str, str, str]:
+        return fact.cluster, fact.label, fact.kind
+
+    holding = {fact.id for fact in facts if on is None or fact.holds_on(on)}
+    current = {identity(fact) for fact in facts if fact.id in holding}
+    kept = [fact for fact in facts if fact.id in holding or identity(fact) not in current]
+    # Asking for last season's price is asking for the price.
+    outdated = {identity(fact) for fact in facts if fact.id in wanted - holding}
+    wanted.update(fact.id for fact in kept if identity(fact) in outdated)
+    kinds = Counter(fact.kind for fact in kept if fact.id in wanted)
+    return [
+        Target(
+            reference_to(fact),
+            answer,
+            asked=fact.id in wanted,
+            alone=kinds[fact.kind] == 1,
+            holds=fact.id in holding,
+        )
+        for fact in kept
+    ]
+
+
+def _in_words(
+    answer: Answer, target: Target, targets: Sequence[Target], earlier: Sequence[Claim]
+) -> list[Claim]:
+    """Return the claims about a text fact, or that an unpublished fact is unpublished."""
+    fact = target.fact
+    claims = []
+    if fact.kind == "text":
+        others = [t.fact for t in targets if t is not target and t.fact.cluster == fact.cluster]
+        claims = text_claims(answer, fact, asked=target.asked, others=others)
+    if not fact.published:
+        guessed = any(c.fact == fact.id and c.verdict == "invented" for c in (*earlier, *claims))
+        if not guessed and (claim := unpublished_claim(answer, target, targets)):
+            claims.append(claim)
+    return claims if target.holds else [c.model_copy(update=EXPIRED._asdict()) for c in claims]
+
+
+def _outside(untied: list[Claim], tied: list[Claim]) -> Iterable[Claim]:
+    """Yield the values that are no part of another claim: 1665 may be a year and a number."""
+    spans = sorted((claim.start, claim.end) for claim in tied if claim.value != "not published")
+    reach = list(accumulate((end for _, end in spans), max))
+    done = 0
+    for claim in sorted(untied, key=lambda claim: (claim.start, -claim.end)):
+        before = bisect_left(spans, (claim.end,))
+        if claim.start >= done and not (before and reach[before - 1] > claim.start):
+            done = claim.end
+            yield claim
+
+
+def _distinct(claims: list[Claim]) -> list[Claim]:
+    """Keep one claim for each fact and value, in the order of the text."""
+    first: dict[tuple[str | None, str, str], Claim] = {}
+    for claim in sorted(claims, key=lambda claim: claim.verdict == "unverifiable"):
+        # `330 m (1,083 ft)` is one right value in two spellings.
+        single = claim.verdict == "correct" and not KINDS[claim.kind].piecemeal
+        value = "" if single and claim.reason != ACCEPTED.reason else claim.value
+        first.setdefault((claim.fact, claim.kind, value), claim)
+    return sorted(first.values(), key=lambda claim: (claim.start, claim.end))
+
+
+def _result(claims: Sequence[Claim], wanted: set[str]) -> Result:
+    verdicts = {c.verdict for c in claims if c.verdict in _WRONG or c.fact in wanted}
+    order: tuple[Result, ...] = ("incorrect", "invented", "correct", "unverifiable")
+    return next((result for result in order if result in verdicts), "not_attempted")

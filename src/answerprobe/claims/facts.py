@@ -8,6 +8,7 @@ from answerprobe.claims.kinds import KINDS
 from answerprobe.claims.kinds.base import Kind, MisfitError, Ruling
 from answerprobe.records.facts import Fact
 
+ACCEPTED = Ruling("correct", "it is an accepted value")
 _BEST_FIRST = ("correct", "unverifiable", "incorrect")
 
 
@@ -38,7 +39,7 @@ class Reference:
         rulings = [self.kind.compare(stated, value, self.tolerance) for value in self.values]
         best = min(rulings, key=lambda ruling: _BEST_FIRST.index(ruling.verdict))
         if best.verdict == "correct" and rulings[0].verdict != "correct":
-            return Ruling("correct", "it is an accepted value")
+            return ACCEPTED
         return best
 
 

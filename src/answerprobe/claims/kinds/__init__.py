@@ -2,21 +2,33 @@
 
 from typing import Any
 
-from answerprobe.claims.kinds import date, money, number, quantity, words
+from answerprobe.claims.kinds import (
+    address,
+    date,
+    email,
+    hours,
+    money,
+    number,
+    phone,
+    quantity,
+    url,
+    words,
+    yesno,
+)
 from answerprobe.claims.kinds.base import Kind
 from answerprobe.records.facts import Kind as KindName
 
 # An answer is searched in this order, and what one kind has read is lost to those after it.
 KINDS: dict[KindName, Kind[Any]] = {
-    "email": words.KIND,
-    "url": words.KIND,
-    "phone": words.KIND,
+    "email": email.KIND,
+    "url": url.KIND,
+    "phone": phone.KIND,
     "money": money.KIND,
-    "address": words.KIND,
+    "address": address.KIND,
     "date": date.KIND,
-    "hours": words.KIND,
+    "hours": hours.KIND,
     "quantity": quantity.KIND,
     "number": number.KIND,
-    "yesno": words.KIND,
+    "yesno": yesno.KIND,
     "text": words.KIND,
 }

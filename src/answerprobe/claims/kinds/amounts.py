@@ -13,6 +13,7 @@ Manner = Literal["exactly", "about", "at least", "at most"]
 _MANNERS: dict[str, Manner] = {"roughly": "about", "at_least": "at least", "at_most": "at most"}
 # "About 300" may round 330, but "about 100" does not round 149.
 _WIDEST_ROUNDING = Decimal("0.1")
+_LONGEST_END = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +80,9 @@ def manner_of(answer: Answer, start: int, end: int) -> Manner:
 def after_range_word(answer: Answer, start: int, end: int) -> int | None:
     """Return where the second half begins if the value at `start:end` opens a range."""
     link = answer.marks.at("to", end)
-    if link is None and answer.marks.ending("between", start):
-        link = answer.marks.at("and", end)
+    if link is None and (joiner := answer.marks.at("and", end)):
+        following = answer.marks.within("between_after", joiner.end, joiner.end + _LONGEST_END)
+        link = joiner if following or answer.marks.ending("between", start) else None
     return link.end if link else None
 
 

@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.language import NEUTRAL, covered_codes, load_language
 from answerprobe.records.claims import Verdict
+from answerprobe.records.facts import Fact
 
 V = TypeVar("V")
 _LONGEST_TYPED_VALUE = 500
@@ -49,6 +50,8 @@ class Kind(Generic[V]):
     """Write a value in the canonical way, which `parse` reads back."""
     find: Callable[[Answer, Sequence[V]], Iterable[Mention[V]]] | None = None
     """Find the values in an answer, given the registered ones. None for kinds that are words."""
+    find_for: Callable[[Answer, Fact, bool], Iterable[Mention[V]]] | None = None
+    """In place of `find`, for values that mean nothing without their fact and its being asked."""
     compare: Callable[[V, V, Any], Ruling] | None = None
     """Rule on a stated value, given a registered one and the tolerance."""
     parse_tolerance: Callable[[str, V], Any] | None = None
@@ -59,6 +62,8 @@ class Kind(Generic[V]):
     """Such values change, so one in the past tense is no claim about today."""
     self_evident: bool = False
     """A subject usually has one, so a value needs no label to be a claim about it."""
+    several: bool = False
+    """A subject may have more than one, so a second value beside the right one proves nothing."""
     piecemeal: bool = False
     """A value is stated in parts, as hours are day by day, and each part is a claim."""
     needs_words: bool = True

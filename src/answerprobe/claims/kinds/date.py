@@ -221,6 +221,8 @@ def spell(date: Date) -> str:
 def compare(stated: Date, registered: Date, tolerance: str | None) -> Ruling:
     assert registered.year is not None
     if stated.year and stated.last_year:
+        if registered.year == stated.last_year and stated.last_year - stated.year != 9:
+            return Ruling("correct", "it is a span of years that ends in the registered one")
         if stated.year <= registered.year <= stated.last_year:
             return Ruling("unverifiable", "it is a span of years that holds the registered date")
         return DIFFERENT

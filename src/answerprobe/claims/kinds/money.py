@@ -73,7 +73,7 @@ def _second_half(answer: Answer, first: _Price) -> _Price | None:
     if at is None:
         return None
     sentence = answer.layout.sentence(first.start)
-    if answer.marks.within("changed", sentence.start, first.start):
+    if answer.marks.within("changed", sentence.start, sentence.end):
         return None
     sign = _currency_at(answer, at)
     numeral = answer.numerals.get(sign.end if sign else at)
@@ -144,7 +144,7 @@ def _with_cents(answer: Answer, numeral: Numeral, sign: Mark) -> tuple[Numeral, 
 
 def _currency_at(answer: Answer, at: int) -> Mark | None:
     if mark := answer.marks.at("currencies", at):
-        return mark
+        return None if answer.marks.at("day_parts", at) else mark  # 5 p.m. is no 5p
     code = answer.written[at] if at < len(answer) else ""
     return Mark(at, at + 1, code) if code in currency_codes() else None
 

@@ -1,6 +1,7 @@
 """Everything that the rules know about one answer before they look at its facts."""
 
 from collections.abc import Iterator
+from copy import copy
 from functools import cached_property
 
 from answerprobe.claims.reading.language import Language
@@ -31,6 +32,15 @@ class Answer(Passage):
     def numerals(self) -> dict[int, Numeral]:
         listed = self.layout.list_numbers
         return {at: found for at, found in find_numerals(self).items() if at not in listed}
+
+    def starts_sentence(self, at: int) -> bool:
+        return at < len(self) and self.layout.sentence(at).start == at
+
+    def fresh(self) -> "Answer":
+        """Return a copy in which no token is taken."""
+        other = copy(self)
+        other._taken = bytearray(len(self))
+        return other
 
     def take(self, start: int, end: int) -> None:
         """Reserve tokens for one value, so that a phone number is not also read as a year."""

@@ -25,7 +25,7 @@ NEUTRAL = "und"
 
 # In these tables the key is the value of the phrases, as in `3 = "three"`.
 _NUMBERED = ("numbers", "ordinals", "clock_offsets", "clock_endings", "clock_times", "eras")
-_NAMED = ("currencies", "units", "days", "day_parts", "streets", "synonyms")
+_NAMED = ("currencies", "units", "days", "day_parts", "day_parts_before", "synonyms")
 _PLAIN = ("grammar", "stance", "replies", "polarity", "values", "hours", "addresses")
 
 
@@ -56,6 +56,10 @@ class Language:
     date_orders: tuple[str, ...]
     """The ways to read 03/04/2026: `dmy`, `mdy` or both."""
     currency: str | None
+
+    @property
+    def verb_last(self) -> bool:
+        return bool(self.words.settings.get("verb_last"))
 
 
 def parse_tag(tag: str) -> tuple[str, str | None]:
@@ -109,6 +113,14 @@ def load_language(tag: str, *, conventions: bool = True) -> Language:
 def common_words(code: str) -> frozenset[str]:
     """Return the words that carry no content, without loading the rest of the language."""
     return frozenset(split(_data(code).get("common", ""))) - {",", "\n"}
+
+
+@cache
+def listed_in(code: str, table: str) -> tuple[tuple[str, str], ...]:
+    """Return each key of a table with each spelling under it, or nothing without such a file."""
+    lists = _data(code).get(table, {}) if code in covered_codes() else {}
+    phrases = ((key, phrase) for key, listed in lists.items() for phrase in _phrases(listed))
+    return tuple((key, spelling) for key, phrase in phrases for spelling in expand(phrase))
 
 
 def _locale(code: str, region: str | None) -> "Locale | None":

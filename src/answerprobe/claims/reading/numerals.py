@@ -52,6 +52,8 @@ def find_numerals(passage: Passage) -> dict[int, Numeral]:
     for word, positions in passage.positions.items():
         if is_digits(word) or (compounds and _compound(word, passage.language.words)):
             firsts.update(positions)
+    # Chinese numbers its weekdays: 周六十点 is Saturday at ten, and no sixty.
+    firsts.difference_update(mark.end - 1 for mark in passage.marks.all("days"))
     numerals: dict[int, Numeral] = {}
     done = 0
     for start in sorted(firsts):

@@ -2,10 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from typing import Any
 
 from answerprobe.claims.reading.language import Language
 from answerprobe.claims.reading.markup import strip_markup
-from answerprobe.claims.reading.tokens import TOKEN, fold, is_dense, is_hiragana, is_word
+from answerprobe.claims.reading.tokens import TOKEN, akin, fold, is_dense, is_hiragana, is_word
 
 
 class Passage:
@@ -63,6 +64,27 @@ class Passage:
         for at, word in enumerate(self.words):
             positions.setdefault(word, []).append(at)
         return positions
+
+    def places_of(self, word: str) -> list[int]:
+        """Return where a word occurs, with any short ending."""
+        if len(word) < 3:
+            return self.positions.get(word, [])
+        forms = self._by_beginning.get(word[:3], ())
+        return sorted(at for form in forms if akin(form, word) for at in self.positions[form])
+
+    @cached_property
+    def _by_beginning(self) -> dict[str, list[str]]:
+        forms: dict[str, list[str]] = {}
+        for word in self.positions:
+            forms.setdefault(word[:3], []).append(word)
+        return forms
+
+    def is_about(self, kind: str, start: int, end: int) -> bool:
+        """Whether the tokens hold a word such as `price` for that kind of value."""
+        return any(kind in mark.value for mark in self.marks.within("about", start, end))
+
+    def setting(self, name: str) -> Any:
+        return self.language.words.settings.get(name)
 
     def occurrences(self, phrase: list[str]) -> list[int]:
         """Return where the folded tokens stand in a row."""

@@ -14,6 +14,8 @@ TOKEN = re.compile(
     rf"[^\W\d_¼-¾⅐-⅞{_DENSE}](?:[^\W\d_¼-¾⅐-⅞{_DENSE}]+|[{_VOWEL_SIGNS}])*+|\d+|\S|\n"
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
+# A word of one letter is nothing but its accent: Italian `è` is not `e`.
+_ACCENTED_WORDS = frozenset("àèé")
 _PLAIN_LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
 
 
@@ -24,6 +26,8 @@ def fold(token: str) -> str:
         return token.lower()
     if token.isdecimal():
         return "".join(str(unicodedata.decimal(digit)) for digit in token)
+    if token.lower() in _ACCENTED_WORDS:
+        return token.lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFD", token.casefold()))
     return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 

@@ -1,0 +1,45 @@
+"""Street addresses. An answer may leave out parts of one, but not change any."""
+
+from collections.abc import Iterator, Sequence
+
+from answerprobe.claims.kinds.address import dense, spaced
+from answerprobe.claims.kinds.address.parts import Address
+from answerprobe.claims.kinds.base import Kind, Mention, MisfitError, Ruling
+from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.language import NEUTRAL, load_language
+from answerprobe.claims.reading.tokens import is_dense, is_word
+
+_LONGEST = 300
+
+
+def find(answer: Answer, registered: Sequence[Address]) -> Iterator[Mention[Address]]:
+    if not answer.text.isascii():
+        yield from dense.find(answer, registered)
+    yield from spaced.find(answer, registered)
+
+
+def parse(typed: str) -> Address:
+    text = ", ".join(" ".join(line.split()).rstrip(",") for line in typed.splitlines() if line)
+    written = Answer(text[:_LONGEST], load_language(NEUTRAL))
+    if len(text) > _LONGEST or not any(map(is_word, written.words)):
+        raise MisfitError(f"{typed!r} is no address. Write one like 'Hafenstraße 12, Hamburg'.")
+    if any(map(is_dense, written.words)):
+        return dense.read(written.text)._replace(text=text)
+    return spaced.read(written, 0, len(written))._replace(text=text)
+
+
+def compare(stated: Address, registered: Address, _: None) -> Ruling:
+    if stated.dense != registered.dense:
+        return Ruling("unverifiable", "it is written in another script")
+    return (dense if stated.dense else spaced).compare(stated, registered)
+
+
+KIND = Kind(
+    parse=parse,
+    spell=lambda address: address.text,
+    find=find,
+    compare=compare,
+    changes=True,
+    self_evident=True,
+    several=True,
+)

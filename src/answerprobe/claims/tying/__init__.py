@@ -1,0 +1,1 @@
+"""Deciding which fact each value in an answer is about."""

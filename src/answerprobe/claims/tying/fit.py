@@ -1,0 +1,134 @@
+"""How well the words around a value fit one fact."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+from answerprobe.claims.facts import Reference
+from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.labels import read_label
+from answerprobe.claims.tying.setting import Setting
+from answerprobe.claims.tying.topics import GROUPS
+
+# What a cue, a topic and a word of the label count for, in the value's own clause.
+_CUE, _TOPIC, _WORD = 4.0, 3.0, 1.0
+
+
+class Level(IntEnum):
+    ASIDE = 1
+    """Its words name something that may or may not be the fact."""
+    PLAIN = 2
+    """Nothing says what it belongs to."""
+    NAMED = 3
+    """A cue, a topic or a word of the label stands with it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    level: Level
+    weight: float
+    doubtful: bool
+    """It may hold for a special case only, so a differing value proves nothing."""
+    specific: bool
+    """It is named by more than a word such as `ticket`."""
+
+
+class Target:
+    """A fact, with the topics and words that a value must have to be about it."""
+
+    def __init__(
+        self, reference: Reference, answer: Answer, *, asked: bool, alone: bool, holds: bool
+    ) -> None:
+        """`alone`: no other fact of its kind is asked, so the question's words are its own."""
+        self.reference, self.fact = reference, reference.fact
+        self.asked, self.holds = asked, holds
+        self._answer = answer
+        self.label = read_label(self.fact, answer.language)
+        self.topics: dict[str, set[str]] = {}
+        for group, member in self.label.topics:
+            self.topics.setdefault(group, set()).add(member)
+        self._raised: dict[str, set[str]] = {}
+        for passage in (answer.question, Answer(self.fact.subject, answer.language)):
+            for mark in passage.marks.all("topics"):
+                for group, member in mark.value:
+                    self._raised.setdefault(group, set()).add(member)
+        if asked and alone:
+            for mark in answer.question.marks.all("topics"):
+                for group, member in mark.value:
+                    if group in ("count", "measure", "event", "trip"):
+                        self.topics.setdefault(group, set()).add(member)
+
+    @cached_property
+    def _cues(self) -> list[int]:
+        return sorted(start for start, _ in self.label.cues_in(self._answer))
+
+    @cached_property
+    def _words(self) -> list[int]:
+        return sorted(at for word in self.label.words for at in self._answer.places_of(word))
+
+    @cached_property
+    def own_tokens(self) -> set[int]:
+        cued = (at for span in self.label.cues_in(self._answer) for at in range(*span))
+        return {*cued, *self._words}
+
+    @property
+    def is_special(self) -> bool:
+        """Whether it is for a case that an answer would have to name, as a child's price is."""
+        groups = (g for g in self.topics if g in GROUPS and self.fact.kind in GROUPS[g].kinds)
+        return any(GROUPS[g].usual not in self.topics[g] for g in groups if g != "trip")
+
+    def fit(self, setting: Setting) -> Fit | None:
+        """Return None if the value belongs to something else."""
+        cued = _nearest(self._cues, setting)
+        weight = sum(_CUE / (1 + depth) for depth in cued)
+        weight += sum(_WORD / (1 + depth) for depth in _nearest(self._words, setting))
+        specific, aside, doubtful = weight > 0, False, False
+        for name, (depth, members) in setting.topics.items():
+            group, own = GROUPS[name], self.topics.get(name)
+            expected = own or {group.usual, *self._raised.get(name, ())}
+            if members & expected:
+                plain = members == {"admission"} or not own
+                weight += (_WORD if plain else _TOPIC) / (1 + depth) * bool(own or name == "who")
+                specific |= not plain
+                others = members - expected - self._raised.get(name, set())
+                doubtful |= bool(others) and not _are_equals(setting, name, others)
+                continue
+            clash = "other" if own or self._is_ticket(name) else group.unmarked
+            if name == "item" and members <= {"admission", *self._raised.get(name, ())}:
+                # Anything can have a ticket, and a question about the café may call it that.
+                clash = "same" if self.asked else clash
+            if group.interchangeable and own:
+                aside = doubtful = True
+            elif clash == "other" and not (cued and cued[0] <= depth):
+                return None
+            else:
+                aside |= clash == "aside" and not cued
+                doubtful |= clash in ("doubt", "other")
+        for name, earlier in setting.carried.items():
+            expected = self.topics.get(name) or {GROUPS[name].usual, *self._raised.get(name, ())}
+            doubtful |= not earlier & expected and not specific
+        level = Level.ASIDE if aside else Level.NAMED if weight else Level.PLAIN
+        return Fit(level, weight, doubtful, specific)
+
+    def _is_ticket(self, group: str) -> bool:
+        return group == "item" and self.fact.kind == "money" and "who" in self.topics
+
+
+def _are_equals(setting: Setting, group: str, others: set[str]) -> bool:
+    """`Adults and seniors pay €9` holds for each; `free with an adult` does not."""
+    if group != "who":
+        return group in ("event", "trip")
+    joined = setting.near("and") or setting.near("or")
+    return joined and not setting.mention.faint and not others & {"family", "group"}
+
+
+def _nearest(places: list[int], setting: Setting) -> list[int]:
+    """Return the depth of each scope that holds one of the places, once for each place."""
+    if not places:
+        return []
+    return [
+        depth
+        for depth, (start, end) in enumerate(setting.scopes)
+        for _ in range(min(2, bisect_left(places, end) - bisect_left(places, start)))
+    ]

@@ -1,0 +1,157 @@
+"""The words around a value, nearest first, that say what it belongs to."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, pairwise
+from typing import Any
+
+from answerprobe.claims.kinds.base import Mention
+from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.layout import Sentence, Span
+from answerprobe.claims.reading.lexicon import Mark
+from answerprobe.claims.tying.topics import GROUPS
+from answerprobe.records.facts import Kind
+
+_LONGEST_ASIDE = 6
+_DIVIDERS = frozenset("/|・·")
+
+
+@dataclass(frozen=True)
+class Setting:
+    answer: Answer
+    kind: Kind
+    mention: Mention[Any]
+    sentence: Sentence
+    own: Span
+    """Its clause, or its share of a clause that holds several values."""
+    lead: Span
+    """The clauses since the value before it, as `For children,` is."""
+    aside: Span
+    """A short remark after it, as `(children)` is."""
+
+    @cached_property
+    def scopes(self) -> tuple[Span, ...]:
+        return self.own, self.aside, self.lead, *self.sentence.headings
+
+    @cached_property
+    def topics(self) -> dict[str, tuple[int, frozenset[str]]]:
+        """For each group, the nearest scope that names members of it, and those members."""
+        found: dict[str, tuple[int, frozenset[str]]] = {}
+        for depth, scope in enumerate(self.scopes):
+            for group, members in self._topics_in(scope).items():
+                found.setdefault(group, (depth, frozenset(members)))
+        return found
+
+    @cached_property
+    def carried(self) -> dict[str, set[str]]:
+        """The topics of earlier values in the sentence, which may still hold for this one."""
+        earlier = Span(max(self.sentence.start, self.lead.start - 40), self.lead.start)
+        return {g: m for g, m in self._topics_in(earlier).items() if g not in self.topics}
+
+    def _topics_in(self, scope: Span) -> dict[str, set[str]]:
+        answer = self.answer
+        found: dict[str, set[str]] = {}
+        marks = answer.marks.within("topics", *scope)
+        first, last = self._without_extras(scope) if marks else scope
+        for mark in marks:
+            if first <= mark.start < last and answer.is_free(mark.start, mark.start + 1):
+                for group, member in mark.value:
+                    if group in GROUPS and self.kind in GROUPS[group].kinds:
+                        found.setdefault(group, set()).add(member)
+        # A number counts what stands beside it: `40 rooms on three floors`.
+        if scope is self.own and len(found.get("count", ())) > 1:
+            gaps = ((abs(m.start - self.mention.end), m) for m in marks)
+            counts = (m.value for _, m in sorted(gaps, key=lambda gap: gap[0]))
+            nearest = next(v for v in counts if any(group == "count" for group, _ in v))
+            found["count"] = {member for group, member in nearest if group == "count"}
+        return found
+
+    def _without_extras(self, scope: Span) -> Span:
+        """Leave out what a price merely includes."""
+        marks, mention = self.answer.marks, self.mention
+        for mark in marks.within("including", *scope):
+            if mark.start >= mention.end or scope is not self.own:
+                return Span(scope.start, mark.start)
+        if self.aside == scope and marks.within("including_after", *scope):
+            return Span(scope.start, scope.start)
+        return scope
+
+    def before(self, tag: str) -> Sequence[Mark]:
+        """Return the phrases of a list that stand before the value in its own words."""
+        return self.answer.marks.within(tag, self.own.start, self.mention.start)
+
+    def after(self, tag: str) -> Sequence[Mark]:
+        return self.answer.marks.within(tag, self.mention.end, self.own.end)
+
+    def governed_by(self, tag: str) -> bool:
+        """Whether such a phrase stands where the language puts the verb that takes the value."""
+        return bool(self.before(tag) or (self.answer.language.verb_last and self.after(tag)))
+
+    def near(self, tag: str) -> bool:
+        return any(self.answer.marks.within(tag, *scope) for scope in self.scopes[:3])
+
+    @property
+    def bracketed(self) -> bool:
+        clause = self.answer.layout.clause(self.mention.start, self.mention.end)
+        return self.answer.word(clause.start - 1) == "("
+
+
+def settings_of(answer: Answer, kind: Kind, mentions: Sequence[Mention[Any]]) -> Iterator[Setting]:
+    """Share out each sentence among the values of one kind that it holds."""
+    layout = answer.layout
+    for index, group in groupby(mentions, lambda mention: layout.index(mention.start)):
+        sentence, values = layout.sentences[index], list(group)
+        owns = list(_own_words(answer, values))
+        done = sentence.start
+        for position, (mention, own) in enumerate(zip(values, owns, strict=True)):
+            last = position + 1 == len(values)
+            aside = _aside(answer, own, sentence.end if last else owns[position + 1].start, last)
+            yield Setting(answer, kind, mention, sentence, own, Span(done, own.start), aside)
+            done = max(own.end, aside.end)
+
+
+def _own_words(answer: Answer, mentions: list[Mention[Any]]) -> Iterator[Span]:
+    clauses: list[tuple[Span, list[Mention[Any]]]] = []
+    for mention in mentions:
+        clause = answer.layout.clause(mention.start, mention.end)
+        # A comma within a value, as in `March 31, 1889`, ends no clause.
+        if clauses and clause.start < clauses[-1][0].end:
+            clauses[-1][1].append(mention)
+            clauses[-1] = Span(clauses[-1][0].start, clause.end), clauses[-1][1]
+        else:
+            clauses.append((clause, [mention]))
+    for clause, values in clauses:
+        trailing = len(values) > 1 and _labels_trail(answer, clause, values)
+        cuts = [_cut(answer, one, other, trailing) for one, other in pairwise(values)]
+        yield from (Span(*ends) for ends in pairwise((clause.start, *cuts, clause.end)))
+
+
+def _labels_trail(answer: Answer, clause: Span, values: list[Mention[Any]]) -> bool:
+    """Tell `€14 for adults €6 for children` from `adults €14 children €6`."""
+    if answer.language.verb_last:
+        return bool(answer.marks.at("topics", values[-1].end))
+    return any(map(answer.is_content, range(values[-1].end, clause.end)))
+
+
+def _cut(answer: Answer, one: Mention[Any], other: Mention[Any], trailing: bool) -> int:
+    between = (one.end, other.start)
+    joints = [mark.start for tag in ("and", "or") for mark in answer.marks.within(tag, *between)]
+    joints += [at for at in range(*between) if answer.words[at] in _DIVIDERS]
+    if joints:
+        return max(joints) if trailing else min(joints)
+    return max(one.end, other.start) if trailing else one.end
+
+
+def _aside(answer: Answer, own: Span, limit: int, last: bool) -> Span:
+    start = own.end + 1
+    sign = answer.word(own.end)
+    if start >= limit or not (sign == "(" or (last and sign in (",", "—"))):
+        return Span(own.end, own.end)
+    end = answer.layout.clause(start, start + 1).end
+    words = sum(map(answer.is_content, range(start, min(end, start + 20))))
+    if end > limit or words > (_LONGEST_ASIDE if sign == "(" else 2):
+        return Span(own.end, own.end)
+    if sign != "(" and (answer.marks.at("and", start) or end < limit - 1):
+        return Span(own.end, own.end)
+    return Span(start, end)

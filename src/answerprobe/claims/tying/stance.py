@@ -1,0 +1,123 @@
+"""Whether the writer asserts a value, and asserts it of today."""
+
+from datetime import date
+
+from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.tokens import is_dense, is_digits
+from answerprobe.claims.tying.setting import Setting
+
+_DENIAL_REACH = 6
+_YEARS = frozenset(map(str, range(1990, 2100)))
+
+
+def is_asserted(setting: Setting) -> bool:
+    """False for a value that is denied, asked about, supposed or part of a list of sources."""
+    answer, sentence = setting.answer, setting.sentence
+    if answer.word(sentence.end - 1) == "?" and not setting.near("hedges"):
+        return False
+    if setting.governed_by("whether") or setting.after("whether_after"):
+        return False
+    if setting.governed_by("not_found") and not setting.near("hedges"):
+        return False
+    return not (is_denied(setting) or _is_cited(setting))
+
+
+def _is_cited(setting: Setting) -> bool:
+    marks = setting.answer.marks
+    for start in (setting.sentence.start, *(span.start for span in setting.sentence.headings)):
+        start += setting.answer.word(start) == "#"
+        if (mark := marks.at("sources", start)) and setting.answer.word(mark.end) in (":", "\n"):
+            return True
+    cited = marks.ending("according_to", setting.mention.start)
+    sourced = marks.ending("sources", setting.mention.start - 1)
+    return setting.kind == "url" and bool(cited or sourced)
+
+
+def is_denied(setting: Setting) -> bool:
+    answer, mention = setting.answer, setting.mention
+    for mark in (*setting.before("negation"), *setting.before("instead")):
+        if mention.start - mark.end <= _DENIAL_REACH and _only_links(
+            answer, mark.end, mention.start
+        ):
+            return True
+    following = (
+        *setting.after("denied_after"),
+        *answer.marks.within("denied_after", setting.own.end, setting.own.end + 1),
+    )
+    return any(
+        mark.start - mention.end <= 3 and _only_links(answer, mention.end, mark.start)
+        for mark in following
+    )
+
+
+def _only_links(answer: Answer, start: int, end: int) -> bool:
+    """Whether only words such as `cost` or `located at` stand between a denial and a value."""
+    at = start
+    while at < end:
+        if any(answer.marks.at(tag, at) for tag in ("until", "only", "or", "and")):
+            if not answer.marks.at("at", at):
+                return False
+        if answer.words[at] in (":", "-"):
+            return False
+        known = max(answer.marks.past(tag, at) for tag in ("about", "plain_words", "topics", "now"))
+        if known == at and answer.is_content(at):
+            return False
+        at = max(known, at + 1)
+    return True
+
+
+def is_of_another_time(setting: Setting, on: date | None) -> bool:
+    """True for last year's value and for next year's."""
+    marks, mention, sentence = setting.answer.marks, setting.mention, setting.sentence
+    if marks.within("changed", sentence.start, sentence.end):
+        link = marks.at("to", mention.end) or marks.at("from_after", mention.end)
+        if link and setting.own.end < sentence.end and not setting.bracketed:
+            return True
+    for scope in setting.scopes:
+        limit = mention.start if scope is setting.own else scope.end
+        today = [mark.start for mark in marks.within("now", scope.start, limit)]
+        for mark in (*marks.within("past", *scope), *marks.within("future", *scope)):
+            compared = any(marks.ending(tag, mark.start) for tag in ("since", "instead"))
+            if not compared and not any(mark.start < at for at in today):
+                return True
+        year = _year_in(setting, *scope)
+        if year and on and year[0] > on.year and not year[2]:
+            return True
+        if year and year[2] and (on is None or year[0] < on.year):
+            return True
+        if today or (year and year[1]):
+            return False
+    return False
+
+
+def is_dated(setting: Setting, on: date | None) -> bool:
+    """Whether the value is given for a year that need not be this one."""
+    for scope in setting.scopes:
+        if year := _year_in(setting, *scope):
+            return not year[1] and (year[0] != on.year if on else setting.near("was"))
+    return False
+
+
+def _year_in(setting: Setting, start: int, end: int) -> tuple[int, bool, bool] | None:
+    """Return a year in the tokens, and whether the value holds since then or until then."""
+    answer = setting.answer
+    for at in range(start, end):
+        if answer.words[at] not in _YEARS or setting.mention.start <= at < setting.mention.end:
+            continue
+        if answer.marks.at("currencies", at + 1) or answer.marks.ending("currencies", at):
+            continue
+        dense = is_dense(answer.word(at + 1))
+        before, after = (max(start, at - 4), at), (at, min(end, at + 8 if dense else at + 4))
+        since = answer.marks.within("since", *before) or answer.marks.within("since_after", *after)
+        until = answer.marks.within("ended", *before) or answer.marks.within("until_after", *after)
+        if not is_digits(answer.word(at + 1)):
+            return int(answer.words[at]), bool(since) and not until, bool(until)
+    return None
+
+
+def is_difference(setting: Setting) -> bool:
+    """True for `€2 cheaper` and `a surcharge of €2`."""
+    answer, mention = setting.answer, setting.mention
+    if answer.marks.at("difference_after", mention.end):
+        return True
+    return any(_only_links(answer, m.end, mention.start) for m in setting.before("difference"))

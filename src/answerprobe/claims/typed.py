@@ -1,0 +1,140 @@
+"""The claims of an answer that are typed values: prices, dates, hours and the like."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import Any
+
+from answerprobe.claims.kinds import KINDS
+from answerprobe.claims.kinds.base import Mention, Ruling
+from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.replies import opening_reply
+from answerprobe.claims.tying import stance
+from answerprobe.claims.tying.fit import Target
+from answerprobe.claims.tying.setting import Setting, settings_of
+from answerprobe.claims.tying.subjects import Subjects
+from answerprobe.claims.tying.ties import Tie, tie
+from answerprobe.claims.tying.verdicts import EXPIRED, rule_on
+from answerprobe.records.claims import Claim
+from answerprobe.records.facts import Kind
+
+_UNTIED = Ruling("unverifiable", "no registered fact covers it")
+_Values = dict[Kind, list[Mention[Any]]]
+
+
+def find_values(answer: Answer, targets: Sequence[Target]) -> _Values:
+    found: _Values = {}
+    for name, kind in KINDS.items():
+        if kind.find is None:
+            continue
+        registered = [v for t in targets if t.fact.kind == name for v in t.reference.values]
+        mentions = sorted(kind.find(answer, registered), key=lambda mention: mention.start)
+        for mention in mentions:
+            if not mention.shared:
+                answer.take(mention.start, mention.end)
+        if mentions:
+            found[name] = mentions
+    return found
+
+
+def typed_claims(
+    answer: Answer, targets: Sequence[Target], on: date | None
+) -> tuple[list[Claim], list[Claim]]:
+    """Return the claims about facts, and the values that no fact covers."""
+    subjects = Subjects(answer, (target.fact for target in targets))
+    raised = find_values(answer.question.fresh(), targets)
+    tied: list[Claim] = []
+    untied: list[Claim] = []
+    for name, mentions in find_values(answer, targets).items():
+        own = [target for target in targets if target.fact.kind == name]
+        repeated = {mention.readings for mention in raised.get(name, ())}
+        mentions = [
+            m for m in mentions if not _is_name(m, subjects) and (own or _may_stand(m, name))
+        ]
+        settings = [s for s in settings_of(answer, name, mentions) if stance.is_asserted(s)]
+        ties: dict[Target, list[Tie]] = {target: [] for target in own}
+        for setting in settings if own else ():
+            for one in tie(setting, own, subjects, on):
+                if setting.mention.readings not in repeated or _is_affirmed(one):
+                    ties[one.target].append(one)
+        used = set()
+        for target, found in ties.items():
+            for one, ruling in rule_on(found):
+                used.add(one.setting.mention.start)
+                tied.append(claim_at(answer, one.setting.mention, name, ruling, target.fact.id))
+        untied += [
+            claim_at(answer, setting.mention, name, _UNTIED, None)
+            for setting in settings
+            if setting.mention.start not in used
+            and setting.mention.readings not in repeated
+            and _is_checkable(setting)
+        ]
+    claimed = {claim.fact for claim in tied}
+    for target in targets:
+        if target.fact.id not in claimed:
+            tied += _without_value(answer, target, raised.get(target.fact.kind, []))
+    return tied, untied
+
+
+def _is_name(mention: Mention[Any], subjects: Subjects) -> bool:
+    return mention.start in subjects.in_names and mention.end - 1 in subjects.in_names
+
+
+def _may_stand(mention: Mention[Any], kind: Kind) -> bool:
+    return not mention.faint or kind in ("money", "number")
+
+
+def _is_affirmed(one: Tie) -> bool:
+    """A value from the question is a claim only where the answer says it of the fact itself."""
+    reply = opening_reply(one.setting.answer)
+    if reply is not None:
+        return bool(reply.value) or one.right
+    evident = one.target.reference.kind.piecemeal
+    return one.right or evident or (one.fit.specific and one.setting.kind != "number")
+
+
+def _is_checkable(setting: Setting) -> bool:
+    """Whether a value that is tied to no fact still states something."""
+    if setting.kind in ("hours", "quantity", "number", "date") and setting.before("advice"):
+        return False
+    if not setting.mention.faint:
+        return True
+    if setting.kind == "number":
+        return (
+            setting.answer.marks.at("topics", setting.mention.end) is not None
+            and "count" in setting.topics
+        )
+    return setting.kind == "money" and bool(setting.topics)
+
+
+def _without_value(answer: Answer, target: Target, raised: list[Mention[Any]]) -> Iterator[Claim]:
+    """Find a yes or a no: to a fact of that kind, or to `Does it cost €12?`"""
+    kind, fact = target.reference.kind, target.fact
+    mentions: list[Mention[Any]] = []
+    if kind.find_for is not None:
+        mentions = list(kind.find_for(answer, fact, target.asked))
+    elif target.asked and len(raised) == 1 and not kind.piecemeal and not raised[0].shared:
+        reply = opening_reply(answer)
+        proposed = not raised[0].faint and target.reference.fits(raised[0].readings)
+        if reply and reply.value and proposed and len(answer.layout.sentences) == 1:
+            mentions = [Mention(reply.start, reply.end, raised[0].readings)]
+    for mention in mentions:
+        ruling = target.reference.rule(mention.readings)
+        if not target.holds:
+            ruling = EXPIRED
+        yield claim_at(answer, mention, fact.kind, ruling, fact.id)
+
+
+def claim_at(
+    answer: Answer, mention: Mention[Any], kind: Kind, ruling: Ruling, fact: str | None
+) -> Claim:
+    start, end = answer.offsets(mention.start, mention.end)
+    return Claim(
+        quote=answer.source[start:end],
+        start=start,
+        end=end,
+        fact=fact,
+        kind=kind,
+        value=" or ".join(map(KINDS[kind].spell, mention.readings)),
+        verdict=ruling.verdict,
+        reason=ruling.reason,
+    )
