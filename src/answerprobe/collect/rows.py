@@ -1,8 +1,9 @@
 """The rows of a file of answers that were collected elsewhere."""
 
 import json
+import re
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -10,27 +11,54 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_va
 
 from answerprobe.errors import InputError
 from answerprobe.plan.mistakes import Mistakes
+from answerprobe.plan.sheets import as_typed
+from answerprobe.plan.typed import day_of
 from answerprobe.providers import PASTED, ROUTES
 from answerprobe.providers.body import parse
 from answerprobe.records.attempts import Reply
 from answerprobe.records.base import Record, Text, listed
 from answerprobe.records.questions import language_tag
+from answerprobe.tables import Cell, is_table, read_table
+from answerprobe.tables.cells import RETYPE
 from answerprobe.tables.text import decode, read_bytes
 
 _MEGABYTES = 500
+_REQUIRED = ("assistant", "question", "language", "collected_at")
+_FULL_CELL = 32_767
+_CLOCK = re.compile(
+    r"(?:,? (?:at )?|T)(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?([AP]M)? ?(?:UTC|GMT)?(Z|[+-][\d:]+)?$",
+    re.IGNORECASE,
+)
+_BETWEEN_LINKS = re.compile(r"\n| \| |(?<![,;|\s])[,;|\s]+(?=https?://|www\.)")
 
 
 def _moment(value: object) -> datetime:
     """A time with no zone is taken as UTC, and a date as its first moment."""
+    text = value.isoformat() if isinstance(value, date) else " ".join(str(value).split())
     try:
-        text = value.isoformat() if isinstance(value, date) else value
-        moment = datetime.fromisoformat(text.strip().upper())  # type: ignore[attr-defined]
+        try:
+            moment = datetime.fromisoformat(text.upper())
+        except ValueError:
+            moment = _typed_moment(text)
         moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, AttributeError, OverflowError):
-        raise ValueError('must be written year first, as "2026-12-02T14:30:00+01:00"') from None
+    except (ValueError, OverflowError) as error:
+        cause = f": {error}" if "two ways" in str(error) else ""
+        raise ValueError(
+            f'must be written year first, as "2026-12-02T14:30+01:00"{cause}'
+        ) from None
     if moment > datetime.now(UTC) + timedelta(days=1):
         raise ValueError("is in the future")
     return moment
+
+
+def _typed_moment(text: str) -> datetime:
+    """Read `02.12.2026 14:30` or `12/25/2026 2:30 PM`, as spreadsheets save a date with a time."""
+    if (clock := _CLOCK.search(text)) is None:
+        return datetime.combine(day_of(text), time())
+    hours, rest, half, zone = clock.groups("")
+    hour = int(hours) % 12 + 12 * (half.upper() == "PM") if half else int(hours)
+    at = time.fromisoformat(f"{hour:02}{rest}{zone.upper()}")
+    return datetime.combine(day_of(text[: clock.start()]), at)
 
 
 def _provider(name: str) -> str:
@@ -79,18 +107,49 @@ class Row(Record):
 
 
 def read_rows(path: Path, mistakes: Mistakes) -> Iterator[tuple[str, Row]]:
-    """Yield the sound rows of a JSON Lines file, each with its place."""
+    """Yield the sound rows of a table or a JSON Lines file, each with its place."""
+    for place, data in _table(path) if is_table(path) else _json_lines(path):
+        if data is None:
+            mistakes.add(place, None, "is not one JSON object; JSON Lines has one on each line")
+        elif row := mistakes.parse(Row, data, place):
+            yield place, row
+
+
+def _json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any] | None]]:
     try:
-        text = decode(read_bytes(path, _MEGABYTES))
+        text = decode(read_bytes(path, _MEGABYTES), path)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     if not text.strip():
         raise InputError(f"{path}: has no rows")
     for number, line in enumerate(text.split("\n"), 1):
-        place = f"{path}: line {number}"
-        if not line.strip():
-            continue
-        if (data := parse(line.encode())) is None:
-            mistakes.add(place, None, "is not one JSON object; JSON Lines has one on each line")
-        elif row := mistakes.parse(Row, data, place):
-            yield place, row
+        if line.strip():
+            yield f"{path}: line {number}", parse(line.encode())
+
+
+def _table(path: Path) -> Iterator[tuple[str, dict[str, Any] | None]]:
+    for row in read_table(path, Row.model_fields, _REQUIRED).rows:
+        yield row.place, {column: _field(column, cell) for column, cell in row.cells.items()}
+
+
+def _field(column: str, cell: Cell) -> object:
+    if column == "collected_at":
+        return cell.text
+    if column in ("repeat", "status"):
+        whole = re.fullmatch(r"(\d{1,9})([.,]0{1,2})?", cell.text)
+        return int(whole[1]) if whole else ValueError("must be a whole number")
+    if column == "outcome":
+        return re.sub(r"[ -]", "_", cell.text.lower())
+    if column == "cited":
+        return _links(cell.text)
+    if column == "text" and cell.type != "text" and not cell.text.isdigit():
+        return ValueError(f"the spreadsheet turned this answer into {cell.text}. {RETYPE}")
+    if len(cell.text.encode("utf-16-le")) == 2 * _FULL_CELL:
+        return ValueError("fills its cell, so the spreadsheet has cut it. Import it as JSON Lines")
+    return as_typed(cell)
+
+
+def _links(text: str) -> object:
+    if listing := text.startswith("[") and parse(f'{{"links": {text}}}'.encode()):
+        return listing["links"]
+    return [link for link in _BETWEEN_LINKS.split(text) if link.strip()]

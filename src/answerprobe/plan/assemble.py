@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictInt
 from answerprobe.claims import canonical_fact
 from answerprobe.plan.mistakes import Mistakes, Model
 from answerprobe.plan.model import Plan
-from answerprobe.plan.rules import assistant_mistakes, fact_mistakes
+from answerprobe.plan.rules import assistant_mistakes, fact_mistakes, language_mistakes
 from answerprobe.plan.settings import (
     Assistant,
     AssistantConnection,
@@ -20,10 +20,11 @@ from answerprobe.plan.settings import (
     RunSettings,
     Scoring,
 )
+from answerprobe.plan.typed import QuestionEntry, as_meant
 from answerprobe.records.base import Record, Text, listed
 from answerprobe.records.conditions import JUDGE
 from answerprobe.records.facts import Fact
-from answerprobe.records.questions import Question, QuestionSet
+from answerprobe.records.questions import QuestionSet
 
 MAX_SLOTS = 2_000_000
 
@@ -33,6 +34,10 @@ class Document:
     name: str
     data: dict[str, Any] | None
     """None when the file could not be read."""
+    rows: Sequence[str] = ()
+    """The place of each entry, if they come from a table."""
+    notes: Sequence[str] = ()
+    """That table's columns that were not read."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +48,7 @@ class Setup:
     """What to call it in a message: its file, if it has one."""
     plan: Plan
     settings: RunSettings
+    collection: Collection
     archive: Path
     amendments: Path
     """The folder for amendment files."""
@@ -81,7 +87,12 @@ class _StudyFile(Record):
     scoring: Scoring = Scoring()
 
 
+class _SetFile(QuestionSet):
+    table: Text | None = None
+
+
 class _ReferenceFile(Record):
+    table: Text | None = None
     facts: list[object] = Field(default_factory=list)
 
 
@@ -97,10 +108,10 @@ def assemble(
     assistants = list(_assistants(study, shared, mistakes))
     judge = _judge(study, assistants, shared, mistakes)
     fact_places: dict[str, str] = {}
-    facts = list(_facts(references, fact_places, mistakes))
+    facts = list(facts_in(references, fact_places, mistakes))
     # Every question would seem to lack its fact when a whole file is unreadable.
     known = fact_places if all(each.data is not None for each in references) else None
-    sets = list(_questionsets(questionsets, known, mistakes))
+    sets = [each for each, _ in questionsets_in(questionsets, known, mistakes)]
     slots = len(assistants) * sum(len(s.questions) for s in sets) * (head.repeats if head else 1)
     if slots > MAX_SLOTS:
         mistakes.add(study.name, "repeats", f"gives {slots:,} slots; the limit is {MAX_SLOTS:,}")
@@ -128,7 +139,7 @@ def assemble(
     archive = archive_path(folder, head.name, head.archive)
     amendments = (folder / as_path(head.amendments or f"amendments/{head.name}")).resolve()
     return Setup(
-        name=study.name, plan=plan, settings=settings, archive=archive, amendments=amendments
+        name=study.name, plan=plan, settings=settings, collection=head.collection, archive=archive, amendments=amendments
     )
 
 
@@ -156,9 +167,10 @@ def _judge(
     return scoring.judge
 
 
-def _facts(
+def facts_in(
     references: Sequence[Document], places: dict[str, str], mistakes: Mistakes
 ) -> Iterator[Fact]:
+    """Yield the sound facts. `places` gathers the ids of all."""
     for document in references:
         if document.data is not None:
             mistakes.parse(_ReferenceFile, document.data, document.name)
@@ -170,18 +182,21 @@ def _facts(
                 yield canonical_fact(fact)
 
 
-def _questionsets(
+def questionsets_in(
     documents: Sequence[Document], facts: dict[str, str] | None, mistakes: Mistakes
-) -> Iterator[QuestionSet]:
+) -> Iterator[tuple[QuestionSet, dict[str, QuestionEntry]]]:
+    """Yield each set as it is registered, and its questions as they were written, by place."""
     places: dict[str, dict[str, str]] = {}
     for document in documents:
         if document.data is None:
             continue
-        head = mistakes.parse(QuestionSet, document.data | {"questions": ()}, document.name)
+        head = mistakes.parse(_SetFile, as_meant(document.data | {"questions": ()}), document.name)
+        for mistake in language_mistakes(head.language) if head else ():
+            mistakes.add(document.name, *mistake)
         ids = places.setdefault(head.language, {}) if head else {}
-        questions = []
-        for place, question in _entries(document, "questions", Question, ids, mistakes):
-            questions.append(question)
+        written = {}
+        for place, question in _entries(document, "questions", QuestionEntry, ids, mistakes):
+            written[place] = question
             if len(set(question.facts)) < len(question.facts):
                 mistakes.add(place, "facts", "names a fact twice")
             for asked in question.facts:
@@ -189,7 +204,9 @@ def _questionsets(
                     hint = mistakes.suggestion(asked, facts)
                     mistakes.add(place, "facts", f'no reference has the fact "{asked}"{hint}')
         if head:
-            yield head.model_copy(update={"questions": tuple(questions)})
+            questions = tuple(each.question() for each in written.values())
+            credits = {"written": head.written, "checked": head.checked}
+            yield QuestionSet(language=head.language, questions=questions, **credits), written
 
 
 def _entries(
@@ -200,10 +217,13 @@ def _entries(
         return
     rows = document.data.get(key)
     if not rows or not isinstance(rows, list):
-        mistakes.add(document.name, key, f"needs at least one [[{key}]] entry")
+        or_table = ', or table = "FILE"' * (model is not Assistant)
+        mistakes.add(document.name, key, f"needs at least one [[{key}]] entry{or_table}")
         return
     for number, row in enumerate(rows, 1):
         place = f"{document.name}: {key.removesuffix('s')} {number}"
+        place = document.rows[number - 1] if document.rows else place
+        row = row if model is Assistant else as_meant(row, fact=model is Fact)
         if isinstance(row, dict) and isinstance(row.get("id"), str):
             name = row["id"].strip()
             if name in places:

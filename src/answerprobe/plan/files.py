@@ -1,21 +1,26 @@
-"""Read a study's TOML files, or take the same content from code."""
+"""Read a study's files, or take the same content from code."""
 
+import posixpath
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from answerprobe.errors import InputError
+from answerprobe.plan import shipped
 from answerprobe.plan.assemble import Document, Setup, archive_path, as_path, assemble
 from answerprobe.plan.mistakes import Mistakes
+from answerprobe.plan.sheets import COLUMNS, REQUIRED, entry_of
 from answerprobe.records.base import listed
+from answerprobe.tables import is_table, read_table
 from answerprobe.tables.text import decode, read_bytes
 
 _MEGABYTES = 50
+Entries = Literal["questions", "facts"]
 
 
 def setup_from_file(path: Path) -> Setup:
@@ -24,21 +29,76 @@ def setup_from_file(path: Path) -> Setup:
     content, data = _study_file(path)
     files = {path.name: content}
 
-    def documents(key: str) -> Iterable[Document]:
+    def documents(key: shipped.Folder, entries: Entries) -> Iterable[Document]:
         names = listed(data.get(key, []))
         for name in names if isinstance(names, list) else ():
-            if isinstance(name, str):  # anything else is reported with the study's other keys
-                file = path.parent / as_path(name)
-                try:
-                    files[name], parsed = read_toml(file)
-                    yield Document(str(file), parsed)
-                except InputError as error:
-                    mistakes.add(str(file), None, str(error))
-                    yield Document(str(file), None)
+            if not isinstance(name, str):  # reported with the study's other keys
+                continue
+            try:
+                file = shipped.find(key, name)
+            except InputError as error:
+                mistakes.add(str(path), key, str(error))
+                yield Document(name, None)
+                continue
+            kept_as = f"shipped/{key}/{file.name}" if file else name
+            document, read = read_document(file or path.parent / as_path(name), entries, mistakes)
+            folder = as_path(kept_as).parent.as_posix()
+            for table, content in read.items():
+                files[posixpath.join(folder, table).removeprefix("./") if table else kept_as] = (
+                    content
+                )
+            yield document
 
-    questionsets, references = list(documents("questionsets")), list(documents("references"))
+    questionsets = list(documents("questionsets", "questions"))
+    references = list(documents("references", "facts"))
     setup = assemble(Document(str(path), data), questionsets, references, path.parent, mistakes)
     return replace(setup, files=files)
+
+
+def read_document(
+    path: Path, entries: Entries, mistakes: Mistakes
+) -> tuple[Document, dict[str, bytes]]:
+    """Read a question set or a reference, with the rows of its table as its entries.
+
+    The bytes of the file come under "", and those of its table under the name that it gives.
+    """
+    unread = Document(str(path), None), dict[str, bytes]()
+    try:
+        if not is_table(path):
+            content, data = read_toml(path)
+            files = {"": content}
+            if "table" not in data:
+                return Document(str(path), data), files
+            name = _table_named(data, entries)
+        elif entries == "facts":
+            name, files, data = "", {}, {}
+        else:
+            raise InputError(
+                "a table cannot say who wrote it, and in which language. Give the TOML file that "
+                f'does, with table = "{path.name}" in it; `answerprobe questionset new` writes one'
+            )
+    except InputError as error:
+        mistakes.add(str(path), None, str(error))
+        return unread
+    try:
+        table = read_table(
+            path.parent / name if name else path, COLUMNS[entries], REQUIRED[entries]
+        )
+    except InputError as error:
+        mistakes.add("", None, str(error))
+        return unread
+    data[entries] = [entry_of(row) for row in table.rows]
+    document = Document(str(path), data, [row.place for row in table.rows], table.notes)
+    return document, files | {name: table.content}
+
+
+def _table_named(data: dict[str, Any], entries: Entries) -> str:
+    name = data.pop("table")
+    if not isinstance(name, str) or not name.strip():
+        raise InputError('table: must be the name of one file in quotes, as "museums.xlsx"')
+    if entries in data:
+        raise InputError(f"table: cannot stand beside [[{entries}]] entries; keep one or the other")
+    return as_path(name).as_posix()
 
 
 def setup_from_code(
@@ -72,7 +132,7 @@ def _study_file(path: Path) -> tuple[bytes, dict[str, Any]]:
 def read_toml(path: Path) -> tuple[bytes, dict[str, Any]]:
     content = read_bytes(path, _MEGABYTES)
     try:
-        return content, tomllib.loads(decode(content), parse_float=Decimal)
+        return content, tomllib.loads(decode(content, path), parse_float=Decimal)
     except (ValueError, RecursionError) as error:
         raise InputError(f"is not valid TOML: {error}") from None
 

@@ -78,6 +78,8 @@ def _suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def _message(model: type[BaseModel], error: ErrorDetails) -> str:
+    if isinstance(error["input"], ValueError):  # stands in for a value that could not be read
+        return str(error["input"])
     if error["type"] == "extra_forbidden":
         *path, key = error["loc"]
         known = _keys_at(model, path)

@@ -8,6 +8,25 @@ from answerprobe.plan.settings import Assistant, Collection
 from answerprobe.records.facts import Fact
 
 
+def language_mistakes(tag: str) -> Iterator[tuple[str, str]]:
+    """Catch tags that are well formed and name nothing, such as `jp` and `en-UK`."""
+    from babel.core import Locale, get_global
+
+    english, (code, *rest) = Locale("en"), tag.split("-")
+    if code not in english.languages:
+        # A country's code is the usual slip. Unicode does not list every code of three letters.
+        of_country = get_global("likely_subtags").get(f"und_{code.upper()}", "")
+        meant = get_global("language_aliases").get(code, of_country).partition("_")[0]
+        if len(code) == 2 or len(meant) == 2:
+            hint = f'; did you mean "{meant}"?' if meant else ""
+            yield "language", f'"{code}" is not the tag of a language{hint}'
+    for region in rest:
+        if len(region) == 2 and region not in english.territories:
+            now = get_global("territory_aliases").get(region)
+            hint = f'; did you mean "{code}-{now[0]}"?' if now else ""
+            yield "language", f'"{region}" is not the code of a country{hint}'
+
+
 def fact_mistakes(fact: Fact) -> Iterator[tuple[str, str]]:
     if fact.source is None:
         yield "source", "is missing; give the URL or citation that the fact comes from"

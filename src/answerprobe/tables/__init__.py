@@ -13,6 +13,6 @@ read without guessing raises an InputError that names the file and the place.
 """
 
 from answerprobe.tables.cells import Cell
-from answerprobe.tables.table import Row, Table, read_table
+from answerprobe.tables.table import Row, Table, is_table, read_table
 
-__all__ = ["Cell", "Row", "Table", "read_table"]
+__all__ = ["Cell", "Row", "Table", "is_table", "read_table"]

@@ -10,6 +10,7 @@ MOST_ROWS = 200_000
 MOST_COLUMNS = 500
 LONGEST_CELL = 1_000_000
 TOO_MANY_ROWS = f"has more than the limit of {MOST_ROWS:,} rows"
+RETYPE = "Format the column as text, and enter the value again"
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,10 +18,8 @@ class Cell:
     """What a cell holds. Every cell of a CSV or TSV file is text."""
 
     text: str
-    """Numbers are spelled as 1234.5, dates and times as in ISO 8601, and truth as true or false."""
+    """A number is spelled as 1234.5 with the unit that it shows, and a date as in ISO 8601."""
     type: Literal["text", "number", "date", "time", "boolean", "error"] = "text"
-    format: str = ""
-    """The spreadsheet's format code for a number or a date, such as `0.00 "€"`."""
 
 
 EMPTY = Cell("")

@@ -7,12 +7,10 @@ from functools import partial
 
 from answerprobe.errors import InputError
 from answerprobe.tables.cells import EMPTY, MEGABYTES, Cell, Grid, Line
-from answerprobe.tables.text import decode
 
 
-def grids(content: bytes) -> list[Grid]:
+def grids(text: str) -> list[Grid]:
     """Offer the text under each separator. The header's names tell which one is meant."""
-    text = decode(content)
     return [Grid(lines=partial(_lines, text, each), separator=each) for each in ",;\t"]
 
 

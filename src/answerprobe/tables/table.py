@@ -14,14 +14,16 @@ from answerprobe.tables.cells import (
     MEGABYTES,
     MOST_COLUMNS,
     MOST_ROWS,
+    RETYPE,
     TOO_MANY_ROWS,
     Cell,
     Grid,
     Line,
 )
 from answerprobe.tables.header import Header, check_names, column_name, find_header
-from answerprobe.tables.text import read_bytes
+from answerprobe.tables.text import decode, read_bytes
 
+_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 # Saved as CSV, a failed formula leaves its error as text, in the spreadsheet's language.
 _ERROR = re.compile(r"#(N/?[ADV]|[¿¡]?[A-ZÄÖÉ/0]{3,12}[!?]|#{4,})|Err:\d{3}")
 
@@ -45,11 +47,16 @@ class Table:
     """The file, byte for byte."""
 
 
+def is_table(path: Path) -> bool:
+    """Whether the file is named like a table, where another format could stand too."""
+    return path.suffix.lower() in _SUFFIXES
+
+
 def read_table(path: Path, known: Collection[str], required: Collection[str]) -> Table:
     """Return the table at `path`, which has at least one row. `known` includes `required`."""
     try:
         content = read_bytes(path, MEGABYTES)
-        header = find_header(_grids(content), known, required)
+        header = find_header(_grids(content, path), known, required)
         check_names(header, known)
         rows = list(_rows(path, header, known))
         if not rows:
@@ -60,14 +67,14 @@ def read_table(path: Path, known: Collection[str], required: Collection[str]) ->
     return Table(rows=rows, notes=notes, content=content)
 
 
-def _grids(content: bytes) -> list[Grid]:
+def _grids(content: bytes, path: Path) -> list[Grid]:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("is an old XLS workbook or has a password; save it as plain XLSX or CSV")
     if content.startswith(b"PK\x03\x04"):
         from answerprobe.tables import workbook  # openpyxl is slow to import
 
         return workbook.grids(content)
-    return separated.grids(content)
+    return separated.grids(decode(content, path))
 
 
 def _rows(path: Path, header: Header, known: Collection[str]) -> Iterator[Row]:
@@ -86,10 +93,7 @@ def _rows(path: Path, header: Header, known: Collection[str]) -> Iterator[Row]:
                 limit = f"the limit of {LONGEST_CELL:,} characters"
                 raise InputError(f"row {number}: {name}: is longer than {limit}")
             if cell.type == "error" or _ERROR.fullmatch(cell.text):
-                raise InputError(
-                    f"row {number}: {name}: holds {cell.text} in place of a value. "
-                    "Format the column as text and enter the value again"
-                )
+                raise InputError(f"row {number}: {name}: holds {cell.text}. {RETYPE}")
         # Tables that were pasted together repeat their header.
         if any(column_name(cell.text) != name for name, cell in cells.items()):
             yield Row(f"{path}: row {number}", cells)

@@ -1,11 +1,16 @@
 """Turn a user's file into text."""
 
 import io
+import logging
+import re
 from pathlib import Path
 
 import chardet
 
 from answerprobe.errors import InputError
+from answerprobe.terminal import one_line
+
+_FOREIGN_WORD = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
 
 
 def read_bytes(path: Path, megabytes: int) -> bytes:
@@ -20,10 +25,20 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}") from None
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, path: Path) -> str:
     """Return text with \\n for every line end, whichever editor saved it."""
-    encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"] or "utf-8"
+    era, size = chardet.EncodingEra.MODERN_WEB, len(data) + 1
+    found = chardet.detect(data, encoding_era=era, max_bytes=size, prefer_superset=True)
+    encoding = found["encoding"] or "utf-8"
     try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding).read()
+        text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
     except UnicodeError:
         raise InputError("is not a text file; save it as UTF-8") from None
+    if not (text.isascii() or encoding.lower().startswith("utf")):
+        # No file states its code page, and a few letters fit several, so the guess is shown.
+        words = dict.fromkeys(_FOREIGN_WORD.findall(text[:100_000]))
+        logging.getLogger("answerprobe").warning(
+            "%s is not Unicode, and was read as %s: %s\n  If that is garbled, save it as UTF-8.",
+            *(one_line(str(path), 300), encoding, one_line(", ".join(words), 60)),
+        )
+    return text

@@ -7,7 +7,6 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, time, timedelta
-from decimal import Decimal
 from functools import partial
 from itertools import repeat
 from typing import Any
@@ -26,6 +25,7 @@ from answerprobe.tables.cells import (
     Grid,
     Line,
 )
+from answerprobe.tables.formats import date_cell, number_cell
 
 _LAST_ROW = 1_048_576
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
@@ -105,15 +105,14 @@ def _filled(row: Any, formulas: Any) -> Iterator[tuple[int, Cell]]:
 def _cell(stored: Any) -> Cell:
     value, code = stored.value, stored.number_format
     if stored.data_type == "e":
-        return Cell(value, "error")
+        return Cell(f"the error {value}", "error")
     if isinstance(value, bool):
         return Cell(str(value).lower(), "boolean")
     if isinstance(value, int | float):
-        # Spreadsheets show 15 digits, and so hide the noise of binary fractions.
-        return Cell(format(Decimal(f"{value:.15g}"), "f"), "number", code)
+        return number_cell(value, code)
     if isinstance(value, time | timedelta):
-        return Cell(str(value), "time", code)
+        return Cell(str(value), "time")
     if isinstance(value, date):
-        return Cell(value.isoformat().removesuffix("T00:00:00"), "date", code)
+        return date_cell(value, code)
     text = _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), value)
     return Cell(re.sub(r"\r\n?", "\n", text).strip())
