@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from answerprobe.cli import auditing, collecting, planning, reporting
+from answerprobe.cli import amending, auditing, collecting, planning, questionsets, reporting, reviewing
 from answerprobe.cli.console import say
 from answerprobe.errors import AnswerprobeError, InputError
 
@@ -34,7 +34,7 @@ class _Commands(click.Group):
 def main() -> None:
     """Measure how truthfully AI assistants answer, so that a stranger can check every figure.
 
-    STUDY is a study file. Commands that only read also take its archive. The exit status is 0
+    STUDY is a study file. Commands that only read also take its archive or a bundle. The exit status is 0
     when done, 1 when stopped early or a check did not hold, and 2 for bad input.
 
     \b
@@ -44,6 +44,6 @@ def main() -> None:
     """
 
 
-for _module in (planning, collecting, reporting, auditing):
+for _module in (planning, amending, collecting, reporting, auditing, reviewing, questionsets):
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -1,0 +1,1 @@
+"""Start a question set, and check it without a study."""
