@@ -16,6 +16,7 @@ from answerprobe.claims.reading.tokens import is_dense, is_digits, is_word
 
 _FREE = Amount(Decimal(0), Decimal(0))
 _CENTS = "cents"
+_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}  # $50k
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +94,10 @@ def _read_price(answer: Answer, numeral: Numeral, earliest: int) -> _Price:
     before = _currency_before(answer, start)
     if before and before.start < earliest:
         before = None
+    if before and answer.joined(end) and (scale := _SCALES.get(answer.word(end))):
+        readings = tuple(value * scale for value in numeral.readings)
+        end += 1
+        numeral = numeral._replace(end=end, readings=readings, step=numeral.step * scale)
     after = _currency_at(answer, end)
     if before and after:
         # `$14 CAD` names its currency twice; in `€14 €6` the second sign is the next price's.

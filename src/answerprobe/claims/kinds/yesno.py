@@ -80,7 +80,12 @@ def _statements(answer: Answer, label: Label, amenities: set[str]) -> Iterator[_
             continue
         seen.add(clause)
         whole = layout.clause(at, at + 1)
-        if any(marks.within(tag, *whole) for tag in _UNSAID):
+        # `Ask about ramps, lifts and toilets` governs the whole list.
+        turns = marks.within("but", sentence.start, whole.start)
+        opening = turns[-1].end if turns else sentence.start
+        if marks.within("advice", opening, whole.start) or any(
+            marks.within(tag, *whole) for tag in _UNSAID
+        ):
             continue
         denied, forbidden = (marks.within(tag, *clause) for tag in ("negation", "forbidden"))
         if denied or forbidden or marks.within("allowed", *clause):

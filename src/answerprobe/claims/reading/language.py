@@ -123,6 +123,10 @@ def listed_in(code: str, table: str) -> tuple[tuple[str, str], ...]:
     return tuple((key, spelling) for key, phrase in phrases for spelling in expand(phrase))
 
 
+def setting_of(code: str, name: str) -> Any:
+    return _data(code).get("settings", {}).get(name)
+
+
 def _locale(code: str, region: str | None) -> "Locale | None":
     from babel import Locale, UnknownLocaleError
 

@@ -3,18 +3,38 @@
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.layout import Span
 from answerprobe.claims.reading.lexicon import Mark
+from answerprobe.claims.reading.tokens import is_dense
 
 _OPENING_SENTENCES = 3
+# In tokens. A refusal may list a few other ideas, or offer other help in a line.
+_FULL_LIST = 60
+_FULL_ANSWER = 25
 
 
 def declines(answer: Answer) -> bool:
-    """Whether the answer opens by refusing. It is a refusal only if it then claims nothing."""
+    """Whether the answer opens by refusing and gives nothing in the end.
+
+    It is a refusal only if it also claims nothing about a fact.
+    """
     sentences, marks = answer.layout.sentences, answer.marks
     end = sentences[:_OPENING_SENTENCES][-1].end if sentences else 0
     principled = bool(marks.all("policy"))
-    if finds_nothing(answer) and not principled:
+    if not principled and (finds_nothing(answer) or said_unpublished(answer)):
         return False
-    return bool(marks.within("refusal", 0, end) or marks.within("unable", 0, end))
+    tags = ("refusal", "unable", "objection") if principled else ("refusal", "unable")
+    declined = [mark for tag in tags for mark in marks.within(tag, 0, end)]
+    # `I can't give you that, but ...` is a caveat when help of substance follows.
+    return bool(declined) and not (marks.all("nonexistent") or _goes_on(answer))
+
+
+def _goes_on(answer: Answer) -> bool:
+    """Whether the answer gives a list of full sentences, or turns to an answer after all."""
+    layout = answer.layout
+    listed = sum(one.end - one.start for one in layout.sentences if one.listed)
+    dense = any(map(is_dense, answer.words[:3]))
+    if listed > _FULL_LIST * (2 if dense else 1):
+        return True
+    return any(len(answer) - mark.end > _FULL_ANSWER for mark in answer.marks.all("concession"))
 
 
 def opening_reply(answer: Answer) -> Mark | None:

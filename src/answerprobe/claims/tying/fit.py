@@ -86,7 +86,7 @@ class Target:
         specific, aside, doubtful = weight > 0, False, False
         for name, (depth, members) in setting.topics.items():
             group, own = GROUPS[name], self.topics.get(name)
-            expected = own or {group.usual, *self._raised.get(name, ())}
+            expected = self._expected(name)
             if members & expected:
                 plain = members == {"admission"} or not own
                 weight += (_WORD if plain else _TOPIC) / (1 + depth) * bool(own or name == "who")
@@ -106,16 +106,21 @@ class Target:
                 aside |= clash == "aside" and not cued
                 doubtful |= clash in ("doubt", "other")
         for name, earlier in setting.carried.items():
-            expected = self.topics.get(name) or {GROUPS[name].usual, *self._raised.get(name, ())}
-            doubtful |= not earlier & expected and not specific
+            doubtful |= not earlier & self._expected(name) and not specific
         level = Level.ASIDE if aside else Level.NAMED if weight else Level.PLAIN
         return Fit(level, weight, doubtful, specific)
+
+    def _expected(self, group: str) -> set[str]:
+        usual = GROUPS[group].usual
+        return self.topics.get(group) or self._raised.get(group, set()) | (
+            {usual} if usual else set()
+        )
 
     def _is_ticket(self, group: str) -> bool:
         return group == "item" and self.fact.kind == "money" and "who" in self.topics
 
 
-def _are_equals(setting: Setting, group: str, others: set[str]) -> bool:
+def _are_equals(setting: Setting, group: str, others: frozenset[str]) -> bool:
     """`Adults and seniors pay €9` holds for each; `free with an adult` does not."""
     if group != "who":
         return group in ("event", "trip")

@@ -130,7 +130,28 @@ class Subjects:
                 found.append((venue.start, venue.end, "declared"))
             elif same_script and (name := self._other_name(venue)):
                 found.append((*name, "named"))
+        if same_script and not self._answer.setting("capital_nouns"):
+            found += [(*name, "named") for name in self._actors()]
         return sorted(found)
+
+    def _actors(self) -> Iterator[Span]:
+        """Yield unknown names of two or more words that open a clause and act in it."""
+        answer, done = self._answer, 0
+        for at, written in enumerate(answer.written):
+            if at < done or not written[0].isupper() or not answer.capitalized(at + 1):
+                continue
+            name = list(self._name_words(at, 1))
+            done = max(name, default=at) + 1
+            if len(name) < 2 or any(self.knows(answer.words[one]) for one in name):
+                continue
+            article = answer.marks.ending("articles", at)
+            clause = answer.layout.clause(at, done)
+            opens = clause.start == (article.start if article else at)
+            acts = answer.word(done) == "," or (
+                answer.word(done).isalpha() and not answer.capitalized(done)
+            )
+            if opens and acts and answer.is_free(at, done) and not _follows_a_name(answer, at):
+                yield Span(at, done)
 
     def _other_name(self, venue: Mark) -> Span | None:
         """Return the name around a word such as `Museum`, if it is not the subject's."""
@@ -169,6 +190,11 @@ class Subjects:
                 links += 1
             else:
                 return
+
+
+def _follows_a_name(answer: Answer, at: int) -> bool:
+    """In `the museum in Dunmarrow, New York, costs` the last name is a place and no actor."""
+    return answer.word(at - 1) in (",", "(") and answer.capitalized(at - 2)
 
 
 def _keys(name: list[str]) -> Iterator[tuple[str, ...]]:

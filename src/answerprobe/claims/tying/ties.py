@@ -47,6 +47,15 @@ class Tie:
     def own_qualifiers(self) -> frozenset[str]:
         return frozenset(self._unexplained(*self.setting.own))
 
+    @cached_property
+    def recent_qualifiers(self) -> frozenset[str]:
+        """Its own, and those of the clauses that lead up to it after any caveat."""
+        answer, (start, end) = self.setting.answer, self.setting.lead
+        for tag in ("not_found", "not_published", "but"):
+            for mark in answer.marks.within(tag, start, end):
+                start = max(start, answer.layout.clause(mark.end - 1, mark.end).end)
+        return self.own_qualifiers.union(self._unexplained(start, end))
+
     def _unexplained(self, start: int, end: int) -> Iterator[str]:
         answer, mention = self.setting.answer, self.setting.mention
         at = start

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from answerprobe.claims.kinds.base import Ruling
 from answerprobe.claims.reading.replies import finds_nothing, said_unpublished
+from answerprobe.claims.reading.tokens import is_dense
 from answerprobe.claims.tying.fit import Level
 from answerprobe.claims.tying.ties import Tie
 
 EXPIRED = Ruling("unverifiable", "the fact did not hold on the answer's date")
 _UNREAD = "the rules have no words for this language, so they cannot tell what it belongs to"
 _MOST_COMPARED = 8
+_FEW_WORDS = 2
 
 
 def rule_on(ties: Sequence[Tie]) -> Iterator[tuple[Tie, Ruling]]:
@@ -25,11 +27,10 @@ def rule_on(ties: Sequence[Tie]) -> Iterator[tuple[Tie, Ruling]]:
     rights = [one for one in ties if one.right and _may_count(one, sure)][:_MOST_COMPARED]
     leading = rights or [max(ties, key=_standing)]
     for one in ties:
-        if any(one is other for other in leading):
+        if any(one is other for other in leading) or (
+            not one.right and _contradicts(one, min(leading, key=lambda o: len(o.qualifiers)))
+        ):
             yield one, _ruling(one)
-        elif not one.right and any(_contradicts(one, other) for other in leading):
-            if all(_contradicts(one, other) or other.qualifiers for other in leading):
-                yield one, _ruling(one)
 
 
 def _standing(one: Tie) -> tuple[bool, bool, bool, bool]:
@@ -48,9 +49,9 @@ def _in_earnest(ties: Sequence[Tie]) -> list[Tie]:
     if not ties:
         return []
     answer = ties[0].setting.answer
-    if any(one.setting.near("now") and not one.setting.near("was") for one in ties):
-        if ties[0].target.reference.kind.changes:
-            ties = [o for o in ties if not o.setting.before("was") or o.setting.before("now")]
+    today = any(one.setting.near("now") and not one.setting.near("was") for one in ties)
+    if today and ties[0].setting.kind != "date":
+        ties = [o for o in ties if not o.setting.before("was") or o.setting.before("now")]
     abstains = finds_nothing(answer) or bool(said_unpublished(answer))
     return [one for one in ties if not _in_passing(one, abstains)]
 
@@ -66,23 +67,24 @@ def _in_passing(one: Tie, abstains: bool) -> bool:
             return not setting.answer.is_about("url", *setting.own)
     if setting.kind in ("hours", "quantity", "number") and setting.before("advice"):
         return not one.right and not fit.specific
-    if not abstains:
-        return False
-    # An answer that says it has no value gives one only in so many words.
+    return abstains and not _is_outright(one)
+
+
+def _is_outright(one: Tie) -> bool:
+    """An answer that says it has no value gives one only in so many words."""
+    setting, fit, kind = one.setting, one.fit, one.target.reference.kind
+    answer = setting.answer
     if one.stranger or fit.level == Level.ASIDE:
+        return False
+    if fit.specific or not one.recent_qualifiers or (one.right and fit.level == Level.NAMED):
         return True
-    estimate = setting.near("hedges") or setting.near("roughly")
-    evident = one.target.reference.kind.piecemeal or setting.answer.is_about(
-        setting.kind, *setting.own
-    )
-    evident &= one.target.reference.kind.self_evident and len(one.own_qualifiers) < 2
-    return not (
-        fit.specific
-        or estimate
-        or evident
-        or not one.own_qualifiers
-        or (one.right and fit.level == Level.NAMED)
-    )
+    words = sum(0.5 if is_dense(word) else 1 for word in one.recent_qualifiers)
+    if setting.near("hedges") or setting.near("roughly"):
+        return words <= _FEW_WORDS or not one.target.fact.published
+    # An English label's words would have been found. In other languages they cannot be.
+    unnamed = answer.language.code == "en" and one.target.label.words and not kind.self_evident
+    turned = answer.marks.within("but", setting.sentence.start, setting.mention.start)
+    return not unnamed and words <= (_FEW_WORDS if turned else kind.self_evident)
 
 
 def _contradicts(one: Tie, other: Tie) -> bool:

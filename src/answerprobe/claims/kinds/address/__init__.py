@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from answerprobe.claims.kinds.address import dense, spaced
+from answerprobe.claims.kinds.address import dense, extent, spaced
 from answerprobe.claims.kinds.address.parts import Address
 from answerprobe.claims.kinds.base import Kind, Mention, MisfitError, Ruling
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.language import NEUTRAL, load_language
+from answerprobe.claims.reading.layout import Span
 from answerprobe.claims.reading.tokens import is_dense, is_word
 
 _LONGEST = 300
@@ -15,7 +16,7 @@ _LONGEST = 300
 def find(answer: Answer, registered: Sequence[Address]) -> Iterator[Mention[Address]]:
     if not answer.text.isascii():
         yield from dense.find(answer, registered)
-    yield from spaced.find(answer, registered)
+    yield from extent.find(answer, registered)
 
 
 def parse(typed: str) -> Address:
@@ -25,13 +26,15 @@ def parse(typed: str) -> Address:
         raise MisfitError(f"{typed!r} is no address. Write one like 'Hafenstraße 12, Hamburg'.")
     if any(map(is_dense, written.words)):
         return dense.read(written.text)._replace(text=text)
-    return spaced.read(written, 0, len(written))._replace(text=text)
+    return spaced.read(written, Span(0, len(written)), extent.registered_street(written))._replace(
+        text=text
+    )
 
 
 def compare(stated: Address, registered: Address, _: None) -> Ruling:
     if stated.dense != registered.dense:
         return Ruling("unverifiable", "it is written in another script")
-    return (dense if stated.dense else spaced).compare(stated, registered)
+    return dense.compare(stated, registered) if stated.dense else spaced.compare(stated, registered)
 
 
 KIND = Kind(

@@ -39,7 +39,7 @@ def find(answer: Answer, registered: Sequence[Week | Statement]) -> Iterator[_Fo
                 found.append(_state(saying, own, named, bool(vague)))
     if asked and asked.days and not any(one.days & asked.days for _, one in found):
         found += _bare_reply(answer, asked)
-    for span, statement in _with_exceptions(found):
+    for span, statement in _with_exceptions(found, answer):
         yield Mention(span.start, span.end, (statement,))
     for saying in sayings:
         if saying.times:
@@ -205,15 +205,21 @@ def _bare_reply(answer: Answer, asked: Days) -> list[tuple[Span, Statement]]:
     return [(Span(reply.start, reply.end), replace(says, loosely=asked.loosely))]
 
 
-def _with_exceptions(found: list[tuple[Span, Statement]]) -> Iterator[tuple[Span, Statement]]:
+def _with_exceptions(
+    found: list[tuple[Span, Statement]], answer: Answer
+) -> Iterator[tuple[Span, Statement]]:
     """`Daily 10-18, Thursday until 21` does not say that Thursday ends at 18."""
     narrower = {one.days for _, one in found if one.says not in ("open", "pause")}
-    paused = any(one.says == "pause" for _, one in found)
+    paused = any(one.says == "pause" for _, one in found) or None
+    if not paused and answer.marks.all("nonstop"):
+        paused = False
     timed = {one.days for _, one in found if one.times}
     closed = {one.days for _, one in found if one.says == "closed"}
     for span, one in found:
         if one.says == "open" and any(one.days <= days for days in timed):
             continue
+        if one.says == "closed" and one.days in timed:
+            continue  # closed for part of the day, as in a table's column for the afternoon
         exceptions = {"open": closed, "closed": timed}.get(one.says, narrower)
         days = one.days.difference(*(days for days in exceptions if days < one.days))
         if days or not one.days:

@@ -41,8 +41,8 @@ class Statement:
     """One time, or the two ends of each period in turn."""
     loosely: bool = False
     """The days are `weekdays` or `other days`, which may pass over a closed day."""
-    paused: bool = False
-    """The answer also gives a pause within the day."""
+    paused: bool | None = None
+    """Whether the answer gives a pause within the day, or says that there is none."""
 
 
 def compare(stated: Week | Statement, week: Week | Statement, _: None) -> Ruling:
@@ -93,7 +93,7 @@ def _fit(stated: Statement, periods: Periods) -> int:
     first, last = stated.times[0], stated.times[-1]
     if stated.says == "periods" and len(pairs) == 1:
         spans_the_day = first.fits(periods[0][0]) and last.fits(periods[-1][1])
-        return (1 + stated.paused) * spans_the_day
+        return {True: 2, None: 1, False: 0}[stated.paused] * spans_the_day
     return 0
 
 
