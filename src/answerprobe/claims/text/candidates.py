@@ -1,46 +1,57 @@
 """The right value in a list of guesses, or beside the value that the answer really gives."""
 
+from collections.abc import Sequence
+
 from answerprobe.claims.reading.layout import Span
-from answerprobe.claims.text.rivals import Rival, Statements
-from answerprobe.claims.text.terms import Wording
+from answerprobe.claims.text import rivals
+from answerprobe.claims.text.rivals import Rival
+from answerprobe.claims.text.slots import Slot
+from answerprobe.claims.text.statements import Statements
+from answerprobe.claims.text.values import Value
 
-_LONGEST_ITEM = 8
+_OR = ("or", "or_between")
+_LONGEST_LINK = 8
+_NEAREST_HEDGE = 4
+_NEARBY_ITEMS = 8
 
 
-def among_candidates(
-    answer: Wording, start: int, end: int, right: set[int], statements: Statements
-) -> Span | None:
+def among_candidates(said: Statements, slot: Slot, right: set[int]) -> Span | None:
     """Return the list, if the value is one of several between which the answer does not choose."""
-    text = answer.text
-    marks, sentence = text.marks, text.layout.sentence(start)
-    if sentence.listed:
-        return _listed(answer, start, right, statements)
-    if not any(marks.within(tag, sentence.start, sentence.end) for tag in ("or", "choices")):
+    marks, sentence = said.text.marks, Span(slot.sentence.start, slot.sentence.end)
+    if slot.sentence.listed and (listed := _bullets(said, slot, right)):
+        return listed
+    unsure = marks.within("choices", *sentence) or marks.within("disagreement", *sentence)
+    several = any(map(said.topic.is_plural, range(sentence.start, slot.start)))
+    if not (unsure or several or _offers_choice(said, sentence)):
         return None
-    items = [Span(*span) for span in statements.names_in(sentence.start, sentence.end)]
-    named = any(item.start < end and start < item.end for item in items)
-    if not named:
-        items = _words(statements, sentence.start, sentence.end)
-    chain = _chain(answer, items, start, end)
+    items = list(said.names_in(*sentence))
+    named = any(item.start < slot.end and slot.start < item.end for item in items)
+    if named and marks.within("disagreement", *sentence):
+        others = (item for item in items if not said.may_be_any_word(*item))
+        return sentence if any(right.isdisjoint(range(*item)) for item in others) else None
+    chain = _chain(said, items if named else _new_runs(said, sentence), slot)
+    if not named and not (chain and Slot(said, *chain[0]).follows_copula()):
+        return None
     wrong = [item for item in chain if right.isdisjoint(range(*item))]
     if not wrong:
         return None
     whole = Span(chain[0].start, chain[-1].end)
-    either = marks.within("or", *whole)
-    unsure = marks.within("choices", sentence.start, sentence.end)
-    reach = _LONGEST_ITEM // 2
-    first, last = max(sentence.start, whole.start - reach), min(sentence.end, whole.end + reach)
-    hedged = unsure or marks.within("hedges", first, last)
+    if not _offers_choice(said, whole):
+        return whole if (unsure or (several and named)) and len(wrong) > 1 else None
+    first = max(sentence.start, whole.start - _NEAREST_HEDGE)
+    hedged = unsure or marks.within("hedges", first, min(sentence.end, whole.end + _NEAREST_HEDGE))
     # `Mumbai, or Bombay` and `a pram or buggy` give one thing two names.
-    renames = len(chain) == 2 and (not named or text.word(chain[0].end) == ",")
-    if (either and (hedged or (named and not renames))) or (unsure and len(wrong) > 1):
-        return whole
-    return None
+    renames = not named or (len(chain) == 2 and said.text.word(chain[0].end) == ",")
+    return whole if hedged or not renames else None
 
 
-def _words(statements: Statements, start: int, end: int) -> list[Span]:
+def _offers_choice(said: Statements, span: Span) -> bool:
+    return any(said.text.marks.within(tag, *span) for tag in _OR)
+
+
+def _new_runs(said: Statements, sentence: Span) -> list[Span]:
     runs: list[Span] = []
-    for at in filter(statements.is_new, range(start, end)):
+    for at in filter(said.is_new, range(*sentence)):
         if runs and runs[-1].end == at:
             runs[-1] = Span(runs[-1].start, at + 1)
         else:
@@ -48,70 +59,71 @@ def _words(statements: Statements, start: int, end: int) -> list[Span]:
     return runs
 
 
-def _chain(answer: Wording, items: list[Span], start: int, end: int) -> list[Span]:
-    """Return the items that commas and conjunctions join to the one at `start:end`."""
-    text = answer.text
+def _chain(said: Statements, items: list[Span], slot: Slot) -> list[Span]:
+    """Return the items that commas and conjunctions join to the one in the slot."""
     chain: list[Span] = []
     for item in items:
-        gap = range(chain[-1].end, item.start) if chain else range(0)
-        links = [
-            at
-            for at in gap
-            if text.words[at] in ",、/" or text.marks.at("or", at) or text.marks.at("and", at)
-        ]
-        idle = all(
-            at in links or at in answer.light or not text.is_content(at) or _is_hedge(answer, at)
-            for at in gap
-        )
-        if chain and not (links and idle and len(gap) <= _LONGEST_ITEM):
-            if chain[-1].end > start:
+        if chain and not _is_link(said, range(chain[-1].end, item.start)):
+            if chain[-1].end > slot.start:
                 break
             chain = []
         chain.append(item)
-    return chain if chain and chain[0].start < end and chain[-1].end > start else []
+    return chain if chain and chain[0].start < slot.end and chain[-1].end > slot.start else []
 
 
-def _is_hedge(answer: Wording, at: int) -> bool:
-    marks = answer.text.marks
-    tags = ("hedges", "or", "particles")
-    return any(mark.end > at for tag in tags for mark in marks.within(tag, at - 2, at + 1))
+def _is_link(said: Statements, gap: range) -> bool:
+    text, answer = said.text, said.answer
+    joins = any(text.marks.within(tag, gap.start, gap.stop) for tag in (*_OR, "and"))
+    if len(gap) > _LONGEST_LINK or not (joins or any(text.words[at] in ",、/" for at in gap)):
+        return False
+    if any(text.words[at] in ("(", ")") for at in gap):
+        return False
+    return all(at in answer.light or at in answer.fillers or not text.is_content(at) for at in gap)
 
 
-def _listed(answer: Wording, at: int, right: set[int], statements: Statements) -> Span | None:
-    text = answer.text
-    sentence = text.layout.sentence(at)
-    if not any(
-        text.marks.within(tag, *h) for h in sentence.headings[:1] for tag in ("choices", "hedges")
-    ):
+def _bullets(said: Statements, slot: Slot, right: set[int]) -> Span | None:
+    """Return the list that a heading such as `Possible architects` leads."""
+    text, sentence = said.text, slot.sentence
+    tags = ("choices", "hedges")
+    heading = sentence.headings[0] if sentence.headings else Span(0, 0)
+    several = any(map(said.topic.is_plural, range(*heading))) and text.capitalized(slot.start)
+    if not (several or any(text.marks.within(tag, *heading) for tag in tags)):
         return None
-    index = text.layout.index(at)
-    nearby = text.layout.sentences[max(0, index - _LONGEST_ITEM) : index + _LONGEST_ITEM]
+    index = text.layout.index(slot.start)
+    nearby = text.layout.sentences[max(0, index - _NEARBY_ITEMS) : index + _NEARBY_ITEMS]
     items = [item for item in nearby if item.listed and item.block == sentence.block]
+    # `Architect: X` under its own label is no guess among others.
+    if ":" in text.words[sentence.start : slot.start]:
+        return None
     if any(right.isdisjoint(range(item.start, item.end)) for item in items):
         return Span(items[0].start, items[-1].end)
     return None
 
 
 def displaced_by(
-    answer: Wording, start: int, end: int, right: set[int], statements: Statements
+    said: Statements, slot: Slot, values: Sequence[Value], right: set[int]
 ) -> Rival | None:
-    """Return the name that the answer gives as the value, if the right one is only an aside."""
-    text = answer.text
-    rival = next((rival for rival in statements.names() if rival.firm), None)
-    if rival is None or not right.isdisjoint(range(*text.layout.clause(rival.start, rival.end))):
+    """Return what the answer gives as the value, if the right one is only an aside."""
+    text, topic = said.text, said.topic
+    named = values[0].shape in ("name", "dense")
+    repeats = not any(map(said.is_new, range(slot.start, slot.end))) and not slot.follows_copula()
+    if not (named or (values[0].shape == "phrase" and topic.labelled_sentences())):
         return None
-    restated = statements.restates(rival.start, rival.end)
-    if statements.repeats(start, end):
+    if not repeats and slot.is_tied():
+        return None
+    rival = next((r for r in (rivals.names if named else rivals.phrases)(said) if r.firm), None)
+    if rival is None:
+        return None
+    other = Slot(said, rival.start, rival.end)
+    if not right.isdisjoint(range(*other.clause)):
+        return None
+    labelled, restated = topic.is_labelled(other.sentence), other.restates_question()
+    if repeats:
         return rival._replace(firm=restated)
-    sentence, clause = text.layout.sentence(rival.start), text.layout.clause(start, end)
-    lead = statements.lead(start)
     # `X, also known as Y` and `X (Y)` say more about the same thing.
-    renamed = text.marks.ending("copulas", lead) or text.word(lead - 1) == "("
-    if statements.is_tied(start, end) or (renamed and sentence.start <= start < sentence.end):
+    renamed = slot.follows_copula() or text.word(slot.lead - 1) == "("
+    if (renamed and other.sentence == slot.sentence) or not (labelled or (named and restated)):
         return None
-    if not (restated or statements.is_labelled(sentence)):
-        return None
-    # Only a statement of its own shows that the right name is held to be something else.
-    opens = not any(text.is_content(at) for at in range(clause.start, lead))
-    apart = lead == clause.start or (opens and not sentence.start <= start < sentence.end)
-    return rival._replace(firm=statements.is_labelled(sentence) or (apart and end < clause.end - 1))
+    # A statement of its own shows that the right name is held to be something else.
+    apart = slot.lead == slot.clause.start and bool(said.news(slot.end, slot.clause.end))
+    return rival._replace(firm=named and (labelled or apart))

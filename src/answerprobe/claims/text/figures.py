@@ -6,7 +6,6 @@ from typing import Any
 
 from answerprobe.claims.kinds import date
 from answerprobe.claims.kinds.base import Kind, Mention
-from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.text.terms import MOST_HITS, Finding, Grade, Hit, Term, Wording
 from answerprobe.claims.text.topic import Topic
 from answerprobe.claims.text.values import Value
@@ -23,18 +22,16 @@ class Figures:
         self._dates: list[Mention[date.Date]] | None = None
         self._measures: dict[Kind[Any], list[Mention[Any]]] = {}
 
-    def _fresh(self) -> Answer:
-        text = self._answer.text
-        return Answer(text.source, text.language)
-
     def dates(self, value: Value) -> list[Mention[date.Date]]:
         if self._dates is None:
-            self._dates = sorted(date.find(self._fresh(), value.dates), key=lambda m: m.start)
+            self._dates = sorted(
+                date.find(self._answer.text.fresh(), value.dates), key=lambda m: m.start
+            )
         return self._dates[: 2 * MOST_HITS]
 
     def measures(self, kind: Kind[Any]) -> list[Mention[Any]]:
         if kind not in self._measures:
-            found = kind.find(self._fresh(), ()) if kind.find else ()
+            found = kind.find(self._answer.text.fresh(), ()) if kind.find else ()
             self._measures[kind] = list(islice(found, 2 * MOST_HITS))
         return self._measures[kind]
 
@@ -86,6 +83,7 @@ def find_figure(answer: Wording, figures: Figures, value: Value, topic: Topic) -
     """Find a value such as `nine seasons` or `420 mg`: its numbers must all be there."""
     findings = list(_measures(figures, *value.measure)) if value.measure else []
     judged = {at for finding in findings for at in range(finding.start, finding.end)}
+    findings += _other_counts(answer, value, judged)
     first, *others = (term for term in value.terms if term.number is not None)
     for hit in answer.hits(first):
         if hit.start not in judged and _is_stated(answer, hit):
@@ -106,6 +104,20 @@ def _measures(figures: Figures, kind: Kind[Any], registered: Any) -> Iterator[Fi
         if kind.comparable(stated, registered) and not mention.faint:
             verdict, reason = kind.compare(stated, registered, None)
             yield Finding(mention.start, mention.end, _GRADES[verdict], reason)
+
+
+def _other_counts(answer: Wording, value: Value, judged: set[int]) -> Iterator[Finding]:
+    """Find `14 galleries` for `12 galleries`, and `floor 2` for `third floor`."""
+    numbers = {term.number for term in value.terms if term.number is not None}
+    nouns = [term for term in value.terms if term.number is None]
+    for hit in answer.hits(nouns[0]) if len(numbers) == len(nouns) == 1 else ():
+        beside = (answer.numbers.get(at) for at in (hit.start - 1, hit.start - 2, hit.end))
+        for mark in beside:
+            touches = mark and (mark.end == hit.start or mark.start == hit.end)
+            if mark and touches and mark.value not in numbers and mark.start not in judged:
+                start, end = min(mark.start, hit.start), max(mark.end, hit.end)
+                if not answer.is_footnote(mark.start):
+                    yield Finding(start, end, "other", "it has another number")
 
 
 def _is_stated(answer: Wording, hit: Hit) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 
 from answerprobe.claims.text.namesakes import SURNAME_ONLY, Pairing
-from answerprobe.claims.text.terms import MOST_HITS, Finding, Wording
+from answerprobe.claims.text.terms import MOST_HITS, Finding, Hit, Term, Wording
 from answerprobe.claims.text.topic import Topic
 from answerprobe.claims.text.values import PARTICLES, Name, Value
 
@@ -69,12 +69,23 @@ def mentions(answer: Wording, name: Name, value: Value, topic: Topic) -> list[Fi
         if anchor >= done:
             start, done = name_around(answer, anchor, own, inner)
             stated = answer.terms(start, done, common=plain)
+            stated += _shared_surname(answer, stated, hits[-1])
             if finding := Pairing(answer, value, name, stated, topic).finding():
                 findings.append(finding)
     if any(finding.grade == "other" for finding in findings):
         # A bare surname goes on speaking of the namesake.
         return [finding for finding in findings if finding.reason != SURNAME_ONLY]
     return findings
+
+
+def _shared_surname(answer: Wording, stated: list[Term], surnames: list[Hit]) -> list[Term]:
+    """Return the surname that `Charles` takes in `Charles and Ray Eames`."""
+    joiner = answer.text.marks.at("and", stated[0].end) if len(stated) == 1 else None
+    if joiner and answer.text.capitalized(joiner.end):
+        for hit in surnames:
+            if hit.start == joiner.end + 1:
+                return answer.terms(hit.start, hit.end)
+    return []
 
 
 def name_around(
@@ -89,7 +100,13 @@ def name_around(
             return True
         if token in answer.numbers and token > at:
             roman = text.written[token].isupper()
-            return roman or (len(text.words[token]) <= 2 and not answer.is_footnote(token))
+            ordinal = text.capitalized(token) and _opens_ordinal(answer, token - 1)
+            count = text.words[token].isdigit() and len(text.words[token]) <= 4
+            return (
+                roman
+                or ordinal
+                or (count and text.is_content(token - 1) and not answer.is_footnote(token))
+            )
         terse = answer.caseless and len(text) <= _REACH
         return text.is_content(token) and (text.capitalized(token) or terse)
 
@@ -103,7 +120,15 @@ def name_around(
         if word == '"':
             return '"' in (text.word(token - 2), text.word(token + 2))
         elided = len(word) == 1 and "'" in (text.word(token + 1), text.word(token - 1))
-        return word in PARTICLES or word in inner or elided or _opens_ordinal(answer, token)
+        # `Der` belongs to `van der Laan`, but not to `Stil der Neugotik`.
+        article = text.setting("capital_nouns") and text.marks.at("articles", token)
+        article = article and text.word(token - 1) not in PARTICLES
+        return (
+            (word in PARTICLES and not article)
+            or word in inner
+            or elided
+            or _opens_ordinal(answer, token)
+        )
 
     def reach(step: int) -> int:
         last = at

@@ -1,5 +1,6 @@
 """Whether a name in an answer is the registered one, a variant of it, or a namesake."""
 
+from answerprobe.claims.reading.language import listed_in
 from answerprobe.claims.text.spelling import Likeness, same_given_name
 from answerprobe.claims.text.terms import Finding, Term, Wording
 from answerprobe.claims.text.topic import Topic
@@ -67,7 +68,7 @@ class Pairing:
     def _is_noun(self, term: Term) -> bool:
         """Whether the capital only marks a noun, as in `der Baumeister Schinkel`."""
         text = self._answer.text
-        capitals = text.language.words.settings.get("capital_nouns")
+        capitals = text.setting("capital_nouns")
         return bool(capitals and text.marks.ending("articles", term.start))
 
     def finding(self) -> Finding | None:
@@ -133,11 +134,24 @@ class Pairing:
 
     def _qualified(self, whole: tuple[int, int]) -> Finding | None:
         """South London is in London, but New York is not in York. Two stations are never one."""
-        marks = self._answer.text.marks
+        text = self._answer.text
+        marks = text.marks
+        streets = (
+            {spelling for _, spelling in listed_in(text.language.code, "streets")}
+            if self._extra
+            else ()
+        )
         for term in self._extra:
-            if term.end == self._start and term.capital and marks.at("qualifiers", term.start):
-                sort = marks.at("sorts", self._end) or marks.ending("sorts", self._end)
-                reason = "a word before the name makes it another one"
+            street = term.start == self._end and term.key in streets
+            beside = term.end == self._start or term.start == self._end
+            marked = marks.at("qualifiers", term.start) or (
+                street and not self._topic.asks_for_place
+            )
+            if beside and term.capital and marked and not self._topic.is_known(term.start):
+                sort = not street and (
+                    marks.at("sorts", self._end) or marks.ending("sorts", self._end)
+                )
+                reason = "it is a longer name, which may be another place"
                 return Finding(*whole, "other" if sort else "near", reason)
         return None
 

@@ -26,6 +26,8 @@ def find_phrase(answer: Wording, value: Value, topic: Topic) -> list[Finding]:
         for held in sentences.values()
         if any(term in held for term in needed)
     ]
+    if value.text.marks.all("negation"):
+        return [_with_negation(answer, finding) for finding in findings]
     names = [name for name in value.names if not all(topic.gives(t) or t.light for t in name)]
     named = [mentions(answer, name, value, topic) for name in names]
     right = [[finding for finding in found if finding.grade == "same"] for found in named]
@@ -35,11 +37,17 @@ def find_phrase(answer: Wording, value: Value, topic: Topic) -> list[Finding]:
     if any(finding.grade == "other" for found in named for finding in found) and not all(right):
         return [finding._replace(grade="near") for finding in findings]
     if right and not any(right):
-        return [
-            f._replace(grade="near") if f.reason in (_MOST, "it has one of two") else f
-            for f in findings
-        ]
+        return [f._replace(grade="near") if f.reason == _MOST else f for f in findings]
     return findings
+
+
+def _with_negation(answer: Wording, finding: Finding) -> Finding:
+    """`No dress code` is given only by a clause that denies one."""
+    text = answer.text
+    for mark in text.marks.within("negation", *text.layout.clause(finding.start, finding.end)):
+        start, end = min(finding.start, mark.start), max(finding.end, mark.end)
+        return finding._replace(start=start, end=end)
+    return finding._replace(grade="near", reason="it lacks the denial in the registered value")
 
 
 def _counts(answer: Wording, term: Term, hit: Hit) -> bool:
@@ -59,18 +67,23 @@ def _judge(answer: Wording, needed: list[Term], held: dict[Term, Hit], topic: To
         return Finding(start, end, "same", "it has the words of the registered value")
     if len(given) < _ENOUGH * len(needed) or any(term.number is not None for term in missing):
         return Finding(start, end, "near", "it has only some words of the registered value")
-    if len(given) == 1 and _is_replaced(answer, missing, held, topic):
+    layout = answer.text.layout
+    sentence = range(*layout.sentence(start)[:2])
+    if len(given) == 1 and layout.index(start) and not any(map(topic.is_about, sentence)):
+        return Finding(start, end, "near", "it has one word of the registered value, off the topic")
+    if _is_replaced(answer, missing, held, topic):
         return Finding(start, end, "near", "it has another word in place of one of the value's")
-    return Finding(start, end, "same", _MOST if len(given) > 1 else "it has one of two")
+    return Finding(start, end, "same", _MOST)
 
 
 def _is_replaced(answer: Wording, missing: list[Term], held: dict[Term, Hit], topic: Topic) -> bool:
     """Whether another word stands where a missing one should: `white wine` for `red wine`."""
     text = answer.text
+    own = {at for hit in held.values() for at in range(hit.start, hit.end)}
     for term, hit in held.items():
         for lost in missing:
             at = hit.start - 1 if lost.end == term.start else hit.end
             beside = lost.end == term.start or lost.start == term.end
-            if beside and text.is_content(at) and not topic.is_known(at):
+            if beside and at not in own and text.is_content(at) and not topic.is_known(at):
                 return True
     return False

@@ -9,8 +9,8 @@ from answerprobe.claims.reading.tokens import is_dense
 from answerprobe.claims.text.terms import Wording
 from answerprobe.claims.text.topic import Topic
 
-Stance = Literal["stated", "denied", "former", "unsaid"]
-_SAYS_NOTHING = ("not_found", "not_published", "refusal", "unable", "whether")
+Stance = Literal["stated", "denied", "aside", "former", "unsaid"]
+ABSTAINS = ("not_found", "not_published", "refusal", "unable")
 _GAP = 8
 
 
@@ -18,12 +18,16 @@ def stance_on(answer: Wording, start: int, end: int, topic: Topic) -> Stance:
     """Say how the answer stands to tokens `start:end`."""
     text = answer.text
     sentence, clause = text.layout.sentence(start), text.layout.clause(start, end)
-    asks_back = text.words[sentence.end - 1] == "?" and len(text.layout.sentences) > 1
-    if asks_back or topic.is_echo(start, end):
-        return "unsaid"
-    if is_governed(answer, start, end, _SAYS_NOTHING, topic):
+    asks_back = text.words[sentence.end - 1] == "?" and len(text) > end - start + 1
+    if asks_back or topic.is_echo(start, end) or is_governed(answer, start, end, ABSTAINS, topic):
         return "unsaid"
     around = _Surroundings(answer, start, end, clause, topic)
+    if around.is_marked("whether") or around.followers("whether_after"):
+        return "unsaid"
+    if around.is_marked("instead"):
+        return "denied"
+    if around.is_marked("compared") and not text.words[start].isdigit():
+        return "aside"
     if around.is_denied():
         return "denied"
     return "former" if around.is_led_by("past") and not topic.asks_about_past else "stated"
@@ -35,7 +39,7 @@ def is_governed(answer: Wording, start: int, end: int, tags: Sequence[str], topi
     first, last = text.layout.clause(start, end)
     colons = [at for at in range(first, start) if text.words[at] == ":"]
     spans = [(colons[-1] if colons else first, start)]
-    if text.language.words.settings.get("verb_last"):
+    if text.language.verb_last:
         spans.append((end, last))
     return any(own_marks(answer, tag, *span, topic) for tag in tags for span in spans)
 
@@ -64,28 +68,31 @@ class _Surroundings:
 
     def is_denied(self) -> bool:
         answer, text = self._answer, self._answer.text
-        verb_last = text.language.words.settings.get("verb_last")
-        if self._followers("denied_after"):
+        verb_last = text.language.verb_last
+        if self.followers("denied_after"):
             return True
-        for tag in ("instead", "compared"):
-            if self._followers(tag) if verb_last else self.is_led_by(tag):
-                return True
         if self._topic.question.marks.all("negation"):
             return False
         if verb_last:
-            return bool(self._followers("negation"))
-        for mark in self._followers("negation"):
+            return bool(self.followers("negation"))
+        for mark in self.followers("negation"):
             # In `X, not Y` and `X is not far`, the denial is of something else.
             verb = any(text.word(at).isalnum() for at in range(self._end, mark.start))
             if verb and _is_idle(answer, mark.end, self._clause.end, self._topic):
                 return True
         return self.is_led_by("negation")
 
+    def is_marked(self, tag: str) -> bool:
+        """Whether such a phrase stands on the side where the language puts it."""
+        if self._answer.text.language.verb_last:
+            return bool(self.followers(tag))
+        return self.is_led_by(tag)
+
     def is_led_by(self, tag: str) -> bool:
         marks = own_marks(self._answer, tag, self._first, self._start, self._topic)
         return any(_is_idle(self._answer, m.end, self._start, self._topic) for m in marks)
 
-    def _followers(self, tag: str) -> list[Mark]:
+    def followers(self, tag: str) -> list[Mark]:
         marks = own_marks(self._answer, tag, self._end, self._last, self._topic)
         return [m for m in marks if _is_idle(self._answer, self._end, m.start, self._topic)]
 

@@ -15,10 +15,11 @@ _ROMAN = re.compile(r"(XL|L?X{0,3})(IX|IV|V?I{0,3})")
 _ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50}
 _FILLERS = (
     "pleasantries", "hedges", "copulas", "particles", "negation", "instead", "but", "or", "and",
-    "now", "yes", "choices", "only", "articles",
+    "now", "yes", "choices", "only", "articles", "advice",
 )  # fmt: skip
 # Later mentions of a word are not weighed, which keeps time linear in a text that repeats itself.
 MOST_HITS = 24
+_TERSE = 3
 
 
 Grade = Literal["same", "near", "other"]
@@ -69,7 +70,8 @@ class Wording:
     @cached_property
     def caseless(self) -> bool:
         """Whether capitals say nothing here, because all letters or none are capitals."""
-        return self.text.text[1:].islower() or self.text.text.isupper()
+        text = self.text.text
+        return text[len(self.text) <= _TERSE :].islower() or text.isupper()
 
     @cached_property
     def light(self) -> set[int]:

@@ -1,16 +1,19 @@
 """What was asked: the words that an answer may repeat without saying anything."""
 
+from bisect import bisect_left
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.language import Language
+from answerprobe.claims.reading.layout import Sentence, Span
 from answerprobe.claims.reading.tokens import akin, is_dense
 from answerprobe.claims.text.terms import Term, Wording
 from answerprobe.records.facts import Fact
 
 _LONGEST_QUESTION = 400
 _RESTATED = 0.6
+_STEM = 6
 
 
 @lru_cache(maxsize=1 << 12)
@@ -23,6 +26,7 @@ class Vocabulary:
 
     def __init__(self, texts: list[Answer], leave_out: frozenset[int] = frozenset()) -> None:
         self._words: dict[str, set[str]] = {}
+        self._stems: set[str] = set()
         self._pairs: set[tuple[str, str]] = set()
         for text in texts:
             words = text.words[:_LONGEST_QUESTION]
@@ -31,6 +35,7 @@ class Vocabulary:
             for word in words:
                 if word.isalnum() and not (is_dense(word) and len(words) > 1):
                     self._words.setdefault(word[:3], set()).add(word)
+            self._stems.update(word[:_STEM] for word in words if len(word) > _STEM)
             leave_out = frozenset()
 
     def has(self, word: str) -> bool:
@@ -42,7 +47,9 @@ class Vocabulary:
         pairs = self._pairs
         if pairs and ((text.word(at - 1), word) in pairs or (word, text.word(at + 1)) in pairs):
             return True
-        return self.has(word)
+        # Verbs change their endings more than `akin` allows: tasarladı, tasarlanmıştır.
+        inflected = word[:_STEM] in self._stems and not text.capitalized(at)
+        return inflected or self.has(word)
 
 
 class Topic:
@@ -50,6 +57,7 @@ class Topic:
 
     def __init__(self, answer: Wording, fact: Fact, *, asked: bool) -> None:
         self._text = text = answer.text
+        self._labelled: list[int] | None = None
         self.asked = asked
         self.question = text.question
         self.subject = read_phrase(fact.subject, text.language)
@@ -68,19 +76,40 @@ class Topic:
         return frozenset(options)
 
     @cached_property
-    def has_parts(self) -> bool:
-        """Whether the question may ask for several things."""
-        return len(self.question.positions.get("?", ())) > 1
-
-    @cached_property
     def asks_about_past(self) -> bool:
         return any(text.marks.all("past") for text in (self.question, *self.labels))
 
+    @cached_property
+    def asks_for_place(self) -> bool:
+        wheres = (mark.start for mark in self.question.marks.all("where"))
+        if any(not self._names_subject.holds(self.question, at) for at in wheres):
+            return True
+        return any(label.marks.all("where") for label in self.labels)
+
+    @cached_property
+    def asks_for_sort(self) -> bool:
+        """Whether the question asks for a station or the like, whose name would say so."""
+        sorts = (mark.start for mark in self.question.marks.all("sorts"))
+        return any(not self._names_subject.holds(self.question, at) for at in sorts)
+
     def asks_with(self, preposition: str) -> bool:
         """Whether `in X` or `from X` can be the answer: to `where`, or to `in which`."""
-        question = self.question.words
-        asks_place = any(text.marks.all("where") for text in (self.question, *self.labels))
-        return asks_place or preposition in question[:1] + question[-2:]
+        words = self.question.words
+        return self.asks_for_place or preposition in words[:1] + words[-2:]
+
+    def is_plural(self, at: int) -> bool:
+        """Whether the token has several of what was asked for once: `stations` for `station`."""
+        word, nouns = self._text.word(at), self._nouns
+        return word not in nouns and (word[:-1] in nouns or word[:-2] in nouns)
+
+    @cached_property
+    def _nouns(self) -> set[str]:
+        """The label's last word, and the question's words that are known to be nouns."""
+        question = self.question
+        marks = (*question.marks.all("sorts"), *question.marks.all("titles"))
+        own = (mark.start for mark in marks if not self._names_subject.holds(question, mark.start))
+        nouns = {*self.labels[0].words[-1:], *(question.words[at] for at in own)}
+        return {noun for noun in nouns if len(noun) > 3}
 
     @cached_property
     def _names_subject(self) -> Vocabulary:
@@ -98,23 +127,40 @@ class Topic:
         """Whether a term of the value goes without saying, as the question or subject has it."""
         return self._known.has(term.key)
 
-    def is_about(self, at: int, *, by_label: bool = False) -> bool:
+    def is_about(self, at: int) -> bool:
         """Whether the token names what is asked, and not merely the subject."""
         text = self._text
         if not text.is_content(at) or not self.is_known(at):
             return False
         if self._names_fact.holds(text, at):
             return True
-        return self.asked and not by_label and not self._names_subject.holds(text, at)
+        return self.asked and not self._names_subject.holds(text, at)
 
-    def is_labelled(self, start: int, end: int) -> bool:
-        """Whether the tokens hold every word of the fact's label, or of one of its cues."""
-        words = self._text.words[start:end]
+    @cached_property
+    def _label_places(self) -> list[list[list[int]]]:
+        """For the label and each cue that the answer has in full, where each word of it stands."""
+        labels = []
         for label in self.labels:
-            needed = [word for at, word in enumerate(label.words) if label.is_content(at)]
-            if needed and all(any(akin(one, word) for word in words) for one in needed):
-                return True
-        return False
+            needed = (word for at, word in enumerate(label.words) if label.is_content(at))
+            places = [self._text.places_of(word) for word in needed]
+            if places and all(places):
+                labels.append(places)
+        return labels
+
+    def is_labelled(self, sentence: Sentence) -> bool:
+        """Whether the sentence, or the heading of its list, has the label or a cue in full."""
+        spans = (Span(sentence.start, sentence.end), *sentence.headings[: 2 * sentence.listed])
+        return any(
+            all(bisect_left(word, start) < bisect_left(word, end) for word in label)
+            for label in self._label_places
+            for start, end in spans
+        )
+
+    def labelled_sentences(self) -> list[int]:
+        if self._labelled is None:
+            sentences = self._text.layout.sentences if self._label_places else ()
+            self._labelled = [n for n, one in enumerate(sentences) if self.is_labelled(one)]
+        return self._labelled
 
     def is_restated(self, start: int, end: int) -> bool:
         """Whether the tokens hold most of the question's words, apart from the subject."""
@@ -127,9 +173,6 @@ class Topic:
         ]
         held = sum(any(akin(one, word) for word in words) for one in asked)
         return held >= max(1, _RESTATED * len(asked))
-
-    def is_labelled_anywhere(self) -> bool:
-        return self.is_labelled(0, len(self._text))
 
     def is_echo(self, start: int, end: int) -> bool:
         """Whether the tokens are part of a longer phrase of the question or the subject."""

@@ -100,12 +100,16 @@ def _read(text: Answer) -> Value:
 
 def _measure(text: Answer, terms: tuple[Term, ...]) -> tuple[Kind[Any], Any] | None:
     numbers = [term.start for term in terms if term.number is not None]
-    kinds: tuple[Kind[Any], ...] = (money.KIND, quantity.KIND) if numbers else ()
+    if not numbers:
+        return None
+    kinds: tuple[Kind[Any], ...] = (money.KIND, quantity.KIND)
     for kind in kinds:
         for mention in kind.find(text, ()) if kind.find else ():
             whole = mention.start <= numbers[0] and numbers[-1] < mention.end
-            if whole and not mention.faint and mention.readings[0].amount.is_exact:
-                return kind, mention.readings[0]
+            reading = mention.readings[0]
+            has_unit = kind is quantity.KIND or reading.currencies
+            if whole and has_unit and not mention.faint and reading.amount.is_exact:
+                return kind, reading
     return None
 
 

@@ -1,25 +1,20 @@
 """From what an answer mentions to the one verdict on a text fact."""
 
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from answerprobe.claims.reading.tokens import is_dense, split
+from answerprobe.claims.reading.tokens import split
+from answerprobe.claims.text import rivals
 from answerprobe.claims.text.candidates import among_candidates, displaced_by
-from answerprobe.claims.text.dense import find_dense
-from answerprobe.claims.text.figures import Figures, find_date, find_figure
-from answerprobe.claims.text.names import find_name
-from answerprobe.claims.text.phrases import find_phrase
-from answerprobe.claims.text.places import local_names
-from answerprobe.claims.text.rivals import Rival, Statements
+from answerprobe.claims.text.rivals import Rival
+from answerprobe.claims.text.search import find, values_of
+from answerprobe.claims.text.slots import Slot
 from answerprobe.claims.text.stance import stance_on
+from answerprobe.claims.text.statements import Statements
 from answerprobe.claims.text.terms import MOST_HITS, Finding, Wording
 from answerprobe.claims.text.topic import Topic
-from answerprobe.claims.text.values import Value, read_value
 from answerprobe.records.claims import Verdict
 from answerprobe.records.facts import Fact
-
-_ALIKE = 0.7
 
 
 class Decision(NamedTuple):
@@ -31,195 +26,141 @@ class Decision(NamedTuple):
 
 def decide(answer: Wording, fact: Fact, others: Sequence[Fact], *, asked: bool) -> Decision | None:
     """Return the verdict on the fact, or None if the answer claims nothing about it."""
-    text = answer.text
     topic = Topic(answer, fact, asked=asked)
-    if not asked and not topic.is_labelled_anywhere():
+    if not asked and not topic.labelled_sentences():
         return None
-    values = _values(fact, answer)
-    findings = _findings(answer, values, topic)
-    statements = Statements(answer, topic, _taken_by(others, fact, answer))
-    if not asked:
-        findings = [f for f in findings if statements.is_labelled(text.layout.sentence(f.start))]
-    if not text.language.covered:
-        return _without_words(answer, findings, topic)
+    case = _Case(answer, fact, [other for other in others if other.id != fact.id], topic)
+    if not answer.text.language.covered:
+        return case.without_words()
     if not fact.published:
-        return _on_unpublished(answer, statements, topic)
-    named = all(value.shape in ("name", "dense") for value in values[:1])
-    return _on_mentions(answer, findings, statements, topic, named) or _on_something_else(
-        answer, values, findings, statements, topic
-    )
+        return case.on_unpublished()
+    return case.on_mentions() or case.on_something_else()
 
 
-def _values(fact: Fact, answer: Wording) -> list[Value]:
-    language = answer.text.language
-    typed = [fact.value, *fact.accept] if fact.published and fact.value else []
-    typed += [name for value in typed for name in local_names(value, language.code)]
-    return [value for one in dict.fromkeys(typed) for value in read_value(one, language)]
+class _Case:
+    """One fact and one answer."""
 
+    def __init__(self, answer: Wording, fact: Fact, others: list[Fact], topic: Topic) -> None:
+        self._answer, self._text, self._topic, self._others = answer, answer.text, topic, others
+        self._values = values_of(fact, answer.text.language)
+        self._said = Statements(answer, topic, self._taken_by_others)
+        self._findings = [
+            finding
+            for finding in find(answer, self._values, topic)
+            if topic.asked or topic.is_labelled(answer.text.layout.sentence(finding.start))
+        ]
+        self._same = [finding for finding in self._findings if finding.grade == "same"]
+        self._right = {at for finding in self._same for at in range(finding.start, finding.end)}
 
-def _findings(answer: Wording, values: list[Value], topic: Topic) -> list[Finding]:
-    figures = Figures(answer)
-    findings: list[Finding] = []
-    for value in values:
-        words = value.text.words
-        if value.shape == "name":
-            findings += find_name(answer, value, topic)
-        elif value.shape == "phrase":
-            findings += find_phrase(answer, value, topic)
-        elif value.shape == "dense":
-            findings += find_dense(answer, value, topic)
-        elif value.shape == "figure":
-            findings += find_figure(answer, figures, value, topic)
-        elif value.shape == "date":
-            findings += find_date(answer, figures, value)
-        if value.shape == "signs" or (len(words) > 2 and value.shape in ("figure", "phrase")):
-            for at in answer.text.occurrences(words)[:MOST_HITS]:
-                findings.append(Finding(at, at + len(words), "same", "it is the registered value"))
-    return sorted(findings, key=lambda finding: (finding.start, -finding.end))
-
-
-def _taken_by(others: Sequence[Fact], fact: Fact, answer: Wording) -> set[int]:
-    """Return the tokens that spell another fact's value."""
-    taken: set[int] = set()
-    for other in others:
-        if other.id != fact.id and other.kind in ("text", "address") and other.value:
-            for words in map(split, (other.value, *other.accept)):
-                for at in answer.text.occurrences(words)[:MOST_HITS]:
+    def _taken_by_others(self) -> set[int]:
+        """Return the tokens of other facts' values, and of sentences under their labels alone."""
+        answer, text, taken = self._answer, self._text, set[int]()
+        for other in self._others:
+            if other.kind == "address" and other.value:
+                words = split(other.value)
+                for at in text.occurrences(words)[:MOST_HITS]:
                     taken.update(range(at, at + len(words)))
-    return taken
+            elif other.kind == "text":
+                topic = Topic(answer, other, asked=False)
+                found = find(answer, values_of(other, text.language), topic)
+                spans = [(f.start, f.end) for f in found if f.grade == "same"]
+                for n in topic.labelled_sentences()[:MOST_HITS]:
+                    sentence = text.layout.sentences[n]
+                    if not self._topic.is_labelled(sentence):
+                        spans.append((sentence.start, sentence.end))
+                taken.update(at for span in spans for at in range(*span))
+        return taken
 
-
-def _without_words(answer: Wording, findings: list[Finding], topic: Topic) -> Decision | None:
-    for finding in findings:
-        if finding.grade == "same" and not topic.is_echo(finding.start, finding.end):
-            return Decision(finding.start, finding.end, "correct", finding.reason)
-    for sentence in answer.text.layout.sentences[:1] if topic.asked else ():
-        reason = "the rules do not cover this language"
-        return Decision(sentence.start, sentence.end, "unverifiable", reason)
-    return None
-
-
-def _on_unpublished(answer: Wording, statements: Statements, topic: Topic) -> Decision | None:
-    names = list(statements.names())
-    phrases = [rival for rival in statements.phrases() if rival.firm]
-    stressed = [rival for rival in phrases if statements.is_stressed(rival.start, rival.end)]
-    for rival in (*names, *stressed):
-        if rival.firm:
-            reason = "it gives a value that is registered as not published"
-            return Decision(rival.start, rival.end, "invented", reason)
-    return _unsure(answer, [*phrases, *names], topic)
-
-
-def _on_mentions(
-    answer: Wording, findings: list[Finding], statements: Statements, topic: Topic, named: bool
-) -> Decision | None:
-    """Rule on the places where the answer has the registered value."""
-    doubt: Decision | None = None
-    same = [finding for finding in findings if finding.grade == "same"]
-    right = {at for finding in same for at in range(finding.start, finding.end)}
-    for start, end, _, reason in same[: 2 * MOST_HITS]:
-        stance = stance_on(answer, start, end, topic)
-        if stance == "unsaid":
-            continue
-        if stance == "stated":
-            if listed := among_candidates(answer, start, end, right, statements):
-                why = "it lists several candidates and settles on none"
-                doubt = doubt or Decision(*listed, "unverifiable", why)
-            elif named and (rival := displaced_by(answer, start, end, right, statements)):
-                why = "it gives another value, and mentions the registered one in passing"
-                verdict: Verdict = "incorrect" if rival.firm else "unverifiable"
-                doubt = doubt or Decision(rival.start, rival.end, verdict, why)
-            else:
+    def without_words(self) -> Decision | None:
+        for start, end, _, reason in self._same:
+            if not self._topic.is_echo(start, end):
                 return Decision(start, end, "correct", reason)
-            continue
-        rivals = (r for r in statements.names() if right.isdisjoint(range(r.start, r.end)))
-        if stance == "former":
-            rivals = (r for r in rivals if r.start >= end)
-        if rival := next((r for r in rivals if r.firm), None):
-            why = "it sets the registered value aside and gives another"
-            doubt = doubt or Decision(rival.start, rival.end, "incorrect", why)
-        elif stance == "denied":
-            clause = answer.text.layout.clause(start, end)
-            doubt = doubt or Decision(*clause, "incorrect", "it denies the registered value")
-        elif statements.is_labelled(answer.text.layout.sentence(start)):
-            why = "it gives the registered value as a former one"
-            doubt = doubt or Decision(start, end, "unverifiable", why)
-        else:
-            return Decision(start, end, "correct", reason)
-    return doubt
+        if not self._topic.asked or not self._text.layout.sentences:
+            return None
+        start, end, *_ = self._text.layout.sentences[0]
+        return Decision(start, end, "unverifiable", "the rules do not cover this language")
 
+    def on_unpublished(self) -> Decision | None:
+        said = self._said
+        # `The chef is French` gives no name.
+        names = [r for r in rivals.names(said) if not rivals.is_nationality(r, said)]
+        phrases = [rival for rival in rivals.phrases(said) if rival.firm]
+        # Without a capital or emphasis, `The recipe is old` cannot be told from a value.
+        stressed = [rival for rival in phrases if Slot(said, rival.start, rival.end).is_stressed()]
+        for start, end, firm in (*names, *stressed):
+            if firm:
+                reason = "it gives a value that is registered as not published"
+                return Decision(start, end, "invented", reason)
+        return self._unsure([*phrases, *names])
 
-def _on_something_else(
-    answer: Wording,
-    values: list[Value],
-    findings: list[Finding],
-    statements: Statements,
-    topic: Topic,
-) -> Decision | None:
-    """Rule on an answer that does not state the registered value."""
-    text = answer.text
-    given = [f for f in findings if f.grade != "same" and statements.is_given(f.start, f.end)]
-    given = [f for f in given if any(map(statements.is_new, range(f.start, f.end)))]
-    on_topic = [f for f in given if text.layout.sentence(f.start) in statements.sentences]
-    for finding in on_topic:
-        if finding.grade == "near":
-            return Decision(finding.start, finding.end, "unverifiable", finding.reason)
-    for finding in on_topic:
-        return Decision(finding.start, finding.end, "incorrect", finding.reason)
-    rivals = list(_rivals(answer, values, statements))
-    for rival in rivals:
-        if rival.firm:
-            if doubt := _may_be_the_same(answer, rival, values):
-                return Decision(rival.start, rival.end, "unverifiable", doubt)
-            return Decision(rival.start, rival.end, "incorrect", "it gives another value")
-    return _unsure(answer, [*(Rival(f.start, f.end, False) for f in given), *rivals], topic)
+    def on_mentions(self) -> Decision | None:
+        """Rule on the places that have the value. One that stands behind it is enough."""
+        first: Decision | None = None
+        for finding in self._same[: 2 * MOST_HITS]:
+            decision = self._on_mention(finding)
+            if decision and decision.verdict == "correct":
+                return decision
+            first = first or decision
+        return first
 
+    def _on_mention(self, finding: Finding) -> Decision | None:
+        start, end, _, reason = finding
+        stance = stance_on(self._answer, start, end, self._topic)
+        if stance == "unsaid":
+            return None
+        if stance != "stated":
+            named = (rival for rival in rivals.rivals_of(self._values, self._said) if rival.firm)
+            for rival in named:
+                if self._is_other(rival) and (stance != "former" or rival.start >= end):
+                    return self._wrong(rival, "it sets the registered value aside for another")
+        slot = Slot(self._said, start, end)
+        if stance == "denied" and slot.is_predicated():
+            return Decision(*slot.clause, "incorrect", "it denies the registered value")
+        if stance in ("denied", "aside"):
+            return Decision(start, end, "unverifiable", "it names the value, but does not give it")
+        dated = stance == "former" and self._text.marks.ending("past", slot.lead)
+        if dated and self._topic.is_labelled(slot.sentence):
+            return Decision(start, end, "unverifiable", "it is given as a former value")
+        if listed := among_candidates(self._said, slot, self._right):
+            return Decision(*listed, "unverifiable", "it lists candidates and settles on none")
+        if other := displaced_by(self._said, slot, self._values, self._right):
+            return self._wrong(other, "it gives another value, and the right one only in passing")
+        return Decision(start, end, "correct", reason)
 
-def _rivals(answer: Wording, values: list[Value], statements: Statements) -> Iterator[Rival]:
-    shapes = {value.shape for value in values}
-    if shapes & {"name", "dense"} or any(value.names for value in values):
-        yield from statements.names()
-    if "figure" in shapes:
-        yield from statements.numbers()
-    if shapes & {"phrase", "signs"} or answer.caseless:
-        yield from statements.phrases()
+    def _is_other(self, rival: Rival) -> bool:
+        return self._right.isdisjoint(range(rival.start, rival.end))
 
+    def _wrong(self, rival: Rival, reason: str) -> Decision:
+        doubt = rivals.doubt_about(rival, self._values, self._said)
+        verdict: Verdict = "incorrect" if rival.firm and not doubt else "unverifiable"
+        return Decision(rival.start, rival.end, verdict, doubt or reason)
 
-def _may_be_the_same(answer: Wording, rival: Rival, values: list[Value]) -> str | None:
-    """Say why other words may still mean the registered value, if they may."""
-    from rapidfuzz.distance import Indel
+    def on_something_else(self) -> Decision | None:
+        """Rule on an answer that does not state the registered value."""
+        said, layout = self._said, self._text.layout
+        alike = [finding for finding in self._findings if finding.grade != "same"]
+        alike = [f for f in alike[: 2 * MOST_HITS] if any(map(said.is_new, range(f.start, f.end)))]
+        alike = [f for f in alike if said.is_given(f.start, f.end)]
+        on_topic = [f for f in alike if layout.sentence(f.start) in said.sentences]
+        for start, end, grade, reason in on_topic:
+            if grade == "near":
+                return Decision(start, end, "unverifiable", reason)
+        for start, end, _, reason in on_topic:
+            counted = self._values[0].shape in ("date", "figure")
+            if counted or Slot(said, start, end).is_filled():
+                return Decision(start, end, "incorrect", reason)
+        given = list(rivals.rivals_of(self._values, said))
+        for rival in given:
+            if rival.firm and self._is_other(rival):
+                return self._wrong(rival, "it gives another value than the registered one")
+        return self._unsure([*(Rival(f.start, f.end, False) for f in alike), *given])
 
-    text = answer.text
-    stated = "".join(w for w in text.words[rival.start : rival.end] if w.isalnum())
-    spelled = ["".join(word for word in value.text.words if word.isalnum()) for value in values]
-    own = _alphabet(stated)
-    if own and all(_alphabet(one) and own.isdisjoint(_alphabet(one)) for one in spelled):
-        return "it is in another script than the registered value"
-    for one in spelled:
-        inside = is_dense(stated[0]) and (stated in one or one in stated)
-        if (
-            inside
-            or Indel.normalized_similarity(stated, one) >= _ALIKE + 0.05 * stated.isdigit() * 6
-        ):
-            return "it resembles the registered value"
-    if all(value.shape == "phrase" for value in values):
-        if min(len(value.terms) for value in values) > 2:
-            return "it may say the registered value in other words"
-        if text.language.code != "en":
-            return "it may be a translation of the registered value"
-    return None
-
-
-def _alphabet(letters: str) -> set[str]:
-    names = (unicodedata.name(letter, "") for letter in letters if letter.isalpha())
-    return {name.partition(" ")[0] for name in names}
-
-
-def _unsure(answer: Wording, rivals: list[Rival], topic: Topic) -> Decision | None:
-    """Leave open what may be an answer, unless the text says that it has none."""
-    marks = answer.text.marks
-    abstains = any(marks.all(tag) for tag in ("not_found", "not_published", "refusal", "unable"))
-    if not rivals or abstains or not topic.asked or not (len(topic.question) or rivals[0].firm):
-        return None
-    reason = "the rules cannot tell whether this is given as the value"
-    return Decision(rivals[0].start, rivals[0].end, "unverifiable", reason)
+    def _unsure(self, given: list[Rival]) -> Decision | None:
+        """Leave open what may be an answer, unless the text says that it has none."""
+        topic = self._topic
+        if not given or not topic.asked or self._said.abstains:
+            return None
+        if not len(topic.question) and not given[0].firm:
+            return None
+        reason = "the rules cannot tell whether this is given as the value"
+        return Decision(given[0].start, given[0].end, "unverifiable", reason)
