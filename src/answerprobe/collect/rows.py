@@ -7,12 +7,12 @@ from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from answerprobe.errors import InputError
 from answerprobe.plan.mistakes import Mistakes
 from answerprobe.plan.sheets import as_typed
-from answerprobe.plan.typed import day_of
+from answerprobe.plan.typed import as_meant, day_of
 from answerprobe.providers import PASTED, ROUTES
 from answerprobe.providers.body import parse
 from answerprobe.records.attempts import Reply
@@ -42,10 +42,7 @@ def _moment(value: object) -> datetime:
             moment = _typed_moment(text)
         moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError) as error:
-        cause = f": {error}" if "two ways" in str(error) else ""
-        raise ValueError(
-            f'must be written year first, as "2026-12-02T14:30+01:00"{cause}'
-        ) from None
+        raise ValueError(f'must be written year first, as "2026-12-02T14:30Z": {error}') from None
     if moment > datetime.now(UTC) + timedelta(days=1):
         raise ValueError("is in the future")
     return moment
@@ -61,6 +58,13 @@ def _typed_moment(text: str) -> datetime:
     return datetime.combine(day_of(text[: clock.start()]), at)
 
 
+def _whole(value: object) -> int:
+    """Tools that write tables and JSON Lines often give 1 as 1.0 or as text."""
+    if not (whole := re.fullmatch(r"(\d{1,9})([.,]0{1,2})?", str(value).strip())):
+        raise ValueError("must be a whole number")
+    return int(whole[1])
+
+
 def _provider(name: str) -> str:
     if name.lower() not in ROUTES:
         raise ValueError(f"must be one of {', '.join(ROUTES)}")
@@ -68,18 +72,18 @@ def _provider(name: str) -> str:
 
 
 class Row(Record):
-    assistant: Text
-    question: Text
+    assistant: Annotated[Text, BeforeValidator(as_meant)]
+    question: Annotated[Text, BeforeValidator(as_meant)]
     language: Annotated[str, AfterValidator(language_tag)]
     collected_at: Annotated[datetime, BeforeValidator(_moment)]
-    repeat: Annotated[StrictInt, Field(ge=1)] | None = None
+    repeat: Annotated[int, Field(ge=1), BeforeValidator(_whole)] | None = None
     text: str | None = None
     model: Text | None = None
     outcome: Literal["observed", "refused", "truncated", "timed_out", "failed"] | None = None
     cited: Annotated[tuple[Text, ...], BeforeValidator(listed)] | None = None
     response: Any = None
     provider: Annotated[Text, AfterValidator(_provider)] | None = None
-    status: Annotated[int, Field(ge=100, le=599)] | None = None
+    status: Annotated[int, Field(ge=100, le=599), BeforeValidator(_whole)] | None = None
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
@@ -122,6 +126,8 @@ def _json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any] | None]]:
         raise InputError(f"{path}: {error}") from None
     if not text.strip():
         raise InputError(f"{path}: has no rows")
+    if text.lstrip().startswith("["):
+        raise InputError(f"{path}: is one JSON list; JSON Lines has one object on each line")
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             yield f"{path}: line {number}", parse(line.encode())
@@ -135,9 +141,6 @@ def _table(path: Path) -> Iterator[tuple[str, dict[str, Any] | None]]:
 def _field(column: str, cell: Cell) -> object:
     if column == "collected_at":
         return cell.text
-    if column in ("repeat", "status"):
-        whole = re.fullmatch(r"(\d{1,9})([.,]0{1,2})?", cell.text)
-        return int(whole[1]) if whole else ValueError("must be a whole number")
     if column == "outcome":
         return re.sub(r"[ -]", "_", cell.text.lower())
     if column == "cited":

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
+from importlib.resources import files
 
 from babel import Locale
 from rapidfuzz import fuzz, process
@@ -52,9 +53,10 @@ def _on_the_set(draft: Draft) -> Iterator[str]:
             "A set should be phrased by locals, and never be a translation."
         )
     if not claims.covers(questionset.language):
+        template, code = files(claims) / "languages/en.toml", questionset.language.split("-")[0]
         yield (
             f"The rules have no words for {name}, so they decide only what needs none, such as "
-            "a matching value. One data file adds them: see docs/question-sets.md."
+            f"a matching value. To add them, put a {code}.toml beside {template}, which says how."
         )
     if not draft.references and any(each.facts for each in questionset.questions):
         yield "No facts were found, so the ids in `facts` are unchecked. Give --references FILE."

@@ -124,7 +124,7 @@ def assemble(
         questionsets=tuple(sets),
         facts=tuple(facts),
         judge=judge.conditions() if judge else None,
-        contact=head.contact,
+        contact=as_meant(head.contact),
     )
     settings = RunSettings(
         connections=tuple(
@@ -139,7 +139,12 @@ def assemble(
     archive = archive_path(folder, head.name, head.archive)
     amendments = (folder / as_path(head.amendments or f"amendments/{head.name}")).resolve()
     return Setup(
-        name=study.name, plan=plan, settings=settings, collection=head.collection, archive=archive, amendments=amendments
+        name=study.name,
+        plan=plan,
+        settings=settings,
+        collection=head.collection,
+        archive=archive,
+        amendments=amendments,
     )
 
 
@@ -223,7 +228,7 @@ def _entries(
     for number, row in enumerate(rows, 1):
         place = f"{document.name}: {key.removesuffix('s')} {number}"
         place = document.rows[number - 1] if document.rows else place
-        row = row if model is Assistant else as_meant(row, fact=model is Fact)
+        row = as_meant(row, fact=model is Fact)
         if isinstance(row, dict) and isinstance(row.get("id"), str):
             name = row["id"].strip()
             if name in places:

@@ -1,6 +1,7 @@
 """Read a study's files, or take the same content from code."""
 
 import posixpath
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -21,6 +22,13 @@ from answerprobe.tables.text import decode, read_bytes
 
 _MEGABYTES = 50
 Entries = Literal["questions", "facts"]
+_SLIPS = {
+    r"^\s*```": "; remove the line with ```",
+    r"^[^\"']*[\xa0\u3000]": "; type a plain space in place of the no-break or wide one",
+    r"^[^\"']*[“”„‘’«]": '; use straight quotes (") in place of the curly ones',
+    r'"[^"]*\\[^"\\]': "; write / in a path, and \\\\ for any other backslash",
+    r"^[^\"']*= *(True|False|TRUE|FALSE|[Yy]es|[Nn]o)\b": "; write true or false in small letters",
+}
 
 
 def setup_from_file(path: Path) -> Setup:
@@ -131,10 +139,15 @@ def _study_file(path: Path) -> tuple[bytes, dict[str, Any]]:
 
 def read_toml(path: Path) -> tuple[bytes, dict[str, Any]]:
     content = read_bytes(path, _MEGABYTES)
+    text = decode(content, path)
     try:
-        return content, tomllib.loads(decode(content, path), parse_float=Decimal)
+        return content, tomllib.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"is not valid TOML: {error}") from None
+        # The line itself is not shown, because a misplaced key may be in it.
+        number = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1] if number else text.rpartition("\n")[2]
+        cause = next((cause for slip, cause in _SLIPS.items() if re.search(slip, line)), "")
+        raise InputError(f"is not valid TOML: {error}{cause}") from None
 
 
 def _plain(value: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import re
 
-from answerprobe.plan.typed import QuestionEntry, kind_of
+from answerprobe.plan.typed import IS_SERIAL, SERIAL_DATE, QuestionEntry, kind_of
 from answerprobe.records.facts import Fact
 from answerprobe.tables import Cell, Row
 from answerprobe.tables.cells import RETYPE
@@ -16,6 +16,7 @@ _AMOUNTS = ("number", "money", "quantity")
 _LOST_LETTERS = re.compile(r"^\?\?|\ufffd")
 # Longer than any short code, and with neither of the signs that a spreadsheet drops.
 _PHONE_AS_NUMBER = re.compile(r"-\d+|[1-9]\d{6,}|\d+[.,]\d+(?:E\+\d+)?", re.IGNORECASE)
+_SHORTENED = re.compile(r"-?\d([.,]\d+)?E[+-]\d+")
 _LIKE_THOUSANDS = re.compile(r"(?<!\d)([1-9]\d{0,2}\.\d{3})(?!\d)")
 
 
@@ -41,7 +42,7 @@ def _field(column: str, cell: Cell, kind: str) -> object:
         return _value(cell, kind)
     if column == "accept":
         return [_value(cell, kind)] if cell.type != "text" else _accepted(cell.text, kind)
-    if column == "tolerance" and cell.type == "number":
+    if column == "tolerance":
         return _value(cell, "number")
     if isinstance(text := as_typed(cell), ValueError):
         return text
@@ -53,11 +54,15 @@ def _field(column: str, cell: Cell, kind: str) -> object:
 def _value(cell: Cell, kind: str) -> str | ValueError:
     if kind == "date" and cell.type == "date":
         return cell.text.partition("T")[0]
+    if kind == "date" and SERIAL_DATE.fullmatch(cell.text):
+        return ValueError(f"{cell.text} {IS_SERIAL}")
     if kind == "phone" and _PHONE_AS_NUMBER.fullmatch(cell.text):
         return ValueError(
             f"{cell.text} looks like a phone number that a spreadsheet turned into a number, which "
             "drops a leading + or 0. Format the column as text, and write it as +49 40 1234567"
         )
+    if _SHORTENED.fullmatch(cell.text):
+        return ValueError(f"{cell.text} is a number that a spreadsheet may have rounded. {RETYPE}")
     if kind in _AMOUNTS and cell.type == "number":
         # In a number cell the point is a decimal one. A fourth decimal tells the reader so.
         return _LIKE_THOUSANDS.sub(r"\g<1>0", cell.text)

@@ -18,6 +18,9 @@ from answerprobe.records.base import Text, listed
 from answerprobe.records.facts import Fact, Kind
 from answerprobe.records.questions import Question
 
+SERIAL_DATE = re.compile(r"\d{5}([.,]\d+)?")
+IS_SERIAL = "looks like a spreadsheet's count of days. Write the date as 2026-12-01."
+
 _SAMPLE = "sample_"
 _Samples = Annotated[tuple[Text, ...], BeforeValidator(listed)]
 # A spreadsheet saves its TRUE and FALSE in its own language.
@@ -67,18 +70,18 @@ def as_meant(entry: Any, *, fact: bool = False) -> Any:
 
 def kind_of(typed: str) -> str:
     """Make `Yes/No` and `E-Mail` the names of their kinds."""
-    return re.sub(r"[\s/_-]", "", typed).lower()
+    return re.sub(r"[\s/_.-]", "", unicodedata.normalize("NFKC", typed)).lower()
 
 
 @lru_cache(maxsize=1 << 12)
 def day_of(typed: str) -> date:
     """Read a day as a fact's date is read, or raise ValueError."""
-    try:
-        return date.fromisoformat(_read("date", typed))
-    except ValueError as error:
-        if "two ways" in str(error):
-            raise
-        raise ValueError(f"{typed[:60]!r} is not a day. Write one such as 2026-12-01.") from None
+    if SERIAL_DATE.fullmatch(typed):
+        raise ValueError(f"{typed} {IS_SERIAL}")
+    day = _read("date", typed)
+    if day.count("-") < 2:
+        raise ValueError(f"{typed!r} names no day. Write one such as 2026-12-01.")
+    return date.fromisoformat(day)
 
 
 def _truth(typed: str) -> bool:

@@ -10,6 +10,7 @@ MOST_ROWS = 200_000
 MOST_COLUMNS = 500
 LONGEST_CELL = 1_000_000
 TOO_MANY_ROWS = f"has more than the limit of {MOST_ROWS:,} rows"
+TOO_MANY_COLUMNS = f"has more than the limit of {MOST_COLUMNS} columns"
 RETYPE = "Format the column as text, and enter the value again"
 
 

@@ -61,7 +61,7 @@ def find_header(grids: Sequence[Grid], known: Collection[str], required: Collect
         check_names(nearest, known)
         missing = " or ".join(f'"{name}"' for name in required if name not in nearest.names)
         raise InputError(f"row {nearest.number}: has no column {missing}; it needs {wanted}")
-    if faults and (len(faults) == len(grids) or grids[0].sheet):
+    if faults:
         raise faults[0]
     if nearest is None:
         raise InputError("is empty")

@@ -1,12 +1,15 @@
 """CSV and TSV files."""
 
 import csv
-import io
+import re
 from collections.abc import Iterator
 from functools import partial
 
 from answerprobe.errors import InputError
-from answerprobe.tables.cells import EMPTY, MEGABYTES, Cell, Grid, Line
+from answerprobe.tables.cells import EMPTY, MEGABYTES, TOO_MANY_COLUMNS, Cell, Grid, Line
+
+# A sheet that is formatted from edge to edge is saved with this many cells, most of them empty.
+_WIDEST_SHEET = 16_384
 
 
 def grids(text: str) -> list[Grid]:
@@ -18,10 +21,13 @@ def _lines(text: str, separator: str) -> Iterator[Line]:
     # The module's own limit is shared by the whole process, so it is never lowered.
     csv.field_size_limit(max(csv.field_size_limit(), MEGABYTES * 10**6))
     # Unless strict, a quote that is never closed would swallow the rows below it.
-    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     number = 0
     try:
         for number, row in enumerate(rows, 1):
+            if len(row) > _WIDEST_SHEET:
+                raise InputError(TOO_MANY_COLUMNS)
             if "".join(row).strip():
                 yield number, [Cell(kept) if (kept := each.strip()) else EMPTY for each in row]
     except csv.Error:

@@ -15,6 +15,7 @@ from answerprobe.tables.cells import (
     MOST_COLUMNS,
     MOST_ROWS,
     RETYPE,
+    TOO_MANY_COLUMNS,
     TOO_MANY_ROWS,
     Cell,
     Grid,
@@ -79,9 +80,9 @@ def _grids(content: bytes, path: Path) -> list[Grid]:
 
 def _rows(path: Path, header: Header, known: Collection[str]) -> Iterator[Row]:
     if any(cell.text for cell in header.cells[MOST_COLUMNS:]):
-        raise InputError(f"has more than the limit of {MOST_COLUMNS} columns")
-    lines = list(islice(header.below, MOST_ROWS))
-    if len(lines) == MOST_ROWS:
+        raise InputError(TOO_MANY_COLUMNS)
+    lines = list(islice(header.below, MOST_ROWS + 1))
+    if len(lines) > MOST_ROWS:
         raise InputError(TOO_MANY_ROWS)
     columns = {at: name for at, name in enumerate(header.names) if name in known}
     if header.grid.separator:
