@@ -166,6 +166,14 @@ def test_the_subjects_own_name_is_no_answer():
     ]
 
 
+def test_the_questions_words_are_an_answer_after_yes_or_no():
+    question = "Was it designed by Miriam Thorne?"
+    confirmed = read("Yes, it was designed by Miriam Thorne.", question=question)
+    denied = read("No, it was not designed by Miriam Thorne.", question=question)
+    assert confirmed == [("correct", "Miriam Thorne")]
+    assert [verdict for verdict, _ in denied] == ["incorrect"]
+
+
 def test_a_choice_that_the_question_offers_must_be_made():
     question = "Is the nearest station Tarnby or Selwick?"
     assert read("It is Tarnby.", STATION, question=question) == [("correct", "Tarnby")]

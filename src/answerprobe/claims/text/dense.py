@@ -1,6 +1,6 @@
 """Values in Chinese, Japanese and Korean, where neither spaces nor capitals mark a name."""
 
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.tokens import is_dense, is_hangul, is_hiragana
@@ -10,7 +10,9 @@ from answerprobe.claims.text.values import Value
 
 NAME_DOTS = frozenset("・·•=")
 _NEARBY = 16
+_SHORTEST_NAME = 2
 _LONG_VALUE = 8
+_LONGEST_VALUE = 64
 _ENOUGH_PAIRS = 0.7
 
 Piece = tuple[Term, ...]
@@ -18,12 +20,12 @@ Piece = tuple[Term, ...]
 
 def script(word: str) -> str:
     if not is_dense(word):
-        return "letters" if word.isalnum() else ""
+        return ""
     if is_hangul(word):
         return "hangul"
-    return (
-        "hiragana" if is_hiragana(word) else "katakana" if "\u30a1" <= word <= "\u30ff" else "han"
-    )
+    if is_hiragana(word):
+        return "hiragana"
+    return "katakana" if "\u30a1" <= word <= "\u30ff" else "han"
 
 
 def find_dense(answer: Wording, value: Value, topic: Topic) -> list[Finding]:
@@ -48,18 +50,22 @@ def find_dense(answer: Wording, value: Value, topic: Topic) -> list[Finding]:
 
 
 def _pieces(value: Value) -> list[Piece]:
-    """Split at spaces, signs and numbers, and drop a title or generic noun at the end."""
+    """Split at spaces, signs and numbers, and drop titles and generic nouns at either end."""
     text = value.text
-    terms = Wording(text).terms(0, len(text), common=True)[: 4 * _NEARBY]
-    core = list(terms)
-    while len(core) > 2 and core[-1].light:
-        core.pop()
-    numbered, part = [], 0
-    for before, term in zip([None, *core], core, strict=False):
-        alike = before and is_dense(text.words[before.start]) and is_dense(text.words[term.start])
-        part += not (alike and text.joined(term.start) and before and before.end == term.start)
-        numbered.append((part, term))
-    return [tuple(t for _, t in group) for _, group in groupby(numbered, key=lambda p: p[0])]
+    terms = Wording(text).terms(0, len(text), common=True)[:_LONGEST_VALUE]
+    while len(terms) > _SHORTEST_NAME and terms[-1].light:
+        terms.pop()
+    if len(terms) > _SHORTEST_NAME and terms[0].light and not is_dense(terms[0].key):
+        del terms[0]  # JR
+    pieces: list[Piece] = []
+    for term in terms:
+        start = term.start
+        goes_on = pieces and pieces[-1][-1].end == start and text.joined(start)
+        if goes_on and is_dense(text.words[start - 1]) and is_dense(text.words[start]):
+            pieces[-1] += (term,)
+        else:
+            pieces.append((term,))
+    return pieces
 
 
 def _hits(answer: Wording, piece: Piece) -> list[tuple[int, int]]:
@@ -79,31 +85,37 @@ def _hits(answer: Wording, piece: Piece) -> list[tuple[int, int]]:
 
 
 def _judge_whole(answer: Wording, value: Value, start: int, end: int, topic: Topic) -> Finding:
-    text = answer.text
+    text, marks = answer.text, answer.text.marks
+    before, after = marks.ending("qualifiers", start), marks.at("qualifiers", end)
+    if before and text.joined(start) and not topic.is_known(before.start):
+        return Finding(before.start, _past_sort(text, end), "other", "it is a longer name")
+    if after and text.joined(end) and marks.at("sorts", after.end):
+        return Finding(start, _past_sort(text, after.end), "other", "it is a longer name")
+    whole = start, _past_sort(text, end)
+    sorted_as = value.text.marks.ending("sorts", len(value.text))
+    if sorted_as and whole[1] > end and text.words[whole[1] - 1] != value.text.words[-1]:
+        return Finding(*whole, "near", "it has the name, but for another sort of place")
     first, last = start, end
     while first > start - _NEARBY and _runs_on(answer, first - 1, first, topic):
         first -= 1
     while last < end + _NEARBY and _runs_on(answer, last, last - 1, topic):
         last += 1
-    qualifier = text.marks.ending("qualifiers", start)
-    if qualifier and text.joined(start) and not topic.is_known(qualifier.start):
-        return Finding(qualifier.start, _past_sort(text, last), "other", "it is a longer name")
-    if (first, last) == (start, end) or not _marks_word_ends(text, start):
-        return Finding(start, _past_sort(text, end), "same", "it is the registered value")
-    # Two or three characters are often part of another name; more seldom are.
-    kind = script(text.words[start])
-    if (last > end and text.marks.at("sorts", last)) or end - start <= 3 or kind == "katakana":
-        return Finding(first, _past_sort(text, last), "near", "it is part of a longer word")
-    return Finding(start, end, "same", "it is the registered value")
+    if (first, last) != (start, end) and _marks_word_ends(text):
+        # Two or three characters are often part of another name; more seldom are.
+        short = end - start <= _SHORTEST_NAME + 1 or script(text.words[start]) == "katakana"
+        if short or (last > end and marks.at("sorts", last)):
+            return Finding(first, _past_sort(text, last), "near", "it is part of a longer word")
+    return Finding(*whole, "same", "it is the registered value")
 
 
 def _past_sort(text: Answer, at: int) -> int:
     return text.marks.past("sorts", at) if text.joined(at) else at
 
 
-def _marks_word_ends(text: Answer, at: int) -> bool:
+def _marks_word_ends(text: Answer) -> bool:
     """Whether a change of script or a space ends a word here, as it does not in Chinese."""
-    return any(script(word) in ("hiragana", "katakana", "hangul") for word in text.words[:200])
+    opening = text.words[:_LONGEST_VALUE]
+    return any(script(word) in ("hiragana", "katakana", "hangul") for word in opening)
 
 
 def _runs_on(answer: Wording, at: int, inside: int, topic: Topic) -> bool:
@@ -123,31 +135,30 @@ def _judge_part(
     text = answer.text
     if not NAME_DOTS.isdisjoint(value.text.words):
         if text.word(start - 1) in NAME_DOTS or text.word(end) in NAME_DOTS:
-            return Finding(*dotted_name(text, start, end), "near", "it has a part of the name")
+            return Finding(*_dotted_name(text, start, end), "near", "it has a part of the name")
         longer = any(script(text.word(at)) == "katakana" for at in (start - 1, end))
         if last and not longer:
             return Finding(start, end, "same", "it is the name, shortened")
     return None
 
 
-def dotted_name(text: Answer, start: int, end: int) -> tuple[int, int]:
+def _dotted_name(text: Answer, start: int, end: int) -> tuple[int, int]:
     """Widen a span to the whole of a foreign name such as `ジェーン・オースティン`."""
-    kind = script(text.words[start])
+
+    def belongs(at: int) -> bool:
+        return text.word(at) in NAME_DOTS or script(text.word(at)) == script(text.words[start])
+
     first, last = start, end
-    while first > start - _NEARBY and (
-        script(text.word(first - 1)) == kind or text.word(first - 1) in NAME_DOTS
-    ):
+    while first > max(0, start - _NEARBY) and belongs(first - 1):
         first -= 1
-    while last < end + _NEARBY and (
-        script(text.word(last)) == kind or text.word(last) in NAME_DOTS
-    ):
+    while last < min(len(text), end + _NEARBY) and belongs(last):
         last += 1
     return first, last
 
 
 def _by_pairs(answer: Wording, value: Value) -> list[Finding]:
     """Find a long value by its pairs of characters, which survive a change of wording."""
-    words, text = value.text.words[: 4 * _NEARBY], answer.text
+    words, text = value.text.words[:_LONGEST_VALUE], answer.text
     content = [at for at in range(len(words)) if value.text.is_content(at)]
     pairs = [[words[a], words[b]] for a, b in pairwise(content) if b == a + 1]
     if len(words) < _LONG_VALUE or not pairs or not NAME_DOTS.isdisjoint(words):

@@ -65,7 +65,9 @@ def _judge(answer: Wording, needed: list[Term], held: dict[Term, Hit], topic: To
     missing = [term for term in needed if term not in held]
     if not missing:
         return Finding(start, end, "same", "it has the words of the registered value")
-    if len(given) < _ENOUGH * len(needed) or any(term.number is not None for term in missing):
+    # Without a language's small words, half of a description may be nothing but those.
+    enough = len(given) >= _ENOUGH * len(needed) and answer.text.language.covered
+    if not enough or any(term.number is not None for term in missing):
         return Finding(start, end, "near", "it has only some words of the registered value")
     layout = answer.text.layout
     sentence = range(*layout.sentence(start)[:2])

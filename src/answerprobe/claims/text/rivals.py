@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from answerprobe.claims.reading.layout import Sentence
@@ -14,6 +15,7 @@ from answerprobe.claims.text.values import Value
 
 _SHORT_PHRASE = 3
 _BARE_NAME = (3, 4)
+_HALF = Decimal("0.5")
 _ALIKE = 0.75
 # A place's name drifts further between languages than within one: Munich, München.
 _ALIKE_ABROAD = 0.6
@@ -123,6 +125,10 @@ def doubt_about(rival: Rival, values: Sequence[Value], said: Statements) -> str 
     """Say why other words may still mean the registered value, if they may."""
     from rapidfuzz.distance import Indel
 
+    if number := said.answer.numbers.get(rival.start):
+        numbers = (term.number for value in values for term in value.terms)
+        if any(one is not None and 0 < abs(one - number.value) <= _HALF for one in numbers):
+            return "it may be the registered number, rounded"
     stated = _letters(said.text.words[rival.start : rival.end])
     spelled = [_letters(value.text.words) for value in values]
     scripts = _scripts(stated)

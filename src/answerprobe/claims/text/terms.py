@@ -19,8 +19,8 @@ _FILLERS = (
 )  # fmt: skip
 # Later mentions of a word are not weighed, which keeps time linear in a text that repeats itself.
 MOST_HITS = 24
+# One capital at the start of so few tokens tells nothing.
 _TERSE = 3
-
 
 Grade = Literal["same", "near", "other"]
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.language import Language
 from answerprobe.claims.reading.layout import Sentence, Span
+from answerprobe.claims.reading.replies import opening_reply
 from answerprobe.claims.reading.tokens import akin, is_dense
 from answerprobe.claims.text.terms import Term, Wording
 from answerprobe.records.facts import Fact
@@ -174,11 +175,16 @@ class Topic:
         held = sum(any(akin(one, word) for word in words) for one in asked)
         return held >= max(1, _RESTATED * len(asked))
 
+    @cached_property
+    def _repeatable(self) -> tuple[Answer, ...]:
+        """After a yes or a no, the question's words are the answer's own."""
+        return (self.subject,) if opening_reply(self._text) else (self.question, self.subject)
+
     def is_echo(self, start: int, end: int) -> bool:
         """Whether the tokens are part of a longer phrase of the question or the subject."""
         text = self._text
         phrase = text.words[start:end]
-        for source in (self.question, self.subject):
+        for source in self._repeatable:
             for at in source.occurrences(phrase)[:8]:
                 if source is self.subject and len(phrase) == len(source):
                     continue
