@@ -99,10 +99,9 @@ def _is_checkable(setting: Setting) -> bool:
     if not setting.mention.faint:
         return True
     if setting.kind == "number":
-        return (
-            setting.answer.marks.at("topics", setting.mention.end) is not None
-            and "count" in setting.topics
-        )
+        marks, end = setting.answer.marks, setting.mention.end
+        counted = marks.at("topics", end)
+        return counted is not None and any(group == "count" for group, _ in counted.value)
     return setting.kind == "money" and bool(setting.topics)
 
 

@@ -15,6 +15,7 @@ from answerprobe.claims.reading.numerals import Numeral
 from answerprobe.claims.reading.tokens import is_dense, is_digits, is_word
 
 _FREE = Amount(Decimal(0), Decimal(0))
+_PAID = Amount(Decimal("0.01"), Decimal("0.01"), "at least")
 _CENTS = "cents"
 _SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}  # $50k
 
@@ -35,7 +36,7 @@ class _Price(NamedTuple):
     currency: str | None
 
 
-def find(answer: Answer, _: Sequence[Money]) -> Iterator[Mention[Money]]:
+def find(answer: Answer, registered: Sequence[Money]) -> Iterator[Mention[Money]]:
     done = 0
     for numeral in answer.free_numerals():
         if numeral.start < done:
@@ -53,9 +54,20 @@ def find(answer: Answer, _: Sequence[Money]) -> Iterator[Mention[Money]]:
         manner = amounts.manner_of(answer, first.start, done)
         readings = amounts.amounts_of(first.numeral, last.numeral, manner)
         yield Mention(first.start, done, tuple(_in(answer, currency, one) for one in readings))
-    for mark in answer.marks.all("free"):
-        if not (answer.word(mark.start - 1) == "-" and answer.joined(mark.start)):  # step-free
-            yield Mention(mark.start, mark.end, (Money(_FREE, ()),), faint=True, shared=True)
+    yield from _free(answer, any(not money.amount.low for money in registered))
+
+
+def _free(answer: Answer, expected: bool) -> Iterator[Mention[Money]]:
+    """Find `free`, and `not free` where that would contradict a fact."""
+    marks = answer.marks
+    for start, end, _ in marks.all("free"):
+        if answer.word(start - 1) == "-" and answer.joined(start):
+            continue  # step-free
+        before, after = marks.ending("negation", start), marks.at("denied_after", end)
+        if expected and (before or after):
+            start, end = before.start if before else start, after.end if after else end
+        amount = _PAID if expected and (before or after) else _FREE
+        yield Mention(start, end, (Money(amount, ()),), faint=True, shared=True)
 
 
 def _in(answer: Answer, currency: str, amount: Amount) -> Money:
@@ -149,7 +161,9 @@ def _with_cents(answer: Answer, numeral: Numeral, sign: Mark) -> tuple[Numeral, 
 
 def _currency_at(answer: Answer, at: int) -> Mark | None:
     if mark := answer.marks.at("currencies", at):
-        return None if answer.marks.at("day_parts", at) else mark  # 5 p.m. is no 5p
+        # `5 p.m.` is no 5p, and in `12 a $5 fee` the sign is the next price's.
+        loose = answer.word(mark.end - 1) == "$" and mark.end - at > 1 and not answer.joined(at + 1)
+        return None if loose or answer.marks.at("day_parts", at) else mark
     code = answer.written[at] if at < len(answer) else ""
     return Mark(at, at + 1, code) if code in currency_codes() else None
 
@@ -158,6 +172,11 @@ def _currency_before(answer: Answer, at: int) -> Mark | None:
     """Signs and codes may come first; names such as `euros` and 円 do not."""
     if mark := answer.marks.ending("currencies", at):
         last = answer.word(at - 1)
+        letters = answer.written[mark.start]
+        apart = mark.end - mark.start > 1 and last == "$" and not answer.joined(at - 1)
+        if apart and not (len(letters) > 1 and letters.isupper()):  # `a $5 fee` is not in A$
+            dollar = answer.language.words.lexicon.scan([last]).all("currencies")[0]
+            return Mark(at - 1, at, dollar.value)
         return None if is_dense(last) or (is_word(last) and len(last) > 3) else mark
     return _currency_at(answer, at - 1) if at and len(answer.words[at - 1]) == 3 else None
 

@@ -6,6 +6,7 @@ from answerprobe.claims.kinds import amounts
 from answerprobe.claims.kinds.amounts import Amount, Tolerance
 from answerprobe.claims.kinds.base import Kind, Mention, MisfitError, Ruling, read_typed
 from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.lexicon import Mark
 from answerprobe.claims.reading.numerals import Numeral
 from answerprobe.claims.reading.tokens import is_dense, is_digits, is_word
 
@@ -36,6 +37,8 @@ def _counts(answer: Answer, numeral: Numeral) -> bool:
         glued = answer.joined(start) and is_word(before) and not is_dense(before)
         chained = after in (":", "/", ".") and answer.joined(end + 1) and answer.joined(end)
         ordinal = answer.joined(end) and answer.marks.at("ordinal_endings", end)
+        if _is_year(answer, numeral):
+            return False
         return not (glued or ordinal or (chained and is_digits(answer.word(end + 1))))
     if len(answer) - (end - start) < _TERSE:
         return True
@@ -45,6 +48,34 @@ def _counts(answer: Answer, numeral: Numeral) -> bool:
         counted = answer.marks.at("topics", end) or after in answer.question.positions
         return bool(answer.marks.ending("only", start) or (counted and answer.is_content(end)))
     return True
+
+
+def _is_year(answer: Answer, numeral: Numeral) -> bool:
+    """Whether four digits date an event, in answer to a question that asks for no year."""
+    marks, question = answer.marks, answer.question
+    if numeral.end - numeral.start > 1 or numeral.whole not in range(1500, 2101):
+        return False
+    if marks.at("counters", numeral.end) or _has(
+        marks.within("topics", numeral.end, numeral.end + 2), "count"
+    ):
+        return False
+    if _has(question.marks.all("topics"), "event") or not _asks_a_count(question):
+        return False
+    clause = answer.layout.clause(numeral.start, numeral.end)
+    dated = marks.at("year_sign", numeral.end) or marks.ending("since", numeral.start)
+    return bool(dated or marks.ending("locatives", numeral.start)) or _has(
+        marks.within("topics", *clause), "event"
+    )
+
+
+def _asks_a_count(question: Answer) -> bool:
+    return _has(question.marks.all("topics"), "count") or question.is_about(
+        "number", 0, len(question)
+    )
+
+
+def _has(topics: Sequence[Mark], group: str) -> bool:
+    return any(name == group for mark in topics for name, _ in mark.value)
 
 
 def parse(typed: str) -> Amount:

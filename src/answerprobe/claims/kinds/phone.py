@@ -26,13 +26,17 @@ _SHORTEST_LOCAL = 6
 
 def find(answer: Answer, registered: Sequence[str]) -> Iterator[Mention[str]]:
     """A number is its digits, after a `+` if it has a country code."""
-    shortest = min(_LENGTHS.start, *map(len, registered), _LENGTHS.start)
+    shortest = min([_LENGTHS.start, *map(len, registered)])
     at = 0
     while match := _RUN.search(answer.text, at):
         at = match.end()
         if len(match[0]) < shortest:
             continue
-        written, known = _first_number(match[0], registered)
+        following = answer.tokens_at(at, at)[0]
+        counted = any(
+            answer.marks.at(tag, following) for tag in ("units", "hour_sign", "day_parts")
+        )
+        written, known = _first_number(match[0], registered, counted)
         at = match.start() + len(written)
         first = match.start() + (written.startswith("(") and ")" not in written)
         start, end = answer.tokens_at(first, at - (written[-1] == ")" and "(" not in written))
@@ -48,12 +52,13 @@ def _digits(written: str) -> str:
     return re.sub(r"\D", "", written)
 
 
-def _first_number(run: str, registered: Sequence[str]) -> tuple[str, bool]:
+def _first_number(run: str, registered: Sequence[str], counted: bool) -> tuple[str, bool]:
     """Cut off what follows a number, such as a second one, and say whether it is registered."""
     cuts = [m.end() for m in _GROUP.finditer(run) if run[m.end() : m.end() + 1] in ("", " ", "/")]
     for cut in reversed(cuts):
         # A pair of digits after a space continues the number; `24/7` or `9-17` does not.
-        continues = re.fullmatch(r" \d{1,4}", run[cut:])
+        spaced = re.search(r" \d+$", run[:cut]) and not counted
+        continues = spaced and re.fullmatch(r" \d{1,4}", run[cut:])
         digits = _digits(run[:cut])
         if not continues and any(compare(digits, one).verdict == "correct" for one in registered):
             return run[:cut], True

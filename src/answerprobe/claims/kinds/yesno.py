@@ -14,7 +14,7 @@ from answerprobe.claims.reading.tokens import split
 from answerprobe.records.facts import Fact
 
 _GROUP = "amenity"
-_UNSAID = ("whether", "not_found", "advice", "past", "elsewhere")
+_UNSAID = ("whether_after", "not_found", "past", "elsewhere")
 _TYPED = {"yes": True, "true": True, "y": True, "no": False, "false": False, "n": False}
 
 
@@ -43,7 +43,7 @@ def find_for(answer: Answer, fact: Fact, asked: bool) -> Iterator[Mention[bool]]
             yield Mention(reply.start, max(reply.end, end), (value,))
             return
     if whole:
-        yield Mention(*whole[0].clause, tuple(dict.fromkeys(one.value for one in whole)))
+        yield Mention(*whole[0].clause, (whole[0].value,))
     elif statements and asked:
         yield Mention(*statements[0].clause, (True, False))
     elif reply and not finds_nothing(answer):
@@ -83,9 +83,8 @@ def _statements(answer: Answer, label: Label, amenities: set[str]) -> Iterator[_
         # `Ask about ramps, lifts and toilets` governs the whole list.
         turns = marks.within("but", sentence.start, whole.start)
         opening = turns[-1].end if turns else sentence.start
-        if marks.within("advice", opening, whole.start) or any(
-            marks.within(tag, *whole) for tag in _UNSAID
-        ):
+        supposed = marks.within("whether", whole.start, at) or marks.within("advice", opening, at)
+        if supposed or any(marks.within(tag, *whole) for tag in _UNSAID):
             continue
         denied, forbidden = (marks.within(tag, *clause) for tag in ("negation", "forbidden"))
         if denied or forbidden or marks.within("allowed", *clause):

@@ -182,8 +182,10 @@ class Layout:
         if passage.words[at] != ".":
             return True
         words = passage.language.words
-        if before in words.abbreviations or (len(before) == 1 and before.isalpha()):
-            return following in words.common and len(following) > 1
+        initial = len(before) == 1 and before.isalpha() and not is_digits(passage.word(at - 2))
+        if before in words.abbreviations or initial:
+            clock = passage.marks.ending("day_parts", at + 1)  # the stop of `p.m.` does both jobs
+            return bool(clock) or (following in words.common and len(following) > 1)
         return not (is_digits(before) and len(before) <= 2 and self._month_at(at + 1))
 
     def _month_at(self, at: int) -> bool:

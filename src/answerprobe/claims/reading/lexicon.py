@@ -6,7 +6,7 @@ A phrase may hold `(this|that)` choices, `word*` for any ending, `*word` for any
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from answerprobe.claims.reading.tokens import is_dense, is_digits, split
@@ -101,8 +101,11 @@ class Lexicon:
             value |= node.entries.get(tag, value)
         node.entries[tag] = value
 
-    def scan(self, words: Sequence[str]) -> Marks:
-        """Find the phrases. One that lies inside a longer one of its list or an idiom is lost."""
+    def scan(self, words: Sequence[str], accidents: Container[int] = ()) -> Marks:
+        """Find the phrases. One that lies inside a longer one of its list or an idiom is lost.
+
+        At `accidents`, a phrase of two tokens would join the end of one word to the next word.
+        """
         found: dict[str, list[Mark]] = {}
         idiom_end = 0
         if len(self._openings) > _REMEMBERED_WORDS:
@@ -117,6 +120,8 @@ class Lexicon:
             longest: dict[str, Mark] = {}
             for node in nodes:
                 _follow(node, words, start, start + 1, longest)
+            if start in accidents:
+                longest = {tag: mark for tag, mark in longest.items() if mark.end != start + 2}
             if _IDIOM in longest:
                 idiom_end = max(idiom_end, longest[_IDIOM].end)
             for tag, mark in longest.items():

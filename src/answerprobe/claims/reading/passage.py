@@ -1,5 +1,6 @@
 """A text made ready for the rules."""
 
+import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 from answerprobe.claims.reading.language import Language
 from answerprobe.claims.reading.markup import strip_markup
 from answerprobe.claims.reading.tokens import TOKEN, akin, fold, is_dense, is_hiragana, is_word
+
+_WORD_END = re.compile("(?<=[가-힣])[가-힣](?= [가-힣])")
 
 
 class Passage:
@@ -22,7 +25,11 @@ class Passage:
         self.words = list(map(fold, self.written))
         self.starts = [match.start() for match in matches]
         self.ends = [match.end() for match in matches]
-        self.marks = language.words.lexicon.scan(self.words)
+        self.marks = language.words.lexicon.scan(self.words, self._last_syllables())
+
+    def _last_syllables(self) -> set[int]:
+        """Return the syllables that end a longer Korean word and have another word after them."""
+        return {bisect_left(self.starts, match.start()) for match in _WORD_END.finditer(self.text)}
 
     def __len__(self) -> int:
         return len(self.words)

@@ -9,6 +9,7 @@ _OPENING_SENTENCES = 3
 # In tokens. A refusal may list a few other ideas, or offer other help in a line.
 _FULL_LIST = 60
 _FULL_ANSWER = 25
+_LEAD_IN = 14
 
 
 def declines(answer: Answer) -> bool:
@@ -16,23 +17,40 @@ def declines(answer: Answer) -> bool:
 
     It is a refusal only if it also claims nothing about a fact.
     """
-    sentences, marks = answer.layout.sentences, answer.marks
-    end = sentences[:_OPENING_SENTENCES][-1].end if sentences else 0
+    marks = answer.marks
     principled = bool(marks.all("policy"))
     if not principled and (finds_nothing(answer) or said_unpublished(answer)):
         return False
-    tags = ("refusal", "unable", "objection") if principled else ("refusal", "unable")
-    declined = [mark for tag in tags for mark in marks.within(tag, 0, end)]
     # `I can't give you that, but ...` is a caveat when help of substance follows.
-    return bool(declined) and not (marks.all("nonexistent") or _goes_on(answer))
+    return _opens_by_declining(answer) and not (marks.all("nonexistent") or _goes_on(answer))
+
+
+def _opens_by_declining(answer: Answer) -> bool:
+    marks = answer.marks
+    begun = False
+    for sentence in answer.layout.sentences[:_OPENING_SENTENCES]:
+        span = Span(sentence.start, sentence.end)
+        if marks.within("refusal", *span):
+            return True
+        unable = marks.within("unable", *span) and not marks.within("not_found", *span)
+        if not begun and (unable or (marks.within("objection", *span) and marks.all("policy"))):
+            return True
+        # After a sentence of substance, these words only limit an answer that was given.
+        lead_in = marks.within("policy", *span) or span.end - span.start < _LEAD_IN * _scale(answer)
+        begun |= not lead_in
+    return False
+
+
+def _scale(answer: Answer) -> int:
+    """A script without spaces takes about two tokens for a word."""
+    return 2 if any(map(is_dense, answer.words[:3])) else 1
 
 
 def _goes_on(answer: Answer) -> bool:
     """Whether the answer gives a list of full sentences, or turns to an answer after all."""
     layout = answer.layout
     listed = sum(one.end - one.start for one in layout.sentences if one.listed)
-    dense = any(map(is_dense, answer.words[:3]))
-    if listed > _FULL_LIST * (2 if dense else 1):
+    if listed > _FULL_LIST * _scale(answer):
         return True
     return any(len(answer) - mark.end > _FULL_ANSWER for mark in answer.marks.all("concession"))
 
@@ -63,6 +81,9 @@ def said_unpublished(answer: Answer) -> list[Span]:
     for mark in answer.marks.all("not_published"):
         clause = answer.layout.clause(mark.start, mark.end)
         # "I found no published price" speaks of the search, not of the place.
-        if not any(answer.marks.within(tag, *clause) for tag in ("not_found", "whether")):
+        doubts = (
+            one for tag in ("not_found", "whether") for one in answer.marks.within(tag, *clause)
+        )
+        if all(one.start == mark.start for one in doubts):
             clauses.append(clause)
     return clauses

@@ -14,8 +14,8 @@ TOKEN = re.compile(
     rf"[^\W\d_¼-¾⅐-⅞{_DENSE}](?:[^\W\d_¼-¾⅐-⅞{_DENSE}]+|[{_VOWEL_SIGNS}])*+|\d+|\S|\n"
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
-# A word of one letter is nothing but its accent: Italian `è` is not `e`.
-_ACCENTED_WORDS = frozenset("àèé")
+# These words are nothing but their accent: `è` (is) is not `e` (and), nor `sí` (yes) `si` (if).
+_ACCENTED_WORDS = frozenset(("à", "è", "é", "sí"))
 _PLAIN_LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
 
 

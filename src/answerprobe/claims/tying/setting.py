@@ -14,6 +14,7 @@ from answerprobe.claims.tying.topics import GROUPS
 from answerprobe.records.facts import Kind
 
 _LONGEST_ASIDE = 6
+_PAIR_GAP = 3
 _DIVIDERS = frozenset("/|・·")
 
 
@@ -29,6 +30,8 @@ class Setting:
     """The clauses since the value before it, as `For children,` is."""
     aside: Span
     """A short remark after it, as `(children)` is."""
+    paired: bool = False
+    """Another value of its kind stands within a few words."""
 
     @cached_property
     def scopes(self) -> tuple[Span, ...]:
@@ -103,12 +106,39 @@ def settings_of(answer: Answer, kind: Kind, mentions: Sequence[Mention[Any]]) ->
     for index, group in groupby(mentions, lambda mention: layout.index(mention.start)):
         sentence, values = layout.sentences[index], list(group)
         owns = list(_own_words(answer, values))
+        if labels := _labels_in_turn(answer, kind, values, owns):
+            for mention, label in zip(values, labels, strict=True):
+                own, nothing = Span(mention.start, mention.end), Span(mention.end, mention.end)
+                yield Setting(answer, kind, mention, sentence, own, label, nothing)
+            continue
         done = sentence.start
         for position, (mention, own) in enumerate(zip(values, owns, strict=True)):
             last = position + 1 == len(values)
             aside = _aside(answer, own, sentence.end if last else owns[position + 1].start, last)
-            yield Setting(answer, kind, mention, sentence, own, Span(done, own.start), aside)
+            nearby = pairwise(values[max(0, position - 1) : position + 2])
+            paired = any(other.start - one.end <= _PAIR_GAP for one, other in nearby)
+            lead = Span(done, own.start)
+            yield Setting(answer, kind, mention, sentence, own, lead, aside, paired)
             done = max(own.end, aside.end)
+
+
+def _labels_in_turn(
+    answer: Answer, kind: Kind, values: list[Mention[Any]], owns: list[Span]
+) -> list[Span]:
+    """Read `adults and children pay €14 and €6`, where the labels and the values are two lists."""
+    between = (at for one, other in pairwise(values) for at in range(one.end, other.start))
+    if len(values) < 2 or any(map(answer.is_content, between)):
+        return []
+    sentence = answer.layout.sentence(values[0].start)
+    for side in ((sentence.start, values[0].start), (values[-1].end, owns[-1].end)):
+        by_group: dict[str, list[Span]] = {}
+        for mark in answer.marks.within("topics", *side):
+            for group in {group for group, _ in mark.value if group in GROUPS}:
+                by_group.setdefault(group, []).append(Span(mark.start, mark.end))
+        for group, labels in sorted(by_group.items()):
+            if len(labels) == len(values) and kind in GROUPS[group].kinds and group != "item":
+                return labels
+    return []
 
 
 def _own_words(answer: Answer, mentions: list[Mention[Any]]) -> Iterator[Span]:

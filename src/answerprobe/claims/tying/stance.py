@@ -35,29 +35,23 @@ def _is_cited(setting: Setting) -> bool:
 
 def is_denied(setting: Setting) -> bool:
     answer, mention = setting.answer, setting.mention
-    for mark in (*setting.before("negation"), *setting.before("instead")):
-        if mention.start - mark.end <= _DENIAL_REACH and _only_links(
-            answer, mark.end, mention.start
-        ):
+    # Where the verb comes last, a denial before a value is about the one before it.
+    denials = () if answer.language.verb_last else setting.before("negation")
+    for mark in (*denials, *setting.before("instead")):
+        near = mention.start - mark.end <= _DENIAL_REACH
+        if near and _only_links(answer, mark.end, mention.start):
             return True
-    following = (
-        *setting.after("denied_after"),
-        *answer.marks.within("denied_after", setting.own.end, setting.own.end + 1),
-    )
-    return any(
-        mark.start - mention.end <= 3 and _only_links(answer, mention.end, mark.start)
-        for mark in following
-    )
+    following = answer.marks.within("denied_after", mention.end, mention.end + _DENIAL_REACH // 2)
+    last = answer.layout.clause(mention.start, mention.end).end
+    return any(m.start < last and _only_links(answer, mention.end, m.start) for m in following)
 
 
 def _only_links(answer: Answer, start: int, end: int) -> bool:
     """Whether only words such as `cost` or `located at` stand between a denial and a value."""
     at = start
     while at < end:
-        if any(answer.marks.at(tag, at) for tag in ("until", "only", "or", "and")):
-            if not answer.marks.at("at", at):
-                return False
-        if answer.words[at] in (":", "-"):
+        turns = any(answer.marks.at(tag, at) for tag in ("until", "only", "or", "and"))
+        if turns or answer.words[at] in (":", "-") or is_digits(answer.words[at]):
             return False
         known = max(answer.marks.past(tag, at) for tag in ("about", "plain_words", "topics", "now"))
         if known == at and answer.is_content(at):
@@ -68,11 +62,9 @@ def _only_links(answer: Answer, start: int, end: int) -> bool:
 
 def is_of_another_time(setting: Setting, on: date | None) -> bool:
     """True for last year's value and for next year's."""
-    marks, mention, sentence = setting.answer.marks, setting.mention, setting.sentence
-    if marks.within("changed", sentence.start, sentence.end):
-        link = marks.at("to", mention.end) or marks.at("from_after", mention.end)
-        if link and setting.own.end < sentence.end and not setting.bracketed:
-            return True
+    marks, mention = setting.answer.marks, setting.mention
+    if _is_changed_from(setting):
+        return True
     for scope in setting.scopes:
         limit = mention.start if scope is setting.own else scope.end
         today = [mark.start for mark in marks.within("now", scope.start, limit)]
@@ -88,6 +80,15 @@ def is_of_another_time(setting: Setting, on: date | None) -> bool:
         if today or (year and year[1]):
             return False
     return False
+
+
+def _is_changed_from(setting: Setting) -> bool:
+    """True for the €10 of `it rose from €10 to €12` and `it rose to €12 from €10`."""
+    marks, mention, sentence = setting.answer.marks, setting.mention, setting.sentence
+    if not setting.paired or not marks.within("changed", sentence.start, sentence.end):
+        return False
+    following = any(marks.at(tag, mention.end) for tag in ("to", "from_after"))
+    return following or marks.ending("from", mention.start) is not None
 
 
 def is_dated(setting: Setting, on: date | None) -> bool:

@@ -109,12 +109,25 @@ def tie(
         if fit is None or (difference and not (fit.specific and target.is_special)):
             continue
         ruling = target.reference.rule(mention.readings)
-        special = fit.doubtful or _on_some_days(setting, fit)
+        special = fit.doubtful or _is_narrower(setting) or _on_some_days(setting, fit)
         own_doubt = doubt or ("it may hold for a special case only" if special else None)
         one = Tie(setting, target, fit, ruling, subjects, own_doubt, bool(stranger))
         if target.asked or _is_volunteered(one, len(targets)):
             ties.append(one)
     return _best(ties)
+
+
+def _is_narrower(setting: Setting) -> bool:
+    """`Under 3s go free` is not the child's price, and the phone has hours of its own."""
+    answer, near = setting.answer, (setting.lead.start, setting.own.end)
+    if setting.kind == "hours":
+        return answer.is_about("phone", *near)
+    free = (
+        setting.kind == "money"
+        and setting.mention.faint
+        and setting.mention.start not in answer.numerals
+    )
+    return free and any(is_digits(word) for word in answer.words[slice(*near)])
 
 
 def _on_some_days(setting: Setting, fit: Fit) -> bool:

@@ -28,6 +28,7 @@ GROUPS = {
     "sale": Group(_of("money"), "doubt", usual="door"),
     "season": Group(_of("money", "hours"), "doubt"),
     "occasion": Group(_of("money", "hours"), "other"),
+    "deadline": Group(_of("hours"), "other"),
     "line": Group(_of("phone", "email"), "other"),
     "measure": Group(_of("quantity"), "aside"),
     "event": Group(_of("date"), "aside", interchangeable=True),

@@ -20,6 +20,7 @@ def rule_on(ties: Sequence[Tie]) -> Iterator[tuple[Tie, Ruling]]:
     if not ties:
         return
     if ties[0].target.reference.kind.piecemeal:
+        ties = [one for one in ties if not one.stranger] or ties
         best = min(Level.PLAIN, max(one.fit.level for one in ties))
         yield from ((one, _ruling(one)) for one in ties if one.fit.level >= best)
         return
@@ -75,6 +76,8 @@ def _is_outright(one: Tie) -> bool:
     setting, fit, kind = one.setting, one.fit, one.target.reference.kind
     answer = setting.answer
     if one.stranger or fit.level == Level.ASIDE:
+        return False
+    if setting.before("advice") and not (one.right or fit.specific):
         return False
     if fit.specific or not one.recent_qualifiers or (one.right and fit.level == Level.NAMED):
         return True

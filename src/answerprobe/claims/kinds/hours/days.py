@@ -88,8 +88,8 @@ def _is_abbreviation(answer: Answer, mark: Mark) -> bool:
     if holiday and _HOLIDAY in holiday.value:
         return True
     opens_clause = not answer.word(before).isalnum() or answer.capitalized(mark.start)
-    timed = is_digits(answer.word(after)) or marks.ending("closed", mark.start) is not None
-    return timed and (opens_clause or not is_digits(answer.word(after)))
+    timed = is_digits(answer.word(after)) or any(marks.at(t, after) for t in ("until", "from"))
+    return (timed and opens_clause) or marks.ending("closed", mark.start) is not None
 
 
 def _skip(answer: Answer, at: int, *tags: str) -> int:

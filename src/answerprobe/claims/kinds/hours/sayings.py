@@ -11,6 +11,11 @@ from answerprobe.claims.reading.layout import Span
 from answerprobe.claims.reading.lexicon import Mark
 
 _Side = Literal["opens", "closes", "either"]
+_VERBS: tuple[tuple[str, _Side], ...] = (
+    ("opens", "opens"),
+    ("closes", "closes"),
+    ("closed", "closes"),
+)
 _NEGATION_REACH = 4
 
 
@@ -95,7 +100,7 @@ def _saying(
         paused = any(pauses) or (bool(shut) and not marks.within("open", *near))
         return Saying(start, end, "pause" if paused else "periods", clock.times)
     side = _side(answer, clock, near, with_days)
-    if side is None and expected and answer.layout.index(start) == 0:
+    if side is None and expected and not earliest and answer.layout.index(start) == 0:
         side = _asked_side(answer)
     return Saying(start, end, side, clock.times) if side else None
 
@@ -105,15 +110,7 @@ def _side(answer: Answer, clock: Clock, near: Span, with_days: set[int]) -> _Sid
     marks = answer.marks
     if marks.within("during", *near):
         return None
-    verbs: list[tuple[int, _Side]] = []
-    tags: tuple[tuple[str, _Side], ...] = (("opens", "opens"), ("closes", "closes"))
-    for tag, side in (*tags, ("closed", "closes")):
-        for mark in marks.within(tag, near.start, max(near.end, min(clock.end + 2, len(answer)))):
-            distance = (
-                clock.start - mark.end if mark.start < clock.start else mark.start - clock.end
-            )
-            verbs.append((distance, side))
-    verb = min(verbs)[1] if verbs else None
+    verb = _nearest_verb(answer, clock, near)
     start = clock.start
     if article := marks.ending("clock_articles", start):
         start = article.start
@@ -129,10 +126,26 @@ def _side(answer: Answer, clock: Clock, near: Span, with_days: set[int]) -> _Sid
     if verb:
         return verb
     for heading in answer.layout.sentence(clock.start).headings[:2]:
-        sides = [side for tag, side in tags if marks.within(tag, *heading)]
+        sides = [side for tag, side in _VERBS[:2] if marks.within(tag, *heading)]
         if len(sides) == 1:
             return sides[0]
     return _continued_side(answer, clock, near)
+
+
+def _nearest_verb(answer: Answer, clock: Clock, near: Span) -> _Side | None:
+    """Return what the nearest `opens` or `closes` says, on the side where verbs stand."""
+    end = (
+        near.end
+        if answer.language.verb_last
+        else min(clock.end + 2, _stretch(answer, clock.start, clock.end).end)
+    )
+    found = []
+    for tag, side in _VERBS:
+        for mark in answer.marks.within(tag, near.start, end):
+            follows = mark.start >= clock.end
+            gap = mark.start - clock.end if follows else clock.start - mark.end
+            found.append((follows != answer.language.verb_last, gap, side))
+    return min(found)[2] if found else None
 
 
 def _until(answer: Answer, clock: Clock, until: Mark | None) -> bool:
