@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from findings.made_up import RIGHT, WRONG, app, asking, ticket, tickets
+from findings.made_up import FAILED, RIGHT, WRONG, app, asking, ticket, tickets
 from markdown_it import MarkdownIt
 from support.provider import chat
 from support.studies import APP, command, write_rows, write_study
@@ -85,6 +85,13 @@ def test_the_summary_warns_of_a_language_that_the_rules_cannot_read(tmp_path):
 
     assert "Answers in Icelandic (is) could be checked only in part" in summary
     assert "raises accuracy and lowers invented" in notes
+
+
+def test_a_long_breakdown_is_split_and_loses_no_row(tmp_path):
+    text = words(tickets(tmp_path, a=[FAILED] * 201, b=[]), "markdown")
+
+    assert "By subject: Museum 0 to Museum 199" in text
+    assert len(set(re.findall(r"Museum \d+ \([ab]\)", text))) == 402
 
 
 def test_only_a_clear_difference_names_a_winner(tmp_path):

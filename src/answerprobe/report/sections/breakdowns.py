@@ -24,6 +24,7 @@ _TITLES = {
     "model": "returned model",
 }
 _MOST_PLOTS = 12
+_MOST_ROWS = 400  # a browser stalls while it unfolds a table of thousands
 
 
 def sections(findings: Findings) -> Iterator[Section]:
@@ -39,7 +40,7 @@ def sections(findings: Findings) -> Iterator[Section]:
     languages = _parts(findings, "language")
     if 1 < len(languages) <= _MOST_PLOTS:
         blocks.append(Plots([_language_plot(findings, *each) for each in languages.items()]))
-    blocks += [table for by in _TITLES if (table := _table(findings, by)).rows]
+    blocks += [table for by in _TITLES for table in _tables(findings, by)]
     yield Section("Breakdowns", blocks)
 
 
@@ -69,7 +70,7 @@ def _language_plot(findings: Findings, language: str, rates: dict[str, Rates]) -
     )
 
 
-def _table(findings: Findings, by: str) -> Table:
+def _tables(findings: Findings, by: str) -> Iterator[Table]:
     labels = labels_of(findings)
     rows = [
         [
@@ -84,4 +85,7 @@ def _table(findings: Findings, by: str) -> Table:
         for assistant, own in rates.items()
     ]
     head = [_TITLES[by].capitalize(), *map(heading, MEANINGS), "Excluded"]
-    return Table(f"By {_TITLES[by]}", head, rows, folded=True)
+    for start in range(0, len(rows), _MOST_ROWS):
+        some = rows[start : start + _MOST_ROWS]
+        which = f": {some[0][0].text} to {some[-1][0].text}" * (len(rows) > _MOST_ROWS)
+        yield Table(f"By {_TITLES[by]}{which}", head, some, folded=True)
