@@ -9,6 +9,8 @@ UNPACKED_MEGABYTES = 250
 MOST_ROWS = 200_000
 MOST_COLUMNS = 500
 LONGEST_CELL = 1_000_000
+# Empty cells may go on to a sheet's edge, since formatting alone makes a program save them.
+SHEET_HEIGHT, SHEET_WIDTH = 1_048_576, 16_384
 TOO_MANY_ROWS = f"has more than the limit of {MOST_ROWS:,} rows"
 TOO_MANY_COLUMNS = f"has more than the limit of {MOST_COLUMNS} columns"
 RETYPE = "Format the column as text, and enter the value again"

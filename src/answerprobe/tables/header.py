@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from itertools import islice
 
+from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from answerprobe.errors import InputError
@@ -78,27 +78,21 @@ def check_names(header: Header, known: Collection[str]) -> None:
         place = f'row {header.number}: the column "{one_line(cell.text, 60)}"'
         if name in known and names.count(name) > 1:
             raise InputError(f"{place} is there twice; keep one")
-        if name not in known and (meant := _near_miss(name, known, names)):
+        near = (f'"{each}"' for each in known if _is_near_miss(name, each, names))
+        if name not in known and (meant := " or ".join(near)):
             raise InputError(
-                f'{place} is unknown; did you mean "{meant}"? '
+                f"{place} is unknown; did you mean {meant}? "
                 "If it holds your own notes, start its name with #"
             )
 
 
-def _near_miss(name: str, known: Collection[str], present: Collection[str]) -> str | None:
-    if _NOTES.search(name):
-        return None
-
-    def likeness(other: str) -> float:
-        return SequenceMatcher(None, name, other).ratio()
-
-    for other in sorted(known, key=likeness, reverse=True):
-        if re.fullmatch(rf"{re.escape(other)}(s|_?\d+)", name):
-            return other
-        one_slip = len(other) > 3 and OSA.distance(name, other) == 1
-        alike = one_slip or likeness(other) >= 0.8 or name[:6] == other[:6]
-        # `subject_en` beside `subject` is a note on it, and no try at `subject_id`.
-        beside = name.rpartition("_")[0] in present and not one_slip
-        if alike and other not in present and not beside:
-            return other
-    return None
+def _is_near_miss(name: str, known: str, present: Collection[str]) -> bool:
+    if re.fullmatch(rf"{re.escape(known)}(s|_?\d+)", name):
+        return True
+    if known in present or _NOTES.search(name):
+        return False
+    if len(known) > 3 and OSA.distance(name, known) == 1:
+        return True
+    # `subject_en` beside `subject` is a note on it, and no try at `subject_id`.
+    beside = name.rpartition("_")[0] in present
+    return not beside and (fuzz.ratio(name, known) >= 80 or name[:6] == known[:6])

@@ -6,10 +6,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from answerprobe.errors import InputError
-from answerprobe.tables.cells import EMPTY, MEGABYTES, TOO_MANY_COLUMNS, Cell, Grid, Line
-
-# A sheet that is formatted from edge to edge is saved with this many cells, most of them empty.
-_WIDEST_SHEET = 16_384
+from answerprobe.tables.cells import (
+    EMPTY,
+    MEGABYTES,
+    SHEET_HEIGHT,
+    SHEET_WIDTH,
+    TOO_MANY_COLUMNS,
+    TOO_MANY_ROWS,
+    Cell,
+    Grid,
+    Line,
+)
 
 
 def grids(text: str) -> list[Grid]:
@@ -26,8 +33,8 @@ def _lines(text: str, separator: str) -> Iterator[Line]:
     number = 0
     try:
         for number, row in enumerate(rows, 1):
-            if len(row) > _WIDEST_SHEET:
-                raise InputError(TOO_MANY_COLUMNS)
+            if len(row) > SHEET_WIDTH or number > SHEET_HEIGHT:
+                raise InputError(TOO_MANY_ROWS if number > SHEET_HEIGHT else TOO_MANY_COLUMNS)
             if "".join(row).strip():
                 yield number, [Cell(kept) if (kept := each.strip()) else EMPTY for each in row]
     except csv.Error:

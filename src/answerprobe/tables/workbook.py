@@ -19,6 +19,7 @@ from answerprobe.tables.cells import (
     EMPTY,
     MOST_COLUMNS,
     MOST_ROWS,
+    SHEET_HEIGHT,
     TOO_MANY_ROWS,
     UNPACKED_MEGABYTES,
     Cell,
@@ -27,7 +28,6 @@ from answerprobe.tables.cells import (
 )
 from answerprobe.tables.formats import date_cell, number_cell
 
-_LAST_ROW = 1_048_576
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _NO_RESULT = re.compile(rb"(?:</f>|<f\b[^<>]*/>)(?:<v ?/>|<v></v>)?</c>")
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
@@ -73,7 +73,7 @@ def _lines(content: bytes, sheet: Any) -> Iterator[Line]:
             formulas = _rows(load_workbook(io.BytesIO(content), read_only=True)[sheet.title])
         rows = zip(_rows(sheet), formulas, strict=False)
     spanning: dict[int, tuple[Cell, int]] = {}
-    for number in range(1, _LAST_ROW + 1):
+    for number in range(1, SHEET_HEIGHT + 1):
         with _reading():
             if (pair := next(rows, None)) is None:
                 return

@@ -1,0 +1,102 @@
+import re
+import tomllib
+from pathlib import Path
+
+import openpyxl
+import pytest
+from support.studies import ROOT, command
+
+FLAGS = ["--language", "de_de", "--written-by", "model", "--writer", "m", "--checked-by", "nobody"]
+SET = Path("questionsets/museums.de-DE.toml")
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def guide_tables():
+    """Return the guide's example questions and facts, each with its header."""
+    guide = (ROOT / "docs/question-sets.md").read_text("utf-8")
+    tables = re.findall(r"^\| id \|.*\n(?:\|.*\n)+", guide, re.MULTILINE)
+    rows = [[line.split("|")[1:-1] for line in table.splitlines()] for table in tables]
+    return [[[cell.strip() for cell in row] for row in (head, *rest)] for head, _, *rest in rows]
+
+
+@pytest.mark.parametrize("form", ["xlsx", "csv"])
+def test_the_guides_example_fits_the_template_and_passes_the_check(form):
+    *_, questions, facts = command(
+        "questionset", "new", "museums", *FLAGS, "--format", form
+    ).stdout.split()
+    for name, (head, *rows) in zip((questions, facts), guide_tables(), strict=True):
+        if form == "xlsx":
+            book = openpyxl.load_workbook(name)
+            columns = [cell.value for cell in book.active[1]]
+            for row in rows:
+                book.active.append(row)
+            book.save(name)
+        else:
+            columns = Path(name).read_text("utf-8-sig").strip().split(";")
+            with Path(name).open("a", encoding="utf-8") as file:
+                file.writelines(";".join(row) + "\n" for row in rows)
+        assert columns[: len(head)] == head
+
+    said = command("questionset", "check", questions).stdout
+
+    assert "2 questions in German (de-DE)" in said and "2 facts in" in said
+    assert "2 of 2 sample answers scored as expected" in said
+
+
+def test_the_example_in_a_toml_template_passes_the_check():
+    flags = [*FLAGS, "--format", "toml", "--language", "en"]
+    files = list(map(Path, command("questionset", "new", "museums", *flags).stdout.split()))
+    for file in files:
+        file.write_text(re.sub(r"(?m)^# (?=\[|\w+ = )", "", file.read_text("utf-8")), "utf-8")
+
+    assert "3 of 3 sample answers" in command("questionset", "check", files[0]).stdout
+
+
+def test_what_the_options_leave_out_is_asked_and_a_bad_tag_is_asked_again():
+    typed = 'jp\nde-DE\nPerson\nthe "writer"\nyes\nmodel\nthe checker\n'
+
+    said = command("questionset", "new", "museums", input=typed).stderr
+
+    assert 'did you mean "ja"?' in said
+    assert tomllib.loads(SET.read_text("utf-8")) == {
+        "language": "de-DE",
+        "written": {"by": "person", "name": 'the "writer"', "native": True},
+        "checked": {"by": "model", "name": "the checker"},
+        "table": "museums.de-DE.xlsx",
+    }
+
+
+def test_a_spreadsheet_converts_nothing_that_is_typed_into_the_template():
+    command("questionset", "new", "museums", *FLAGS)
+
+    sheet = openpyxl.load_workbook("references/museums.de-DE.xlsx").active
+    assert {sheet.column_dimensions[letter].number_format for letter in "ABCDEFGHI"} == {"@"}
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["museums", *FLAGS[:-2]], "give --checked-by"),
+        (["museums", *FLAGS, "--language", "German"], "is not a language tag"),
+        (["museums", *FLAGS, "--native"], "A model is no native speaker"),
+        (["my museums?", *FLAGS], "may hold only letters"),
+    ],
+)
+def test_bad_options_write_nothing(tmp_path, words, message):
+    assert message in command("questionset", "new", *words, status=2).stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_no_file_is_replaced():
+    facts = Path(command("questionset", "new", "museums", *FLAGS).stdout.split()[-1])
+    facts.write_bytes(b"a day's work")
+    SET.unlink()
+
+    assert (
+        "Nothing was written" in command("questionset", "new", "museums", *FLAGS, status=2).stderr
+    )
+    assert facts.read_bytes() == b"a day's work" and not SET.exists()
