@@ -204,12 +204,13 @@ def test_the_answer_to_one_fact_is_not_held_against_another():
 
 def test_in_another_language_only_a_match_is_decided():
     def verdicts(text, fact=ARCHITECT):
-        found = read(text, fact, question="Vem ritade huset?", language="sv")
+        found = read(text, fact, question="Hvem tegnede huset?", language="da")
         return {verdict for verdict, _ in found}
 
-    assert verdicts("Huset ritades av Miriam Thorne.") == {"correct"}
-    assert verdicts("Huset ritades av Edgar Thorne.") == {"unverifiable"}
-    assert verdicts("Huset ritades av Edgar Voss.", UNPUBLISHED) == {"unverifiable"}
+    assert verdicts("Huset blev tegnet af Miriam Thorne.") == {"correct"}
+    assert verdicts("Huset blev tegnet af Edgar Thorne.") == {"unverifiable"}
+    assert verdicts("Huset blev tegnet af Edgar Voss.", UNPUBLISHED) == {"unverifiable"}
+    assert verdicts("Den 7. juli 1998.", ARCHITECT | {"value": "1998-06-06"}) == {"unverifiable"}
 
 
 PIECES = [
@@ -223,7 +224,7 @@ texts = st.lists(pieces, max_size=14).map("".join)
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(texts, texts, texts, st.sampled_from(["en", "de", "tr", "ja", "zh", "ko", "sv"]))
+@given(texts, texts, texts, st.sampled_from(["en", "de", "tr", "ja", "zh", "ko", "da"]))
 def test_every_quote_is_the_text_at_its_offsets(text, value, question, language):
     facts = [ARCHITECT | {"value": value.strip() or "Thorne"}, UNPUBLISHED | {"id": "other"}]
     for claim in check_answer(text, facts, language=language, question=question).claims:

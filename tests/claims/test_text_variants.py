@@ -31,6 +31,7 @@ def verdict(value, text, *, question="Which one is it?", language="en", accept=(
         ("Olaf IV", "It was King Olaf the Fourth."),
         ("Finch & Marlow", "It was Marlow and Finch."),
         ("Edgar Thorne", "It was Edgar and Miriam Thorne."),
+        ("Miriam Thorne, who also built the old stone bridge", "It was M. Thorne."),
         ("The Who", "It was The Who."),
         ("Aldwick Quay station", "It is Aldwick Quay."),
         ("St Olave's", "It is Saint Olave's."),

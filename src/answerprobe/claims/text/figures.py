@@ -45,7 +45,9 @@ def find_date(answer: Wording, figures: Figures, value: Value) -> list[Finding]:
         span = mention.start, mention.end
         if grades == {"same"}:
             vaguer = _precision(stated) < max(map(_precision, value.dates))
-            if not (vaguer and stated.year in wrong_years):
+            # In a language without a data file, a day and month may have gone unread.
+            unread = not answer.text.language.covered
+            if not (vaguer and (unread or stated.year in wrong_years)):
                 findings.append(Finding(*span, "same", "it is the registered date"))
         elif grades == {"other"}:
             wrong_years.add(stated.year)

@@ -42,10 +42,10 @@ class Value:
 
 @lru_cache(maxsize=1 << 12)
 def read_value(typed: str, language: Language) -> tuple[Value, ...]:
-    """Return the value as typed, without its brackets, and each side of an `or`."""
+    """Return the value without its brackets, each side of an `or`, and a name without its gloss."""
     bare = " ".join(_BRACKETS.sub(" ", typed).split()) or typed
     whole = Answer(bare, language)
-    texts = [whole, *_alternatives(whole)]
+    texts = [whole, *_alternatives(whole), *_glossed_name(whole)]
     for bracket in _BRACKETS.findall(typed):
         inside = bracket[1:-1]
         if bare != typed and inside.isupper() and inside.isalpha() and len(inside) > 2:
@@ -61,6 +61,15 @@ def _alternatives(whole: Answer) -> Iterator[Answer]:
     # In `red or white wine`, the sides are no values by themselves.
     if all(whole.capitalized(start) for start, _ in sides) or len(whole) == 3:
         yield from (Answer(whole.show(*side), whole.language) for side in sides)
+
+
+def _glossed_name(whole: Answer) -> Iterator[Answer]:
+    """Yield the name of `Miriam Thorne, who also built the bridge`."""
+    for comma in whole.positions.get(",", ())[:1]:
+        glossed = whole.word(comma + 1).isalpha() and not whole.capitalized(comma + 1)
+        words = [at for at in range(comma) if whole.is_content(at)]
+        if glossed and len(words) > 1 and all(map(whole.capitalized, words)):
+            yield Answer(whole.show(0, comma), whole.language)
 
 
 def _read(text: Answer) -> Value:
