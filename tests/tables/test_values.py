@@ -76,6 +76,7 @@ def test_a_cell_is_read_as_its_author_meant_it(tmp_path, kind, column, cell, mea
         ("text", "value", Formatted(1000001, "000\\-0000"), "in several parts"),
         ("hours", "value", date(2026, 10, 18), "turned this into the date 2026-10-18"),
         ("text", "value", time(10, 30), "turned this into the time"),
+        ("text", "value", "Not published", 'put "no" under published'),
         ("text", "accept", "Tokio, Edo", "one value or several"),
         ("number", "subject", "?????", "lost its letters"),
         ("number", "published", "vielleicht", "neither yes nor no"),

@@ -1,6 +1,5 @@
 """Read a study's files, or take the same content from code."""
 
-import posixpath
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -49,12 +48,9 @@ def setup_from_file(path: Path) -> Setup:
                 yield Document(name, None)
                 continue
             kept_as = f"shipped/{key}/{file.name}" if file else name
-            document, read = read_document(file or path.parent / as_path(name), entries, mistakes)
-            folder = as_path(kept_as).parent.as_posix()
-            for table, content in read.items():
-                files[posixpath.join(folder, table).removeprefix("./") if table else kept_as] = (
-                    content
-                )
+            file = file or path.parent / as_path(name)
+            document, read = read_document(file, entries, mistakes, kept_as)
+            files.update(read)
             yield document
 
     questionsets = list(documents("questionsets", "questions"))
@@ -64,49 +60,47 @@ def setup_from_file(path: Path) -> Setup:
 
 
 def read_document(
-    path: Path, entries: Entries, mistakes: Mistakes
+    path: Path, entries: Entries, mistakes: Mistakes, kept_as: str = ""
 ) -> tuple[Document, dict[str, bytes]]:
     """Read a question set or a reference, with the rows of its table as its entries.
 
-    The bytes of the file come under "", and those of its table under the name that it gives.
+    The file's bytes come back under the name `kept_as`, and its table's relative to that.
     """
-    unread = Document(str(path), None), dict[str, bytes]()
+    files: dict[str, bytes] = {}
+    data: dict[str, Any] = {}
+    table_path = path
     try:
         if not is_table(path):
-            content, data = read_toml(path)
-            files = {"": content}
+            files[kept_as], data = read_toml(path)
             if "table" not in data:
                 return Document(str(path), data), files
             name = _table_named(data, entries)
-        elif entries == "facts":
-            name, files, data = "", {}, {}
-        else:
+            table_path, kept_as = path.parent / name, (as_path(kept_as).parent / name).as_posix()
+        elif entries == "questions":
             raise InputError(
                 "a table cannot say who wrote it, and in which language. Give the TOML file that "
                 f'does, with table = "{path.name}" in it; `answerprobe questionset new` writes one'
             )
     except InputError as error:
         mistakes.add(str(path), None, str(error))
-        return unread
+        return Document(str(path), None), files
     try:
-        table = read_table(
-            path.parent / name if name else path, COLUMNS[entries], REQUIRED[entries]
-        )
+        table = read_table(table_path, COLUMNS[entries], REQUIRED[entries])
     except InputError as error:
-        mistakes.add("", None, str(error))
-        return unread
+        mistakes.add("", None, str(error))  # it names the table itself
+        return Document(str(path), None), files
     data[entries] = [entry_of(row) for row in table.rows]
     document = Document(str(path), data, [row.place for row in table.rows], table.notes)
-    return document, files | {name: table.content}
+    return document, files | {kept_as: table.content}
 
 
-def _table_named(data: dict[str, Any], entries: Entries) -> str:
+def _table_named(data: dict[str, Any], entries: Entries) -> Path:
     name = data.pop("table")
     if not isinstance(name, str) or not name.strip():
         raise InputError('table: must be the name of one file in quotes, as "museums.xlsx"')
     if entries in data:
         raise InputError(f"table: cannot stand beside [[{entries}]] entries; keep one or the other")
-    return as_path(name).as_posix()
+    return as_path(name)
 
 
 def setup_from_code(

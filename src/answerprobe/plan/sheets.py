@@ -52,6 +52,8 @@ def _field(column: str, cell: Cell, kind: str) -> object:
 
 
 def _value(cell: Cell, kind: str) -> str | ValueError:
+    if cell.text.lower() in ("not published", "unpublished"):
+        return ValueError('is no value; leave it empty, and put "no" under published')
     if kind == "date" and cell.type == "date":
         return cell.text.partition("T")[0]
     if kind == "date" and SERIAL_DATE.fullmatch(cell.text):
