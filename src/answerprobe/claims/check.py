@@ -9,7 +9,7 @@ from typing import Any
 
 from answerprobe.claims.facts import ACCEPTED, reference_to
 from answerprobe.claims.kinds import KINDS
-from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.answer import Answer, read_short
 from answerprobe.claims.reading.detection import detect
 from answerprobe.claims.reading.language import load_language
 from answerprobe.claims.reading.replies import declines
@@ -42,7 +42,7 @@ def check_answer(
     known = [fact if isinstance(fact, Fact) else Fact.model_validate(fact) for fact in facts]
     wanted = _wanted(known, asks)
     rules = load_language(language)
-    answer = Answer(text, rules, Answer(question, rules))
+    answer = Answer(text, rules, read_short(question, rules))
     detection = detect(answer)
     if detection.read_as:
         answer = Answer(text, load_language(detection.read_as), answer.question)
@@ -123,6 +123,8 @@ def _outside(untied: list[Claim], tied: list[Claim]) -> Iterable[Claim]:
     """Yield the values that are no part of another claim: 1665 may be a year and a number."""
     spans = sorted((claim.start, claim.end) for claim in tied if claim.value != "not published")
     reach = list(accumulate((end for _, end in spans), max))
+    said = {(claim.kind, claim.value) for claim in tied}
+    untied = [claim for claim in untied if (claim.kind, claim.value) not in said]
     done = 0
     for claim in sorted(untied, key=lambda claim: (claim.start, -claim.end)):
         before = bisect_left(spans, (claim.end,))

@@ -41,14 +41,17 @@ def typed_claims(
 ) -> tuple[list[Claim], list[Claim]]:
     """Return the claims about facts, and the values that no fact covers."""
     subjects = Subjects(answer, (target.fact for target in targets))
-    raised = find_values(answer.question.fresh(), targets)
+    question = answer.question
+    raised = find_values(question.fresh(), targets) if _may_hold_values(question) else {}
     tied: list[Claim] = []
     untied: list[Claim] = []
     for name, mentions in find_values(answer, targets).items():
         own = [target for target in targets if target.fact.kind == name]
         repeated = {mention.readings for mention in raised.get(name, ())}
         mentions = [
-            m for m in mentions if not _is_name(m, subjects) and (own or _may_stand(m, name))
+            m
+            for m in mentions
+            if not _is_name(m, subjects) and (own or _may_stand(answer, m, name))
         ]
         settings = [s for s in settings_of(answer, name, mentions) if stance.is_asserted(s)]
         ties: dict[Target, list[Tie]] = {target: [] for target in own}
@@ -75,12 +78,21 @@ def typed_claims(
     return tied, untied
 
 
+def _may_hold_values(question: Answer) -> bool:
+    tags = ("free", "days")
+    return bool(
+        question.numerals or "." in question.words[:-1] or any(map(question.marks.all, tags))
+    )
+
+
 def _is_name(mention: Mention[Any], subjects: Subjects) -> bool:
     return mention.start in subjects.in_names and mention.end - 1 in subjects.in_names
 
 
-def _may_stand(mention: Mention[Any], kind: Kind) -> bool:
-    return not mention.faint or kind in ("money", "number")
+def _may_stand(answer: Answer, mention: Mention[Any], kind: Kind) -> bool:
+    """Whether the value could be a claim though no fact is of its kind."""
+    counted = kind == "number" and answer.marks.at("topics", mention.end)
+    return not mention.faint or kind == "money" or bool(counted)
 
 
 def _is_affirmed(one: Tie) -> bool:

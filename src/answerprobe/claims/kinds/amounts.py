@@ -86,10 +86,13 @@ def after_range_word(answer: Answer, start: int, end: int) -> int | None:
     return link.end if link else None
 
 
-def negated(answer: Answer, start: int) -> bool:
-    """Whether a minus sign stands before the numeral, as opposed to a dash or a bullet."""
+def minus_before(answer: Answer, start: int) -> int | None:
+    """Return where a minus before the numeral starts. A dash or a bullet is none."""
+    if word := answer.marks.ending("minus", start):
+        return word.start
     signed = answer.word(start - 1) == "-" and answer.joined(start)
-    return signed and (not answer.joined(start - 1) or answer.word(start - 2) in ("(", "\n"))
+    apart = not answer.joined(start - 1) or answer.word(start - 2) in ("(", "\n")
+    return start - 1 if signed and apart else None
 
 
 def negative(amount: Amount) -> Amount:

@@ -21,8 +21,9 @@ from answerprobe.claims.reading.lexicon import Mark
 from answerprobe.claims.reading.tokens import is_dense, is_digits, is_word
 
 _NUMERIC = re.compile(
-    r"(?<![\d./-])(\d{4}|\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?!\d|[./-]\d)"  # 31.03.1889
-    r"|(?<![\d./-])(?:(\d{4})-(0[1-9]|1[0-2])|(0[1-9]|1[0-2])/(\d{4}))(?!\d|[./-]\d)"  # 1889-03
+    r"(?=\d)(?<![\d./-])(?:"
+    r"(\d{4}|\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?!\d|[./-]\d)"  # 31.03.1889
+    r"|(?:(\d{4})-(0[1-9]|1[0-2])|(0[1-9]|1[0-2])/(\d{4}))(?!\d|[./-]\d))"  # 1889-03
 )
 _LIKELY_YEARS = range(1000, 2101)
 _LEAP_YEAR = 2000

@@ -17,7 +17,7 @@ from answerprobe.claims.reading.tokens import is_dense, is_digits, is_word
 _FREE = Amount(Decimal(0), Decimal(0))
 _PAID = Amount(Decimal("0.01"), Decimal("0.01"), "at least")
 _CENTS = "cents"
-_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}  # $50k
+_SCALES = {"m": 10**6, "b": 10**9}  # £3m
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,7 +141,7 @@ def _with_grouping(answer: Answer, numeral: Numeral, currency: str) -> Numeral:
 
 def _with_cents(answer: Answer, numeral: Numeral, sign: Mark) -> tuple[Numeral, int]:
     """Add the cents of `9€50`, `9 euros 50` and `nine dollars and fifty cents`."""
-    cents = answer.numerals.get(answer.marks.past("and", sign.end))
+    cents = answer.numerals.get(answer.marks.past_any(("and", "cents_joiners"), sign.end))
     if cents is None or numeral.whole is None or cents.whole is None or cents.whole > 99:
         return numeral, sign.end
     unit = _currency_at(answer, cents.end)
@@ -151,7 +151,8 @@ def _with_cents(answer: Answer, numeral: Numeral, sign: Mark) -> tuple[Numeral, 
         following = answer.word(cents.end)
         ends_there = not answer.is_content(cents.end) and following not in (":", "-", "%", "/")
         two_digits = cents.spelled or len(answer.words[cents.start]) == 2
-        if unit or cents.start != sign.end or not (ends_there and two_digits and cents.whole > 4):
+        joined = cents.start == sign.end or answer.marks.at("cents_joiners", sign.end)
+        if unit or not joined or not (ends_there and two_digits and cents.whole > 4):
             return numeral, sign.end
         if is_dense(answer.words[sign.start]):
             return numeral, sign.end

@@ -24,8 +24,8 @@ def find(answer: Answer, _: Sequence[Amount]) -> Iterator[Mention[Amount]]:
             last = first
         start, done = first.start, last.end
         readings = amounts.amounts_of(first, last, amounts.manner_of(answer, start, done))
-        if amounts.negated(answer, start):
-            start, readings = start - 1, [amounts.negative(amount) for amount in readings]
+        if (minus := amounts.minus_before(answer, start)) is not None:
+            start, readings = minus, [amounts.negative(amount) for amount in readings]
         yield Mention(start, done, tuple(readings), faint=True)
 
 
@@ -35,13 +35,16 @@ def _counts(answer: Answer, numeral: Numeral) -> bool:
     before, after = answer.word(start - 1), answer.word(end)
     if not numeral.spelled:
         glued = answer.joined(start) and is_word(before) and not is_dense(before)
-        chained = after in (":", "/", ".") and answer.joined(end + 1) and answer.joined(end)
+        chained = after in (":", "/", ".", "^") and answer.joined(end + 1) and answer.joined(end)
+        glued |= before in ("/", "^") and answer.joined(start) and is_digits(answer.word(start - 2))
         ordinal = answer.joined(end) and answer.marks.at("ordinal_endings", end)
         if _is_year(answer, numeral):
             return False
         return not (glued or ordinal or (chained and is_digits(answer.word(end + 1))))
     if len(answer) - (end - start) < _TERSE:
         return True
+    if answer.marks.at("halves", start):
+        return False  # `half` is seldom a count
     if is_dense(answer.words[start]):
         return bool(answer.marks.at("counters", end)) and numeral.whole != 1
     if numeral.whole == 1:

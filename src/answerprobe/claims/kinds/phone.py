@@ -9,7 +9,7 @@ from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.tokens import split
 
 _RUN = re.compile(
-    r"(?<![\dA-Za-z+])(?<!\d[.,:])(?:\(?\+ ?)?(?:\(\d{1,5}\)|\d{1,15}+\)?)"
+    r"(?=[\d(+])(?<![\dA-Za-z+])(?<!\d[.,:])(?:\(?\+ ?)?(?:\(\d{1,5}\)|\d{1,15}+\)?)"
     r"(?:(?: ?[/ー-] ?|[. ]|(?<=\))|(?=\())(?:\(\d{1,5}\)|\d{1,12}+(?![:,]\d))){0,9}"
 )
 _GROUP = re.compile(r"\d+\)?")

@@ -47,8 +47,8 @@ def find(answer: Answer, _: Sequence[Quantity]) -> Iterator[Mention[Quantity]]:
         readings = amounts.amounts_of(first, last, amounts.manner_of(answer, start, done))
         if extra:
             readings = [replace(a, low=a.low + extra, high=a.high + extra) for a in readings]
-        if amounts.negated(answer, start):
-            start, readings = start - 1, [amounts.negative(amount) for amount in readings]
+        if (minus := amounts.minus_before(answer, start)) is not None:
+            start, readings = minus, [amounts.negative(amount) for amount in readings]
         quantities = tuple(Quantity(amount, unit.value) for amount in readings)
         # "Allow two hours" is advice, and "7 days" may be the count that was asked for.
         loose = quantities[0].dimension in ("duration", "concentr")

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from copy import copy
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from answerprobe.claims.reading.language import Language
 from answerprobe.claims.reading.layout import Layout
 from answerprobe.claims.reading.numerals import Numeral, find_numerals
 from answerprobe.claims.reading.passage import Passage
+
+_SHORT = 1000
 
 
 class Answer(Passage):
@@ -47,7 +49,20 @@ class Answer(Passage):
         self._taken[start:end] = b"\x01" * (end - start)
 
     def is_free(self, start: int, end: int) -> bool:
-        return 1 not in self._taken[start:end]
+        return self._taken.find(1, start, end) < 0
 
     def free_numerals(self) -> Iterator[Numeral]:
         return (n for n in self.numerals.values() if self.is_free(n.start, n.end))
+
+
+def read_short(text: str, language: Language) -> Answer:
+    """Read a question or a name. A study meets the same ones again and again."""
+    return _read_once(text, language).fresh() if len(text) < _SHORT else Answer(text, language)
+
+
+@lru_cache(maxsize=1 << 10)
+def _read_once(text: str, language: Language) -> Answer:
+    answer = Answer(text, language)
+    # Worked out now, so that the copies share them.
+    _ = answer.numerals, answer.positions
+    return answer

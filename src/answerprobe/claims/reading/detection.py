@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from answerprobe.claims.reading.language import common_words, covered_codes
 from answerprobe.claims.reading.passage import Passage
+from answerprobe.claims.reading.tokens import DENSE_SIGN
 
 _SAMPLE = 400
 _SCRIPTS = {"ko": re.compile("[\uac00-\ud7af]"), "ja": re.compile("[\u3041-\u30fa]")}
@@ -56,10 +57,11 @@ def detect(answer: Passage) -> Detection:
 def _votes(words: list[str]) -> Counter[str]:
     votes: Counter[str] = Counter()
     languages = _languages_by_word()
-    for word in words:
-        votes.update(languages.get(word, ()))
+    for word, count in Counter(words).items():
+        for code in languages.get(word, ()):
+            votes[code] += count
     text = "".join(words)
-    if not text.isascii():
+    if DENSE_SIGN.search(text):
         sizes = {code: len(script.findall(text)) for code, script in _SCRIPTS.items()}
         han = len(_HAN.findall(text))
         # Japanese may do without kana in a list, so Chinese characters count for it too.

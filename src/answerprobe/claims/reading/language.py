@@ -24,9 +24,21 @@ NEUTRAL = "und"
 """The tag for no language. Its file holds the signs that all languages share."""
 
 # In these tables the key is the value of the phrases, as in `3 = "three"`.
-_NUMBERED = ("numbers", "ordinals", "clock_offsets", "clock_endings", "clock_times", "eras")
+_NUMBERED = (
+    "months",
+    "short_months",
+    "numbers",
+    "halves",
+    "ordinals",
+    "clock_offsets",
+    "clock_endings",
+    "clock_times",
+    "eras",
+)
 _NAMED = ("currencies", "units", "days", "day_parts", "day_parts_before", "synonyms")
 _PLAIN = ("grammar", "stance", "replies", "polarity", "values", "hours", "addresses")
+# These are looked up across all languages, through `listed_in`.
+_BY_TABLE = ("fillers", "links", "lead_ins")
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,7 +188,8 @@ def _words(code: str) -> Words:
                 abbreviations.update(split(name))
     number_parts: dict[str, int] = {}
     for tag, phrase, value in (*_entries(_data(NEUTRAL)), *_entries(data)):
-        lexicon.add(tag, phrase, value)
+        if tag not in _BY_TABLE:
+            lexicon.add(tag, phrase, value)
         if tag in ("numbers", "number_joiners"):
             for spelling in expand(phrase):
                 number_parts["".join(split(spelling))] = -1 if value is None else value

@@ -1,6 +1,6 @@
 """Sentences and clauses, and the headings of lists and tables that they stand under."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -38,6 +38,7 @@ class Layout:
     def __init__(self, passage: Passage) -> None:
         self._passage = passage
         self.list_numbers: set[int] = set()
+        self._stops = sorted(at for stop in _STOPS for at in passage.positions.get(stop, ()))
         self.sentences = list(self._read_lines())
         self._starts = [sentence.start for sentence in self.sentences]
         self._pauses = self._find_pauses()
@@ -162,13 +163,11 @@ class Layout:
         return ":" not in words[start : end - 1]
 
     def _split(self, start: int, end: int) -> Iterator[Span]:
-        words = self._passage.words
-        for at in range(start, end):
-            if (words[at] in _STOPS and self._ends_sentence(at)) or at - start >= _LONGEST_SENTENCE:
-                yield Span(start, at + 1)
-                start = at + 1
-        if start < end:
-            yield Span(start, end)
+        stops = self._stops[bisect_left(self._stops, start) : bisect_left(self._stops, end)]
+        for last in (*(at + 1 for at in stops if self._ends_sentence(at)), end):
+            for first in range(start, last, _LONGEST_SENTENCE):
+                yield Span(first, min(first + _LONGEST_SENTENCE, last))
+            start = last
 
     def _ends_sentence(self, at: int) -> bool:
         passage = self._passage
@@ -182,7 +181,8 @@ class Layout:
         if passage.words[at] != ".":
             return True
         words = passage.language.words
-        initial = len(before) == 1 and before.isalpha() and not is_digits(passage.word(at - 2))
+        unit = is_digits(passage.word(at - 2)) and not passage.capitalized(at - 1)  # 14 h.
+        initial = len(before) == 1 and before.isalpha() and not unit
         if before in words.abbreviations or initial:
             clock = passage.marks.ending("day_parts", at + 1)  # the stop of `p.m.` does both jobs
             return bool(clock) or (following in words.common and len(following) > 1)

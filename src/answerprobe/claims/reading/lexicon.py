@@ -6,7 +6,10 @@ A phrase may hold `(this|that)` choices, `word*` for any ending, `*word` for any
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache, partial
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from answerprobe.claims.reading.tokens import is_dense, is_digits, split
@@ -28,53 +31,82 @@ class Mark(NamedTuple):
     value: Any
 
 
+_START = itemgetter(0)
+_NOTHING: dict[str, Mark] = {}
+_mark = partial(tuple.__new__, Mark)  # twice as fast as Mark(...), in the rules' hottest loop
+
+
 class _Node:
-    __slots__ = ("affixed", "entries", "following")
+    __slots__ = ("affixed", "entries", "following", "open_ended")
 
     def __init__(self) -> None:
         self.following: dict[str, _Node] = {}
         self.entries: dict[str, Any] = {}
         self.affixed = False
+        self.open_ended = False
+        """It may go on with a word that is not among the keys of `following`."""
 
     def step(self, word: str) -> list["_Node"]:
         keys = [word] if word != "#" else []
         if is_digits(word):
             keys.append("#")
         elif self.affixed and len(word) <= _LONGEST_WORD:
-            keys += [word[:n] + "*" for n in range(2, len(word) + 1)]
-            keys += ["*" + word[n:] for n in range(len(word) - 2)]
+            keys += _affixes(word)
         return [self.following[key] for key in keys if key in self.following]
+
+
+@lru_cache(maxsize=1 << 12)
+def _affixes(word: str) -> list[str]:
+    beginnings = [word[:n] + "*" for n in range(2, len(word) + 1)]
+    return beginnings + ["*" + word[n:] for n in range(len(word) - 2)]
+
+
+class _Opening(NamedTuple):
+    """What a word means by itself, and how a longer phrase may go on from it."""
+
+    plain: list[str]
+    valued: list[tuple[str, Any]]
+    nodes: list[_Node]
+    next_words: set[str]
+    open_ended: bool
 
 
 class Marks:
     """The phrases found in one text, by the list that they come from."""
 
-    def __init__(self, found: dict[str, list[Mark]]) -> None:
+    def __init__(self, found: dict[str, list[Mark]], by_start: dict[int, dict[str, Mark]]) -> None:
         self._found = found
-        self._starts = {tag: [mark.start for mark in marks] for tag, marks in found.items()}
-        self._first = {(tag, m.start): m for tag, marks in found.items() for m in marks}
-        self._last = {(tag, m.end): m for tag, marks in found.items() for m in marks}
+        self._by_start = by_start
+        self._by_end: dict[str, dict[int, Mark]] = {}
 
     def all(self, tag: str) -> Sequence[Mark]:
         return self._found.get(tag, ())
 
     def at(self, tag: str, start: int) -> Mark | None:
-        return self._first.get((tag, start))
+        return self._by_start.get(start, _NOTHING).get(tag)
 
     def ending(self, tag: str, end: int) -> Mark | None:
-        return self._last.get((tag, end))
+        ends = self._by_end.get(tag)
+        if ends is None:
+            ends = self._by_end[tag] = {mark.end: mark for mark in self.all(tag)}
+        return ends.get(end)
 
     def within(self, tag: str, start: int, end: int) -> Sequence[Mark]:
         """Return the marks that start in `start:end`."""
-        starts = self._starts.get(tag)
-        if not starts:
+        marks = self._found.get(tag)
+        if not marks:
             return ()
-        return self._found[tag][bisect_left(starts, start) : bisect_left(starts, end)]
+        return marks[bisect_left(marks, start, key=_START) : bisect_left(marks, end, key=_START)]
 
     def past(self, tag: str, start: int) -> int:
         """Return the position after the phrase at `start`, or `start` if there is none."""
-        mark = self._first.get((tag, start))
+        mark = self._by_start.get(start, _NOTHING).get(tag)
         return mark.end if mark else start
+
+    def past_any(self, tags: Container[str], start: int) -> int:
+        """Return the position after the longest phrase of these lists, or `start`."""
+        here = self._by_start.get(start)
+        return max([start, *(m.end for tag, m in here.items() if tag in tags)]) if here else start
 
 
 class Lexicon:
@@ -82,7 +114,7 @@ class Lexicon:
 
     def __init__(self) -> None:
         self._root = _Node()
-        self._openings: dict[str, list[_Node]] = {}
+        self._openings: dict[str, _Opening | None] = {}
 
     def add(self, tag: str, phrase: str, value: Any = None) -> None:
         """Add a phrase in the data files' notation."""
@@ -96,6 +128,7 @@ class Lexicon:
         node = self._root
         for key in keys:
             node.affixed |= "*" in key
+            node.open_ended |= node.affixed or key in ("#", _GAP)
             node = node.following.setdefault(key, _Node())
         if isinstance(value, frozenset):
             value |= node.entries.get(tag, value)
@@ -106,39 +139,69 @@ class Lexicon:
 
         At `accidents`, a phrase of two tokens would join the end of one word to the next word.
         """
-        found: dict[str, list[Mark]] = {}
+        found: dict[str, list[Mark]] = defaultdict(list)
+        by_start: dict[int, dict[str, Mark]] = {}
         idiom_end = 0
         if len(self._openings) > _REMEMBERED_WORDS:
             self._openings = {}
-        openings = self._openings
+        openings, last = self._openings, len(words) - 1
         for start, word in enumerate(words):
-            nodes = openings.get(word)
-            if nodes is None:
-                nodes = openings[word] = self._root.step(word)
-            if not nodes:
+            if word not in openings:
+                openings[word] = self._opening(word)
+            opening = openings[word]
+            if opening is None:
                 continue
-            longest: dict[str, Mark] = {}
-            for node in nodes:
-                _follow(node, words, start, start + 1, longest)
-            if start in accidents:
-                longest = {tag: mark for tag, mark in longest.items() if mark.end != start + 2}
-            if _IDIOM in longest:
-                idiom_end = max(idiom_end, longest[_IDIOM].end)
-            for tag, mark in longest.items():
-                if mark.end > idiom_end:
-                    marks = found.setdefault(tag, [])
-                    if not marks or marks[-1].end < mark.end:
-                        marks.append(mark)
-        return Marks(found)
+            end = start + 1
+            plain = _mark((start, end, None))
+            here = dict.fromkeys(opening.plain, plain)
+            for tag, value in opening.valued:
+                here[tag] = _mark((start, end, value))
+            if start < last and (opening.open_ended or words[end] in opening.next_words):
+                for node in opening.nodes:
+                    _go_on(node, words, start, end, here)
+                if start in accidents:
+                    here = {tag: mark for tag, mark in here.items() if mark.end != start + 2}
+            if _IDIOM in here:
+                idiom_end = max(idiom_end, here[_IDIOM].end)
+            by_start[start] = here
+            for tag, mark in tuple(here.items()):
+                marks = found[tag]
+                if mark[1] <= idiom_end or (marks and marks[-1][1] >= mark[1]):
+                    del here[tag]
+                else:
+                    marks.append(mark)
+        return Marks(found, by_start)
+
+    def _opening(self, word: str) -> _Opening | None:
+        nodes = self._root.step(word)
+        alone: dict[str, Mark] = {}
+        for node in nodes:
+            _follow(node, [word], 0, 1, alone)
+        opening = _Opening(
+            plain=[tag for tag, mark in alone.items() if mark.value is None],
+            valued=[(tag, mark.value) for tag, mark in alone.items() if mark.value is not None],
+            nodes=[node for node in nodes if node.following],
+            next_words={key for node in nodes for key in node.following},
+            open_ended=any(node.open_ended for node in nodes),
+        )
+        return opening if nodes else None
 
 
 def _follow(node: _Node, words: Sequence[str], start: int, at: int, best: dict[str, Mark]) -> None:
     for tag, value in node.entries.items():
-        if tag not in best or best[tag].end < at:
-            best[tag] = Mark(start, at, value)
-        elif best[tag].end == at and isinstance(value, frozenset):
-            best[tag] = Mark(start, at, value | best[tag].value)
-    if not node.following or at == len(words):
+        known = best.get(tag)
+        if known is None or known.end < at:
+            best[tag] = _mark((start, at, value))
+        elif known.end == at and isinstance(value, frozenset):
+            best[tag] = _mark((start, at, value | known.value))
+    if node.following and at < len(words):
+        _go_on(node, words, start, at, best)
+
+
+def _go_on(node: _Node, words: Sequence[str], start: int, at: int, best: dict[str, Mark]) -> None:
+    if not node.open_ended:
+        if following := node.following.get(words[at]):
+            _follow(following, words, start, at + 1, best)
         return
     for following in node.step(words[at]):
         _follow(following, words, start, at + 1, best)

@@ -21,19 +21,20 @@ _CITATIONS = (
     r"<sup>[^<]{0,40}</sup>",
     r"(?<![m¹²³⁰-⁹])(?<!ft)[¹²³⁰⁴-⁹]+",  # a raised digit, unless it squares a unit
 )
-_CITATION = re.compile(r"(?=[ (\[【\ue200<¹²³⁰-⁹])(?:" + "|".join(_CITATIONS) + ")")
+_CITATION = re.compile(r"(?= \(|[(\[【\ue200<¹²³⁰-⁹])(?:" + "|".join(_CITATIONS) + ")")
 _LINK_TEXT = re.compile(rf"\[([^\[\]\n]{{0,300}})\]{_TARGET}")
 _EMPHASIS = re.compile(
-    r"~~[^~\n]{1,200}~~"  # struck text is withdrawn with its marks
+    r"(?=[~*`_<\\]|(?m:^ ))(?:~~[^~\n]{1,200}~~"  # struck text is withdrawn with its marks
     r"|(?m:^ {0,8}\*(?= ))(?P<bullet>)|[*`]+|(?<![^\W_])_+|(?<!_)_++(?![^\W_])"
-    r"|</?(?:b|i|u|em|strong|mark)>|\\(?=[$*_.|#()-])"
+    r"|</?(?:b|i|u|em|strong|mark)>|\\(?=[$*_.|#()-]))"
 )
 _BREAK = re.compile(r"<br ?/?>|&nbsp;")
 # A letter with its combining marks, or one character. Fractions stay, lest 1½ become 11/2.
 _COMPOSED = re.compile(
     r"(?s:.)[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f]{1,8}|[^\x00-\x7f¼-¾⅐-⅞]"
 )
-_PUNCTUATION = str.maketrans("’‘ʼ´“”„«»‐‑‒−–〜\r\u2028\u2029", '\'\'\'\'"""""-----~\n\n\n')
+_PUNCTUATION = dict(zip("’‘ʼ´“”„«»‐‑‒−–〜\r\u2028\u2029", '\'\'\'\'"""""-----~\n\n\n', strict=True))
+_LOOK_ALIKE = re.compile(f"[{''.join(_PUNCTUATION)}]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +83,8 @@ def strip_markup(text: str) -> Plain:
     plain = plain.rewrite(_CITATION, lambda _: "")
     plain = plain.rewrite(_LINK_TEXT, lambda match: match[1])
     plain = plain.rewrite(_BREAK, lambda _: " ")
-    plain = Plain(plain.text.translate(_PUNCTUATION), plain.starts, plain.ends)
+    unified = _LOOK_ALIKE.sub(lambda match: _PUNCTUATION[match[0]], plain.text)
+    plain = Plain(unified, plain.starts, plain.ends)
     if unicodedata.is_normalized("NFKC", plain.text):
         return plain
     return plain.rewrite(_COMPOSED, lambda match: unicodedata.normalize("NFKC", match[0]))

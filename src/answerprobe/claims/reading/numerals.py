@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from answerprobe.claims.reading.language import Words
@@ -17,6 +18,8 @@ _DIGITS = re.compile(
     re.VERBOSE,
 )
 _FRACTIONS = {"½": Decimal("0.5"), "¼": Decimal("0.25"), "¾": Decimal("0.75")}
+_SLASHED = {"1/2": _FRACTIONS["½"], "1/4": _FRACTIONS["¼"], "3/4": _FRACTIONS["¾"]}
+_HALF, _QUARTER = _FRACTIONS["½"], _FRACTIONS["¼"]
 _JOINER = -1
 _MOST_PARTS = 24
 
@@ -47,10 +50,11 @@ class _Part(NamedTuple):
 
 def find_numerals(passage: Passage) -> dict[int, Numeral]:
     """Return the numerals by their first token, in order."""
-    firsts = {mark.start for mark in passage.marks.all("numbers")}
+    firsts = {mark.start for tag in ("numbers", "halves") for mark in passage.marks.all(tag)}
+    firsts.update(at for sign in _FRACTIONS for at in passage.positions.get(sign, ()))
     compounds = passage.language.words.settings.get("compound_numbers")
     for word, positions in passage.positions.items():
-        if is_digits(word) or (compounds and _compound(word, passage.language.words)):
+        if word.isdecimal() or (compounds and _compound(word, passage.language.words)):
             firsts.update(positions)
     # Chinese numbers its weekdays: 周六十点 is Saturday at ten, and no sixty.
     firsts.difference_update(mark.end - 1 for mark in passage.marks.all("days"))
@@ -58,24 +62,100 @@ def find_numerals(passage: Passage) -> dict[int, Numeral]:
     done = 0
     for start in sorted(firsts):
         if start >= done and (numeral := _read(passage, start)):
-            numerals[start] = numeral
             done = numeral.end
+            if numeral.readings:
+                numerals[numeral.start] = numeral
     return numerals
 
 
 def _read(passage: Passage, start: int) -> Numeral | None:
-    if not is_digits(passage.words[start]):
-        return _read_words(passage, start)
-    digits = _read_digits(passage, start)
-    if digits is None:
+    """Read a number with its fraction and its scale. One that cannot be read has no readings."""
+    word = passage.words[start]
+    if word in _FRACTIONS:
+        numeral = Numeral(start, start + 1, (_FRACTIONS[word],), _QUARTER)
+    elif (half := passage.marks.at("halves", start)) and _is_measured(passage, half.end):
+        numeral = Numeral(start, half.end, (Decimal(half.value) / 2,), _HALF, spelled=True)
+    elif found := _read_digits(passage, start) if is_digits(word) else _read_words(passage, start):
+        numeral = _with_fraction(passage, found)
+    else:
         return None
-    parts = _following_parts(passage, digits.end, after_digits=True)
-    if not parts or not _is_scale(parts[0].value):
-        return digits
-    sums = [_add_up([_Part(digits.end, value, True), *parts]) for value in digits.readings]
-    end = sums[0][0]
-    step = digits.step * parts[0].value if end == parts[0].end else Decimal(1)
-    return Numeral(start, end, tuple(total for _, total in sums), step)
+    if numeral.spelled and numeral.step == 1:
+        return _with_last_word(passage, numeral)
+    if not passage.word(numeral.end).isalpha():
+        return numeral
+    parts = _following_parts(passage, numeral.end, after_digits=True)
+    if parts and _is_scale(parts[0].value):
+        sums = [_add_up([_Part(numeral.end, value, True), *parts]) for value in numeral.readings]
+        end = sums[0][0]
+        step = numeral.step * parts[0].value if end == parts[0].end else Decimal(1)
+        numeral = Numeral(start, end, tuple(total for _, total in sums), step)
+    return _with_last_word(passage, numeral)
+
+
+def _with_fraction(passage: Passage, numeral: Numeral) -> Numeral:
+    """Read on over `point five`, `and a half` and `1/2`."""
+    marks, end, whole = passage.marks, numeral.end, numeral.whole
+    if whole is None:
+        return numeral
+    if not numeral.spelled:
+        if passage.word(numeral.start - 1) in (".", ",") and _is_bare_mark(
+            passage, numeral.start - 1
+        ):
+            step = Decimal(1).scaleb(-len(passage.words[numeral.start]))
+            return Numeral(numeral.start - 1, end, (whole * step,), step)
+        for at, units in ((end, whole), (numeral.start, 0)):
+            fraction = "".join(passage.words[at : at + 3])
+            if fraction in _SLASHED and passage.word(at + 3) != "/" and passage.word(at - 1) != "/":
+                return Numeral(numeral.start, at + 3, (units + _SLASHED[fraction],), _QUARTER)
+    half = marks.at("and_a_half", end)
+    if half and whole < 100 and (_is_measured(passage, half.end) or half.end == len(passage)):
+        return numeral._replace(end=half.end, readings=(whole + _HALF,), step=_HALF)
+    point = marks.at("decimal_point", end) if numeral.spelled else None
+    parts = _following_parts(passage, point.end, after_digits=False) if point else []
+    parts = list(takewhile(lambda part: part.value < 100, parts))
+    # 点 also means o'clock, so it needs a unit after it.
+    if not parts or (is_dense(passage.words[end]) and not _is_measured(passage, parts[-1].end)):
+        return numeral
+    if all(0 <= part.value < 10 for part in parts):
+        end, decimals = parts[-1].end, "".join(str(part.value) for part in parts)
+    else:
+        end, total = _add_up(parts)
+        decimals = str(abs(total))
+    step = Decimal(1).scaleb(-len(decimals))
+    return numeral._replace(end=end, readings=(whole + int(decimals) * step,), step=step)
+
+
+def _is_measured(passage: Passage, at: int) -> bool:
+    return passage.marks.past_any(("numbers", "dozens", "units", "currencies"), at) > at
+
+
+def _is_bare_mark(passage: Passage, at: int) -> bool:
+    """Whether a point opens a number, as in `$.80`."""
+    opens = not passage.joined(at) or passage.word(at - 1) in ("$", "(", "\n")
+    return opens and passage.joined(at + 1)
+
+
+def _with_last_word(passage: Passage, numeral: Numeral) -> Numeral:
+    """Read `three dozen` and `a million and a half`, and give up on `three fifths`."""
+    marks, end, value = passage.marks, numeral.end, numeral.readings[0]
+    if dozen := marks.at("dozens", end):
+        return numeral._replace(end=dozen.end, readings=(value * 12,))
+    if sign := marks.at("fraction_signs", end):
+        parts = _following_parts(passage, sign.end, after_digits=False)
+        last = parts[-1].end if parts else sign.end + is_digits(passage.word(sign.end))
+        return numeral._replace(end=last, readings=())
+    scale = marks.ending("numbers", end)
+    if scale and scale.value >= 1000 and (half := marks.at("and_a_half", end)):
+        return numeral._replace(end=half.end, readings=(value + scale.value * _HALF,))
+    if passage.setting("last_unit_omitted") and end - numeral.start > 2:
+        # 两万五 is 25,000: a last digit counts the unit below the one before it.
+        unit, digit = marks.ending("numbers", end - 1), passage.words[end - 1]
+        last = scale.value if scale else int(digit) if len(digit) == 1 and is_digits(digit) else 0
+        if unit and unit.value >= 100 and 0 < last < 10:
+            return numeral._replace(readings=(value - last + last * unit.value // 10,))
+    if passage.word(end) == "k" and passage.joined(end):
+        return numeral._replace(end=end + 1, readings=(value * 1000,), step=numeral.step * 1000)
+    return numeral
 
 
 def _read_digits(passage: Passage, start: int) -> Numeral | None:
@@ -87,7 +167,7 @@ def _read_digits(passage: Passage, start: int) -> Numeral | None:
     value = Decimal(re.sub(r"\D", "", match[0])).scaleb(-len(decimals))
     step = Decimal(1).scaleb(-len(decimals))
     if passage.word(end) in _FRACTIONS:
-        return Numeral(start, end + 1, (value + _FRACTIONS[passage.words[end]],), Decimal("0.25"))
+        return Numeral(start, end + 1, (value + _FRACTIONS[passage.words[end]],), _QUARTER)
     mark = match["group"]
     if mark not in (".", ",") or end - start != 3:
         return Numeral(start, end, (value,), step)
@@ -125,6 +205,12 @@ def _following_parts(passage: Passage, at: int, *, after_digits: bool) -> list[_
         word = passage.word(at)
         after_dense_scale = bool(parts) and is_dense(passage.word(at - 1)) and parts[-1].value >= 10
         if mark := passage.marks.at("numbers", at):
+            if (
+                (unit := passage.marks.at("units", at))
+                and unit.end > mark.end
+                and (parts or after_digits)
+            ):
+                break  # 千克 is a kilogram
             if after_digits and is_hangul(word) and not _is_scale(Decimal(mark.value)):
                 break
             parts.append(_Part(mark.end, Decimal(mark.value)))
@@ -156,7 +242,7 @@ def _add_up(parts: list[_Part]) -> tuple[int, Decimal]:
         if value == _JOINER or value == 0:
             joined = True
             continue
-        counts_tens = value == 10 and 1 < last < 10  # 二十
+        counts_tens = value == 10 and 1 <= last < 10  # 二十
         if not part.in_digits and not joined and (counts_tens or _is_scale(value)) and last < value:
             smaller = Decimal(0)
             while terms and terms[-1] < value:

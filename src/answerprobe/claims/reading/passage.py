@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 from answerprobe.claims.reading.language import Language
 from answerprobe.claims.reading.markup import strip_markup
 from answerprobe.claims.reading.tokens import TOKEN, akin, fold, is_dense, is_hiragana, is_word
 
-_WORD_END = re.compile("(?<=[가-힣])[가-힣](?= [가-힣])")
+_SPACE_AND_TOKENS = re.compile(f"({TOKEN.pattern})")
+_WORD_END = re.compile("[가-힣](?<=[가-힣]{2})(?= [가-힣])")
 
 
 class Passage:
@@ -20,11 +22,11 @@ class Passage:
         self.language = language
         self._plain = strip_markup(source)
         self.text = self._plain.text
-        matches = list(TOKEN.finditer(self.text))
-        self.written = [match[0] for match in matches]
+        pieces = _SPACE_AND_TOKENS.split(self.text)
+        bounds = list(accumulate(map(len, pieces)))
+        self.written: list[str] = pieces[1::2]
         self.words = list(map(fold, self.written))
-        self.starts = [match.start() for match in matches]
-        self.ends = [match.end() for match in matches]
+        self.starts, self.ends = bounds[:-1:2], bounds[1::2]
         self.marks = language.words.lexicon.scan(self.words, self._last_syllables())
 
     def _last_syllables(self) -> set[int]:

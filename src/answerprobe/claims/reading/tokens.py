@@ -13,6 +13,7 @@ _VOWEL_SIGNS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0de
 TOKEN = re.compile(
     rf"[^\W\d_¼-¾⅐-⅞{_DENSE}](?:[^\W\d_¼-¾⅐-⅞{_DENSE}]+|[{_VOWEL_SIGNS}])*+|\d+|\S|\n"
 )
+DENSE_SIGN = re.compile(f"[{_DENSE}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # These words are nothing but their accent: `è` (is) is not `e` (and), nor `sí` (yes) `si` (if).
 _ACCENTED_WORDS = frozenset(("à", "è", "é", "sí"))

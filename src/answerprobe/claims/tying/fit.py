@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from answerprobe.claims.facts import Reference
-from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.answer import Answer, read_short
 from answerprobe.claims.reading.labels import read_label
 from answerprobe.claims.tying.setting import Setting
 from answerprobe.claims.tying.topics import GROUPS
@@ -49,7 +49,7 @@ class Target:
         for group, member in self.label.topics:
             self.topics.setdefault(group, set()).add(member)
         self._raised: dict[str, set[str]] = {}
-        for passage in (answer.question, Answer(self.fact.subject, answer.language)):
+        for passage in (answer.question, read_short(self.fact.subject, answer.language)):
             for mark in passage.marks.all("topics"):
                 for group, member in mark.value:
                     self._raised.setdefault(group, set()).add(member)

@@ -102,6 +102,8 @@ def is_dated(setting: Setting, on: date | None) -> bool:
 def _year_in(setting: Setting, start: int, end: int) -> tuple[int, bool, bool] | None:
     """Return a year in the tokens, and whether the value holds since then or until then."""
     answer = setting.answer
+    if _YEARS.isdisjoint(answer.words[start:end]):
+        return None
     for at in range(start, end):
         if answer.words[at] not in _YEARS or setting.mention.start <= at < setting.mention.end:
             continue

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from answerprobe.claims.reading.answer import Answer
@@ -137,8 +138,9 @@ class Subjects:
     def _actors(self) -> Iterator[Span]:
         """Yield unknown names of two or more words that open a clause and act in it."""
         answer, done = self._answer, 0
-        for at, written in enumerate(answer.written):
-            if at < done or not written[0].isupper() or not answer.capitalized(at + 1):
+        capitals = [at for at, written in enumerate(answer.written) if written.istitle()]
+        for at, following in pairwise(capitals):
+            if at < done or following > at + 1 or self.knows(answer.words[following]):
                 continue
             name = list(self._name_words(at, 1))
             done = max(name, default=at) + 1
@@ -181,7 +183,7 @@ class Subjects:
         for probe in range(at, at + step * _LONGEST_NAME, step):
             if answer.capitalized(probe) and answer.is_content(probe):
                 tags = ("topics", "about", "plain_words", "days", "venues", "now", "open")
-                if any(answer.marks.at(tag, probe) for tag in tags):
+                if answer.marks.past_any(tags, probe) > probe:
                     return
                 lone = step > 0 and not links and answer.setting("capital_nouns")
                 if not (lone and answer.word(probe + 1) == ":"):

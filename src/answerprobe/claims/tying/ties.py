@@ -13,11 +13,11 @@ from answerprobe.claims.tying.setting import Setting
 from answerprobe.claims.tying.subjects import Subjects
 
 # Words of these lists do not set one value apart from another.
-_NEUTRAL = (
+_NEUTRAL = frozenset((
     "about", "plain_words", "hedges", "now", "roughly", "roughly_after", "venues", "yes", "no",
     "at_least", "at_most", "choices", "pleasantries", "disagreement", "only", "or", "and", "but",
-    "was", "open", "opens", "closes", "copulas", "address_leads", "counters", "per",
-)  # fmt: skip
+    "was", "open", "opens", "closes", "copulas", "address_leads", "counters",
+))  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -64,19 +64,16 @@ class Tie:
             if mention.start <= at < mention.end:
                 at = mention.end
                 continue
-            known = max(answer.marks.past(tag, at) for tag in _NEUTRAL)
+            known = answer.marks.past_any(_NEUTRAL, at)
             if topic := answer.marks.at("topics", at):
                 own = self.target.topics
                 usual = {("item", "admission"), ("who", "adult")}
                 if topic.value & usual or any(m in own.get(g, ()) for g, m in topic.value):
                     known = max(known, topic.end)
-            if (
-                known == at
-                and (answer.is_content(at) or is_digits(word))
-                and answer.is_free(at, at + 1)
-            ):
-                if at not in self.target.own_tokens and not self.subjects.knows(word):
-                    yield word
+            telling = known == at and (answer.is_content(at) or is_digits(word))
+            telling = telling and answer.is_free(at, at + 1) and at not in self.target.own_tokens
+            if telling and not self.subjects.knows(word):
+                yield word
             at = max(known, at + 1)
 
 

@@ -8,13 +8,13 @@ from answerprobe.claims.kinds.base import Kind, Mention, MisfitError, Ruling
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.language import NEUTRAL, load_language
 from answerprobe.claims.reading.layout import Span
-from answerprobe.claims.reading.tokens import is_dense, is_word
+from answerprobe.claims.reading.tokens import DENSE_SIGN, is_dense, is_word
 
 _LONGEST = 300
 
 
 def find(answer: Answer, registered: Sequence[Address]) -> Iterator[Mention[Address]]:
-    if not answer.text.isascii():
+    if DENSE_SIGN.search(answer.text):
         yield from dense.find(answer, registered)
     yield from extent.find(answer, registered)
 

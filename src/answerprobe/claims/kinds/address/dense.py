@@ -67,10 +67,13 @@ def _stem(area: str) -> str:
 
 def find(answer: Answer, registered: Sequence[Address]) -> Iterator[Mention[Address]]:
     known = {area for address in registered for area in address.street}
-    done = 0
+    signs, done = (*spellings("areas"), *known), 0
     for numeral in answer.free_numerals():
         at = numeral.start
         if at < done or not is_dense(answer.word(at - 1)) or is_hiragana(answer.words[at - 1]):
+            continue
+        before = answer.text[max(0, answer.starts[at] - _LONGEST) : answer.starts[at]]
+        if not any(map(before.__contains__, signs)):
             continue
         start, end = _start(answer, at, done), _end(answer, at)
         if end == at or not answer.is_free(start, end):

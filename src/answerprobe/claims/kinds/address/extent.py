@@ -8,12 +8,12 @@ from answerprobe.claims.kinds.address.parts import Address
 from answerprobe.claims.kinds.address.words import (
     POSTCODE,
     binds,
+    is_anchor,
     is_dated,
     is_house,
     is_name,
     is_ordinal,
     is_own,
-    may_name_a_street,
     role,
     street_word,
 )
@@ -32,12 +32,8 @@ _SEPARATORS = frozenset(",-/—")
 def find(answer: Answer, registered: Sequence[Address]) -> Iterator[Mention[Address]]:
     """Start from a word for a street, a registered street's name or a postcode."""
     names = {word for address in registered for word in address.street}
-    anchors = [
-        at
-        for word, positions in answer.positions.items()
-        if word in names or may_name_a_street(word) or (len(word) in (4, 5) and is_digits(word))
-        for at in positions
-    ]
+    words = {*filter(is_anchor, answer.positions), *(names & answer.positions.keys())}
+    anchors = [at for word in words for at in answer.positions[word]]
     done = 0
     for at in sorted(anchors):
         street = _street_around(answer, at, done) if at >= done else None

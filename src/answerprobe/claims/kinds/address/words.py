@@ -50,8 +50,12 @@ def _plain(word: str) -> StreetWord | None:
     return None
 
 
-def may_name_a_street(word: str) -> bool:
-    return word in _signed() or _plain(word) is not None
+@lru_cache(maxsize=1 << 14)
+def is_anchor(word: str) -> bool:
+    """Whether an address may stand around the word: it is a street or may be a postcode."""
+    return (
+        word in _signed() or _plain(word) is not None or (len(word) in (4, 5) and is_digits(word))
+    )
 
 
 def street_word(answer: Answer, at: int) -> StreetWord | None:

@@ -144,11 +144,11 @@ def _is_measure(answer: Answer, at: int) -> bool:
 def counts_something(answer: Answer, clock: Clock) -> bool:
     """Whether bare numbers are followed by what they count, as in `6-12 years`."""
     marks, end = answer.marks, clock.end
-    if any(marks.at(tag, end) for tag in ("units", "counters", "months", "age_after", "topics")):
+    if marks.past_any(("units", "counters", "months", "age_after", "topics"), end) > end:
         return True
     if marks.ending("age", clock.start) or marks.ending("months", clock.start):
         return True
     word = answer.word(end)
-    timely = any(marks.at(tag, end) for tag in ("days", "short_days", "open", "until_after"))
+    timely = marks.past_any(("days", "short_days", "open", "until_after"), end) > end
     glued = answer.joined(end) and is_word(word) and not is_dense(word)
     return glued or (answer.is_content(end) and not timely)

@@ -83,7 +83,7 @@ def _saying(
     marks = answer.marks
     start, end = clock.start, clock.end
     if not clock.marked:
-        if counts_something(answer, clock) or not _is_timely(answer, start, with_days):
+        if not _is_timely(answer, start, with_days) or counts_something(answer, clock):
             return None
         pointed = marks.ending("at", start) or marks.ending("until", start)
         if len(clock.times) == 1 and not (pointed or marks.at("until_after", end)):
