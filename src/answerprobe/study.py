@@ -12,16 +12,16 @@ from answerprobe.collect.control import Control
 from answerprobe.collect.progress import Progress
 from answerprobe.errors import InputError
 from answerprobe.findings import Answer, Findings, answer_of, columns_of, findings_of, rows_of
-from answerprobe.ledger import reading
+from answerprobe.ledger import Effect, reading
 from answerprobe.plan import Assistant, Setup, setup_from_code, setup_from_file
 from answerprobe.records.facts import Fact
 from answerprobe.records.questions import QuestionSet
 from answerprobe.report import report_text
-from answerprobe.review import Verification, verify
-from answerprobe.session import Run, Session
+from answerprobe.review import Bundled, Verification, verify, write_bundle
+from answerprobe.session import Amending, Run, Session
 
 _Path = str | PathLike[str]
-_Table = Literal["answers", "claims", "sources", "attempts"]
+_Table = Literal["answers", "claims", "sources", "attempts", "withdrawn"]
 
 
 class Study:
@@ -41,6 +41,7 @@ class Study:
         repeats: int = 1,
         contact: str | None = None,
         archive: _Path | None = None,
+        amendments: _Path | None = None,
         collection: Mapping[str, Any] | None = None,
         scoring: Mapping[str, Any] | None = None,
     ) -> None:
@@ -51,6 +52,7 @@ class Study:
             "repeats": repeats,
             "contact": contact,
             "archive": archive and fspath(archive),
+            "amendments": amendments and fspath(amendments),
             "collection": collection,
             "scoring": scoring,
         }
@@ -66,7 +68,7 @@ class Study:
 
     @classmethod
     def open(cls, archive: _Path) -> Self:
-        """Open an archive alone, for reading."""
+        """Open an archive alone, or a bundle, for reading."""
         with Reader(Path(archive)):
             return cls._of(None, Path(archive).absolute())
 
@@ -113,6 +115,17 @@ class Study:
         """Score the answers that have no verdicts yet, asking the judge if there is one."""
         return self._session(progress).score()
 
+    def amend(
+        self, file: _Path | None = None, *, reason: str | None = None, dry_run: bool = False
+    ) -> Effect:
+        """Amend the plan by a file, or with a `reason` by what was changed in this study."""
+        if file is not None and reason is not None:
+            raise InputError("An amendment file holds its own reason. Give one or the other.")
+        amending = Amending(self._own_setup(), None if file is None else Path(file), reason)
+        if not dry_run:
+            amending.commit(Progress(shown=False))
+        return amending.effect
+
     def findings(self) -> Findings:
         with reading(self._archive) as (_, ledger):
             return findings_of(ledger)
@@ -137,10 +150,18 @@ class Study:
         with reading(self._archive) as (archive, ledger):
             return report_text(archive, ledger, format)
 
-    def verify(self, seal: str | None = None) -> Verification:
+    def verify(self, seal: str | None = None, *, report: _Path | None = None) -> Verification:
         """Check the chain and derive the figures again. Raise ArchiveError if they do not hold."""
         with Reader(self._archive) as archive:
-            return verify(archive, seal)
+            return verify(archive, seal, None if report is None else Path(report))[0]
+
+    def bundle(
+        self, path: _Path, *, withhold: Iterable[str] = (), reason: str | None = None
+    ) -> Bundled:
+        """Write a zip file for reviewers. `withhold` holds ids of answers or of assistants."""
+        names = [withhold] if isinstance(withhold, str) else withhold
+        with reading(self._archive) as (archive, ledger):
+            return write_bundle(archive, ledger, Path(path), names, reason)
 
     @classmethod
     def _of(cls, setup: Setup | None, archive: Path) -> Self:
@@ -148,7 +169,10 @@ class Study:
         study._setup, study._archive = setup, archive
         return study
 
-    def _session(self, progress: bool, control: Control | None = None) -> Session:
+    def _own_setup(self) -> Setup:
         if self._setup is None:
             raise InputError(f"{self._archive} was opened alone, for reading. Load its study file.")
-        return Session(self._setup, Progress(progress), control)
+        return self._setup
+
+    def _session(self, progress: bool, control: Control | None = None) -> Session:
+        return Session(self._own_setup(), Progress(progress), control)

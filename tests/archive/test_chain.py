@@ -34,7 +34,7 @@ def test_verify_says_which_levels_it_checked(archive):
     said = " ".join(command("verify", archive, "--seal", report(archive)["seal"]).stdout.split())
 
     assert "1 archived set added up again" in said
-    assert "3 attempts read again from the raw bytes; 3 answers scored again" in said
+    assert "3 attempts read again from the raw bytes; 3 sets of verdicts derived again" in said
 
 
 def test_hashes_follow_the_published_format(archive):

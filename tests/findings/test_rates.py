@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from findings.made_up import (
     FAILED,
@@ -16,7 +14,6 @@ from findings.made_up import (
 )
 from support.studies import CREDITS, command, write_study
 
-from answerprobe.findings import archived_form
 from answerprobe.stats import rate
 
 
@@ -160,13 +157,6 @@ def test_a_very_large_study_says_which_subjects_and_questions_it_does_not_list(t
     assert findings.questions[0].id == "q501"
     assert findings.assistants["a"].asked.total == 1
     assert any("first 500 of the 502 subjects" in note for note in findings.notes)
-
-
-def test_the_archived_figures_hold_no_float(tmp_path):
-    archived = archived_form(tickets(tmp_path, a=[RIGHT, WRONG, RIGHT]).findings())
-
-    json.loads(json.dumps(archived), parse_float=pytest.fail)
-    assert archived["assistants"][0]["asked"]["value"] == "0.666667"
 
 
 def test_check_forecasts_narrower_intervals_for_more_subjects(tmp_path):

@@ -48,6 +48,11 @@ def forge(archive, kind, old, new):
         previous = None
         rows = db.execute("SELECT seq, kind, time, salt, payload FROM entries").fetchall()
         for seq, entry_kind, time, salt, payload in rows:
+            if payload is None:  # withheld, so its commitment stays
+                (previous,) = db.execute(
+                    "SELECT hash FROM entries WHERE seq = ?", (seq,)
+                ).fetchone()
+                continue
             if entry_kind == "findings":
                 payload = payload.replace(json.loads(payload)["seal"], previous)
             commitment = digest(salt + payload)

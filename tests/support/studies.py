@@ -70,14 +70,14 @@ def archive_of(study):
     return study.parent / "archive" / "s.sqlite"
 
 
-def command(*words, status=0, input=None):
-    result = CliRunner().invoke(main, list(map(str, words)), input, catch_exceptions=False)
+def command(*typed, status=0, input=None):
+    result = CliRunner().invoke(main, list(map(str, typed)), input, catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
 
 
-def process(*words, **options):
-    arguments = [sys.executable, "-m", "answerprobe", *map(str, words)]
+def process(*typed, **options):
+    arguments = [sys.executable, "-m", "answerprobe", *map(str, typed)]
     return subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
 
 
@@ -93,3 +93,19 @@ def outcomes(study, position=0):
 def table(study, name):
     lines = command("export", study, name, "--format", "jsonl").stdout.split("\n")
     return [json.loads(line) for line in lines if line]
+
+
+def amend(study, status=0, **changes):
+    """Amend a study by a file."""
+    file = study.with_name("change.toml")
+    file.write_text(tomli_w.dumps({"reason": "It had to change."} | changes), "utf-8")
+    return command("amend", study, file, status=status)
+
+
+def amend_from_edits(study, *options, status=0):
+    return command("amend", study, "--from-edits", "--reason", "A slip.", *options, status=status)
+
+
+def words(result):
+    """Return a command's output with its line breaks and padding undone."""
+    return " ".join(result.output.split())

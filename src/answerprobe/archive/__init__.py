@@ -1,11 +1,14 @@
 """An append-only, hash-chained store of entries and their blobs. It knows no method."""
 
-from answerprobe.archive.chain import Draft, Entry, canonical, sha256
+from answerprobe.archive.chain import WITHHOLDING, Draft, Entry, canonical, sha256
+from answerprobe.archive.copying import copy_archive
 from answerprobe.archive.integrity import Chain, check_chain
+from answerprobe.archive.packed import is_zip
 from answerprobe.archive.reader import Reader, is_archive
 from answerprobe.archive.writer import Writer
 
 __all__ = [
+    "WITHHOLDING",
     "Chain",
     "Draft",
     "Entry",
@@ -13,6 +16,8 @@ __all__ = [
     "Writer",
     "canonical",
     "check_chain",
+    "copy_archive",
     "is_archive",
+    "is_zip",
     "sha256",
 ]

@@ -5,6 +5,9 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+WITHHOLDING = "withholding"
+"""The kind of entry that declares which payloads a published copy leaves out."""
+
 _ENCODER = json.JSONEncoder(
     ensure_ascii=False, allow_nan=False, sort_keys=True, separators=(",", ":")
 )
@@ -26,8 +29,9 @@ class Entry:
     time: str
     hash: str
     payload: dict[str, Any] | None
-    """None when a published copy withholds it."""
+    """When it is withheld, its stand-in. None when it was removed and has none."""
     blobs: tuple[str, ...]
+    withheld: bool = False
 
 
 def canonical(value: object) -> str:

@@ -3,16 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from sqlmodel import select, text
+from sqlmodel import select
 
 from answerprobe.archive.reader import Reader
-from answerprobe.archive.schema import BLOBS, TABLES
+from answerprobe.archive.schema import BLOBS
 from answerprobe.errors import ArchiveError
-
-_COLUMNS = text(
-    "SELECT m.name, c.name FROM sqlite_master m, pragma_table_xinfo(m.name) c "
-    "WHERE m.type IN ('table', 'view')"
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,19 +24,16 @@ class Chain:
 
 def check_chain(archive: Reader, seal: str | None = None) -> Chain:
     """Raise ArchiveError at the first fault, or if `seal` is not the hash of an entry."""
-    _check_tables(archive)
     last, reached = None, False
     later: Counter[str] = Counter()
     blobs: set[str] = set()
-    withheld: set[int] = set()
-    declared: set[int] = set()
+    withheld = 0
     for last in archive.entries():
         later[last.kind] += reached
         reached = reached or last.hash == seal
         if last.payload is None:
-            withheld.add(last.seq)
-        elif last.kind == "withholding":
-            declared.update(last.payload["entries"])
+            raise archive.damaged(f"the payload of entry {last.seq} was removed")
+        withheld += last.withheld
         for hash in set(last.blobs) - blobs:
             try:
                 archive.blob(hash)
@@ -50,8 +42,6 @@ def check_chain(archive: Reader, seal: str | None = None) -> Chain:
             blobs.add(hash)
     if last is None:
         raise archive.damaged("it has no entries")
-    if undeclared := withheld - declared:
-        raise archive.damaged(f"the payload of entry {min(undeclared)} was removed")
     if strays := {row.hash for row in archive.rows(select(BLOBS.c.hash))} - blobs:
         raise archive.damaged(f"blob {min(map(str, strays))} belongs to no entry")
     if seal and not reached:
@@ -60,12 +50,5 @@ def check_chain(archive: Reader, seal: str | None = None) -> Chain:
             "or the seal is another study's."
         )
     return Chain(
-        seal=last.hash, entries=last.seq, blobs=len(blobs), withheld=len(withheld), later=+later
+        seal=last.hash, entries=last.seq, blobs=len(blobs), withheld=withheld, later=+later
     )
-
-
-def _check_tables(archive: Reader) -> None:
-    found = {(table, column) for table, column in archive.rows(_COLUMNS)}
-    expected = {(name, column.name) for name, table in TABLES.items() for column in table.columns}
-    if odd := found ^ expected:
-        raise archive.damaged(f"its table {min(odd)[0]} is not as the format defines it")

@@ -4,51 +4,53 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from sqlalchemy import Executable, bindparam
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import select
+from sqlmodel import select, text
 
 from answerprobe.archive import schema
-from answerprobe.archive.chain import Entry, commitment, entry_hash, sha256
+from answerprobe.archive.chain import WITHHOLDING, Entry, commitment, entry_hash, sha256
+from answerprobe.archive.packed import is_zip, starts_with, unpack
 from answerprobe.archive.schema import BLOBS, ENTRIES
 from answerprobe.errors import ArchiveError, InputError
 
 _PAGE = 500
 _ENTRY = ENTRIES.select().where(ENTRIES.c.seq == bindparam("seq"))
 _BLOB = select(BLOBS.c.data).where(BLOBS.c.hash == bindparam("hash"))
+_WITHHOLDINGS = ENTRIES.select().where(ENTRIES.c.kind == WITHHOLDING, ENTRIES.c.salt.is_not(None))
+_COLUMNS = text(
+    "SELECT m.type, m.name, c.name, c.hidden FROM sqlite_master m, pragma_table_xinfo(m.name) c "
+    "WHERE m.type IN ('table', 'view')"
+)
 
 
 def is_archive(path: Path) -> bool:
     """Tell an SQLite file from a study file."""
-    try:
-        with path.open("rb") as file:
-            return file.read(16) == b"SQLite format 3\0"
-    except OSError:
-        return False
+    return starts_with(path, b"SQLite format 3\0")
 
 
 class Reader:
-    """An open archive. Use it as a context manager."""
+    """An open archive, alone or in a bundle. Use it as a context manager."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with self._translating("opened"):
-            self._db = schema.connect(self._open)
-        try:
+        with ExitStack() as self._resources:
+            with self._translating("opened"):
+                self._db = self._resources.enter_context(schema.connect(self._open))
             self._prepare()
-        except BaseException:
-            self._db.close()
-            raise
+            self._resources = self._resources.pop_all()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._db.close()
+        self._resources.close()
 
     def entries(self, after: Entry | None = None) -> Iterator[Entry]:
         """Yield entries in order, checking that each follows the one before."""
@@ -65,8 +67,9 @@ class Reader:
                 yield self._checked(row)
 
     def entry(self, seq: int) -> Entry:
-        (row,) = self.rows(_ENTRY, seq=seq)
-        return self._checked(row)
+        for row in self.rows(_ENTRY, seq=seq):
+            return self._checked(row)
+        raise self.damaged(f"entry {seq} is missing")
 
     def blob(self, hash: str) -> bytes:
         rows = self.rows(_BLOB, hash=hash)
@@ -91,7 +94,10 @@ class Reader:
     def _open(self) -> sqlite3.Connection:
         if not self.path.is_file():
             raise InputError(f"There is no archive at {self.path}.")
-        uri = self.path.resolve().as_uri() + "?mode=ro"
+        file = self.path
+        if is_zip(file):
+            file = unpack(file, Path(self._resources.enter_context(TemporaryDirectory())))
+        uri = file.resolve().as_uri() + "?mode=ro"
         return sqlite3.connect(uri, uri=True, timeout=30, check_same_thread=False)
 
     def _prepare(self) -> None:
@@ -102,21 +108,46 @@ class Reader:
                 f"{self.path} has archive format {version}, and this answerprobe reads format "
                 f"{schema.FORMAT}. Install a newer release."
             )
+        # A view or a computed column in a stranger's file would be a program of theirs.
+        expected = {("table", n, c.name, 0) for n, t in schema.TABLES.items() for c in t.columns}
+        if odd := {tuple(row) for row in self.rows(_COLUMNS)} ^ expected:
+            raise self.damaged(f"its table {min(odd)[1]} is not as the format defines it")
+
+    @cached_property
+    def _stand_ins(self) -> dict[int, dict[str, Any]]:
+        stand_ins: dict[int, dict[str, Any]] = {}
+        for row in self.rows(_WITHHOLDINGS):
+            listed = self._checked(row).payload or {}
+            try:
+                pairs = zip(listed["entries"], listed["stand_ins"], strict=True)
+                stand_ins |= {seq: dict(each) for seq, each in pairs}
+            except (LookupError, TypeError, ValueError):
+                raise self.damaged(f"entry {row.seq} is malformed") from None
+        return stand_ins
 
     def _pragma(self, statement: str) -> object:
         with self._translating("read"):
             return self._db.exec_driver_sql(f"PRAGMA {statement}").scalar()
 
     def _checked(self, row: Any) -> Entry:
-        seq, kind, time, previous, committed, hash, salt, text = row
+        seq, kind, time, previous, committed, hash, salt, written = row
         try:
             if entry_hash(kind=kind, time=time, previous=previous, commitment=committed) != hash:
                 raise self.damaged(f"the kind, time or hash of entry {seq} was changed")
-            if salt is None and text is None:
-                return Entry(seq=seq, kind=kind, time=time, hash=hash, payload=None, blobs=())
-            if commitment(salt, text) != committed:
+            if salt is None and written is None:
+                stand_in = self._stand_ins.get(seq)
+                return Entry(
+                    seq=seq,
+                    kind=kind,
+                    time=time,
+                    hash=hash,
+                    payload=stand_in,
+                    blobs=(),
+                    withheld=True,
+                )
+            if commitment(salt, written) != committed:
                 raise self.damaged(f"the payload of entry {seq} ({kind}) was changed")
-            payload = json.loads(text)
+            payload = json.loads(written)
             blobs = tuple(payload.pop("blobs", ()))
         except (TypeError, ValueError, AttributeError, RecursionError):
             raise self.damaged(f"entry {seq} is malformed") from None

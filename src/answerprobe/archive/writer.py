@@ -3,9 +3,10 @@
 import secrets
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +52,7 @@ class Writer(Reader):
         with suppress(ArchiveError):
             self._pragma("wal_checkpoint(TRUNCATE)")
             self._pragma("journal_mode = DELETE")
-        self._db.close()
+        super().__exit__()
         self._unlock()
 
     def append(self, drafts: Iterable[Draft]) -> None:
@@ -68,6 +69,16 @@ class Writer(Reader):
                     rows = []
             if rows:
                 self._db.execute(ENTRIES.insert(), rows)
+
+    def adopt(self, source: Reader, last: int, withheld: Container[int]) -> None:
+        """Fill an empty archive with another's entries, some without payload, salt and blobs."""
+        with self._transaction():
+            for entry in islice(source.entries(), last):
+                (row,) = source.rows(ENTRIES.select().where(ENTRIES.c.seq == entry.seq))
+                gone = dict.fromkeys(("salt", "payload")) if entry.seq in withheld else {}
+                self._db.execute(ENTRIES.insert(), row._asdict() | gone)
+                for hash in () if gone else entry.blobs:
+                    self._store(source.blob(hash))
 
     def _row(self, draft: Draft, seq: int, previous: str | None) -> dict[str, Any]:
         blobs = sorted({self._store(blob) for blob in draft.blobs})

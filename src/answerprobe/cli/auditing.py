@@ -1,12 +1,31 @@
-"""Commands for auditing an archive. STUDY may be a study file or an archive."""
+"""Commands for auditing an archive. STUDY may be a study file, an archive or a bundle."""
 
 import sys
 from pathlib import Path
 
 import click
 
-from answerprobe.cli.console import archive_file, study_argument, write
-from answerprobe.terminal import escaped
+from answerprobe.cli.console import archive_file, say, study_argument, write
+from answerprobe.errors import ArchiveError, InputError, PlanChangedError
+from answerprobe.terminal import counted, escaped
+
+_FILE = click.Path(path_type=Path, dir_okay=False)
+
+
+@click.command()
+@study_argument
+def log(study: Path) -> None:
+    """Tell the study's history in order, with a seal for each step.
+
+    \b
+    Example:
+      answerprobe log museums.zip
+    """
+    from answerprobe.ledger import reading
+    from answerprobe.review.history import history_text
+
+    with reading(archive_file(study)) as (archive, ledger):
+        write([history_text(archive, ledger)])
 
 
 @click.command()
@@ -15,7 +34,7 @@ from answerprobe.terminal import escaped
 @click.option("--raw", is_flag=True, help="Print the response's bytes and nothing else.")
 @click.option("--attempt", type=click.IntRange(1), help="With --raw: an earlier attempt's number.")
 def show(study: Path, answer_id: str, raw: bool, attempt: int | None) -> None:
-    """Show one answer with its claims, sources and attempts.
+    """Show one answer's trail: claims, sources, earlier verdicts, requests and responses.
 
     ID is the `id` from `export answers`, or enough of its start.
 
@@ -24,37 +43,81 @@ def show(study: Path, answer_id: str, raw: bool, attempt: int | None) -> None:
       answerprobe show museums.toml 3f9a1c
       answerprobe show museums.toml 3f9a1c --raw > response.json
     """
-    from answerprobe.findings import answer_of, attempt_rows, raw_response
+    from answerprobe.findings import raw_response
     from answerprobe.ledger import reading
-    from answerprobe.report import answer_text
+    from answerprobe.review.trail import trail_text
 
     if attempt and not raw:
         raise click.UsageError("--attempt goes with --raw.")
     with reading(archive_file(study)) as (archive, ledger):
-        state = ledger.find(answer_id)
         if not raw:
-            answer, attempts = answer_of(archive, state), attempt_rows(archive, ledger, state)
-            write([answer_text(answer, state.slot.assistant, ledger.plan.fact_by_id, attempts)])
-        elif sys.stdout.isatty():
-            write([escaped(raw_response(archive, state, attempt).decode(errors="replace")), "\n"])
-        else:
-            sys.stdout.buffer.write(raw_response(archive, state, attempt))
+            write([trail_text(archive, ledger, answer_id)])
+            return
+        _, state = ledger.find(answer_id)
+        if state.withheld:
+            raise InputError(f"Answer {state.slot.id} is withheld from this copy of the archive.")
+        body = raw_response(archive, state, attempt)
+    if sys.stdout.isatty():
+        write([escaped(body.decode(errors="replace")), "\n"])
+    else:
+        sys.stdout.buffer.write(body)
 
 
 @click.command()
 @study_argument
 @click.option("--seal", metavar="HASH", help="A published seal that the archive must lead through.")
-def verify(study: Path, seal: str | None) -> None:
-    """Check the chain and derive the figures again, offline.
+@click.option("--report", type=_FILE, help="A published JSON report to hold to the archive.")
+def verify(study: Path, seal: str | None, report: Path | None) -> None:
+    """Check the chain, and derive the verdicts and figures again, offline.
 
     \b
     Example:
-      answerprobe verify archive/museums.sqlite --seal sha256:9c0f...
+      answerprobe verify museums.zip --seal sha256:9c0f...
+      answerprobe verify archive/museums.sqlite --report findings.json
+    """
+    from answerprobe import review
+    from answerprobe.archive import Reader
+    from answerprobe.plan import setup_from_file
+    from answerprobe.review.wording import verification_text
+    from answerprobe.session import require_amendment_files
+
+    path = archive_file(study)
+    with Reader(path) as archive:
+        done, ledger = review.verify(archive, seal, report)
+        if path != study and ledger.amendments:
+            try:
+                require_amendment_files(archive, ledger, setup_from_file(study).amendments)
+            except PlanChangedError as error:
+                raise ArchiveError(f"The archive holds, but {error}") from None
+    write([verification_text(done, seal_given=seal is not None)])
+
+
+@click.command()
+@study_argument
+@click.option("-o", "--output", type=_FILE, required=True, help="The zip file to write.")
+@click.option(
+    "--withhold",
+    metavar="ID",
+    multiple=True,
+    help="Leave out an answer, or all of an assistant's. Repeat it for more.",
+)
+@click.option("--reason", metavar="TEXT", help="Why they are withheld. Reviewers will see it.")
+def bundle(study: Path, output: Path, withhold: tuple[str, ...], reason: str | None) -> None:
+    """Put all that a reviewer needs into one file, and print its seal.
+
+    \b
+    Example:
+      answerprobe bundle museums.toml -o museums.zip
+      answerprobe bundle museums.toml -o museums.zip --withhold 3f9a1c --reason "It names a guest."
     """
     from answerprobe import Study
-    from answerprobe.report import verification_text
 
-    write([verification_text(Study.open(archive_file(study)).verify(seal), seal_given=bool(seal))])
+    done = Study.open(archive_file(study)).bundle(output, withhold=withhold, reason=reason)
+    write([done.seal + "\n"])
+    withheld = f", with {counted(done.withheld, 'answer')} withheld" * bool(done.withheld)
+    say(f"Wrote {output}{withheld}. Publish the seal where you cannot change it.")
+    if done.twins:
+        say(f"These answers are in it, and have a withheld one's words: {' '.join(done.twins)}")
 
 
-COMMANDS = (show, verify)
+COMMANDS = (log, show, verify, bundle)

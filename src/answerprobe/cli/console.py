@@ -25,13 +25,11 @@ def say(message: str) -> None:
 def write(texts: Iterable[str], output: Path | None = None) -> None:
     """Write data as UTF-8, whatever the system's own encoding is."""
     if output is None:
-        sys.stdout.buffer.writelines(text.encode() for text in texts)
+        for text in texts:
+            sys.stdout.buffer.write(text.encode())
         sys.stdout.buffer.flush()
         return
-    from answerprobe.archive import is_archive
-
-    if output.is_file() and (output.suffix.lower() == ".toml" or is_archive(output)):
-        raise InputError(f"{output} is an archive or a study's file. Choose another output.")
+    require_replaceable(output)
     # The first text is made before the file is opened, so that a refusal empties no file.
     texts = iter(texts)
     first = next(texts, "")
@@ -40,16 +38,26 @@ def write(texts: Iterable[str], output: Path | None = None) -> None:
         file.writelines(texts)
 
 
-def study_file(path: Path) -> Path:
+def require_replaceable(output: Path) -> None:
     from answerprobe.archive import is_archive
 
-    if is_archive(path):
-        raise InputError(f"{path} is an archive. This command needs the study file.")
+    if output.is_file() and (output.suffix.lower() in (".toml", ".zip") or is_archive(output)):
+        raise InputError(
+            f"{output} is an archive, a bundle or a study's file. Choose another name."
+        )
+
+
+def study_file(path: Path) -> Path:
+    from answerprobe.archive import is_archive, is_zip
+
+    if is_archive(path) or is_zip(path):
+        raise InputError(f"{path} is an archive or a bundle. This command needs the study file.")
     return path
 
 
 def archive_file(study: Path) -> Path:
-    from answerprobe.archive import is_archive
+    from answerprobe.archive import is_archive, is_zip
     from answerprobe.plan import archive_of
 
-    return study if is_archive(study) or study.suffix == ".sqlite" else archive_of(study)
+    named = study.suffix.lower() in (".sqlite", ".zip")
+    return study if named or is_archive(study) or is_zip(study) else archive_of(study)

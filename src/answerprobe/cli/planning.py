@@ -45,7 +45,7 @@ def check(study: Path) -> None:
     session = Session(setup, Progress(shown=False))
     forecasts = session.forecasts()
     seal = session.ledger.registration_seal if session.ledger else None
-    write([forecast_text(setup, seal, forecasts)])
+    write([forecast_text(session.setup, seal, forecasts)])
 
 
 @click.command()

@@ -7,7 +7,14 @@ from typing import Any
 
 import click
 
-from answerprobe.cli.console import archive_file, output_option, say, study_argument, write
+from answerprobe.cli.console import (
+    archive_file,
+    output_option,
+    require_replaceable,
+    say,
+    study_argument,
+    write,
+)
 from answerprobe.errors import InputError
 
 _Command = Callable[..., None]
@@ -45,25 +52,30 @@ def report(study: Path, form: str | None, output: Path | None) -> None:
     from answerprobe.ledger import reading
     from answerprobe.plan import setup_from_file
     from answerprobe.report import report_text
-    from answerprobe.session import require_same_plan
+    from answerprobe.session import in_force, require_amendment_files
 
     path = archive_file(study)
     with reading(path) as (archive, ledger):
         write([report_text(archive, ledger, _chosen(form, output, _REPORTS))], output)
-    if path != study:
-        try:
-            require_same_plan(setup_from_file(study), ledger)
-        except InputError as error:
-            say(f"The findings follow the registered plan, not the files as they are now. {error}")
+        if path != study:
+            try:
+                setup = in_force(setup_from_file(study), ledger)
+                require_amendment_files(archive, ledger, setup.amendments)
+            except InputError as error:
+                say(f"The findings follow the registered plan, not the files as they are. {error}")
 
 
 @click.command()
 @study_argument
-@click.argument("table", type=click.Choice(["answers", "claims", "sources", "attempts"]))
+@click.argument(
+    "table", type=click.Choice(["answers", "claims", "sources", "attempts", "withdrawn"])
+)
 @_format_option(_TABLES)
 @output_option
 def export(study: Path, table: str, form: str | None, output: Path | None) -> None:
     """Write a tidy table of answers, claims, sources or attempts.
+
+    `withdrawn` has the answers that amendments took out of the figures.
 
     \b
     Example:
@@ -86,8 +98,8 @@ def export(study: Path, table: str, form: str | None, output: Path | None) -> No
 
 
 def _write_bytes(data: bytes, output: Path | None) -> None:
-    write([], output)  # refuses a file that must not be replaced
     if output:
+        require_replaceable(output)
         output.write_bytes(data)
     else:
         sys.stdout.buffer.write(data)

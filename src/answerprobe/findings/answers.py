@@ -28,6 +28,8 @@ class Answer(Record):
     reason: str | None = None
     """Why it is no observation."""
     imported: bool = False
+    withheld: bool = False
+    """This copy of the archive leaves out its text and sources."""
     collected_at: datetime | None = None
     requested_model: str
     model: str | None = None
@@ -96,6 +98,7 @@ def answer_of(archive: Reader, state: SlotState) -> Answer:
         language=slot.language,
         repeat=slot.repeat,
         outcome=state.outcome,
+        withheld=state.withheld,
         requested_model=slot.assistant.model,
         **fields,
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from answerprobe.archive import Reader
-from answerprobe.ledger import Ledger, ReadingEntry, SlotState, payload_of
+from answerprobe.ledger import ReadingEntry, SlotState, payload_of
 from answerprobe.records.attempts import Attempt, Intent
 
 _UNKNOWN = (
@@ -14,7 +14,7 @@ _UNKNOWN = (
 
 
 def attempt_rows(
-    archive: Reader, ledger: Ledger, state: SlotState, *, judge: bool = False
+    archive: Reader, state: SlotState, *, judge: bool = False
 ) -> Iterator[dict[str, Any]]:
     """Yield the calls to the assistant, or else those to the judge about its answer.
 
@@ -32,7 +32,7 @@ def attempt_rows(
             row = rows.setdefault(attempt.attempt, _begun(attempt.attempt))
             row |= attempt.model_dump(mode="json", include=set(row))
             row |= {"imported": attempt.origin == "import", "status": attempt.exchanges[-1].status}
-        elif entry.kind == f"{prefix}reading":
+        elif entry.kind in (f"{prefix}reading", f"{prefix}rereading"):
             read = payload_of(archive, entry, ReadingEntry)
             fields = {"outcome", "reason", "model", "usage"}
             rows[read.attempt] |= read.reading.model_dump(mode="json", include=fields)

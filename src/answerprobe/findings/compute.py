@@ -1,14 +1,15 @@
 """Add up the ledger."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
 
 from answerprobe.claims import covers
+from answerprobe.findings.agreement import agreements_of
 from answerprobe.findings.breakdowns import Parts
+from answerprobe.findings.changes import adjudications_of, amendments_of
 from answerprobe.findings.clusters import Clusters
 from answerprobe.findings.comparisons import comparisons_of
 from answerprobe.findings.figures import ClaimCounts, ResultCounts, SlotCounts
@@ -23,22 +24,19 @@ from answerprobe.findings.model import (
 from answerprobe.findings.notes import limits_of, notes_on
 from answerprobe.findings.own_source import OwnSources
 from answerprobe.findings.questions import hardest_questions
-from answerprobe.findings.rates import TRIALS, rates_of, repeatability, scored, span_of
+from answerprobe.findings.rates import rates_of, repeatability, scored, span_of
 from answerprobe.findings.sources import overlaps_of, sources_of
-from answerprobe.ledger import Collected, Ledger, SlotState
-from answerprobe.plan import Plan, RunSettings
+from answerprobe.ledger import Collected, Ledger, Scope
+from answerprobe.plan import RunSettings
 from answerprobe.records.conditions import Conditions
-from answerprobe.stats import Rate
 
 _UNEVEN = Fraction(1, 10)
 
 
 def findings_of(ledger: Ledger) -> Findings:
     plan = ledger.plan
-    states: dict[str, list[SlotState]] = {each.id: [] for each in plan.assistants}
-    for state in ledger.slots.values():
-        states[state.slot.assistant.id].append(state)
-    figures = _Figures(plan, states, ledger.registered_at)
+    figures = _Figures(ledger.scope, ledger.registered_at)
+    states = figures.states
     times = [state.collected.at for state in ledger.slots.values() if state.collected]
     excluded = {assistant: slots.excluded for assistant, slots in figures.slots.items()}
     languages = dict.fromkeys(each.language for each in plan.questionsets)
@@ -50,7 +48,7 @@ def findings_of(ledger: Ledger) -> Findings:
         first_collected=min(times, default=None),
         last_collected=max(times, default=None),
         contact=plan.contact,
-        rules=ledger.registration.rules,
+        rules=ledger.rules,
         judge=plan.judge,
         repeats=plan.repeats,
         subjects=len(figures.parts.asked_subjects),
@@ -61,7 +59,15 @@ def findings_of(ledger: Ledger) -> Findings:
             for each in plan.questionsets
         ),
         uncovered_languages=tuple(each for each in languages if not covers(each)),
-        assistants={each.id: figures.of(each) for each in plan.assistants},
+        amendments=tuple(amendments_of(ledger)),
+        assistants=figures.of_all(),
+        as_registered=(
+            _Figures(ledger.scopes[0], ledger.registered_at).of_all() if ledger.amendments else None
+        ),
+        withdrawn=len(ledger.withdrawn()),
+        reviews=tuple(agreements_of(ledger.scope, ledger.reviews)),
+        adjudications=tuple(adjudications_of(ledger)),
+        withholding=tuple(ledger.withholding_reasons),
         comparisons=comparisons_of(plan, states),
         overlaps=tuple(overlaps_of(plan, states, excluded)),
         questions=hardest_questions(plan, ledger.slots.values()),
@@ -72,34 +78,21 @@ def findings_of(ledger: Ledger) -> Findings:
     return findings.model_copy(update=words)
 
 
-def archived_form(findings: Findings) -> dict[str, Any]:
-    """Return the figures as a `findings` entry holds them, with decimals as strings."""
-
-    def exact(rate: Rate) -> dict[str, Any]:
-        counts = {name: getattr(rate, name) for name in ("hits", "total", "clusters", "excluded")}
-        shares = {name: getattr(rate, name) for name in ("value", "low", "high")}
-        return counts | {k: None if v is None else f"{v:.6f}" for k, v in shares.items()}
-
-    def figures(each: AssistantFindings) -> dict[str, Any]:
-        counts = each.model_dump(include={"id", "slots", "unscored", "claims"})
-        return counts | {name: exact(getattr(each, name)) for name in TRIALS}
-
-    return {"seal": findings.seal, "assistants": [figures(a) for a in findings.assistants.values()]}
-
-
 class _Figures:
     """The assistants' figures under one plan, as amended or as registered."""
 
-    def __init__(
-        self, plan: Plan, states: Mapping[str, Sequence[SlotState]], registered_at: datetime
-    ) -> None:
-        self._plan, self._states, self._registered_at = plan, states, registered_at
+    def __init__(self, scope: Scope, registered_at: datetime) -> None:
+        plan, states = scope.plan, scope.by_assistant()
+        self._plan, self.states, self._registered_at = plan, states, registered_at
         self._clusters, self._own_sources = Clusters(plan), OwnSources(plan)
         self.parts = Parts(plan)
         self.slots = {assistant: SlotCounts.of(own) for assistant, own in states.items()}
 
-    def of(self, conditions: Conditions) -> AssistantFindings:
-        states, slots = self._states[conditions.id], self.slots[conditions.id]
+    def of_all(self) -> dict[str, AssistantFindings]:
+        return {each.id: self._of(each) for each in self._plan.assistants}
+
+    def _of(self, conditions: Conditions) -> AssistantFindings:
+        states, slots = self.states[conditions.id], self.slots[conditions.id]
         collected = [state.collected for state in states if state.collected]
         observed = [s.collected for s in states if s.collected and s.outcome == "observed"]
         searches = [each.searched for each in observed if each.searched is not None]
@@ -115,6 +108,7 @@ class _Figures:
             models=_models([s.collected for s in states if s.collected and s.settled]),
             unscored=len(observed) - len(answers),
             imported=sum(each.imported for each in collected),
+            withheld=sum(state.withheld for state in states),
             before_registration=sum(
                 each.at < self._registered_at for each in collected if each.imported
             ),
@@ -124,6 +118,7 @@ class _Figures:
             results=ResultCounts(**Counter[str](s.result for _, s in answers if s.result)),
             claims=ClaimCounts(**Counter[str](claim.verdict for claim in claims)),
             judged_claims=sum(claim.by == "judge" for claim in claims),
+            adjudicated_claims=sum(claim.by == "adjudication" for claim in claims),
             asked_span=span_of(rates.asked, states, self._plan),
             uneven_exclusions=self._is_uneven(slots),
             repeatability=repeatability(states, self._clusters, slots.excluded),

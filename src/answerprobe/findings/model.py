@@ -6,6 +6,8 @@ from typing import Any
 
 from pydantic import field_serializer
 
+from answerprobe.findings.agreement import Agreement
+from answerprobe.findings.changes import AdjudicationSummary, AmendmentSummary
 from answerprobe.findings.figures import (
     Breakdowns,
     ClaimCounts,
@@ -45,6 +47,7 @@ class AssistantFindings(Rates, _Named):
     models: tuple[ReturnedModel, ...]
     unscored: int
     imported: int
+    withheld: int
     before_registration: int
     searched: int | None
     """Observations in which a search was seen to run. None when no response could tell."""
@@ -53,7 +56,9 @@ class AssistantFindings(Rates, _Named):
     results: ResultCounts
     claims: ClaimCounts
     judged_claims: int
-    """Those of `claims` that the judge decided. A rule decided the others."""
+    """Those of `claims` that the judge decided."""
+    adjudicated_claims: int
+    """Those that an adjudication decided. A rule decided the others."""
     asked_span: Span | None
     uneven_exclusions: bool
     """A far greater share of its slots was excluded than of another assistant's."""
@@ -107,10 +112,16 @@ class Findings(Record):
     questionsets: tuple[QuestionSetCredits, ...]
     uncovered_languages: tuple[str, ...]
     """Those of the study's languages for which the rules have no words."""
-    amendments: tuple[()] = ()
+    amendments: tuple[AmendmentSummary, ...]
     assistants: dict[str, AssistantFindings]
     as_registered: dict[str, AssistantFindings] | None = None
     """The figures without the amendments, when there are any."""
+    withdrawn: int
+    """Answers that amendments took out of the figures. They stay in the archive."""
+    reviews: tuple[Agreement, ...]
+    adjudications: tuple[AdjudicationSummary, ...]
+    withholding: tuple[str, ...]
+    """Why this copy of the archive withholds answers, if it does."""
     comparisons: tuple[Comparison, ...]
     overlaps: tuple[Overlap, ...]
     questions: tuple[QuestionResults, ...]

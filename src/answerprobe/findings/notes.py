@@ -41,6 +41,10 @@ def notes_on(findings: Findings) -> Iterator[str]:
             concerned[note].append(each.id)
     for note, ids in concerned.items():
         yield f"{'Each of ' * (len(ids) > 1)}{', '.join(ids)}: {note}"
+    for reason in findings.withholding:
+        yield f"The reason for withholding: {reason}"
+    if changed := sum(each.applies for each in findings.adjudications):
+        yield f"The figures rest on {counted(changed, 'adjudication')}, listed with reasons."
     if findings.subjects == 1:
         yield "The study has one subject, so its intervals hold for that subject alone."
     if findings.subjects > MOST_SUBJECTS:
@@ -107,6 +111,11 @@ def _notes_on_answers(each: AssistantFindings) -> Iterator[str]:
         yield (
             f"{counted(each.imported, 'answer')} imported. Their dates and conditions are as the "
             "study's author states them."
+        )
+    if each.withheld:
+        yield (
+            f"{counted(each.withheld, 'answer')} withheld. Their outcomes and verdicts are as the "
+            "study's author states them, and they are in no figure about sources."
         )
     if each.before_registration:
         yield f"{counted(each.before_registration, 'answer')} collected before the registration."

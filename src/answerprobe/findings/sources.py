@@ -106,7 +106,7 @@ def overlaps_of(
 
 def _seen(states: Iterable[SlotState]) -> Iterator[_Seen]:
     for state in states:
-        if (score := counted_score(state)) and state.collected:
+        if (score := counted_score(state)) and state.collected and not state.withheld:
             yield _Seen(state.slot, state.collected, score)
 
 

@@ -8,11 +8,11 @@ from answerprobe.errors import InputError
 from answerprobe.findings.answers import answer_of
 from answerprobe.findings.attempts import attempt_rows
 from answerprobe.findings.rates import counted_score
-from answerprobe.ledger import Ledger, SlotState
+from answerprobe.ledger import Ledger, Scope, SlotState
 
 Row = dict[str, Any]
 
-_SLOT = ("id", "assistant", "question", "language", "repeat", "imported")
+_SLOT = ("id", "assistant", "question", "language", "repeat", "imported", "withheld")
 _SENT = (
     "sent_search", "sent_search_engine", "sent_effort", "sent_location", "sent_temperature",
     "sent_max_tokens", "sent_store",
@@ -35,6 +35,7 @@ COLUMNS: dict[str, tuple[str, ...]] = {
         "cost", "responses", "scrubbed", *_SENT,
     ),
 }  # fmt: skip
+COLUMNS["withdrawn"] = COLUMNS["answers"]
 _DECIMALS = {"temperature", "sent_temperature", "seconds", "reserved", "cost"}
 _OWN_TABLES = {"claims", "cited_sources", "retrieved_sources"}
 
@@ -42,7 +43,9 @@ _OWN_TABLES = {"claims", "cited_sources", "retrieved_sources"}
 def rows_of(archive: Reader, ledger: Ledger, table: str) -> Iterator[Row]:
     if table not in TABLES:
         raise InputError(f"There is no table {table}; there are {', '.join(TABLES)}.")
-    return (row for state in ledger.slots.values() for row in TABLES[table](archive, ledger, state))
+    planned = ((ledger.scope, state) for state in ledger.slots.values())
+    slots = ledger.withdrawn() if table == "withdrawn" else planned
+    return (row for scope, state in slots for row in TABLES[table](archive, scope, state))
 
 
 def columns_of(archive: Reader, ledger: Ledger, table: str) -> dict[str, list[Any]]:
@@ -51,25 +54,26 @@ def columns_of(archive: Reader, ledger: Ledger, table: str) -> dict[str, list[An
     return {name: [row[name] for row in rows] for name in COLUMNS[table]}
 
 
-def _answers(archive: Reader, ledger: Ledger, state: SlotState) -> Iterator[Row]:
+def _answers(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:
     answer = answer_of(archive, state).model_dump(mode="json", exclude=_OWN_TABLES)
-    facts = (ledger.plan.fact_by_id[fact] for fact in state.slot.question.facts)
+    facts = (scope.plan.fact_by_id[fact] for fact in state.slot.question.facts)
     answer["subjects"] = list(dict.fromkeys(fact.cluster for fact in facts))
     if score := counted_score(state):
         answer |= {
             key: list(getattr(score, key)) for key in ("asked", "stated_rightly", "unpublished")
         }
-    yield _row("answers", state, answer)
+    unknown = dict.fromkeys(("cited", "queries") if state.withheld else ())
+    yield _row("answers", state, answer | unknown)
 
 
-def _claims(archive: Reader, ledger: Ledger, state: SlotState) -> Iterator[Row]:
+def _claims(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:
     for claim in answer_of(archive, state).claims if state.score and state.score.claims else ():
-        fact = ledger.plan.fact_by_id.get(claim.fact or "")
+        fact = scope.plan.fact_by_id.get(claim.fact or "")
         against = {"subject": fact and fact.cluster, "reference": fact and fact.value}
         yield _row("claims", state, claim.model_dump(mode="json") | against)
 
 
-def _sources(archive: Reader, ledger: Ledger, state: SlotState) -> Iterator[Row]:
+def _sources(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:
     """Only observations have rows. Hidden fetches get one that says so, and no URL."""
     if state.outcome != "observed":
         return
@@ -80,12 +84,12 @@ def _sources(archive: Reader, ledger: Ledger, state: SlotState) -> Iterator[Row]
             statement = None if source.start is None else text[source.start : source.end]
             yield _row("sources", state, dict(source) | {"role": role, "statement": statement})
     if answer.retrieved_sources is None:
-        yield _row("sources", state, {"role": "not_observable"})
+        yield _row("sources", state, {"role": "withheld" if state.withheld else "not_observable"})
 
 
-def _attempts(archive: Reader, ledger: Ledger, state: SlotState) -> Iterator[Row]:
+def _attempts(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:
     for judge in (False, True) if state.judge_attempts else (False,):
-        for attempt in attempt_rows(archive, ledger, state, judge=judge):
+        for attempt in attempt_rows(archive, state, judge=judge):
             exchanges = attempt["exchanges"]
             bodies = {
                 "responses": [each["response"] for each in exchanges if each["response"]],
@@ -95,11 +99,12 @@ def _attempts(archive: Reader, ledger: Ledger, state: SlotState) -> Iterator[Row
             yield _row("attempts", state, used | attempt | bodies | {"judge": judge})
 
 
-TABLES: dict[str, Callable[[Reader, Ledger, SlotState], Iterator[Row]]] = {
+TABLES: dict[str, Callable[[Reader, Scope, SlotState], Iterator[Row]]] = {
     "answers": _answers,
     "claims": _claims,
     "sources": _sources,
     "attempts": _attempts,
+    "withdrawn": _answers,
 }
 
 
@@ -112,6 +117,7 @@ def _row(table: str, state: SlotState, values: Row) -> Row:
         "language": slot.language,
         "repeat": slot.repeat,
         "imported": bool(state.collected and state.collected.imported),
+        "withheld": state.withheld,
         **values,
         **{f"sent_{name}": value for name, value in (values.get("sent") or {}).items()},
     }

@@ -45,7 +45,8 @@ class Tagger:
             yield "kind", self._parts.kinds[fact]
         if (score := counted_score(state)) and state.collected:
             yield from self._of_score(score)
-            yield from self._of_sources(slot.id, state.collected, score)
+            if not state.withheld:
+                yield from self._of_sources(slot.id, state.collected, score)
             if score.result and self._results[_asking(state)] > 1:
                 yield "counted in", "repeatability"
 

@@ -10,15 +10,19 @@ from answerprobe.ledger.entries import (
     replies_of,
 )
 from answerprobe.ledger.opening import NotRegisteredError, reading
+from answerprobe.ledger.scope import Effect, Scope
+from answerprobe.ledger.stand_ins import stand_in
 from answerprobe.ledger.state import Collected, Score, SlotState
 from answerprobe.ledger.study import METHOD, Ledger
 
 __all__ = [
     "METHOD",
     "Collected",
+    "Effect",
     "Ledger",
     "NotRegisteredError",
     "ReadingEntry",
+    "Scope",
     "Score",
     "SlotState",
     "VerdictsEntry",
@@ -28,4 +32,5 @@ __all__ = [
     "reading",
     "reading_entry",
     "replies_of",
+    "stand_in",
 ]

@@ -10,6 +10,7 @@ from answerprobe.records.attempts import AboutAttempt, Attempt, Reply
 from answerprobe.records.base import Record
 from answerprobe.records.claims import Assessment
 from answerprobe.records.readings import Reading
+from answerprobe.records.reviews import Adjudication
 
 Payload = TypeVar("Payload", bound=Record)
 
@@ -17,6 +18,8 @@ Payload = TypeVar("Payload", bound=Record)
 class ReadingEntry(AboutAttempt):
     version: str
     reading: Reading
+    attempt_entry: int | None = None
+    """Set in a rereading: a newer version's reading of that earlier attempt."""
 
 
 class VerdictsEntry(AboutAttempt):
@@ -26,6 +29,8 @@ class VerdictsEntry(AboutAttempt):
     """The entry of the judge's reply that went into the assessment."""
     rejected: int | None = None
     """How many of that reply's claims quoted no part of the answer, or fitted no fact."""
+    adjudication: Adjudication | None = None
+    """The decision that led from the verdicts before to these."""
 
 
 def call_kind(step: str, about: AboutAttempt) -> str:

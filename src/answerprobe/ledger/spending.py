@@ -3,7 +3,8 @@
 from collections import Counter
 from decimal import Decimal
 
-_Call = tuple[str, int]
+_Call = tuple[str, str, int]
+"""Who was called, about which slot, and the attempt's number."""
 
 
 class Spending:
@@ -15,8 +16,8 @@ class Spending:
         """For each assistant, the calls with neither a reservation nor a cost."""
         self._open: dict[_Call, tuple[str, Decimal | None]] = {}
 
-    def begin(self, call: _Call, assistant: str, reserved: str | None) -> None:
-        self._open[call] = assistant, None if reserved is None else Decimal(reserved)
+    def begin(self, call: _Call, reserved: str | None) -> None:
+        self._open[call] = call[0], None if reserved is None else Decimal(reserved)
         self._count(*self._open[call], 1)
 
     def finish(self, call: _Call, cost: str | None) -> None:

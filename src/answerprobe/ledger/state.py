@@ -74,7 +74,7 @@ class Ruling(NamedTuple):
     fact: str | None
     kind: Kind
     verdict: Verdict
-    by: Literal["rule", "judge"]
+    by: Literal["rule", "judge", "adjudication"]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -123,6 +123,10 @@ class SlotState:
     collected: Collected | None = None
     """The attempt that settled the slot, or else the last one that finished."""
     score: Score | None = None
+    overruled: Score | None = None
+    """The score before the first adjudication, if there was one."""
+    withheld: bool = False
+    """This copy of the archive has only stand-ins for the answer."""
 
     @property
     def settled(self) -> bool:

@@ -1,39 +1,54 @@
 """Fold an archive's entries, in order, into the state of the study."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
 
-from answerprobe.archive import Entry, Reader, canonical, sha256
+from answerprobe.archive import WITHHOLDING, Entry, Reader, canonical
 from answerprobe.errors import InputError
-from answerprobe.ledger.entries import payload_of
+from answerprobe.ledger.entries import VerdictsEntry, payload_of
+from answerprobe.ledger.scope import Effect, Scope
 from answerprobe.ledger.spending import Spending
-from answerprobe.ledger.state import Collected, Score, SlotState
-from answerprobe.plan import Plan, RunSettings, slots_of
+from answerprobe.ledger.stand_ins import stand_in
+from answerprobe.ledger.state import Collected, SlotState
+from answerprobe.plan import Plan, RunSettings
 from answerprobe.records.conditions import JUDGE, Sent
-from answerprobe.records.slots import Slot
-from answerprobe.registration import Registration
+from answerprobe.records.reviews import Review
+from answerprobe.registration import Amendment, Registration
 
 METHOD = "answers"
 
 
+@dataclass(frozen=True, kw_only=True)
+class Amended:
+    at: datetime
+    seal: str
+    amendment: Amendment
+    effect: Effect
+
+
 class Ledger:
+    """`plan`, `rules` and `slots` are those in force: the registered ones, as amended."""
+
     def __init__(self, archive: Reader, first: Entry) -> None:
         """Start from the registration. `catch_up` takes in the rest."""
+        if first.withheld or first.kind != "registration":
+            raise archive.damaged("entry 1 is not a whole registration")
         self.registration = payload_of(archive, first, Registration)
         if self.registration.method != METHOD:
             raise InputError(f"{archive.path} holds a kind of study that needs a newer release.")
-        try:
-            self.plan = Plan.model_validate(self.registration.plan)
-        except ValueError:
-            raise InputError(f"{archive.path} holds a plan that needs a newer release.") from None
+        self.scopes = [Scope(_plan(archive, self.registration.plan), self.registration.rules)]
+        """One for the registration, and one for each amendment."""
         self.registered_at = datetime.fromisoformat(first.time)
         self.registration_seal = first.hash
         self.last = first
-        self.slots = {slot.id: SlotState(slot) for slot in slots_of(self.plan)}
+        self.amendments: list[Amended] = []
+        self.reviews: list[Review] = []
+        self.adjudications: list[tuple[Entry, VerdictsEntry]] = []
+        self.withholding_reasons: list[str] = []
         self.runs: list[tuple[datetime, RunSettings]] = []
         self.spending = Spending()
-        self._bases: dict[tuple[str, str], str] = {}
         self._sent: dict[str, Sent] = {}
 
     @classmethod
@@ -46,6 +61,51 @@ class Ledger:
     def seal(self) -> str:
         return self.last.hash
 
+    @property
+    def scope(self) -> Scope:
+        return self.scopes[-1]
+
+    @property
+    def plan(self) -> Plan:
+        return self.scope.plan
+
+    @property
+    def rules(self) -> dict[str, str]:
+        return self.scope.rules
+
+    @property
+    def slots(self) -> dict[str, SlotState]:
+        return self.scope.slots
+
+    @property
+    def reported(self) -> list[Scope]:
+        """The scopes that take in new entries: the one in force, and the registered one."""
+        now, first = self.scope, self.scopes[0]
+        # No figure mixes versions, so a newer reading ends the figures as registered.
+        open = now is not first and now.rules["reading"] == first.rules["reading"]
+        return [now, first] if open else [now]
+
+    def ever_planned(self) -> dict[str, tuple[Scope, SlotState]]:
+        """Return every slot, withdrawn ones too, with the last scope that had it."""
+        return {id: (scope, state) for scope in self.scopes for id, state in scope.slots.items()}
+
+    def withdrawn(self) -> list[tuple[Scope, SlotState]]:
+        """Return the answers that amendments took out of the figures."""
+        slots = self.ever_planned().values() if self.amendments else ()
+        return [(scope, state) for scope, state in slots if scope != self.scope and state.settled]
+
+    def answers_seen(self) -> int:
+        return sum(state.settled for _, state in self.ever_planned().values())
+
+    def find(self, start: str) -> tuple[Scope, SlotState]:
+        """Return the one slot whose id starts with `start`."""
+        typed = start.strip().lower()
+        found = [each for id, each in self.ever_planned().items() if id.startswith(typed)]
+        if len(found) != 1:
+            many = f"{len(found)} answers have" if found else "No answer has"
+            raise InputError(f'{many} an id that starts with "{start}". `export` lists the ids.')
+        return found[0]
+
     def catch_up(self, archive: Reader) -> Self:
         for _ in self.replay(archive):
             pass
@@ -55,71 +115,79 @@ class Ledger:
         """Take in new entries, yielding each while the ledger still stands just before it."""
         for entry in archive.entries(after=self.last):
             if entry.payload is None:
-                raise InputError(f"{archive.path} withholds entry {entry.seq}, which figures need.")
+                raise archive.damaged(f"the payload of entry {entry.seq} was removed")
             yield entry
             try:
-                self._take(entry, entry.payload)
-            except (LookupError, TypeError, ValueError, ArithmeticError):
+                self._take(archive, entry, entry.payload)
+            except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError):
                 fault = f"entry {entry.seq} ({entry.kind}) does not fit the plan"
                 raise archive.damaged(fault) from None
             self.last = entry
 
-    def find(self, start: str) -> SlotState:
-        """Return the one slot whose id starts with `start`."""
-        found = [state for id, state in self.slots.items() if id.startswith(start.strip().lower())]
-        if len(found) != 1:
-            many = f"{len(found)} answers have" if found else "No answer has"
-            raise InputError(f'{many} an id that starts with "{start}". `export` lists the ids.')
-        return found[0]
-
-    def basis(self, slot: Slot) -> str:
-        """Return a hash of all that a verdict on this slot's answer depends on, but the answer."""
-        key = slot.language, slot.question.id
-        if key not in self._bases:
-            basis = {
-                "language": slot.language,
-                "question": slot.question.payload(),
-                "facts": [fact.payload() for fact in self.plan.facts_about(slot.question)],
-                "rules": self.registration.rules,
-                "judge": self.plan.judge and self.plan.judge.payload(),
-            }
-            self._bases[key] = sha256(canonical(basis).encode())
-        return self._bases[key]
-
-    def _take(self, entry: Entry, payload: dict[str, Any]) -> None:
+    def _take(self, archive: Reader, entry: Entry, payload: dict[str, Any]) -> None:
+        if entry.withheld and stand_in(entry.kind, payload) != payload:
+            raise archive.damaged(f"entry {entry.seq} ({entry.kind}) cannot be withheld like that")
         if entry.kind == "run":
             self.runs.append((datetime.fromisoformat(entry.time), RunSettings(**payload)))
-        elif entry.kind.startswith("judge_"):
-            self._take_judging(entry, payload)
-        elif entry.kind in ("intent", "attempt", "reading", "verdicts"):
-            state, number = self.slots[payload["slot"]], payload["attempt"]
-            state.entries.append(entry.seq)
-            state.attempts = max(state.attempts, number)
-            call, collected = (state.slot.id, number), state.collected
-            if entry.kind == "intent":
-                self.spending.begin(call, state.slot.assistant.id, payload.get("reserved"))
-            elif entry.kind == "attempt":
-                self.spending.finish(call, payload.get("cost"))
-                if not state.settled:
-                    state.collected = self._collected(payload)
-            elif collected is None or collected.attempt != number:
-                return  # nothing that follows the settling attempt counts
-            elif entry.kind == "reading" and not collected.reading_entry:
-                collected.take_reading(entry.seq, payload["reading"])
-            elif state.unscored and payload.get("basis") == self.basis(state.slot):
-                state.score = Score.of(entry.seq, payload["assessment"])
+        elif entry.kind == "amendment":
+            self._amend(archive, entry)
+        elif entry.kind == WITHHOLDING:
+            self.withholding_reasons.append(str(payload["reason"]))
+        elif entry.kind not in ("findings", "import"):
+            self._take_about_slot(archive, entry, payload)
 
-    def _take_judging(self, entry: Entry, payload: dict[str, Any]) -> None:
-        state, number = self.slots[payload["slot"]], payload["attempt"]
-        state.entries.append(entry.seq)
-        state.judge_attempts = max(state.judge_attempts, number)
-        call = f"{JUDGE} {state.slot.id}", number
-        if entry.kind == "judge_intent":
-            self.spending.begin(call, JUDGE, payload.get("reserved"))
-        elif entry.kind == "judge_attempt":
-            self.spending.finish(call, payload.get("cost"))
-        elif payload["reading"]["outcome"] == "observed":
-            state.judge_reading = entry.seq
+    def _amend(self, archive: Reader, entry: Entry) -> None:
+        amendment = payload_of(archive, entry, Amendment)
+        if amendment.seen != self.answers_seen():
+            raise archive.damaged(f"entry {entry.seq} miscounts the answers that had been seen")
+        scope = Scope(_plan(archive, amendment.plan), amendment.rules, self.scopes)
+        at, effect = datetime.fromisoformat(entry.time), scope.effect_on(self.scope)
+        self.amendments.append(Amended(at=at, seal=entry.hash, amendment=amendment, effect=effect))
+        self.scopes.append(scope)
+
+    def _take_about_slot(self, archive: Reader, entry: Entry, payload: dict[str, Any]) -> None:
+        kind, slot, scopes = entry.kind, payload["slot"], self.reported
+        states = [scope.slots[slot] for scope in scopes if slot in scope.slots]
+        self._count_cost(kind, states[0], payload)
+        for state in states:
+            state.entries.append(entry.seq)
+            state.withheld |= entry.withheld
+        if kind in ("intent", "attempt", "reading"):
+            for state in states:
+                self._take_call(state, entry, payload)
+        elif kind == "rereading":
+            attempt = archive.entry(payload["attempt_entry"])
+            self._take_call(states[0], attempt, attempt.payload or {})
+            self._take_call(states[0], entry, payload)
+        elif kind in ("judge_intent", "judge_attempt"):
+            states[0].judge_attempts = max(states[0].judge_attempts, payload["attempt"])
+        elif kind == "review":
+            self.reviews.append(Review(**payload))
+        elif kind in ("judge_reading", "verdicts", "adjudication"):
+            for scope in scopes:
+                scope.take_opinion(kind, entry.seq, payload)
+            if kind == "adjudication":
+                self.adjudications.append((entry, VerdictsEntry(**payload)))
+        else:
+            raise InputError(f"{archive.path} holds entries that need a newer release.")
+
+    def _take_call(self, state: SlotState, entry: Entry, payload: dict[str, Any]) -> None:
+        number, collected = payload["attempt"], state.collected
+        state.attempts = max(state.attempts, number)
+        awaited = collected and collected.attempt == number and not collected.reading_entry
+        if entry.kind == "attempt" and not state.settled:
+            state.collected = self._collected(payload)
+        elif "reading" in payload and collected and awaited:
+            collected.take_reading(entry.seq, payload["reading"])
+
+    def _count_cost(self, kind: str, state: SlotState, payload: dict[str, Any]) -> None:
+        callee = JUDGE if kind.startswith("judge_") else state.slot.assistant.id
+        if kind.endswith("intent"):
+            self.spending.begin(
+                (callee, state.slot.id, payload["attempt"]), payload.get("reserved")
+            )
+        elif kind.endswith("attempt"):
+            self.spending.finish((callee, state.slot.id, payload["attempt"]), payload.get("cost"))
 
     def _collected(self, attempt: dict[str, Any]) -> Collected:
         sent = None
@@ -134,3 +202,10 @@ class Ledger:
             sent=sent,
             retry_due=attempt["retry_due"],
         )
+
+
+def _plan(archive: Reader, payload: dict[str, Any]) -> Plan:
+    try:
+        return Plan.model_validate(payload)
+    except ValueError:
+        raise InputError(f"{archive.path} holds a plan that needs a newer release.") from None

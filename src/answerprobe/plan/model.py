@@ -1,14 +1,18 @@
 """The plan: everything about a study that is registered."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import Any, Self
 
+from answerprobe.archive import canonical
 from answerprobe.records.base import Record
 from answerprobe.records.conditions import Conditions, JudgeConditions
 from answerprobe.records.facts import Fact
 from answerprobe.records.questions import Question, QuestionSet
 from answerprobe.registration import Outline
+
+JUDGE_PART = "the judge"
 
 
 class Plan(Record):
@@ -39,16 +43,31 @@ class Plan(Record):
         return [fact for subject in sorted(subjects) for fact in self._facts_by_subject[subject]]
 
     def outline(self) -> Outline:
-        parts = {"study": self.model_dump(include={"name", "repeats", "contact"})}
-        parts |= {"the judge": self.judge.payload()} if self.judge else {}
+        parts = {
+            "study": self.model_dump(include={"name", "repeats", "contact"}, exclude_none=True)
+        }
+        parts |= {JUDGE_PART: self.judge.payload()} if self.judge else {}
         parts |= {f"assistant {each.id}": each.payload() for each in self.assistants}
         parts |= {f"fact {fact.id}": fact.payload() for fact in self.facts}
         for questionset in self.questionsets:
-            credits = questionset.payload()
-            language = credits.pop("language")
-            for question in credits.pop("questions"):
-                parts[f"question {question['id']} ({language})"] = question | credits
+            shared = questionset.payload()
+            for question in shared.pop("questions"):
+                parts[f"question {question['id']} ({questionset.language})"] = question | shared
         return parts
+
+    @classmethod
+    def from_outline(cls, parts: Outline) -> Self:
+        def of_kind(kind: str) -> list[Mapping[str, Any]]:
+            return [fields for part, fields in parts.items() if part.startswith(f"{kind} ")]
+
+        sets: dict[str, dict[str, Any]] = {}
+        for fields in map(dict, of_kind("question")):
+            shared = {key: fields.pop(key) for key in ("language", "written", "checked")}
+            questionset = sets.setdefault(canonical(shared), shared | {"questions": []})
+            questionset["questions"].append(fields)
+        lists = {"assistants": of_kind("assistant"), "facts": of_kind("fact")}
+        rest = {"questionsets": list(sets.values()), "judge": parts.get(JUDGE_PART)}
+        return cls.model_validate({**parts["study"], **lists, **rest})
 
     @cached_property
     def _facts_by_subject(self) -> dict[str, list[Fact]]:

@@ -21,7 +21,7 @@ class Claim(Record):
     value: str
     verdict: Verdict
     reason: str
-    by: Literal["rule", "judge"] = "rule"
+    by: Literal["rule", "judge", "adjudication"] = "rule"
 
 
 class Assessment(Record):

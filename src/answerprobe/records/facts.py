@@ -2,7 +2,7 @@
 
 from datetime import date
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
@@ -48,6 +48,10 @@ class Fact(Record):
     def cluster(self) -> str:
         """The subject's identity: facts that share it are about one place or business."""
         return self.subject_id or self.subject
+
+    def grounds(self) -> dict[str, Any]:
+        """Return what a verdict can depend on, which the fact's origin is not."""
+        return {k: v for k, v in self.payload().items() if k not in ("source", "checked")}
 
     def holds_on(self, day: date) -> bool:
         return (self.valid_from or day) <= day <= (self.valid_until or day)

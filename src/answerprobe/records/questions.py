@@ -41,6 +41,7 @@ def _somebody(writers: tuple[Provenance, ...]) -> tuple[Provenance, ...]:
 
 
 Credits = Annotated[tuple[Provenance, ...], BeforeValidator(listed), Field(min_length=1)]
+Writers = Annotated[Credits, AfterValidator(_somebody)]
 
 
 class Question(Record):
@@ -55,6 +56,6 @@ class QuestionSet(Record):
     """Questions in one declared language, with who wrote and who checked them."""
 
     language: Annotated[str, AfterValidator(language_tag)]
-    written: Annotated[Credits, AfterValidator(_somebody)]
+    written: Writers
     checked: Credits
     questions: tuple[Question, ...] = ()

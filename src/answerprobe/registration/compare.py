@@ -25,3 +25,24 @@ def differences(registered: Outline, current: Outline) -> Iterator[str]:
 
 def _shown(value: object) -> str:
     return "unset" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def with_edits(current: Outline, before: Outline, after: Outline) -> Outline:
+    """Return `current` with the edits that turned `before` into `after`, field by field.
+
+    An amendment changes the plan and not its author's files, so only their edits may count.
+    """
+    edited = dict(current)
+    for part in {**before, **after}:
+        old, new = before.get(part), after.get(part)
+        if old == new:
+            continue
+        if new is None:
+            edited.pop(part, None)
+        elif old is None or part not in current:
+            edited[part] = new
+        else:
+            changed = {f: new.get(f) for f in {**old, **new} if old.get(f) != new.get(f)}
+            fields = {**current[part], **changed}
+            edited[part] = {field: value for field, value in fields.items() if value is not None}
+    return edited

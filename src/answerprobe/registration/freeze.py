@@ -32,9 +32,17 @@ def registration_draft(
     registration = Registration(
         method=method,
         plan=plan,
-        files=tuple(RegisteredFile(path=path, blob=sha256(data)) for path, data in files.items()),
+        files=listed_files(files),
         rules=rules,
         seed=secrets.token_hex(16),
-        software=f"answerprobe {version('answerprobe')}",
+        software=software(),
     )
     return Draft("registration", registration.payload(), tuple(files.values()))
+
+
+def listed_files(files: Mapping[str, bytes]) -> tuple[RegisteredFile, ...]:
+    return tuple(RegisteredFile(path=path, blob=sha256(data)) for path, data in files.items())
+
+
+def software() -> str:
+    return f"answerprobe {version('answerprobe')}"

@@ -70,6 +70,8 @@ def _exhibit(
     about = [assistant, answer.language, f"repeat {answer.repeat}"]
     if answer.reason:
         about.append(one_line(answer.reason, 300))
+    if answer.withheld:
+        about.append("withheld by the study's author")
     if len(text) > _MOST_CHARACTERS:
         about.append(f"only the first {_MOST_CHARACTERS:,} of {len(text):,} characters are shown")
     fields = {
@@ -117,6 +119,8 @@ def _mark(claim: Claim, facts: Mapping[str, Fact]) -> Mark:
 
 
 def _sources(answer: Answer) -> Iterator[Links]:
+    if answer.withheld:
+        return
     if answer.outcome != "observed" or not (answer.search or answer.cited or answer.retrieved):
         return
     yield _links("Cited", answer.cited_sources, answer.text or "")

@@ -68,6 +68,7 @@ def _with_hidden_named(rows: _Rows) -> Iterator[Mapping[str, Any]]:
     """A sheet has one empty cell for unknown and for none, and hidden fetches are not none."""
     for row in rows:
         hidden = row.get("retrieved", []) is None and row["outcome"] == "observed"
+        hidden = hidden and not row["withheld"]
         yield {**row, "retrieved": "not observable"} if hidden else row
 
 

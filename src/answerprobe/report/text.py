@@ -3,9 +3,17 @@
 from collections.abc import Iterable, Iterator
 
 from answerprobe.findings import AssistantFindings, Findings
+from answerprobe.findings.agreement import Agreement
 from answerprobe.findings.figures import Domain, PagesPerAnswer, SourceFindings
-from answerprobe.report.layout import bullet, conditions_text, field, page, sent_text
-from answerprobe.report.sections import accuracy, comparisons, provenance, sources
+from answerprobe.report.layout import bullet, conditions_text, field, moment, page, sent_text
+from answerprobe.report.sections import (
+    accuracy,
+    amendments,
+    comparisons,
+    provenance,
+    reviews,
+    sources,
+)
 from answerprobe.report.wording import (
     HIDDEN,
     LEADING,
@@ -30,11 +38,21 @@ def findings_text(findings: Findings) -> str:
         _block(f"Study {findings.study}", provenance.record(findings)),
         *(_assistant(each, findings) for each in findings.assistants.values()),
         ["Comparisons", *map(bullet, _comparisons(findings))],
+        *_amendments(findings),
+        *map(_agreement, findings.reviews),
+        _block(
+            "Adjudications",
+            ((a.id, "; ".join(reviews.decision_parts(a))) for a in findings.adjudications),
+        ),
         _block("Method", [*_key(findings), *provenance.scoring(findings)]),
         _block("Questions", provenance.credits(findings)),
         ["Notes", *map(bullet, findings.notes)],
         ["Limits", *map(bullet, findings.limits)],
     )
+
+
+def agreement_text(agreement: Agreement) -> str:
+    return page(_agreement(agreement))
 
 
 def _block(title: str, fields: Iterable[tuple[str, str]]) -> list[str]:
@@ -98,6 +116,30 @@ def _comparisons(findings: Findings) -> Iterator[str]:
             )
     if unclear > _MOST_UNCLEAR:
         yield f"{unclear:,} comparisons show {comparisons.UNCLEAR}. The other formats list them."
+
+
+def _amendments(findings: Findings) -> Iterator[list[str]]:
+    for each in findings.amendments:
+        fields = [("reason", each.reason), *(("change", c) for c in amendments.changes_of(each))]
+        title = f"Amendment {each.number}, {moment(each.at)}, {amendments.timing_text(each)}"
+        yield _block(title, [*fields, ("effect", amendments.effect_text(each))])
+    for own in (findings.as_registered or {}).values():
+        rates = {name: amendments.rate_named(own, name) for name in amendments.leading_of(findings)}
+        counts = counts_text([*own.slots, ("unscored", own.unscored)])
+        fields = [(name, rate_text(rate)) for name, rate in rates.items() if rate]
+        yield _block(f"{own.id}, as registered", [*fields, ("slots", counts)])
+
+
+def _agreement(each: Agreement) -> list[str]:
+    fields = list(reviews.figures_of(each))
+    for ours, theirs in each.confusion.items():
+        fields.append(
+            ("we say", f"{spaced(ours)}; the reviewer says {counts_text(theirs.items())}")
+        )
+    for one in each.disagreements:
+        note = f": {one.note}" * bool(one.note)
+        fields.append(("differs", f"{one.id}, {reviews.disagreement_text(one)}{note}"))
+    return _block(f"Second scoring by {reviews.who(each.reviewer)}", fields)
 
 
 def _key(findings: Findings) -> _Fields:

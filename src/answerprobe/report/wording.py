@@ -85,7 +85,7 @@ def rate_text(rate: Rate, missing: str = f"{NO_FIGURE}, as there is nothing to c
     )
 
 
-def rate_cell(rate: Rate, evidence: Filter, missing: str = NO_FIGURE) -> Cell:
+def rate_cell(rate: Rate, evidence: Filter | None, missing: str = NO_FIGURE) -> Cell:
     if rate.value is None or rate.low is None or rate.high is None:
         return Cell("", missing)
     over = counted(rate.clusters, rate.unit).replace(" ", "\xa0")

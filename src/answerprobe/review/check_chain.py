@@ -29,7 +29,7 @@ def check(path: str, seal: str | None = None) -> None:
     require(sorted(tables) == [("blobs",), ("entries",)], "the tables are not blobs and entries")
 
     hashes: list[str] = []
-    named_blobs, withheld, declared = set(), set(), set()
+    named_blobs, withheld, declared = set[str](), set[int](), set[int]()
     columns = "seq, kind, time, previous, commitment, hash, salt, payload"
     for row in db.execute(f"SELECT {columns} FROM entries ORDER BY seq"):
         seq, kind, time, previous, commitment, hash, salt, payload = row

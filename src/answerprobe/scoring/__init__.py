@@ -1,6 +1,25 @@
 """Readings become archived verdicts."""
 
+from answerprobe.scoring.adjudication import adjudicated
 from answerprobe.scoring.judge import brief, judge_conditions
-from answerprobe.scoring.verdicts import rule_versions, score_pending, verdicts_on
+from answerprobe.scoring.rereading import read_again, unread_attempts
+from answerprobe.scoring.verdicts import (
+    facts_held,
+    rule_versions,
+    score_pending,
+    text_of,
+    verdicts_on,
+)
 
-__all__ = ["brief", "judge_conditions", "rule_versions", "score_pending", "verdicts_on"]
+__all__ = [
+    "adjudicated",
+    "brief",
+    "facts_held",
+    "judge_conditions",
+    "read_again",
+    "rule_versions",
+    "score_pending",
+    "text_of",
+    "unread_attempts",
+    "verdicts_on",
+]

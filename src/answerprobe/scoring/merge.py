@@ -3,13 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, get_args
 
-from answerprobe.records.claims import Assessment, Claim, Result
+from answerprobe.records.claims import Assessment, Claim, Result, Verdict
 from answerprobe.records.facts import Fact, Kind
 from answerprobe.scoring.judge import JudgedClaim
 
-_GRAVEST_FIRST: tuple[Result, ...] = (
-    "incorrect", "invented", "correct", "unverifiable", "not_attempted",
-)  # fmt: skip
+_GRAVEST_FIRST: tuple[Result, ...] = ("incorrect", "invented", "correct", "unverifiable")
 
 
 def merged(
@@ -31,27 +29,38 @@ def merged(
         # A claim counts once for a fact and a value, and all right values are one value.
         value = "" if claim.verdict == "correct" else claim.value.casefold()
         added.setdefault((claim.fact, value), claim)
-    new = list(added.values())
-    right = {claim.fact for claim in new if claim.verdict == "correct"}
-    right -= {claim.fact for claim in new if claim.verdict in ("incorrect", "invented")}
+    return with_claims(ruled, [*decided, *undecided, *added.values()]), placed.count(None)
+
+
+def with_claims(assessment: Assessment, claims: Sequence[Claim]) -> Assessment:
+    """Return an assessment with other claims, and with the result that they come to."""
+    wrong = [claim for claim in claims if claim.verdict in ("incorrect", "invented")]
+    right = {c.fact for c in claims if c.verdict == "correct"} - {claim.fact for claim in wrong}
+    # An asked fact that did not hold on the answer's date is not in `asked`.
+    expired = assessment.result == "unverifiable" and not assessment.asked
+    counted = [c for c in claims if c.fact in assessment.asked or (expired and c.fact)]
+    results: list[Result] = [claim.verdict for claim in wrong + counted]
+    result = min(results, key=_GRAVEST_FIRST.index, default="not_attempted")
     changes = {
-        "claims": tuple(sorted([*decided, *undecided, *new], key=lambda claim: claim.start)),
-        "stated_rightly": tuple(
-            fact for fact in ruled.asked if fact in right or fact in ruled.stated_rightly
-        ),
-        "result": _result(ruled, new),
+        "claims": tuple(sorted(claims, key=lambda claim: (claim.start, claim.end))),
+        "stated_rightly": tuple(fact for fact in assessment.asked if fact in right),
+        "result": assessment.result and result,
     }
-    return ruled.model_copy(update=changes), placed.count(None)
+    return assessment.model_copy(update=changes)
+
+
+def possible_verdicts(fact: Fact | None) -> tuple[Verdict, ...]:
+    if fact is None:
+        return ("unverifiable",)
+    return "correct", "incorrect" if fact.published else "invented", "unverifiable"
 
 
 def _placed(claim: JudgedClaim, text: str, facts: dict[str, Fact]) -> Claim | None:
     """Return the claim at its offsets, or None if its quote, fact or verdict is impossible."""
     quote, fact = claim.quote.strip(), facts.get(claim.fact or "")
     start = text.find(quote)
-    possible = ["unverifiable"]
-    if fact:
-        possible += ["correct", "incorrect" if fact.published else "invented"]
-    if not quote or start < 0 or (claim.fact and not fact) or claim.verdict not in possible:
+    known = fact is not None or not claim.fact
+    if not (quote and start >= 0 and known and claim.verdict in possible_verdicts(fact)):
         return None
     kind: Any = claim.kind if claim.kind in get_args(Kind) else "text"
     return Claim(
@@ -71,15 +80,3 @@ def _same_statement(one: Claim, other: Claim) -> bool:
     inside = other.start <= one.start and one.end <= other.end
     overlap = one.start < other.end and other.start < one.end
     return inside or (overlap and (one.kind == other.kind or one.fact == other.fact))
-
-
-def _result(ruled: Assessment, added: Iterable[Claim]) -> Result | None:
-    if ruled.result is None:
-        return None
-    results: list[Result] = [ruled.result]
-    results += [
-        claim.verdict
-        for claim in added
-        if claim.fact in ruled.asked or claim.verdict in ("incorrect", "invented")
-    ]
-    return min(results, key=_GRAVEST_FIRST.index)

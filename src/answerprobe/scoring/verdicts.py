@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from answerprobe import claims, providers
 from answerprobe.archive import Draft, Reader, Writer
-from answerprobe.ledger import Ledger, ReadingEntry, SlotState, VerdictsEntry, payload_of
+from answerprobe.ledger import Ledger, ReadingEntry, Scope, SlotState, VerdictsEntry, payload_of
 from answerprobe.plan import Plan
 from answerprobe.records.facts import Fact
 from answerprobe.scoring import judge
@@ -19,30 +19,30 @@ def rule_versions(plan: Plan) -> dict[str, str]:
     return versions | {"judge": judge.VERSION} if plan.judge else versions
 
 
-def verdicts_on(archive: Reader, ledger: Ledger, state: SlotState) -> VerdictsEntry | None:
+def verdicts_on(archive: Reader, scope: Scope, state: SlotState) -> VerdictsEntry | None:
     """Return the verdicts on the observation that settled a slot, or None if the judge is due."""
     assert state.collected is not None
-    text, question = _text(archive, state.collected.reading_entry), state.slot.question
+    text, question = text_of(archive, state), state.slot.question
     verdicts = VerdictsEntry(
         slot=state.slot.id,
         attempt=state.collected.attempt,
         version=claims.VERSION,
-        basis=ledger.basis(state.slot),
+        basis=scope.basis(state.slot),
         assessment=claims.check_answer(
             text,
-            ledger.plan.facts_about(question),
+            scope.plan.facts_about(question),
             language=state.slot.language,
             question=question.text,
             asks=question.facts,
             on=state.collected.at.date(),
         ),
     )
-    if ledger.plan.judge is None or verdicts.assessment.refused:
+    if scope.plan.judge is None or verdicts.assessment.refused:
         return verdicts
     found = judge.read_reply(_text(archive, state.judge_reading)) if state.judge_reading else None
     if found is None:
         return None
-    assessment, rejected = merged(verdicts.assessment, found, text, _facts(ledger, state))
+    assessment, rejected = merged(verdicts.assessment, found, text, facts_held(scope, state))
     judged = {"assessment": assessment, "judge_reading": state.judge_reading, "rejected": rejected}
     return verdicts.model_copy(update=judged)
 
@@ -51,28 +51,36 @@ def score_pending(
     archive: Writer, ledger: Ledger, track: Callable[[Sequence[SlotState]], Iterable[SlotState]]
 ) -> list[tuple[SlotState, str]]:
     """Archive verdicts where none are yet. Return the answers that need the judge, with briefs."""
-    drafts, for_judge = [], []
-    for state in track([state for state in ledger.slots.values() if state.unscored]):
-        assert state.collected is not None
-        if verdicts := verdicts_on(archive, ledger, state):
-            drafts.append(Draft("verdicts", verdicts.payload()))
-        else:
-            text = _text(archive, state.collected.reading_entry)
-            for_judge.append((state, judge.brief(state.slot, _facts(ledger, state), text)))
-        if len(drafts) == _PER_COMMIT:
-            archive.append(drafts)
-            drafts = []
-    archive.append(drafts)
-    ledger.catch_up(archive)
+    for_judge = []
+    for scope in ledger.reported:
+        if scope.rules != rule_versions(scope.plan):
+            continue  # the registered plan, under rules that this release no longer has
+        drafts = []
+        for state in track([state for state in scope.slots.values() if state.unscored]):
+            if verdicts := verdicts_on(archive, scope, state):
+                drafts.append(Draft("verdicts", verdicts.payload()))
+            elif scope is ledger.scope:
+                brief = judge.brief(state.slot, facts_held(scope, state), text_of(archive, state))
+                for_judge.append((state, brief))
+            if len(drafts) == _PER_COMMIT:
+                archive.append(drafts)
+                drafts = []
+        archive.append(drafts)
+        ledger.catch_up(archive)
     # By slot id, so that a budget that runs out leaves no one assistant's answers unscored.
     return sorted(for_judge, key=lambda pair: pair[0].slot.id)
+
+
+def text_of(archive: Reader, state: SlotState) -> str:
+    assert state.collected is not None
+    return _text(archive, state.collected.reading_entry)
 
 
 def _text(archive: Reader, reading_entry: int) -> str:
     return payload_of(archive, reading_entry, ReadingEntry).reading.text or ""
 
 
-def _facts(ledger: Ledger, state: SlotState) -> list[Fact]:
+def facts_held(scope: Scope, state: SlotState) -> list[Fact]:
     assert state.collected is not None
     day = state.collected.at.date()
-    return [fact for fact in ledger.plan.facts_about(state.slot.question) if fact.holds_on(day)]
+    return [fact for fact in scope.plan.facts_about(state.slot.question) if fact.holds_on(day)]

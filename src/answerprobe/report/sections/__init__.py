@@ -4,16 +4,20 @@ from answerprobe.findings import Findings
 from answerprobe.report.document import Document
 from answerprobe.report.sections import (
     accuracy,
+    amendments,
     breakdowns,
     comparisons,
     provenance,
     questions,
+    reviews,
     sources,
     summary,
 )
 
-_ACCURACY_STUDY = (summary, accuracy, comparisons, breakdowns, questions, sources, provenance)
-_SOURCE_STUDY = (summary, sources, accuracy, questions, provenance)
+_ACCURACY_STUDY = (
+    summary, amendments, accuracy, comparisons, breakdowns, questions, sources, reviews, provenance,
+)  # fmt: skip
+_SOURCE_STUDY = (summary, amendments, sources, accuracy, questions, reviews, provenance)
 
 
 def document_of(findings: Findings) -> Document:

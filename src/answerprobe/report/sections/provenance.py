@@ -7,6 +7,7 @@ from answerprobe.findings.model import Cost, ReturnedModel
 from answerprobe.records.questions import Provenance
 from answerprobe.report.document import Bullets, Cell, Fields, Section, Table
 from answerprobe.report.layout import conditions_text, dollars, moment, sent_text
+from answerprobe.report.sections import amendments
 from answerprobe.report.wording import labels_of, language_name
 from answerprobe.terminal import counted, one_line
 
@@ -50,7 +51,7 @@ def record(findings: Findings) -> Iterator[tuple[str, str]]:
     yield "plan", findings.registration_seal
     times = (findings.first_collected, findings.last_collected)
     yield "collected", " to ".join(dict.fromkeys(moment(at) for at in times if at)) or "nothing yet"
-    yield "amendments", "none"
+    yield "amendments", amendments.in_brief(findings) or "none"
     yield "seal", findings.seal
     yield "cost", _cost(findings.cost)
     yield "corrections", findings.contact or "the study names no contact"
@@ -71,6 +72,7 @@ def scoring(findings: Findings) -> Iterator[tuple[str, str]]:
     if findings.judge:
         judged = sum(each.judged_claims for each in every)
         ruled = sum(count for each in every for _, count in each.claims) - judged
+        ruled -= sum(each.adjudicated_claims for each in every)
         settings = findings.judge.payload()
         model = settings.pop("model")
         options = "".join(f", {name} {value}" for name, value in settings.items())

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from answerprobe.findings import AssistantFindings, Findings
 from answerprobe.report.document import Bullets, Line, Paragraph, Plot, Plots, Section, Segment
-from answerprobe.report.sections import comparisons, sources
+from answerprobe.report.sections import amendments, comparisons, sources
 from answerprobe.report.wording import (
     EXCLUSIONS,
     LEADING,
@@ -67,6 +67,8 @@ def _lede(findings: Findings) -> Iterator[str]:
     parts = [f"{n:,} {'was' if n == 1 else 'were'} {why}" for why, n in gone.items() if n]
     planned = counted(sum(each.slots.planned for each in every), "planned answer")
     yield f"Of {planned}, {joined(parts) or 'none was left out'}."
+    if findings.amendments:
+        yield amendments.in_brief(findings)
     if uneven := [labels[each.id] for each in every if each.uneven_exclusions]:
         yield f"Exclusions were far more frequent for {joined(uneven)}, which may bias the figures."
     if findings.subjects and findings.uncovered_languages and not findings.judge:

@@ -1,4 +1,4 @@
-"""The steps that write to a study's archive, in the order in which the method allows them."""
+"""Register, ask, import and score."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,20 +15,24 @@ from answerprobe.collect.forecast import Forecast, forecast, require_prices
 from answerprobe.collect.importing import Import
 from answerprobe.collect.keys import Scrubber
 from answerprobe.collect.progress import Progress
-from answerprobe.errors import InputError, PlanChangedError
+from answerprobe.errors import InputError
 from answerprobe.findings import Findings, archived_form, findings_of
 from answerprobe.ledger import METHOD, Ledger, NotRegisteredError, reading
 from answerprobe.plan import Setup, in_asking_order, slots_of
 from answerprobe.records.conditions import JUDGE
 from answerprobe.records.slots import Slot
-from answerprobe.registration import differences, registration_draft
+from answerprobe.registration import registration_draft, restore_files
 from answerprobe.scoring import brief, judge_conditions, rule_versions, score_pending
+from answerprobe.session.in_force import (
+    amendment_files,
+    in_force,
+    is_mid_amendment,
+    require_amendment_files,
+)
 from answerprobe.terminal import counted
 
 if TYPE_CHECKING:
     from answerprobe.collect.collector import Collector
-
-_MOST_DIFFERENCES = 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,25 +51,28 @@ class Session:
     """A study whose files say what was registered, if anything was."""
 
     def __init__(self, setup: Setup, progress: Progress, control: Control | None = None) -> None:
-        self._setup, self._progress, self._control = setup, progress, control or Control()
-        self._callees = [each for each in setup.plan.assistants if each.access == "api"]
-        self._callees += [judge_conditions(setup.plan.judge)] if setup.plan.judge else []
-        require_prices(setup.name, self._callees, setup.settings)
+        self.setup, self._progress, self._control = setup, progress, control or Control()
         self._stopped: dict[str, str] = {}
         self.ledger: Ledger | None = None
-        with suppress(NotRegisteredError), reading(setup.archive) as (_, self.ledger):
-            self._require_unchanged(self.ledger)
+        with suppress(NotRegisteredError), reading(setup.archive) as (archive, self.ledger):
+            require_amendment_files(archive, self.ledger, setup.amendments)
+            self.setup = in_force(setup, self.ledger)
+            _require_same_rules(self.ledger, setup.name)
+        plan = self.setup.plan
+        self._callees = [each for each in plan.assistants if each.access == "api"]
+        self._callees += [judge_conditions(plan.judge)] if plan.judge else []
+        require_prices(setup.name, self._callees, self.setup.settings)
 
     def forecasts(self) -> list[Forecast]:
         """Return what a run would send. The judge's prompts lack the answers, not known yet."""
-        plan, questions = self._setup.plan, defaultdict(list)
+        plan, questions = self.setup.plan, defaultdict(list)
         for slot in self._due(retry_failed=False):
             questions[slot.assistant.id].append(slot.question.text)
         for slot in slots_of(plan) if plan.judge else ():
             state = self.ledger and self.ledger.slots[slot.id]
             if not state or state.unscored or not state.settled:
                 questions[JUDGE].append(brief(slot, plan.facts_about(slot.question), ""))
-        return [forecast(each, questions[each.id], self._setup.settings) for each in self._callees]
+        return [forecast(each, questions[each.id], self.setup.settings) for each in self._callees]
 
     def register(self) -> str:
         if self.ledger:
@@ -75,7 +82,7 @@ class Session:
 
     def run(self, *, retry_failed: bool) -> Run:
         if due := {slot.assistant.id for slot in self._due(retry_failed=retry_failed)}:
-            self._collector.prepare(due | {JUDGE} if self._setup.plan.judge else due)
+            self._collector.prepare(due | {JUDGE} if self.setup.plan.judge else due)
             if due <= self._stopped.keys():
                 problems = (f"{id}: {problem}" for id, problem in self._stopped.items())
                 raise InputError("\n  ".join(["No assistant can be asked:", *problems]))
@@ -91,7 +98,7 @@ class Session:
             return self._conclude(archive, ledger)
 
     def import_answers(self, path: Path) -> Run:
-        rows = Import(self._setup, path)
+        rows = Import(self.setup, path)
         with self._writing() as (archive, ledger):
             added = rows.store(archive, ledger)
             held = f"; {rows.rows - added:,} were in the archive already" * (added < rows.rows)
@@ -100,35 +107,40 @@ class Session:
 
     def score(self) -> Run:
         if self.ledger is None:
-            raise NotRegisteredError(self._setup.archive)
+            raise NotRegisteredError(self.setup.archive)
         with self._writing() as (archive, ledger):
             return self._conclude(archive, ledger)
 
     def _due(self, *, retry_failed: bool) -> list[Slot]:
         if self.ledger:
             return [each.slot for each in self.ledger.slots.values() if each.is_due(retry_failed)]
-        return [slot for slot in slots_of(self._setup.plan) if slot.assistant.access == "api"]
+        return [slot for slot in slots_of(self.setup.plan) if slot.assistant.access == "api"]
 
     @cached_property
     def _collector(self) -> "Collector":
         # Only when there is a call to make, because it loads litellm.
         from answerprobe.collect.collector import Collector
 
-        collector = Collector(self._setup, self._callees, self._progress, self._control)
+        collector = Collector(self.setup, self._callees, self._progress, self._control)
         self._stopped = collector.stopped
         return collector
 
     @contextmanager
     def _writing(self) -> Iterator[tuple[Writer, Ledger]]:
-        with Writer(self._setup.archive) as archive:
-            if self.ledger is None:
-                # Another command may have registered the study since it was last read.
-                self.ledger = Ledger.begin(archive) or self._register(archive)
-                self._require_unchanged(self.ledger)
-            yield archive, self.ledger.catch_up(archive)
+        with Writer(self.setup.archive) as archive:
+            # Another command may have registered or amended the study since it was last read.
+            ledger = self.ledger = self.ledger or Ledger.begin(archive) or self._register(archive)
+            plan = ledger.catch_up(archive).plan
+            if plan != self.setup.plan and plan.outline() != self.setup.plan.outline():
+                raise InputError(f"The plan in {archive.path} changed meanwhile. Try again.")
+            _require_same_rules(ledger, self.setup.name)
+            if is_mid_amendment(ledger):
+                for path in restore_files(archive, self.setup.amendments, amendment_files(ledger)):
+                    self._progress.say(f"Wrote {path}, which an interrupted amendment had not.")
+            yield archive, ledger
 
     def _register(self, archive: Writer) -> Ledger:
-        setup, scrub = self._setup, Scrubber(self._setup.settings.connections)
+        setup, scrub = self.setup, Scrubber(self.setup.settings.connections)
         files = {path: scrub(content) for path, content in setup.files.items()}
         rules = rule_versions(setup.plan)
         archive.append([registration_draft(METHOD, setup.plan.payload(), files, rules)])
@@ -138,7 +150,6 @@ class Session:
         return ledger
 
     def _conclude(self, archive: Writer, ledger: Ledger) -> Run:
-        """Score what awaits verdicts, and archive the figures unless nothing has happened."""
         track = partial(self._progress.track, "Answers to score")
         if for_judge := score_pending(archive, ledger, track):
             errands = (
@@ -147,38 +158,31 @@ class Session:
                     slot=state.slot.id,
                     text=text,
                     attempts=state.judge_attempts,
-                    basis=ledger.basis(state.slot),
+                    basis=ledger.scope.basis(state.slot),
                 )
                 for state, text in for_judge
             )
             self._collector.collect(archive, ledger, errands)
             score_pending(archive, ledger, track)
-        findings = findings_of(ledger)
-        if ledger.last.kind not in ("findings", "registration"):
-            archive.append([Draft("findings", archived_form(findings))])
-            findings = findings.model_copy(update={"seal": ledger.catch_up(archive).seal})
+        findings = archive_findings(archive, ledger)
         if self._control.stopping.is_set():
             raise KeyboardInterrupt
         return Run(findings=findings, stopped=self._stopped)
 
-    def _require_unchanged(self, ledger: Ledger) -> None:
-        require_same_plan(self._setup, ledger)
-        if ledger.registration.rules != (rules := rule_versions(ledger.plan)):
-            raise InputError(
-                f"{self._setup.name} was registered with the rule versions "
-                f"{ledger.registration.rules}, and this release has {rules}. One figure never "
-                f"mixes versions, so go on with {ledger.registration.software}."
-            )
+
+def archive_findings(archive: Writer, ledger: Ledger) -> Findings:
+    """Return the findings, and archive their figures unless nothing has happened."""
+    findings = findings_of(ledger)
+    if ledger.last.kind in ("findings", "registration", "review"):
+        return findings
+    archive.append([Draft("findings", archived_form(ledger))])
+    return findings.model_copy(update={"seal": ledger.catch_up(archive).seal})
 
 
-def require_same_plan(setup: Setup, ledger: Ledger) -> None:
-    if setup.plan == ledger.plan:
-        return
-    if changes := list(differences(ledger.plan.outline(), setup.plan.outline())):
-        if len(changes) > _MOST_DIFFERENCES:
-            changes[_MOST_DIFFERENCES:] = [f"and {len(changes) - _MOST_DIFFERENCES:,} more"]
-        raise PlanChangedError(
-            f"{setup.name} differs from the plan registered on {ledger.registered_at:%Y-%m-%d}:\n"
-            + "".join(f"  {change}\n" for change in changes)
-            + "Restore it, or give the changed study a name and an archive of its own."
+def _require_same_rules(ledger: Ledger, name: str) -> None:
+    if ledger.rules != (rules := rule_versions(ledger.plan)):
+        raise InputError(
+            f"{name} follows the rule versions {ledger.rules}, and this release has {rules}. One "
+            "figure never mixes versions. Go on with the earlier release, or score everything "
+            "again: answerprobe amend STUDY --from-edits --reason TEXT"
         )

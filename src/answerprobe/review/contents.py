@@ -1,0 +1,80 @@
+"""Hold the files of a bundle to the archive that is in it."""
+
+import csv
+import hashlib
+import io
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from pathlib import Path
+
+from answerprobe.archive import Reader
+from answerprobe.archive.packed import MEMBER, is_zip, member, member_names
+from answerprobe.errors import ArchiveError, InputError
+from answerprobe.ledger import Ledger
+from answerprobe.review.audit import Verification, verify_archive
+from answerprobe.review.bundle import FINDINGS, archived_files, members
+from answerprobe.review.published import MEGABYTES, PublishedReport
+from answerprobe.tables.text import decode, read_bytes
+
+
+def verify(archive: Reader, seal: str | None, report: Path | None) -> tuple[Verification, Ledger]:
+    """Check an archive or a bundle, and a JSON report if one is given."""
+    bundled = member_names(archive.path) if is_zip(archive.path) else []
+    reports = []
+    if FINDINGS in bundled:
+        with member(archive.path, FINDINGS) as file:
+            text = file.read(MEGABYTES * 10**6).decode(errors="replace")
+        reports.append(PublishedReport(f"{FINDINGS} in {archive.path}", text))
+    if report:
+        try:
+            text = decode(read_bytes(report, MEGABYTES), report)
+        except InputError as error:
+            raise InputError(f"{report}: {error}") from None
+        reports.append(PublishedReport(str(report), text))
+    done, ledger = verify_archive(archive, seal, reports)
+    if FINDINGS in bundled and reports[0].seal != ledger.seal:
+        raise ArchiveError(f"{FINDINGS} in {archive.path} is older than the archive beside it.")
+    if other := list(_unconfirmed(archive, ledger, bundled)):
+        done.unchecked.append(
+            f"This release would not make these files of the bundle as they are: "
+            f"{', '.join(other[:20])}. Make your own with `report`, and run none of them."
+        )
+    return done, ledger
+
+
+def _unconfirmed(archive: Reader, ledger: Ledger, names: Iterable[str]) -> Iterator[str]:
+    """Raise for a file that contradicts the archive. Yield those that a release may word anew."""
+    made, fixed = members(archive, ledger), archived_files(ledger)
+    for name in (name for name in names if name not in (MEMBER, FINDINGS)):
+        if name not in made:
+            yield name
+        elif _digest(_chunks(archive.path, name)) != _digest(made[name]()):
+            is_table = name.startswith("tables/")
+            if name in fixed or (is_table and not _same_cells(archive.path, name, made[name]())):
+                raise ArchiveError(f"{name} in {archive.path} does not match the archive.")
+            if not is_table:
+                yield name
+
+
+def _same_cells(bundle: Path, name: str, derived: Iterable[bytes]) -> bool:
+    """A later release may have more columns than the one that made the bundle."""
+    csv.field_size_limit(2**30)
+    ours = csv.DictReader(line.decode("utf-8-sig") for line in derived)
+    with member(bundle, name) as file:
+        theirs = csv.DictReader(io.TextIOWrapper(file, "utf-8-sig", "replace", newline=""))
+        try:
+            return all(a and b and a.items() <= b.items() for a, b in zip_longest(theirs, ours))
+        except csv.Error:
+            return False
+
+
+def _chunks(bundle: Path, name: str) -> Iterator[bytes]:
+    with member(bundle, name) as file:
+        yield from iter(lambda: file.read(2**20), b"")
+
+
+def _digest(chunks: Iterable[bytes]) -> bytes:
+    digest = hashlib.sha256()
+    for chunk in chunks:
+        digest.update(chunk)
+    return digest.digest()

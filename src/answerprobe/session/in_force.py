@@ -1,0 +1,89 @@
+"""Hold an author's files to the plan in force: the registered one, as amended."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from answerprobe.archive import Reader
+from answerprobe.errors import InputError, PlanChangedError
+from answerprobe.ledger import Ledger
+from answerprobe.plan import Assistant, Connection, Plan, RunSettings, Setup
+from answerprobe.plan.rules import assistant_mistakes
+from answerprobe.plan.settings import AssistantConnection
+from answerprobe.records.conditions import JUDGE, Conditions
+from answerprobe.registration import Outline, RegisteredFile, differences, file_faults, with_edits
+
+_MOST_DIFFERENCES = 50
+
+
+def in_force(setup: Setup, ledger: Ledger) -> Setup:
+    """Return `setup` with the plan in force, or raise a PlanChangedError that names its edits."""
+    require_unedited(setup, ledger, ledger.plan)
+    return replace(setup, plan=ledger.plan, settings=settings_for(ledger.plan, setup, ledger, {}))
+
+
+def edited_outline(setup: Setup, ledger: Ledger, plan: Plan) -> Outline:
+    """Return `plan` with what the author has edited since the registration or last amendment."""
+    written = ledger.amendments[-1].amendment.written if ledger.amendments else None
+    before = Plan.model_validate(written) if written else ledger.plan
+    return with_edits(plan.outline(), before.outline(), setup.plan.outline())
+
+
+def require_unedited(setup: Setup, ledger: Ledger, plan: Plan) -> None:
+    if setup.plan == plan:
+        return
+    if changes := list(differences(plan.outline(), edited_outline(setup, ledger, plan))):
+        if len(changes) > _MOST_DIFFERENCES:
+            changes[_MOST_DIFFERENCES:] = [f"and {len(changes) - _MOST_DIFFERENCES:,} more"]
+        amended = " and amended since" * bool(ledger.amendments)
+        raise PlanChangedError(
+            f"{setup.name} differs from the plan registered on "
+            f"{ledger.registered_at:%Y-%m-%d}{amended}:\n"
+            + "".join(f"  {change}\n" for change in changes)
+            + "Restore it, or record the change: answerprobe amend STUDY --from-edits --reason TEXT"
+        )
+
+
+def settings_for(
+    plan: Plan, setup: Setup, ledger: Ledger, proposed: dict[str, Connection]
+) -> RunSettings:
+    """An amendment file's connection settings hold until the study file has the same entry."""
+    written = {each.id: each for each in _callees(setup.plan)}
+    amended = {
+        id: Connection(**fields)
+        for each in ledger.amendments
+        for id, fields in (each.amendment.settings or {}).items()
+    } | proposed
+    connections = []
+    for callee in _callees(plan):
+        if callee.id in amended and written.get(callee.id) != callee:
+            own = amended[callee.id]
+        else:
+            own = setup.settings.connection(callee.id) if callee.id in written else Connection()
+        assistant = Assistant(
+            **dict(callee), **{f: getattr(own, f) for f in Connection.model_fields}
+        )
+        for field, message in assistant_mistakes(assistant, setup.collection):
+            raise InputError(f"{setup.name}, as amended: assistant {callee.id}: {field}: {message}")
+        reached = assistant.connection(setup.collection)
+        connections.append(AssistantConnection(assistant=callee.id, **dict(reached)))
+    return setup.settings.model_copy(update={"connections": tuple(connections)})
+
+
+def amendment_files(ledger: Ledger) -> list[RegisteredFile]:
+    return [each.amendment.file for each in ledger.amendments]
+
+
+def is_mid_amendment(ledger: Ledger) -> bool:
+    """An amendment's file is written after its entries, and its findings after the file."""
+    return ledger.last.kind in ("amendment", "rereading")
+
+
+def require_amendment_files(archive: Reader, ledger: Ledger, folder: Path) -> None:
+    files = amendment_files(ledger)[: -1 if is_mid_amendment(ledger) else None]
+    if faults := list(file_faults(archive, folder, files)):
+        raise PlanChangedError("\n".join(faults))
+
+
+def _callees(plan: Plan) -> list[Conditions]:
+    judge = [Conditions(id=JUDGE, search=False, **dict(plan.judge))] if plan.judge else []
+    return [each for each in plan.assistants if each.access == "api"] + judge

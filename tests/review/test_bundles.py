@@ -1,0 +1,212 @@
+import gzip
+import json
+import re
+import tempfile
+from base64 import b64decode
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+from support import bodies
+from support.archives import everything_in, forge, standalone_check
+from support.provider import RIGHT, WRONG, chat
+from support.studies import (
+    amend,
+    archive_of,
+    assistant,
+    command,
+    fact,
+    report,
+    table,
+    tickets,
+    words,
+)
+
+PRIVATE = "An adult ticket costs €987.65. Ask Zebediah Quixley."
+PRIVATE_PAGE = "https://quixley.example/diary"
+DECIDER = ("--name", "a test", "--by", "model")
+
+
+@pytest.fixture
+def study(tmp_path, provider):
+    """An amended study whose first answer holds private words."""
+    private = bodies.completion(PRIVATE + "[1]", top={"citations": [PRIVATE_PAGE]})
+    provider.answer = lambda request: [private, RIGHT, WRONG][request.number]
+    study = tickets(tmp_path / "author", 3, assistant(provider, search=True))
+    command("run", study)
+    amend(study, replace={"facts": [fact(0, value="15 EUR")]})
+    return study
+
+
+def bundled(study, *options):
+    path = study.parent.with_name("bundle.zip")
+    return path, command("bundle", study, "-o", path, *options).stdout.strip()
+
+
+def files_of(bundle):
+    with ZipFile(bundle) as packed:
+        return {name: packed.read(name) for name in packed.namelist()}
+
+
+def repack(bundle, files):
+    with ZipFile(bundle, "w", ZIP_DEFLATED) as packed:
+        for name, content in files.items():
+            packed.writestr(name, content)
+
+
+def unpacked_page(page):
+    return b"".join(gzip.decompress(b64decode(run)) for run in re.findall(rb"H4sI[\w+/=]+", page))
+
+
+def withholding(study):
+    return bundled(study, "--withhold", table(study, "answers")[0]["id"], "--reason", "Privacy.")
+
+
+def test_a_bundle_holds_all_that_a_reviewer_needs(study, tmp_path):
+    bundle, seal = bundled(study)
+
+    files = files_of(bundle)
+
+    assert seal == report(study)["seal"] and seal.encode() in files["README.md"]
+    assert files["registered/facts.toml"] == study.with_name("facts.toml").read_bytes()
+    (dated,) = study.parent.glob("amendments/s/*")
+    assert files[f"amendments/{dated.name}"] == dated.read_bytes()
+    assert {"report.html", "findings.json", "tables/claims.csv", "check_chain.py"} < set(files)
+    (tmp_path / "unpacked.sqlite").write_bytes(files["archive.sqlite"])
+    assert standalone_check(tmp_path / "unpacked.sqlite", seal).returncode == 0
+    assert "NOT CHECKED" not in command("verify", bundle, "--seal", seal).stdout
+
+
+def test_every_reading_command_takes_a_bundle_and_leaves_nothing(study, tmp_path, monkeypatch):
+    bundle, _ = bundled(study)
+    repack(bundle, files_of(bundle) | {"../../escaped.txt": b"x"})
+    (tmp_path / "temp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))
+    before, answer = sorted(tmp_path.rglob("*")), table(study, "answers")[1]["id"]
+
+    for name, *rest in (["log"], ["report"], ["export", "claims"], ["show", answer]):
+        assert command(name, bundle, *rest).stdout == command(name, study, *rest).stdout
+    assert "escaped.txt" in command("verify", bundle).stdout
+
+    assert sorted(tmp_path.rglob("*")) == before
+    assert "needs the study file" in command("run", bundle, status=2).stderr
+
+
+def test_the_log_tells_the_history_in_order_with_seals(study):
+    log = command("log", study).stdout
+
+    titles = [line.split()[3].rstrip(",") for line in log.splitlines() if " UTC " in line]
+    assert titles == ["registration", "run", "amendment"]
+    assert "3 observed" in log and "It had to change." in log
+    assert log.split()[-1] == report(study)["seal"]
+
+
+def test_show_gives_the_request_and_the_raw_bytes(study):
+    trail = command("show", study, table(study, "answers")[1]["id"]).stdout
+
+    assert '"model":"fake"' in trail.replace(" ", "")
+    assert '"finish_reason": "stop"' in trail
+
+
+def test_nothing_withheld_is_left_anywhere(study, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    answer = table(study, "answers")[0]["id"]
+    command("review", study, *DECIDER, input="1\n" * 3)
+    decision = ("--quote", "Zebediah", "--verdict", "unverifiable", "--reason", "Zebediah again")
+    command("adjudicate", study, answer, *decision, *DECIDER)
+    assert b"Zebediah Quixley" in unpacked_page(files_of(bundled(study)[0])["report.html"])
+
+    files = files_of(withholding(study)[0])
+
+    (tmp_path / "unpacked.sqlite").write_bytes(files["archive.sqlite"])
+    everything = b"".join(files.values()) + everything_in(tmp_path / "unpacked.sqlite")
+    everything += unpacked_page(files["report.html"])
+    for secret in (b"zebediah", b"987.65", b"quixley"):
+        assert secret not in everything.lower()
+    assert standalone_check(tmp_path / "unpacked.sqlite", report(study)["seal"]).returncode == 0
+
+
+def test_a_withheld_answer_keeps_its_place_in_the_figures_and_verify_says_so(study, tmp_path):
+    published = tmp_path / "published.json"
+    command("report", study, "-o", published)
+
+    bundle, _ = withholding(study)
+
+    said = words(command("verify", bundle, "--seal", report(study)["seal"], "--report", published))
+    assert "1 withheld answer" in said and "Privacy." in said
+    assert "source figures or notes that rest on withheld answers" in said
+    (ours,), (theirs,) = report(study)["assistants"], report(bundle)["assistants"]
+    assert (theirs["withheld"], theirs["accuracy"]) == (1, ours["accuracy"])
+    first = table(bundle, "answers")[0]
+    assert (first["withheld"], first["text"], first["cited"]) == (True, None, None)
+    assert "is withheld" in command("show", bundle, first["id"], "--raw", status=2).stderr
+
+
+def test_a_stand_in_cannot_improve_a_sealed_figure_or_put_words_in_an_answer(study, tmp_path):
+    archive = tmp_path / "unpacked.sqlite"
+    original = files_of(withholding(study)[0])["archive.sqlite"]
+
+    for old, new, named in [
+        ('"incorrect"', '"correct"', "does not follow from the verdicts"),
+        ('"outcome":"observed"', '"outcome":"observed","text":"Hi"', "cannot be withheld like"),
+    ]:
+        archive.write_bytes(original)
+        forge(archive, "withholding", old, new)
+        assert named in command("verify", archive, status=1).stderr
+
+
+def test_withholding_needs_a_reason_and_names_answers_with_the_same_words(tmp_path, provider):
+    provider.answer = chat(PRIVATE)
+    study = tickets(tmp_path / "author", 2, assistant(provider))
+    command("run", study)
+    first, second = (row["id"] for row in table(study, "answers"))
+    target = ("-o", tmp_path / "b.zip", "--withhold")
+
+    assert "a reason" in command("bundle", study, *target, first, status=2).stderr
+    assert second in command("bundle", study, *target, first, "--reason", "Privacy.").stderr
+    assert "2 answers withheld" in command("bundle", study, *target, "a", "--reason", "All.").stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("findings.json", b'"hits": 1', b'"hits": 2'),
+        ("tables/answers.csv", b"incorrect", b"correct"),
+        ("registered/facts.toml", b"14.50", b"9.00"),
+    ],
+)
+def test_a_doctored_file_in_a_bundle_fails(study, name, old, new):
+    bundle, _ = bundled(study)
+    files = files_of(bundle)
+    repack(bundle, files | {name: files[name].replace(old, new)})
+
+    assert f"{name} in {bundle} does not match" in command("verify", bundle, status=1).stderr
+
+
+def test_a_published_report_is_held_to_the_archive_at_its_own_seal(study, tmp_path):
+    path, published = tmp_path / "published.json", report(study)
+    amend(study, repeats=2)
+
+    def verify(data, status):
+        path.write_text(json.dumps(data))
+        return command("verify", archive_of(study), "--report", path, status=status).output
+
+    assert "1 JSON report held" in verify(published, 0)
+    assert "report.amendments" in verify(published | {"amendments": []}, 1)
+    assert "a seal that this archive does not have" in verify(published | {"seal": "sha256:0"}, 1)
+    assert "is not a report" in verify({"seal": published["seal"]}, 2)
+    published["assistants"][0]["accuracy"]["low"] += 0.01
+    assert "report.assistants[0].accuracy.low" in verify(published, 1)
+
+
+def test_a_foreign_damaged_or_oversized_bundle_gets_a_message(study):
+    bundle, _ = bundled(study)
+    whole = bundle.read_bytes()
+
+    bundle.write_bytes(whole[: len(whole) // 2])
+    assert "is damaged" in command("verify", bundle, status=1).stderr
+    repack(bundle, {"holiday.jpg": b""})
+    assert "not an answerprobe bundle" in command("verify", bundle, status=2).stderr
+    with ZipFile(bundle, "w") as packed:
+        packed.writestr("archive.sqlite", b"")
+        packed.getinfo("archive.sqlite").file_size = 9 * 10**9
+    assert "limit of 8 GB" in command("verify", bundle, status=2).stderr
