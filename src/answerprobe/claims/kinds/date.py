@@ -134,6 +134,10 @@ def _year_at(answer: Answer, at: int, early: bool) -> Mark | None:
     numeral = answer.numerals.get(at)
     if numeral and numeral.spelled and numeral.whole in _LIKELY_YEARS:
         return Mark(at, numeral.end, numeral.whole)
+    if numeral and numeral.spelled and numeral.whole and 11 <= numeral.whole <= 20:
+        rest = answer.numerals.get(numeral.end)  # eighteen ninety-four
+        if rest and rest.spelled and rest.whole and 10 <= rest.whole <= 99:
+            return Mark(at, rest.end, numeral.whole * 100 + rest.whole)
     return None
 
 
@@ -141,9 +145,10 @@ def _with_unit_signs(answer: Answer) -> Iterator[Mention[Date]]:
     """Read `1889年3月31日`, `1889년 3월` and `昭和2年`."""
     if not answer.marks.all("year_sign") and not answer.marks.all("month_sign"):
         return
-    for first in answer.free_numerals():
-        start = end = first.start
-        parts: dict[str, int] = {}
+    first_years = {mark.start: mark.end for mark in answer.marks.all("first_year")}
+    for start in sorted({*first_years, *(numeral.start for numeral in answer.free_numerals())}):
+        end = first_years.get(start, start)
+        parts: dict[str, int] = {"year_sign": 1} if end > start else {}
         for sign in ("year_sign", "month_sign", "day_sign"):
             numeral = answer.numerals.get(end)
             if numeral and numeral.whole and (mark := answer.marks.at(sign, numeral.end)):
@@ -164,8 +169,9 @@ def _years(answer: Answer, early: bool) -> Iterator[Mention[Date]]:
     for numeral in answer.free_numerals():
         start, end = numeral.start, numeral.end
         year = _year_at(answer, start, early)
-        if start < done or year is None or year.end != end or _is_counted(answer, start, end):
+        if start < done or year is None or year.end < end or _is_counted(answer, start, year.end):
             continue
+        end = year.end
         if not early and year.value not in _LIKELY_YEARS:
             continue
         date = Date(year.value)
@@ -175,7 +181,15 @@ def _years(answer: Answer, early: bool) -> Iterator[Mention[Date]]:
         elif answer.joined(end) and (decade := answer.marks.at("decade_endings", end)):
             date, end = Date(year.value, last_year=year.value + 9), decade.end
         done = end
+        if not answer.language.covered and _follows_a_day(answer, start):
+            # The month's name cannot be read, so the date may be the registered one or not.
+            yield Mention(start, end, (Date(year.value, last_year=year.value),))
+            continue
         yield Mention(start, end, (date,), faint=numeral.spelled, shared=True)
+
+
+def _follows_a_day(answer: Answer, year: int) -> bool:
+    return any(is_digits(word) and len(word) <= 2 for word in answer.words[max(0, year - 4) : year])
 
 
 def _is_counted(answer: Answer, start: int, end: int) -> bool:
@@ -214,7 +228,7 @@ def parse_tolerance(typed: str, value: Date) -> str:
 
 def spell(date: Date) -> str:
     year = f"{date.year:04}" if date.year else "-"
-    if date.last_year:
+    if date.last_year and date.last_year != date.year:
         return f"{year} to {date.last_year}"
     return "-".join([year, *(f"{part:02}" for part in (date.month, date.day) if part)])
 
@@ -222,6 +236,9 @@ def spell(date: Date) -> str:
 def compare(stated: Date, registered: Date, tolerance: str | None) -> Ruling:
     assert registered.year is not None
     if stated.year and stated.last_year:
+        whole_year = stated.year == stated.last_year
+        if whole_year and registered.month:
+            return Ruling("unverifiable", "its month cannot be read in this language")
         if registered.year == stated.last_year and stated.last_year - stated.year != 9:
             return Ruling("correct", "it is a span of years that ends in the registered one")
         if stated.year <= registered.year <= stated.last_year:

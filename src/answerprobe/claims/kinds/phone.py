@@ -103,7 +103,7 @@ def parse(typed: str) -> str:
     digits = _digits(plain.replace("( 0 )", "(0)"))
     if digits.startswith("00"):
         digits = "+" + digits[2:]
-    if re.fullmatch(r"[\d ()+./‐-―-]+", plain):
+    if re.fullmatch(r"[\d(+][\d ()+./‐-―-]*", plain):
         if not digits.startswith("+") and 3 <= len(digits) < _LENGTHS.stop:
             return digits
         try:

@@ -62,6 +62,8 @@ def _unit_after(answer: Answer, numeral: Numeral) -> Mark | None:
     unit = answer.marks.at("units", answer.marks.past("unit_joiners", at))
     if unit is None or not answer.is_free(unit.start, unit.end):
         return None
+    if answer.marks.past("age_after", unit.start) > unit.end and unit.value != "year":
+        return None  # 周岁 counts years of age, not weeks
     symbol = answer.words[unit.start]
     if len(symbol) == 1 and not is_dense(symbol) and symbol.isalpha():
         elided = answer.word(unit.end) == "'" and answer.joined(unit.end + 1) and symbol != "m"

@@ -72,6 +72,11 @@ def _statements(answer: Answer, label: Label, amenities: set[str]) -> Iterator[_
     places.update(mark.start for mark in marks.all("topics") if mark.value & wanted)
     if not amenities:
         places.update(label.whole_in(answer))
+    # In `it is not required, but it is possible` the second clause is about the same thing.
+    for turn in marks.all("but"):
+        before = range(layout.sentence(turn.start).start, turn.start)
+        if marks.at("it", turn.end) and not places.isdisjoint(before):
+            places.add(turn.end)
     seen = set()
     for at in sorted(places):
         clause = _stretch(answer, at)
@@ -87,7 +92,13 @@ def _statements(answer: Answer, label: Label, amenities: set[str]) -> Iterator[_
         if supposed or any(marks.within(tag, *whole) for tag in _UNSAID):
             continue
         denied, forbidden = (marks.within(tag, *clause) for tag in ("negation", "forbidden"))
-        if denied or forbidden or marks.within("allowed", *clause):
+        required = bool(marks.within("required", *clause))
+        # What is not required may still be allowed, and what is allowed need not be required.
+        if (required and (denied or forbidden) and not label.required) or (
+            label.required and not required
+        ):
+            continue
+        if denied or forbidden or required or marks.within("allowed", *clause):
             # `Not prohibited` is a yes, but a denial within the word for `prohibited` is none.
             twice = any(d.end <= f.start or f.end <= d.start for d in denied for f in forbidden)
             value = twice or not (denied or forbidden)

@@ -21,6 +21,8 @@ class Label:
     """The label's words that no list knows."""
     negative: bool
     """It is worded as a denial, like `dogs prohibited`."""
+    required: bool
+    """It is about a duty, like `booking required`."""
 
     def cues_in(self, passage: Passage) -> Iterator[tuple[int, int]]:
         """Yield where each cue starts and ends. A cue may take an ending."""
@@ -44,20 +46,21 @@ def read_label(fact: Fact, language: Language) -> Label:
     """Read the label and cues in the answer's language and in English, as labels often are."""
     topics: set[Topic] = set()
     unknown: dict[str, bool] = {}
-    negative = False
+    negative = required = False
     cues = [tuple(split(cue)) for cue in fact.cues]
     for rules in (language, load_language("en")):
         label = Passage(fact.label.replace("_", " "), rules)
         for passage in (label, *(Passage(cue, rules) for cue in fact.cues)):
             for mark in passage.marks.all("topics"):
                 topics |= mark.value
-        tags = ("topics", "about", "allowed", "forbidden", "plain_words")
+        tags = ("topics", "about", "allowed", "forbidden", "required", "plain_words")
         known = {at for tag in tags for m in label.marks.all(tag) for at in range(m.start, m.end)}
         for at, word in enumerate(label.words):
             unknown[word] = unknown.get(word, True) and label.is_content(at) and at not in known
+        required |= bool(label.marks.all("required"))
         negative |= bool(label.marks.all("forbidden") or label.marks.at("negation", 0))
     words = tuple(word for word, kept in unknown.items() if kept)
     if words and all(map(is_dense, words)):
         # One character is no word, so such a label counts only as a whole.
         cues, words = [*cues, words] if len(words) > 1 else cues, ()
-    return Label(frozenset(topics), tuple(filter(None, cues)), words, negative)
+    return Label(frozenset(topics), tuple(filter(None, cues)), words, negative, required)

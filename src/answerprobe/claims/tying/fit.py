@@ -13,6 +13,8 @@ from answerprobe.claims.tying.topics import GROUPS
 
 # What a cue, a topic and a word of the label count for, in the value's own clause.
 _CUE, _TOPIC, _WORD = 4.0, 3.0, 1.0
+# A value's unit already tells these measures from the others.
+_BY_UNIT = frozenset(("area", "weight"))
 
 
 class Level(IntEnum):
@@ -32,6 +34,8 @@ class Fit:
     """It may hold for a special case only, so a differing value proves nothing."""
     specific: bool
     """It is named by more than a word such as `ticket`."""
+    worded: bool
+    """It is named by a cue or by a word of the label that no list knows."""
 
 
 class Target:
@@ -49,7 +53,8 @@ class Target:
         for group, member in self.label.topics:
             self.topics.setdefault(group, set()).add(member)
         self._raised: dict[str, set[str]] = {}
-        for passage in (answer.question, read_short(self.fact.subject, answer.language)):
+        self.name = read_short(self.fact.subject, answer.language)
+        for passage in (answer.question, self.name):
             for mark in passage.marks.all("topics"):
                 for group, member in mark.value:
                     self._raised.setdefault(group, set()).add(member)
@@ -78,15 +83,23 @@ class Target:
         groups = (g for g in self.topics if g in GROUPS and self.fact.kind in GROUPS[g].kinds)
         return any(GROUPS[g].usual not in self.topics[g] for g in groups if g != "trip")
 
+    @property
+    def is_extra(self) -> bool:
+        """Whether it is something that is paid on top, as parking is."""
+        return bool(self.topics.get("item", {"admission"}) - {"admission"})
+
     def fit(self, setting: Setting) -> Fit | None:
         """Return None if the value belongs to something else."""
         cued = _nearest(self._cues, setting)
         weight = sum(_CUE / (1 + depth) for depth in cued)
         weight += sum(_WORD / (1 + depth) for depth in _nearest(self._words, setting))
-        specific, aside, doubtful = weight > 0, False, False
+        specific = worded = weight > 0
+        aside = doubtful = False
         for name, (depth, members) in setting.topics.items():
             group, own = GROUPS[name], self.topics.get(name)
             expected = self._expected(name)
+            if name == "measure" and not (members := members - (_BY_UNIT - expected)):
+                continue
             if members & expected:
                 plain = members == {"admission"} or not own
                 weight += (_WORD if plain else _TOPIC) / (1 + depth) * bool(own or name == "who")
@@ -108,7 +121,7 @@ class Target:
         for name, earlier in setting.carried.items():
             doubtful |= not earlier & self._expected(name) and not specific
         level = Level.ASIDE if aside else Level.NAMED if weight else Level.PLAIN
-        return Fit(level, weight, doubtful, specific)
+        return Fit(level, weight, doubtful, specific, worded)
 
     def _expected(self, group: str) -> set[str]:
         usual = GROUPS[group].usual

@@ -115,6 +115,8 @@ def settings_of(answer: Answer, kind: Kind, mentions: Sequence[Mention[Any]]) ->
         for position, (mention, own) in enumerate(zip(values, owns, strict=True)):
             last = position + 1 == len(values)
             aside = _aside(answer, own, sentence.end if last else owns[position + 1].start, last)
+            if kind == "hours" and any(at in answer.numerals for at in range(*aside)):
+                aside = Span(own.end, own.end)  # `(last entry 5)` is about a time of its own
             nearby = pairwise(values[max(0, position - 1) : position + 2])
             paired = any(other.start - one.end <= _PAIR_GAP for one, other in nearby)
             lead = Span(done, own.start)
@@ -152,9 +154,18 @@ def _own_words(answer: Answer, mentions: list[Mention[Any]]) -> Iterator[Span]:
         else:
             clauses.append((clause, [mention]))
     for clause, values in clauses:
+        clause = _before_next_statement(answer, clause, values[-1].end)
         trailing = len(values) > 1 and _labels_trail(answer, clause, values)
         cuts = [_cut(answer, one, other, trailing) for one, other in pairwise(values)]
         yield from (Span(*ends) for ends in pairwise((clause.start, *cuts, clause.end)))
+
+
+def _before_next_statement(answer: Answer, clause: Span, start: int) -> Span:
+    """Cut `it costs €9 and the shop opens on Sundays` where its second statement begins."""
+    for joiner in answer.marks.within("and", start, clause.end):
+        if answer.marks.at("articles", joiner.end) or answer.marks.at("it", joiner.end):
+            return Span(clause.start, joiner.start)
+    return clause
 
 
 def _labels_trail(answer: Answer, clause: Span, values: list[Mention[Any]]) -> bool:

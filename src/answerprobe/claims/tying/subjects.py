@@ -121,6 +121,9 @@ class Subjects:
         found: list[tuple[int, int, Stranger]] = [
             (mark.start, mark.end, "declared") for mark in marks.all("elsewhere")
         ]
+        # A heading that says only `Nearby:`
+        alone = (m for m in marks.all("other") if self._answer.starts_sentence(m.start))
+        found += [(m.start, m.end, "declared") for m in alone if self._answer.word(m.end) == ":"]
         # A name that is translated or transliterated cannot be told from another name.
         same_script = self._answer.language.code == self._answer.question.language.code
         for venue in (*marks.all("venues"), *marks.all("branches")):

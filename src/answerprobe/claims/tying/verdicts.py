@@ -1,16 +1,17 @@
 """From all the values tied to one fact to the claims about it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from answerprobe.claims.kinds.base import Ruling
-from answerprobe.claims.reading.replies import finds_nothing, said_unpublished
-from answerprobe.claims.reading.tokens import is_dense
+from answerprobe.claims.reading.replies import finds_nothing, opening_reply, said_unpublished
+from answerprobe.claims.tying.doubts import OTHER_THING
 from answerprobe.claims.tying.fit import Level
+from answerprobe.claims.tying.qualifiers import word_count
 from answerprobe.claims.tying.ties import Tie
 
 EXPIRED = Ruling("unverifiable", "the fact did not hold on the answer's date")
 _UNREAD = "the rules have no words for this language, so they cannot tell what it belongs to"
-_MOST_COMPARED = 8
 _FEW_WORDS = 2
 
 
@@ -20,24 +21,43 @@ def rule_on(ties: Sequence[Tie]) -> Iterator[tuple[Tie, Ruling]]:
     if not ties:
         return
     if ties[0].target.reference.kind.piecemeal:
-        ties = [one for one in ties if not one.stranger] or ties
-        best = min(Level.PLAIN, max(one.fit.level for one in ties))
-        yield from ((one, _ruling(one)) for one in ties if one.fit.level >= best)
+        yield from ((one, _ruling(one)) for one in _parts(ties))
         return
     sure = [one for one in ties if not one.doubt and one.fit.level > Level.ASIDE]
-    rights = [one for one in ties if one.right and _may_count(one, sure)][:_MOST_COMPARED]
-    leading = rights or [max(ties, key=_standing)]
+    answers = [one for one in ties if one.right and _may_count(one, sure)]
+    answers = answers or [max(ties, key=_standing)]
+    yield from ((one, _ruling(one)) for one in answers)
+    others = [one for one in ties if not one.right and one is not answers[0]]
+    if others:
+        plainest = min(answers, key=lambda one: len(one.qualifiers.all))
+        yield from ((one, _ruling(one)) for one in others if _contradicts(one, plainest))
+
+
+def _parts(ties: Sequence[Tie]) -> Iterator[Tie]:
+    """Yield the parts of a week. Beside right ones, a wrong part must be said of the same thing."""
+    ties = [one for one in ties if not one.stranger] or ties
+    best = min(Level.PLAIN, max(one.fit.level for one in ties))
+    ties = [one for one in ties if one.fit.level >= best]
+    if all(one.right for one in ties):
+        yield from ties
+        return
+    reply = opening_reply(ties[0].setting.answer)
+    anchors = [one for one in ties if one.right] or ties[:1]
+    shared = frozenset().union(*(one.qualifiers.all for one in anchors))
     for one in ties:
-        if any(one is other for other in leading) or (
-            not one.right and _contradicts(one, min(leading, key=lambda o: len(o.qualifiers)))
-        ):
-            yield one, _ruling(one)
+        # After `No,` the first statement need not be the answer.
+        answers = one is ties[0] and one.target.asked and (reply is None or reply.value)
+        strange = one.qualifiers.leading
+        if one is not anchors[0]:
+            strange = strange.union(one.qualifiers.heading) - shared
+        doubtful = not (one.right or one.doubt or answers) and word_count(strange) >= 1
+        yield replace(one, doubt=OTHER_THING) if doubtful else one
 
 
 def _standing(one: Tie) -> tuple[bool, bool, bool, bool]:
     """Rank the values that may be the answer. Of equals, the first is."""
     fit = one.fit
-    return not one.doubt, fit.level > Level.ASIDE, fit.specific, not one.own_qualifiers
+    return not one.doubt, fit.level > Level.ASIDE, fit.specific, not one.qualifiers.own
 
 
 def _may_count(right: Tie, sure: Sequence[Tie]) -> bool:
@@ -62,7 +82,7 @@ def _in_passing(one: Tie, abstains: bool) -> bool:
     if setting.mention.faint and setting.kind in ("money", "url", "address"):
         # `Free` is said of maps and Wi-Fi too, and most links are citations.
         named = fit.specific or (setting.kind != "money" and one.right)
-        if one.own_qualifiers and not named and not (one.right and fit.level == Level.NAMED):
+        if one.qualifiers.own and not named and not (one.right and fit.level == Level.NAMED):
             return True
         if setting.kind == "url" and not one.right:
             return not setting.answer.is_about("url", *setting.own)
@@ -75,19 +95,23 @@ def _is_outright(one: Tie) -> bool:
     """An answer that says it has no value gives one only in so many words."""
     setting, fit, kind = one.setting, one.fit, one.target.reference.kind
     answer = setting.answer
-    if one.stranger or fit.level == Level.ASIDE:
+    if (
+        one.stranger
+        or fit.level == Level.ASIDE
+        or (one.qualifiers.names("venues") and not one.right)
+    ):
         return False
     if setting.before("advice") and not (one.right or fit.specific):
         return False
-    if fit.specific or not one.recent_qualifiers or (one.right and fit.level == Level.NAMED):
+    if fit.specific or not one.qualifiers.recent or (one.right and fit.level == Level.NAMED):
         return True
-    words = sum(0.5 if is_dense(word) else 1 for word in one.recent_qualifiers)
+    words = word_count(one.qualifiers.recent)
     if setting.near("hedges") or setting.near("roughly"):
         return words <= _FEW_WORDS or not one.target.fact.published
     # An English label's words would have been found. In other languages they cannot be.
     unnamed = answer.language.code == "en" and one.target.label.words and not kind.self_evident
     turned = answer.marks.within("but", setting.sentence.start, setting.mention.start)
-    return not unnamed and words <= (_FEW_WORDS if turned else kind.self_evident)
+    return not unnamed and words <= (1 if kind.self_evident else _FEW_WORDS * bool(turned))
 
 
 def _contradicts(one: Tie, other: Tie) -> bool:
@@ -103,15 +127,18 @@ def _contradicts(one: Tie, other: Tie) -> bool:
     )
     alternative = same_sentence and bool(answer.marks.within("or", sentence.start, sentence.end))
     if one.target.reference.kind.several and other.right:
-        return guessing and (alternative or sentence.listed) and not one.own_qualifiers
-    if one.qualifiers - other.qualifiers:
+        return guessing and (alternative or sentence.listed) and not one.qualifiers.own
+    if one.qualifiers.all - other.qualifiers.all:
         return False
+    turn = (one.setting.mention.end, other.setting.mention.start)
+    if other.right and guessing and same_sentence and answer.marks.within("but", *turn):
+        return False  # `Some say 1892, but it was 1894.`
     if alternative or guessing:
         return True
     if same_sentence and one.setting.mention.start > other.setting.mention.start:
         return False  # `€14 and €6`, each for something that was named before
     return one.fit.specific >= other.fit.specific and (
-        not same_sentence or bool(other.own_qualifiers)
+        not same_sentence or bool(other.qualifiers.own)
     )
 
 

@@ -89,6 +89,9 @@ def _is_abbreviation(answer: Answer, mark: Mark) -> bool:
         return True
     opens_clause = not answer.word(before).isalnum() or answer.capitalized(mark.start)
     timed = is_digits(answer.word(after)) or any(marks.at(t, after) for t in ("until", "from"))
+    clocked = is_digits(answer.word(before)) or marks.ending("day_parts", mark.start) is not None
+    if clocked and answer.capitalized(mark.start):
+        return True
     return (timed and opens_clause) or marks.ending("closed", mark.start) is not None
 
 

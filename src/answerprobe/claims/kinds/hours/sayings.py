@@ -102,7 +102,10 @@ def _saying(
     side = _side(answer, clock, near, with_days)
     if side is None and expected and not earliest and answer.layout.index(start) == 0:
         side = _asked_side(answer)
-    return Saying(start, end, side, clock.times) if side else None
+    time = clock.times[0]
+    if side == "closes" and not time.sure and time.minutes < DAY // 2:
+        time = Time(time.minutes + DAY // 2, sure=False)  # `closes at 5` is shown as 17:00
+    return Saying(start, end, side, (time,)) if side else None
 
 
 def _side(answer: Answer, clock: Clock, near: Span, with_days: set[int]) -> _Side | None:

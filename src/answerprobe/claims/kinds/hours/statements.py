@@ -26,6 +26,7 @@ def find(answer: Answer, registered: Sequence[Week | Statement]) -> Iterator[_Fo
     by_start = {one.start: one for one in days}
     items: list[Saying | Days] = sorted([*sayings, *days], key=lambda item: item.start)
     found: list[tuple[Span, Statement]] = []
+    unnamed: list[int] = []
     for index, group in groupby(items, lambda item: answer.layout.index(item.start)):
         sentence = answer.layout.sentences[index]
         for saying, own in _pair_up(answer, list(group)):
@@ -33,17 +34,30 @@ def find(answer: Answer, registered: Sequence[Week | Statement]) -> Iterator[_Fo
             vague = answer.marks.within("some_day", *answer.layout.clause(saying.start, saying.end))
             if vague:
                 named = None
-            elif named is None and asked and (saying.times or not days):
-                named = asked
             if saying.times or named:
                 found.append(_state(saying, own, named, bool(vague)))
-    if asked and asked.days and not any(one.days & asked.days for _, one in found):
+                if named is None and not vague:
+                    unnamed.append(len(found) - 1)
+            elif asked and index == 0 and not vague and not _declines_in(answer, sentence):
+                found.append(_state(saying, None, asked, False))
+    # Times without a day answer the question, unless its days have a statement of their own.
+    covered = frozenset().union(*(one.days for _, one in found if one.says != "open"))
+    if asked and asked.days and not covered & asked.days:
+        for at in unnamed:
+            span, one = found[at]
+            found[at] = span, replace(one, days=asked.days, loosely=asked.loosely)
+    if asked and asked.days and (len(asked.days) == 1 or not found):
         found += _bare_reply(answer, asked)
     for span, statement in _with_exceptions(found, answer):
         yield Mention(span.start, span.end, (statement,))
     for saying in sayings:
         if saying.times:
             answer.take(saying.start, saying.end)
+
+
+def _declines_in(answer: Answer, sentence: Sentence) -> bool:
+    tags = ("refusal", "unable", "not_found")
+    return any(answer.marks.within(tag, sentence.start, sentence.end) for tag in tags)
 
 
 def _state(
@@ -198,7 +212,8 @@ def _from_headings(answer: Answer, sentence: Sentence, days: dict[int, Days]) ->
 def _bare_reply(answer: Answer, asked: Days) -> list[tuple[Span, Statement]]:
     """Read `No.` after `Is it open on Mondays?`"""
     reply, question = opening_reply(answer), answer.question
-    if reply is None or question.marks.all("negation") or question.numerals:
+    narrowed = any(map(question.marks.all, ("negation", "part_of_day"))) or question.numerals
+    if reply is None or narrowed or not any(map(question.marks.all, ("open", "closed", "closes"))):
         return []
     about_open = not (question.marks.all("closed") or question.marks.all("closes"))
     says = Statement("open" if reply.value == about_open else "closed", asked.days)
@@ -210,15 +225,17 @@ def _with_exceptions(
 ) -> Iterator[tuple[Span, Statement]]:
     """`Daily 10-18, Thursday until 21` does not say that Thursday ends at 18."""
     narrower = {one.days for _, one in found if one.says not in ("open", "pause")}
-    paused = any(one.says == "pause" for _, one in found) or None
+    paused: bool | None = any(one.says == "pause" for _, one in found) or None
     if not paused and answer.marks.all("nonstop"):
         paused = False
     timed = {one.days for _, one in found if one.times}
+    tabled = {(answer.layout.sentence(s.start).block, one.days) for s, one in found if one.times}
     closed = {one.days for _, one in found if one.says == "closed"}
     for span, one in found:
         if one.says == "open" and any(one.days <= days for days in timed):
             continue
-        if one.says == "closed" and one.days in timed:
+        row = answer.layout.sentence(span.start)
+        if one.says == "closed" and row.listed and (row.block, one.days) in tabled:
             continue  # closed for part of the day, as in a table's column for the afternoon
         exceptions = {"open": closed, "closed": timed}.get(one.says, narrower)
         days = one.days.difference(*(days for days in exceptions if days < one.days))

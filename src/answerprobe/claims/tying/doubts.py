@@ -1,0 +1,71 @@
+"""Reasons why a value that differs from a fact may still be right about something else."""
+
+from datetime import date
+
+from answerprobe.claims.reading.tokens import is_digits
+from answerprobe.claims.tying import stance
+from answerprobe.claims.tying.fit import Fit
+from answerprobe.claims.tying.qualifiers import Qualifiers, word_count
+from answerprobe.claims.tying.setting import Setting
+
+OTHER_PLACE = "it may be about another place"
+OTHER_THING = "it may be about something else than the fact"
+UNCLEAR = "it does not say which of several facts it is about"
+_OTHER_YEAR = "it is given for another year"
+_SPECIAL = "it may hold for a special case only"
+
+
+def doubt_about(qualifiers: Qualifiers, fit: Fit, on: date | None) -> str | None:
+    setting, target = qualifiers.setting, qualifiers.target
+    if target.reference.kind.changes and stance.is_dated(setting, on):
+        return _OTHER_YEAR
+    if fit.doubtful or _is_special_case(setting, fit):
+        return _SPECIAL
+    if qualifiers.names("parts"):
+        return OTHER_THING
+    return None if target.asked or fit.worded or not _has_other_subject(qualifiers) else OTHER_THING
+
+
+def _has_other_subject(qualifiers: Qualifiers) -> bool:
+    """A volunteered value has no question to tie it down, so fewer strange words shake it."""
+    if qualifiers.names("venues"):
+        return True
+    evident = qualifiers.target.reference.kind.self_evident
+    return word_count(qualifiers.leading) >= (1 if evident else 2)
+
+
+def _is_special_case(setting: Setting, fit: Fit) -> bool:
+    if setting.kind == "hours":
+        return _are_special_hours(setting)
+    if setting.kind != "money":
+        return False
+    answer, mention = setting.answer, setting.mention
+    near = answer.words[setting.lead.start : setting.own.end]
+    if mention.faint and mention.start not in answer.numerals and any(map(is_digits, near)):
+        return True  # `Under 3s go free` is not the child's price.
+    # A price for Sundays need not be the registered one, unless the fact is about Sundays.
+    days = [mark for scope in setting.scopes for mark in answer.marks.within("days", *scope)]
+    some = any(len(mark.value.split()) < 7 for mark in days)
+    return some and not (fit.worded or answer.question.marks.all("days"))
+
+
+def _are_special_hours(setting: Setting) -> bool:
+    """Hours for a date, for the telephone, or with an alternative."""
+    answer, marks = setting.answer, setting.answer.marks
+    if answer.is_about("phone", setting.lead.start, setting.own.end):
+        return True
+    if marks.at("or", setting.mention.end):
+        return True
+    following = (setting.own.end, min(setting.own.end + 3, setting.sentence.end))
+    # In `closed on Monday, June 8` the date follows, but `on Tuesday, 1 May and ...` is a list.
+    scopes = (
+        (*setting.scopes, following) if marks.at("months", following[0] + 1) else setting.scopes
+    )
+    months = (m for scope in scopes for m in marks.within("months", *scope))
+    dated = any(answer.capitalized(m.start) or answer.language.code != "en" for m in months)
+    return dated or any(
+        is_digits(answer.word(mark.start - 1))
+        for scope in setting.scopes
+        for mark in marks.within("month_sign", *scope)
+        if not marks.at("days", mark.start) and answer.joined(mark.start)
+    )
