@@ -187,3 +187,12 @@ def test_each_subject_keeps_its_own_value(text):
 def test_faulty_arguments_are_named(facts, options, message):
     with pytest.raises(ValueError, match=message):
         check_answer("Hello.", facts, **options)
+
+
+def test_a_yes_or_no_belongs_to_its_own_fact_and_subject():
+    dogs = fact("yesno", "yes", id="dogs", label="dogs allowed")
+    cards = fact("yesno", "no", id="cards", label="accepts cards")
+    other = dogs | {"id": "oak", "subject": "Oakmere", "value": "no"}
+    text = "Yes, Fernhill allows dogs, but it does not accept cards. Oakmere does not allow dogs."
+
+    assert check_answer(text, [dogs, cards, other]).stated_rightly == ("dogs", "cards", "oak")

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
+from datetime import date, datetime
 from itertools import accumulate
 from typing import Any
 
@@ -41,6 +41,7 @@ def check_answer(
     """
     known = [fact if isinstance(fact, Fact) else Fact.model_validate(fact) for fact in facts]
     wanted = _wanted(known, asks)
+    on = on.date() if isinstance(on, datetime) else on
     rules = load_language(language)
     answer = Answer(text, rules, read_short(question, rules))
     detection = detect(answer)

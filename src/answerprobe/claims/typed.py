@@ -7,6 +7,7 @@ from typing import Any
 from answerprobe.claims.kinds import KINDS
 from answerprobe.claims.kinds.base import Mention, Ruling
 from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.layout import Span
 from answerprobe.claims.reading.replies import opening_reply
 from answerprobe.claims.tying import stance
 from answerprobe.claims.tying.fit import Target
@@ -74,7 +75,7 @@ def typed_claims(
     claimed = {claim.fact for claim in tied}
     for target in targets:
         if target.fact.id not in claimed:
-            tied += _without_value(answer, target, raised.get(target.fact.kind, []))
+            tied += _without_value(answer, target, subjects, raised.get(target.fact.kind, []))
     return tied, untied
 
 
@@ -117,13 +118,23 @@ def _is_checkable(setting: Setting) -> bool:
     return setting.kind == "money" and bool(setting.topics)
 
 
-def _without_value(answer: Answer, target: Target, raised: list[Mention[Any]]) -> Iterator[Claim]:
+def _without_value(
+    answer: Answer, target: Target, subjects: Subjects, raised: list[Mention[Any]]
+) -> Iterator[Claim]:
     """Find a yes or a no: to a fact of that kind, or to `Does it cost €12?`"""
     kind, fact = target.reference.kind, target.fact
+
+    def concerns(clause: Span) -> bool:
+        # The subject is usually within the clause, so its last token stands for the value.
+        (setting,) = settings_of(answer, fact.kind, [Mention(clause.end - 1, clause.end, ())])
+        return subjects.subject_of(setting) in (None, fact.cluster) and not subjects.stranger_in(
+            setting
+        )
+
     mentions: list[Mention[Any]] = []
     if kind.find_for is not None:
-        mentions = list(kind.find_for(answer, fact, target.asked))
-    elif target.asked and len(raised) == 1 and not kind.piecemeal and not raised[0].shared:
+        mentions = list(kind.find_for(answer, fact, target.alone, concerns))
+    elif target.alone and len(raised) == 1 and not kind.piecemeal and not raised[0].shared:
         reply = opening_reply(answer)
         proposed = not raised[0].faint and target.reference.fits(raised[0].readings)
         if reply and reply.value and proposed and len(answer.layout.sentences) == 1:

@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.language import NEUTRAL, covered_codes, load_language
+from answerprobe.claims.reading.layout import Span
 from answerprobe.records.claims import Verdict
 from answerprobe.records.facts import Fact
 
@@ -50,8 +51,11 @@ class Kind(Generic[V]):
     """Write a value in the canonical way, which `parse` reads back."""
     find: Callable[[Answer, Sequence[V]], Iterable[Mention[V]]] | None = None
     """Find the values in an answer, given the registered ones. None for kinds that are words."""
-    find_for: Callable[[Answer, Fact, bool], Iterable[Mention[V]]] | None = None
-    """In place of `find`, for values that mean nothing without their fact and its being asked."""
+    find_for: (
+        Callable[[Answer, Fact, bool, Callable[[Span], bool]], Iterable[Mention[V]]] | None
+    ) = None
+    """In place of `find`, for values that mean nothing without their fact. It is told whether the
+    question asks for this fact alone, and can ask whether a clause is about the fact's subject."""
     compare: Callable[[V, V, Any], Ruling] | None = None
     """Rule on a stated value, given a registered one and the tolerance."""
     parse_tolerance: Callable[[str, V], Any] | None = None

@@ -21,7 +21,7 @@ from answerprobe.claims.reading.lexicon import Mark
 from answerprobe.claims.reading.tokens import is_dense, is_digits, is_word
 
 _NUMERIC = re.compile(
-    r"(?=\d)(?<![\d./-])(?:"
+    r"(?<![\d./-])(?:"
     r"(\d{4}|\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?!\d|[./-]\d)"  # 31.03.1889
     r"|(?:(\d{4})-(0[1-9]|1[0-2])|(0[1-9]|1[0-2])/(\d{4}))(?!\d|[./-]\d))"  # 1889-03
 )
@@ -57,7 +57,9 @@ def _exists(date: Date) -> bool:
 
 
 def _numeric(answer: Answer) -> Iterator[Mention[Date]]:
-    for match in _NUMERIC.finditer(answer.text):
+    signed = (at - 1 for sign in "./-" for at in answer.positions.get(sign, ()))
+    starts = sorted(answer.starts[at] for at in signed if is_digits(answer.word(at)))
+    for match in filter(None, (_NUMERIC.match(answer.text, start) for start in starts)):
         if match[1] is None:
             dates = [Date(int(match[5] or match[8]), int(match[6] or match[7]))]
         elif len(match[1]) == 4:

@@ -9,9 +9,10 @@ from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.tokens import split
 
 _RUN = re.compile(
-    r"(?=[\d(+])(?<![\dA-Za-z+])(?<!\d[.,:])(?:\(?\+ ?)?(?:\(\d{1,5}\)|\d{1,15}+\)?)"
+    r"(?<![\dA-Za-z+])(?<!\d[.,:])(?:\(?\+ ?)?(?:\(\d{1,5}\)|\d{1,15}+\)?)"
     r"(?:(?: ?[/ー-] ?|[. ]|(?<=\))|(?=\())(?:\(\d{1,5}\)|\d{1,12}+(?![:,]\d))){0,9}"
 )
+_OPENING = re.compile(r"[0-9(+][0-9]*")
 _GROUP = re.compile(r"\d+\)?")
 _OTHER_VALUE = re.compile(
     r"\d{4}([./-]) ?\d\d?\1 ?\d\d?(?!\d|\1\d)|\d\d?([./-]) ?\d\d?\2 ?\d{4}(?!\d)"  # a date
@@ -28,9 +29,10 @@ def find(answer: Answer, registered: Sequence[str]) -> Iterator[Mention[str]]:
     """A number is its digits, after a `+` if it has a country code."""
     shortest = min([_LENGTHS.start, *map(len, registered)])
     at = 0
-    while match := _RUN.search(answer.text, at):
-        at = match.end()
-        if len(match[0]) < shortest:
+    while opening := _OPENING.search(answer.text, at):
+        match = _RUN.match(answer.text, opening.start())
+        at = match.end() if match else opening.end()
+        if match is None or len(match[0]) < shortest:
             continue
         following = answer.tokens_at(at, at)[0]
         counted = any(

@@ -1,6 +1,6 @@
 """Facts that are answered by yes or no."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -24,12 +24,15 @@ class _Said(NamedTuple):
     partly: bool
 
 
-def find_for(answer: Answer, fact: Fact, asked: bool) -> Iterator[Mention[bool]]:
+def find_for(
+    answer: Answer, fact: Fact, asked: bool, concerns: Callable[[Span], bool]
+) -> Iterator[Mention[bool]]:
     """Find what the answer says of one fact. It has both readings if it says `in part`."""
     label = read_label(fact, answer.language)
     question = answer.question
     own, raised = _amenities(label), _amenities_in(question, 0, len(question))
-    statements = list(_statements(answer, label, own or (raised if asked else set())))
+    said = _statements(answer, label, own or (raised if asked else set()))
+    statements = [one for one in said if concerns(one.clause)]
     whole = [one for one in statements if not one.partly]
     reply = opening_reply(answer) if asked else None
     # The opening word answers the question, which may be the label turned round.
@@ -51,9 +54,8 @@ def find_for(answer: Answer, fact: Fact, asked: bool) -> Iterator[Mention[bool]]
 
 
 def _is_next(answer: Answer, at: int, said: _Said) -> bool:
-    return at <= said.clause.end and answer.layout.index(at) == answer.layout.index(
-        said.clause.start
-    )
+    same_sentence = answer.layout.index(at) == answer.layout.index(said.clause.start)
+    return same_sentence and at <= said.clause.end
 
 
 def _amenities(label: Label) -> set[str]:
@@ -94,9 +96,7 @@ def _statements(answer: Answer, label: Label, amenities: set[str]) -> Iterator[_
         denied, forbidden = (marks.within(tag, *clause) for tag in ("negation", "forbidden"))
         required = bool(marks.within("required", *clause))
         # What is not required may still be allowed, and what is allowed need not be required.
-        if (required and (denied or forbidden) and not label.required) or (
-            label.required and not required
-        ):
+        if required != label.required and (label.required or denied or forbidden):
             continue
         if denied or forbidden or required or marks.within("allowed", *clause):
             # `Not prohibited` is a yes, but a denial within the word for `prohibited` is none.

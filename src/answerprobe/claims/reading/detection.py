@@ -57,8 +57,8 @@ def detect(answer: Passage) -> Detection:
 def _votes(words: list[str]) -> Counter[str]:
     votes: Counter[str] = Counter()
     languages = _languages_by_word()
-    for word, count in Counter(words).items():
-        for code in languages.get(word, ()):
+    for word, count in Counter(filter(languages.__contains__, words)).items():
+        for code in languages[word]:
             votes[code] += count
     text = "".join(words)
     if DENSE_SIGN.search(text):

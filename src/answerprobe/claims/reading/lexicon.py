@@ -141,7 +141,7 @@ class Lexicon:
         """
         found: dict[str, list[Mark]] = defaultdict(list)
         by_start: dict[int, dict[str, Mark]] = {}
-        idiom_end = 0
+        idiom_end = reach = 0
         if len(self._openings) > _REMEMBERED_WORDS:
             self._openings = {}
         openings, last = self._openings, len(words) - 1
@@ -156,20 +156,25 @@ class Lexicon:
             here = dict.fromkeys(opening.plain, plain)
             for tag, value in opening.valued:
                 here[tag] = _mark((start, end, value))
-            if start < last and (opening.open_ended or words[end] in opening.next_words):
-                for node in opening.nodes:
-                    _go_on(node, words, start, end, here)
-                if start in accidents:
-                    here = {tag: mark for tag, mark in here.items() if mark.end != start + 2}
-            if _IDIOM in here:
-                idiom_end = max(idiom_end, here[_IDIOM].end)
             by_start[start] = here
+            goes_on = start < last and (opening.open_ended or words[end] in opening.next_words)
+            if not goes_on and reach < end and _IDIOM not in here:
+                for tag in here:
+                    found[tag].append(here[tag])
+                continue
+            for node in opening.nodes if goes_on else ():
+                _go_on(node, words, start, end, here)
+            accident = start + 2 if start in accidents else None
+            if _IDIOM in here and here[_IDIOM].end != accident:
+                idiom_end = max(idiom_end, here[_IDIOM].end)
             for tag, mark in tuple(here.items()):
-                marks = found[tag]
-                if mark[1] <= idiom_end or (marks and marks[-1][1] >= mark[1]):
+                marks, end = found[tag], mark.end
+                if end <= idiom_end or end == accident or (marks and marks[-1].end >= end):
                     del here[tag]
                 else:
                     marks.append(mark)
+                    reach = max(reach, end)
+            reach = max(reach, idiom_end)
         return Marks(found, by_start)
 
     def _opening(self, word: str) -> _Opening | None:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -23,10 +24,12 @@ _CITATIONS = (
 )
 _CITATION = re.compile(r"(?= \(|[(\[【\ue200<¹²³⁰-⁹])(?:" + "|".join(_CITATIONS) + ")")
 _LINK_TEXT = re.compile(rf"\[([^\[\]\n]{{0,300}})\]{_TARGET}")
+_BULLET = re.compile(r"\*(?= )(?:(?<![^\n]\*)|(?<=[\n ] \*))")
+# Each branch opens with a plain character, which lets the engine skip ahead quickly.
 _EMPHASIS = re.compile(
-    r"(?=[~*`_<\\]|(?m:^ ))(?:~~[^~\n]{1,200}~~"  # struck text is withdrawn with its marks
-    r"|(?m:^ {0,8}\*(?= ))(?P<bullet>)|[*`]+|(?<![^\W_])_+|(?<!_)_++(?![^\W_])"
-    r"|</?(?:b|i|u|em|strong|mark)>|\\(?=[$*_.|#()-]))"
+    r"~~[^~\n]{1,200}~~"  # struck text is withdrawn with its marks
+    r"|\*\**|``*|_(?<![^\W_]_)_*|_(?<!__)_*+(?![^\W_])"
+    r"|</?(?:b|i|u|em|strong|mark)>|\\(?=[$*_.|#()-])"
 )
 _BREAK = re.compile(r"<br ?/?>|&nbsp;")
 # A letter with its combining marks, or one character. Fractions stay, lest 1½ become 11/2.
@@ -35,6 +38,8 @@ _COMPOSED = re.compile(
 )
 _PUNCTUATION = dict(zip("’‘ʼ´“”„«»‐‑‒−–〜\r\u2028\u2029", '\'\'\'\'"""""-----~\n\n\n', strict=True))
 _LOOK_ALIKE = re.compile(f"[{''.join(_PUNCTUATION)}]")
+# Copying a slice of this is much faster than counting anew for every answer.
+_COUNTED = array("i", range(1 << 13))
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +53,7 @@ class Plain:
     def rewrite(self, pattern: re.Pattern[str], new: Callable[[re.Match[str]], str]) -> "Plain":
         """Replace each match. Text that a match keeps as its first group keeps its offsets."""
         pieces: list[str] = []
-        starts: list[int] = []
-        ends: list[int] = []
+        starts, ends = array("i"), array("i")
 
         def keep(first: int, last: int) -> None:
             pieces.append(self.text[first:last])
@@ -77,12 +81,15 @@ class Plain:
 
 def strip_markup(text: str) -> Plain:
     """Drop invisible characters, citations, link targets and emphasis, and unify look-alikes."""
-    plain = Plain(text, range(len(text)), range(1, len(text) + 1))
+    counted = _COUNTED if len(text) < len(_COUNTED) else array("i", range(len(text) + 1))
+    plain = Plain(text, counted[: len(text)], counted[1 : len(text) + 1])
     plain = plain.rewrite(_INVISIBLE, lambda _: "")
-    plain = plain.rewrite(_EMPHASIS, lambda match: "" if match["bullet"] is None else "-")
+    plain = plain.rewrite(_BULLET, lambda _: "-")
+    plain = plain.rewrite(_EMPHASIS, lambda _: "")
     plain = plain.rewrite(_CITATION, lambda _: "")
     plain = plain.rewrite(_LINK_TEXT, lambda match: match[1])
-    plain = plain.rewrite(_BREAK, lambda _: " ")
+    if "<br" in text or "&nbsp" in text:
+        plain = plain.rewrite(_BREAK, lambda _: " ")
     unified = _LOOK_ALIKE.sub(lambda match: _PUNCTUATION[match[0]], plain.text)
     plain = Plain(unified, plain.starts, plain.ends)
     if unicodedata.is_normalized("NFKC", plain.text):

@@ -30,7 +30,7 @@ def fold(token: str) -> str:
     if token.lower() in _ACCENTED_WORDS:
         return token.lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFD", token.casefold()))
-    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS) or token
 
 
 def split(text: str) -> list[str]:

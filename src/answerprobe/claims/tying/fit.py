@@ -46,7 +46,7 @@ class Target:
     ) -> None:
         """`alone`: no other fact of its kind is asked, so the question's words are its own."""
         self.reference, self.fact = reference, reference.fact
-        self.asked, self.holds = asked, holds
+        self.asked, self.alone, self.holds = asked, asked and alone, holds
         self._answer = answer
         self.label = read_label(self.fact, answer.language)
         self.topics: dict[str, set[str]] = {}
@@ -90,9 +90,11 @@ class Target:
 
     def fit(self, setting: Setting) -> Fit | None:
         """Return None if the value belongs to something else."""
-        cued = _nearest(self._cues, setting)
-        weight = sum(_CUE / (1 + depth) for depth in cued)
-        weight += sum(_WORD / (1 + depth) for depth in _nearest(self._words, setting))
+        cued, weight = [], 0.0
+        if self.label.cues or self.label.words:
+            cued = _nearest(self._cues, setting)
+            weight += sum(_CUE / (1 + depth) for depth in cued)
+            weight += sum(_WORD / (1 + depth) for depth in _nearest(self._words, setting))
         specific = worded = weight > 0
         aside = doubtful = False
         for name, (depth, members) in setting.topics.items():
@@ -124,10 +126,8 @@ class Target:
         return Fit(level, weight, doubtful, specific, worded)
 
     def _expected(self, group: str) -> set[str]:
-        usual = GROUPS[group].usual
-        return self.topics.get(group) or self._raised.get(group, set()) | (
-            {usual} if usual else set()
-        )
+        usual = filter(None, [GROUPS[group].usual])
+        return self.topics.get(group) or {*self._raised.get(group, ()), *usual}
 
     def _is_ticket(self, group: str) -> bool:
         return group == "item" and self.fact.kind == "money" and "who" in self.topics

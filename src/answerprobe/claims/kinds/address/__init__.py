@@ -8,12 +8,18 @@ from answerprobe.claims.kinds.base import Kind, Mention, MisfitError, Ruling
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.language import NEUTRAL, load_language
 from answerprobe.claims.reading.layout import Span
-from answerprobe.claims.reading.tokens import DENSE_SIGN, is_dense, is_word
+from answerprobe.claims.reading.tokens import DENSE_SIGN, is_dense, is_word, split
 
 _LONGEST = 300
 
 
 def find(answer: Answer, registered: Sequence[Address]) -> Iterator[Mention[Address]]:
+    # A street without a name, like `Carrera 7`, is found only when it stands word for word.
+    for address in (one for one in registered if not one.street):
+        words = split(address.text)
+        for at in answer.occurrences(words):
+            answer.take(at, at + len(words))
+            yield Mention(at, at + len(words), (address,))
     if DENSE_SIGN.search(answer.text):
         yield from dense.find(answer, registered)
     yield from extent.find(answer, registered)

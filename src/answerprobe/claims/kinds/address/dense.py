@@ -144,6 +144,8 @@ def _end(answer: Answer, at: int) -> int:
 
 
 def compare(stated: Address, registered: Address) -> Ruling:
+    if stated == registered:
+        return AGREES
     whole = "".join(registered.street)
 
     def same(one: str, other: str) -> bool:

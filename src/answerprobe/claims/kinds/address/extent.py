@@ -42,14 +42,14 @@ def find(answer: Answer, registered: Sequence[Address]) -> Iterator[Mention[Addr
         whole = Span(street.start, _tail_end(answer, street.end))
         address = spaced.read(answer, whole, street)
         if answer.is_free(*whole) and _is_address(answer, address, registered):
-            done, bare = whole.end, not address.numbers
+            done, bare = whole.end, not (address.numbers or address.postcode)
             yield Mention(*whole, (address,), faint=bare, shared=bare)
 
 
 def _is_address(answer: Answer, address: Address, registered: Sequence[Address]) -> bool:
     if not address.street:
         return False
-    if address.numbers:
+    if address.numbers or (address.postcode and address.sort):
         known = any(spaced.same_street(address, one) for one in registered)
         return bool(address.sort or address.postcode) or known
     # A street's name alone is often part of the place's own name.
@@ -164,6 +164,8 @@ def _tail_end(answer: Answer, street_end: int) -> int:
         named = answer.capitalized(at) and (answer.is_content(at) or len(word) == 2)
         if named or (is_digits(word) and role(answer.word(at - 1)) == "fillers"):
             end = at + 1
+        elif "".join(answer.words[at : at + 3]) == "s/n":  # a house without a number
+            at += 2
         elif not (word in _SEPARATORS or word == "\n" or binds(answer, at) or role(word)):
             break
         at += 1

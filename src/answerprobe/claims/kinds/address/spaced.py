@@ -122,8 +122,12 @@ def same_street(stated: Address, registered: Address) -> bool:
 
 
 def compare(stated: Address, registered: Address) -> Ruling:
+    if stated == registered:
+        return AGREES
+    if not registered.street:
+        return Ruling("unverifiable", "the registered street has no name to compare")
     if not same_street(stated, registered):
-        if set(stated.street) <= set(registered.places) or not stated.numbers:
+        if set(stated.street) <= set(registered.places) or not (stated.numbers or stated.postcode):
             return Ruling("unverifiable", "it names a street or square that may lie nearby")
         return changed("street")
     if stated.sort and registered.sort not in (None, stated.sort):

@@ -1,6 +1,6 @@
 """Days of the week as people list them: `Tue–Sun`, `weekdays`, `daily except Monday`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from answerprobe.claims.kinds.hours.week import EVERY_DAY, day_range
@@ -131,3 +131,15 @@ def are_listed(answer: Answer, first: Days, second: Days) -> bool:
     """Whether only a comma or `and` stands between two days."""
     at = first.end + (answer.word(first.end) in _SIGNS)
     return _skip(answer, at, "and", "or") == second.start
+
+
+def union(days: Sequence[Days]) -> Days | None:
+    """Join days into one set. `Except Monday` alone stands for all the others."""
+    if not days:
+        return None
+    plain = [one for one in days if not one.excepted]
+    named = frozenset().union(*(one.days for one in plain)) if plain else EVERY_DAY
+    if len(plain) > 1 and any(one.days == EVERY_DAY for one in plain):
+        named = frozenset().union(*(o.days for o in plain if o.days != EVERY_DAY)) or named
+    named -= frozenset().union(*(one.days for one in days if one.excepted))
+    return Days(days[0].start, days[-1].end, named, any(one.loosely for one in plain))
