@@ -108,7 +108,7 @@ class Study:
         return run
 
     def import_answers(self, path: _Path, *, progress: bool = True) -> Run:
-        """Archive and score a JSON Lines file of answers: all of its rows, or none."""
+        """Archive and score a JSON Lines file or a table of answers: all of its rows, or none."""
         return self._session(progress).import_answers(Path(path))
 
     def score(self, *, progress: bool = True) -> Run:
@@ -123,7 +123,7 @@ class Study:
             raise InputError("An amendment file holds its own reason. Give one or the other.")
         amending = Amending(self._own_setup(), None if file is None else Path(file), reason)
         if not dry_run:
-            amending.commit(Progress(shown=False))
+            amending.commit()
         return amending.effect
 
     def findings(self) -> Findings:

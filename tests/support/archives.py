@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import sqlite3
 import subprocess
 import sys
@@ -14,7 +15,7 @@ CHECKER = ROOT / "src/answerprobe/review/check_chain.py"
 
 
 def query(archive, statement, *parameters):
-    with closing(sqlite3.connect(archive)) as db:
+    with closing(sqlite3.connect(archive, uri=True)) as db:
         return db.execute(statement, parameters).fetchall()
 
 
@@ -54,7 +55,7 @@ def forge(archive, kind, old, new):
                 ).fetchone()
                 continue
             if entry_kind == "findings":
-                payload = payload.replace(json.loads(payload)["seal"], previous)
+                payload = re.sub(r'(?<="seal":")[^"]*', previous, payload)
             commitment = digest(salt + payload)
             header = {
                 "commitment": commitment,

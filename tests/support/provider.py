@@ -33,6 +33,8 @@ class Reply:
     headers: dict = field(default_factory=dict)
     cut_at: int | None = None
     """Hang up after this many bytes of the body."""
+    drip: float = 0
+    """Wait this many seconds before each byte."""
 
     @property
     def content(self):
@@ -107,12 +109,18 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers["content-length"]))
         headers = {name.lower(): value for name, value in self.headers.items()}
         reply = self.server.reply_to(Request(self.path, headers, body))
+        if reply is None:
+            self.close_connection = True
+            return
         self.send_response(reply.status)
         for name, value in {"content-type": "application/json", **reply.headers}.items():
             self.send_header(name, value)
         self.send_header("content-length", str(len(reply.content)))
         self.end_headers()
-        self.wfile.write(reply.content[: reply.cut_at])
+        content = reply.content[: reply.cut_at]
+        for part in (bytes([byte]) for byte in content) if reply.drip else [content]:
+            time.sleep(reply.drip)
+            self.wfile.write(part)
         self.close_connection = reply.cut_at is not None
 
     def log_message(self, *arguments):

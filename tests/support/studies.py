@@ -72,7 +72,7 @@ def archive_of(study):
 
 def command(*typed, status=0, input=None):
     result = CliRunner().invoke(main, list(map(str, typed)), input, catch_exceptions=False)
-    assert result.exit_code == status, result.output
+    assert status in (None, result.exit_code), result.output
     return result
 
 

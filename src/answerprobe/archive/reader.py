@@ -12,16 +12,18 @@ from typing import Any, Self
 
 from sqlalchemy import Executable, bindparam
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import select, text
+from sqlmodel import func, select, text
 
 from answerprobe.archive import schema
 from answerprobe.archive.chain import WITHHOLDING, Entry, commitment, entry_hash, sha256
 from answerprobe.archive.packed import is_zip, starts_with, unpack
 from answerprobe.archive.schema import BLOBS, ENTRIES
 from answerprobe.errors import ArchiveError, InputError
+from answerprobe.ticker import ticking
 
 _PAGE = 500
 _ENTRY = ENTRIES.select().where(ENTRIES.c.seq == bindparam("seq"))
+_LAST = select(func.max(ENTRIES.c.seq))
 _BLOB = select(BLOBS.c.data).where(BLOBS.c.hash == bindparam("hash"))
 _WITHHOLDINGS = ENTRIES.select().where(ENTRIES.c.kind == WITHHOLDING, ENTRIES.c.salt.is_not(None))
 _COLUMNS = text(
@@ -54,6 +56,11 @@ class Reader:
 
     def entries(self, after: Entry | None = None) -> Iterator[Entry]:
         """Yield entries in order, checking that each follows the one before."""
+        ((last,),) = self.rows(_LAST)
+        total = last - (after.seq if after else 0) if isinstance(last, int) else None
+        return iter(ticking("Reading entries", self._entries(after), total))
+
+    def _entries(self, after: Entry | None) -> Iterator[Entry]:
         seq, previous = (after.seq, after.hash) if after else (0, None)
         page = ENTRIES.select().order_by(ENTRIES.c.seq).limit(_PAGE)
         # Short reads leave a writer free to checkpoint and to close.
@@ -148,7 +155,7 @@ class Reader:
             if commitment(salt, written) != committed:
                 raise self.damaged(f"the payload of entry {seq} ({kind}) was changed")
             payload = json.loads(written)
-            blobs = tuple(payload.pop("blobs", ()))
+            blobs = tuple(map(str, payload.pop("blobs", ())))
         except (TypeError, ValueError, AttributeError, RecursionError):
             raise self.damaged(f"entry {seq} is malformed") from None
         return Entry(seq=seq, kind=kind, time=time, hash=hash, payload=payload, blobs=blobs)
@@ -161,3 +168,5 @@ class Reader:
             if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
                 raise InputError(f"{self.path} is not an answerprobe archive.") from None
             raise ArchiveError(f"{self.path} could not be {verb}: {error.orig}.") from None
+        except (UnicodeError, OverflowError):
+            raise self.damaged("it holds a name or a number that no archive has") from None

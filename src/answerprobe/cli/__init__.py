@@ -1,12 +1,22 @@
 """The `answerprobe` command. Commands import the library only when they run."""
 
+import gc
 from typing import Any
 
 import click
 
-from answerprobe.cli import amending, auditing, collecting, planning, questionsets, reporting, reviewing
+from answerprobe.cli import (
+    amending,
+    auditing,
+    collecting,
+    planning,
+    questionsets,
+    reporting,
+    reviewing,
+)
 from answerprobe.cli.console import say
 from answerprobe.errors import AnswerprobeError, InputError
+from answerprobe.ticker import ticks_shown
 
 
 class _Commands(click.Group):
@@ -14,8 +24,11 @@ class _Commands(click.Group):
         return list(self.commands)  # in the order of use
 
     def invoke(self, ctx: click.Context) -> Any:
+        # A study's records live until the end, and collecting often would only walk them again.
+        gc.set_threshold(100_000)
         try:
-            return super().invoke(ctx)
+            with ticks_shown(True):
+                return super().invoke(ctx)
         except AnswerprobeError as error:
             say(str(error))
             ctx.exit(2 if isinstance(error, InputError) else 1)
@@ -34,8 +47,8 @@ class _Commands(click.Group):
 def main() -> None:
     """Measure how truthfully AI assistants answer, so that a stranger can check every figure.
 
-    STUDY is a study file. Commands that only read also take its archive or a bundle. The exit status is 0
-    when done, 1 when stopped early or a check did not hold, and 2 for bad input.
+    STUDY is a study file. Commands that only read also take its archive or a bundle. The exit
+    status is 0 when done, 1 when stopped early or a check did not hold, and 2 for bad input.
 
     \b
     Example:

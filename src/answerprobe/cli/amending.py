@@ -35,7 +35,6 @@ def amend(
       answerprobe amend museums.toml --from-edits --reason "The price was copied wrongly."
       answerprobe amend museums.toml more-repeats.toml
     """
-    from answerprobe.collect.progress import Progress
     from answerprobe.plan import setup_from_file
     from answerprobe.report.layout import page
     from answerprobe.review.wording import effect_lines
@@ -57,7 +56,7 @@ def amend(
         return
     if not yes and sys.stdin.isatty() and sys.stderr.isatty():
         click.confirm("It stays on record for good. Record it?", abort=True, err=True)
-    dated, seal = amending.commit(Progress(shown=True))
+    dated, seal = amending.commit()
     write([f"\nAmended with the seal {seal}\n"])
     say(f"Wrote {dated}. `answerprobe run` asks any new slots, and the judge if there is one.")
 

@@ -35,8 +35,9 @@ def run(study: Path, retry_failed: bool) -> None:
 def import_(study: Path, file: Path) -> None:
     """Archive and score answers that were collected elsewhere.
 
-    FILE is JSON Lines. Each row has assistant, question, language and collected_at, and either
-    text, or a raw API response with its provider and status. If one row is bad, none is stored.
+    FILE is JSON Lines, CSV, TSV or XLSX. Each row has assistant, question, language and
+    collected_at, and either text, or a raw API response with its provider and status. If one row
+    is bad, none is stored.
 
     \b
     Example:

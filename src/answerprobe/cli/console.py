@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -19,7 +20,8 @@ output_option = click.option(
 
 
 def say(message: str) -> None:
-    click.echo(escaped(message), err=True)
+    with suppress(BrokenPipeError):
+        click.echo(escaped(message), err=True)
 
 
 def write(texts: Iterable[str], output: Path | None = None) -> None:

@@ -92,20 +92,19 @@ class Collector:
         accounts: dict[object, Account] = defaultdict(Account)
         meters = {id: Meter(each, self._connection(id)) for id, each in self._callees.items()}
         budget = Budget(settings.budget, _spent(ledger, meters))
-        with Journal(archive) as journal:
+        async with Journal(archive) as journal, Network(self._tls) as network:
             shared = Shared(settings, journal, budget, self._progress)
-            async with Network(self._tls) as network:
-                lanes = {
-                    caller.conditions.id: Lane(
-                        caller,
-                        self._embedded.get(caller.conditions.model, network.send),
-                        accounts[caller.account],
-                        meters[caller.conditions.id],
-                        shared,
-                    )
-                    for caller in map(self._callers.__getitem__, due)
-                }
-                await self._drive(lanes, due)
+            lanes = {
+                caller.conditions.id: Lane(
+                    caller,
+                    self._embedded.get(caller.conditions.model, network.send),
+                    accounts[caller.account],
+                    meters[caller.conditions.id],
+                    shared,
+                )
+                for caller in map(self._callers.__getitem__, due)
+            }
+            await self._drive(lanes, due)
 
     async def _drive(self, lanes: dict[str, Lane], due: dict[str, list[Errand]]) -> None:
         async def run(assistant: str, lane: Lane) -> None:

@@ -15,6 +15,7 @@ from answerprobe.providers import read
 from answerprobe.records.attempts import Attempt, Exchange, Reply
 from answerprobe.records.readings import Reading
 from answerprobe.records.slots import SETTLING, Slot
+from answerprobe.ticker import ticking
 
 _NOTHING_STORED = ", so nothing from it was stored"
 
@@ -40,7 +41,8 @@ class Import:
         for slot in slots_of(setup.plan):
             self._slots[slot.assistant.id, slot.question.id, slot.language].append(slot)
         self._settled_rows: Counter[str] = Counter()
-        rows = (self._arrival(place, row) for place, row in read_rows(path, self._mistakes))
+        found = read_rows(path, self._mistakes)
+        rows = (self._arrival(place, row) for place, row in ticking("Reading rows", found))
         self._arrivals = list(filter(None, rows))
         self.rows = len(self._arrivals)
         self._arrivals = self._new(self._arrivals, defaultdict(list), set())
@@ -121,7 +123,7 @@ class Import:
     def _drafts(self, arrivals: list[_Arrival], ledger: Ledger) -> Iterator[Draft]:
         yield Draft("import", {"rows": len(arrivals)})
         added: Counter[str] = Counter()
-        for each in arrivals:
+        for each in ticking("Archiving rows", arrivals, len(arrivals)):
             added[each.slot.id] += 1
             number = ledger.slots[each.slot.id].attempts + added[each.slot.id]
             attempt = each.attempt.model_copy(update={"attempt": number})

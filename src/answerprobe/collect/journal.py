@@ -2,7 +2,6 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from queue import SimpleQueue
 from typing import Self
 
 from answerprobe.archive import Draft, Writer
@@ -13,28 +12,36 @@ class Journal:
 
     def __init__(self, archive: Writer) -> None:
         self._archive = archive
-        self._queue: SimpleQueue[list[Draft]] = SimpleQueue()
+        self._queued: list[Draft] = []
         self._thread = ThreadPoolExecutor(1)
+        self._commit: asyncio.Task[None] | None = None
+        """The latest commit. It takes what is queued when the one before it ends."""
         self._fault: Exception | None = None
 
-    def __enter__(self) -> Self:
+    async def __aenter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    async def __aexit__(self, *exception: object) -> None:
+        # An answer that has arrived is written even if the run is abandoned.
+        if self._commit:
+            await self._commit
         self._thread.shutdown()
 
     async def append(self, drafts: list[Draft]) -> None:
         """Return once `drafts` are on disk. After one failure, every call raises it."""
-        self._queue.put(drafts)
-        # Shielded, so that an answer that has arrived is written even if the run is abandoned.
-        await asyncio.shield(asyncio.wrap_future(self._thread.submit(self._flush)))
+        if not self._queued or self._commit is None:
+            self._commit = asyncio.create_task(self._commit_after(self._commit))
+        self._queued += drafts
+        await asyncio.shield(self._commit)
         if self._fault:
             raise self._fault
 
-    def _flush(self) -> None:
-        drafts = [draft for _ in range(self._queue.qsize()) for draft in self._queue.get()]
-        if drafts and not self._fault:
-            try:
-                self._archive.append(drafts)
-            except Exception as fault:
-                self._fault = fault
+    async def _commit_after(self, previous: asyncio.Task[None] | None) -> None:
+        if previous:
+            await previous
+        drafts, self._queued = self._queued, []
+        try:
+            if not self._fault:
+                await asyncio.wrap_future(self._thread.submit(self._archive.append, drafts))
+        except Exception as fault:
+            self._fault = fault

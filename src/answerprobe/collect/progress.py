@@ -2,10 +2,9 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import TypeVar
 
 from rich import progress as bars
 from rich.console import Console
@@ -14,16 +13,20 @@ from answerprobe.collect.errand import Errand
 from answerprobe.records.readings import Reading
 from answerprobe.terminal import escaped, one_line
 
-Item = TypeVar("Item")
-
 _SECONDS_BETWEEN_LINES = 10
 _MOST_ANSWERS_SHOWN = 40
-_LEAST_TRACKED = 200
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """A paid run goes on when nobody is listening. By default, rich would end it."""
+        self.quiet = True
 
 
 class Progress:
     def __init__(self, shown: bool) -> None:
-        self._console = Console(
+        self.shown = shown
+        self._console = _Console(
             stderr=True, quiet=not shown, markup=False, emoji=False, highlight=False
         )
         self._live = shown and (self._console.is_terminal or self._console.is_jupyter)
@@ -35,14 +38,6 @@ class Progress:
 
     def say(self, message: str) -> None:
         self._console.print(escaped(message), soft_wrap=True)
-
-    def track(self, label: str, items: Sequence[Item]) -> Iterable[Item]:
-        if len(items) < _LEAST_TRACKED:
-            return items
-        if self._live:
-            return bars.track(items, label, console=self._console, transient=True)
-        self.say(f"{label}: {len(items):,}.")
-        return items
 
     @contextmanager
     def asking(self, totals: dict[str, int]) -> Iterator[None]:

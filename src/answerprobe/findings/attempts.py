@@ -35,7 +35,8 @@ def attempt_rows(
         elif entry.kind in (f"{prefix}reading", f"{prefix}rereading"):
             read = payload_of(archive, entry, ReadingEntry)
             fields = {"outcome", "reason", "model", "usage"}
-            rows[read.attempt] |= read.reading.model_dump(mode="json", include=fields)
+            row = rows.setdefault(read.attempt, _begun(read.attempt))
+            row |= read.reading.model_dump(mode="json", include=fields)
     yield from rows.values()
 
 

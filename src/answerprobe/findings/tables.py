@@ -9,6 +9,7 @@ from answerprobe.findings.answers import answer_of
 from answerprobe.findings.attempts import attempt_rows
 from answerprobe.findings.rates import counted_score
 from answerprobe.ledger import Ledger, Scope, SlotState
+from answerprobe.ticker import ticking
 
 Row = dict[str, Any]
 
@@ -43,9 +44,13 @@ _OWN_TABLES = {"claims", "cited_sources", "retrieved_sources"}
 def rows_of(archive: Reader, ledger: Ledger, table: str) -> Iterator[Row]:
     if table not in TABLES:
         raise InputError(f"There is no table {table}; there are {', '.join(TABLES)}.")
-    planned = ((ledger.scope, state) for state in ledger.slots.values())
+    planned = [(ledger.scope, state) for state in ledger.slots.values()]
     slots = ledger.withdrawn() if table == "withdrawn" else planned
-    return (row for scope, state in slots for row in TABLES[table](archive, scope, state))
+    return (
+        row
+        for scope, state in ticking(f"Listing {table}", slots, len(slots))
+        for row in TABLES[table](archive, scope, state)
+    )
 
 
 def columns_of(archive: Reader, ledger: Ledger, table: str) -> dict[str, list[Any]]:

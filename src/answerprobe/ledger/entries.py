@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from answerprobe import providers
 from answerprobe.archive import Draft, Entry, Reader
-from answerprobe.records.attempts import AboutAttempt, Attempt, Reply
+from answerprobe.records.attempts import AboutAttempt, Attempt, Intent, Reply
 from answerprobe.records.base import Record
 from answerprobe.records.claims import Assessment
 from answerprobe.records.readings import Reading
@@ -58,6 +58,21 @@ def payload_of(archive: Reader, entry: Entry | int, model: type[Payload]) -> Pay
         return model.model_validate(entry.payload)
     except ValidationError:
         raise archive.damaged(f"entry {entry.seq} ({entry.kind}) is malformed") from None
+
+
+def require_well_formed(archive: Reader) -> None:
+    """The ledger takes payloads unchecked, for speed. This finds one that it should not have."""
+    models: dict[str, type[Record]] = {
+        "intent": Intent,
+        "attempt": Attempt,
+        "reading": ReadingEntry,
+        "rereading": ReadingEntry,
+        "verdicts": VerdictsEntry,
+        "adjudication": VerdictsEntry,
+    }
+    for entry in archive.entries():
+        if model := models.get(entry.kind.removeprefix("judge_")):
+            payload_of(archive, entry, model)
 
 
 def replies_of(archive: Reader, attempt: Attempt) -> list[Reply]:

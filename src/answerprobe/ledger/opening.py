@@ -6,6 +6,7 @@ from pathlib import Path
 
 from answerprobe.archive import Reader
 from answerprobe.errors import InputError
+from answerprobe.ledger.entries import require_well_formed
 from answerprobe.ledger.study import Ledger
 
 
@@ -23,4 +24,8 @@ def reading(path: Path) -> Iterator[tuple[Reader, Ledger]]:
         ledger = Ledger.begin(archive)
         if ledger is None:
             raise NotRegisteredError(path)
-        yield archive, ledger.catch_up(archive)
+        try:
+            yield archive, ledger.catch_up(archive)
+        except (TypeError, LookupError, ValueError, AttributeError):
+            require_well_formed(archive)  # if it is, the fault is ours and must show as such
+            raise

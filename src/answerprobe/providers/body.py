@@ -7,6 +7,8 @@ from typing import Any
 
 Json = dict[str, Any]
 
+MAX_NESTING = 100
+
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -20,7 +22,17 @@ def parse(body: bytes) -> Json | None:
             data = json.loads(well_formed(json.dumps(data, ensure_ascii=False)))
     except (ValueError, RecursionError):
         return None
-    return data if isinstance(data, dict) else None
+    return data if isinstance(data, dict) and _is_shallow(data) else None
+
+
+def _is_shallow(data: Json) -> bool:
+    """A stated limit, since Python's own would depend on who is calling."""
+    level: list[Any] = [data]
+    for _ in range(MAX_NESTING):
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        if not (level := [v for values in inside for v in values if isinstance(v, dict | list)]):
+            return True
+    return False
 
 
 def well_formed(text: str) -> str:

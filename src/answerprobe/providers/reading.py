@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from answerprobe.providers.body import Json, parse
+from answerprobe.providers.body import MAX_NESTING, Json, parse
 from answerprobe.providers.faults import error_message
 from answerprobe.providers.formats import (
     chat,
@@ -42,7 +42,8 @@ def read(provider: str, replies: Sequence[Reply], *, search_offered: bool) -> Re
         return failure.model_copy(update={"usage": before and before.usage})
     bodies = [body for reply in replies if (body := parse(reply.body)) is not None]
     if len(bodies) < len(replies):
-        fault = "is not a JSON object in UTF-8" if last.body.strip() else "is empty"
+        unreadable = f"is not a JSON object in UTF-8 of at most {MAX_NESTING} levels"
+        fault = unreadable if last.body.strip() else "is empty"
         return Reading(outcome="failed", reason=f"the response {fault}")
     reading = _read_bodies(provider, bodies)
     hides = provider in ROUTES and not ROUTES[provider].shows_searches

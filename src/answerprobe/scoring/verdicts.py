@@ -1,14 +1,17 @@
 """Score answers by the rules in claims/, and by the judge's archived reply if there is a judge."""
 
-from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from answerprobe import claims, providers
 from answerprobe.archive import Draft, Reader, Writer
 from answerprobe.ledger import Ledger, ReadingEntry, Scope, SlotState, VerdictsEntry, payload_of
 from answerprobe.plan import Plan
+from answerprobe.records.claims import Assessment
 from answerprobe.records.facts import Fact
 from answerprobe.scoring import judge
 from answerprobe.scoring.merge import merged
+from answerprobe.scoring.workers import Case, assessments
+from answerprobe.ticker import ticking
 
 _PER_COMMIT = 500
 
@@ -21,43 +24,48 @@ def rule_versions(plan: Plan) -> dict[str, str]:
 
 def verdicts_on(archive: Reader, scope: Scope, state: SlotState) -> VerdictsEntry | None:
     """Return the verdicts on the observation that settled a slot, or None if the judge is due."""
+    return _verdicts(archive, scope, state, _case(archive, scope, state).assess())
+
+
+def _case(archive: Reader, scope: Scope, state: SlotState) -> Case:
     assert state.collected is not None
-    text, question = text_of(archive, state), state.slot.question
+    slot, day = state.slot, state.collected.at.date()
+    facts = scope.plan.facts_about(slot.question)
+    return Case(text_of(archive, state), facts, slot.language, slot.question, day)
+
+
+def _verdicts(
+    archive: Reader, scope: Scope, state: SlotState, ruled: Assessment
+) -> VerdictsEntry | None:
+    assert state.collected is not None
     verdicts = VerdictsEntry(
         slot=state.slot.id,
         attempt=state.collected.attempt,
         version=claims.VERSION,
         basis=scope.basis(state.slot),
-        assessment=claims.check_answer(
-            text,
-            scope.plan.facts_about(question),
-            language=state.slot.language,
-            question=question.text,
-            asks=question.facts,
-            on=state.collected.at.date(),
-        ),
+        assessment=ruled,
     )
-    if scope.plan.judge is None or verdicts.assessment.refused:
+    if scope.plan.judge is None or ruled.refused:
         return verdicts
     found = judge.read_reply(_text(archive, state.judge_reading)) if state.judge_reading else None
     if found is None:
         return None
-    assessment, rejected = merged(verdicts.assessment, found, text, facts_held(scope, state))
+    assessment, rejected = merged(ruled, found, text_of(archive, state), facts_held(scope, state))
     judged = {"assessment": assessment, "judge_reading": state.judge_reading, "rejected": rejected}
     return verdicts.model_copy(update=judged)
 
 
-def score_pending(
-    archive: Writer, ledger: Ledger, track: Callable[[Sequence[SlotState]], Iterable[SlotState]]
-) -> list[tuple[SlotState, str]]:
+def score_pending(archive: Writer, ledger: Ledger) -> list[tuple[SlotState, str]]:
     """Archive verdicts where none are yet. Return the answers that need the judge, with briefs."""
     for_judge = []
     for scope in ledger.reported:
         if scope.rules != rule_versions(scope.plan):
             continue  # the registered plan, under rules that this release no longer has
         drafts = []
-        for state in track([state for state in scope.slots.values() if state.unscored]):
-            if verdicts := verdicts_on(archive, scope, state):
+        pending = [state for state in scope.slots.values() if state.unscored]
+        found = assessments(map(partial(_case, archive, scope), pending), len(pending))
+        for state, ruled in zip(pending, ticking("Scoring", found, len(pending)), strict=True):
+            if verdicts := _verdicts(archive, scope, state, ruled):
                 drafts.append(Draft("verdicts", verdicts.payload()))
             elif scope is ledger.scope:
                 brief = judge.brief(state.slot, facts_held(scope, state), text_of(archive, state))

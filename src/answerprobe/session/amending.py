@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 
 from answerprobe.archive import Draft, Reader, Writer
 from answerprobe.collect.keys import Scrubber
-from answerprobe.collect.progress import Progress
 from answerprobe.errors import ArchiveError, InputError
 from answerprobe.ledger import Ledger, Scope, reading
 from answerprobe.plan import Setup
@@ -49,7 +47,7 @@ class Amending:
         if not self.effect.changes:
             raise InputError(f"{file or setup.name} changes nothing in the plan as it stands.")
 
-    def commit(self, progress: Progress) -> tuple[Path, str]:
+    def commit(self) -> tuple[Path, str]:
         """Archive the amendment, write its file and score again. Return the file and the seal."""
         ledger, folder, now = self._ledger, self._setup.amendments, datetime.now(UTC)
         dated = folder / f"{len(ledger.amendments) + 1:03}-{now:%Y-%m-%d}.toml"
@@ -60,7 +58,7 @@ class Amending:
                 raise ArchiveError(f"{archive.path} grew meanwhile. Try the amendment again.")
             archive.append(self._drafts(archive, dated.name, now.replace(microsecond=0)))
             restore_files(archive, folder, amendment_files(ledger.catch_up(archive)))
-            score_pending(archive, ledger, partial(progress.track, "Answers to score"))
+            score_pending(archive, ledger)
             archive_findings(archive, ledger)
         return dated, ledger.amendments[-1].seal
 

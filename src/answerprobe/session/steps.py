@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,6 +30,7 @@ from answerprobe.session.in_force import (
     require_amendment_files,
 )
 from answerprobe.terminal import counted
+from answerprobe.ticker import ticks_shown
 
 if TYPE_CHECKING:
     from answerprobe.collect.collector import Collector
@@ -127,7 +128,7 @@ class Session:
 
     @contextmanager
     def _writing(self) -> Iterator[tuple[Writer, Ledger]]:
-        with Writer(self.setup.archive) as archive:
+        with ticks_shown(self._progress.shown), Writer(self.setup.archive) as archive:
             # Another command may have registered or amended the study since it was last read.
             ledger = self.ledger = self.ledger or Ledger.begin(archive) or self._register(archive)
             plan = ledger.catch_up(archive).plan
@@ -150,8 +151,7 @@ class Session:
         return ledger
 
     def _conclude(self, archive: Writer, ledger: Ledger) -> Run:
-        track = partial(self._progress.track, "Answers to score")
-        if for_judge := score_pending(archive, ledger, track):
+        if for_judge := score_pending(archive, ledger):
             errands = (
                 Errand(
                     callee=JUDGE,
@@ -163,7 +163,7 @@ class Session:
                 for state, text in for_judge
             )
             self._collector.collect(archive, ledger, errands)
-            score_pending(archive, ledger, track)
+            score_pending(archive, ledger)
         findings = archive_findings(archive, ledger)
         if self._control.stopping.is_set():
             raise KeyboardInterrupt

@@ -1,0 +1,116 @@
+"""Run a study against a faulty provider, kill it often, and hold it to the server's log."""
+
+import gzip
+import hashlib
+import json
+import random
+import sqlite3
+import threading
+import time
+from collections import Counter
+
+from support.archives import payloads, query
+from support.provider import Provider, Reply, chat, error
+from support.studies import archive_of, assistant, process, tickets
+
+ASSISTANTS, CONCURRENCY = "abc", 8
+
+
+def faults(whole):
+    """Each is made from a whole answer, so that every body can be told from every other."""
+    return [
+        error(429, "Slow down", retry_after_ms="10"),
+        error(500),
+        error(503, "Overloaded"),
+        Reply(b"<html><h1>Bad gateway</h1></html>", 502, {"content-type": "text/html"}),
+        Reply(b"<html>Sign in to the network</html>", 200, {"content-type": "text/html"}),
+        None,  # the connection is dropped
+        Reply(whole.content, cut_at=50),
+        Reply(whole.content, drip=0.2),
+        Reply(whole.content[:-9]),
+        Reply(whole.content.replace("€".encode(), b"\xff\xfe")),
+        Reply(
+            gzip.compress(whole.content)[:-12] + b"rubbish", headers={"content-encoding": "gzip"}
+        ),
+    ]
+
+
+class Faulty:
+    """Answers with a fault 30% of the time, and logs each call's slot and whole answer."""
+
+    def __init__(self, seed):
+        self._random, self._lock = random.Random(seed), threading.Lock()
+        self.calls = []
+        self.answers = {}
+
+    def __call__(self, request):
+        slot = request.path.split("/")[1], f"q{request.number}"
+        with self._lock:
+            self.calls.append(slot)
+            whole = chat(f"An adult ticket costs €14.50. (Call {len(self.calls)})")
+            if self._random.random() < 0.3:
+                return self._random.choice(faults(whole))
+            self.answers["sha256:" + hashlib.sha256(whole.content).hexdigest()] = slot
+        return whole
+
+
+def count_of(archive, kind):
+    try:
+        uri = f"{archive.as_uri()}?mode=ro"
+        return query(uri, "SELECT count(*) FROM entries WHERE kind = ?", kind)[0][0]
+    except sqlite3.OperationalError:
+        return 0  # the run has not made the file yet, or is making it
+
+
+def finished(*typed):
+    with process(*typed) as run:
+        out, err = run.communicate()
+    assert run.returncode == 0, err
+    return out
+
+
+def soak(folder, questions, kills, seed):
+    """Return what was counted. An AssertionError names the promise that was broken."""
+    chance, server = random.Random(seed), Faulty(seed)
+    slots = questions * len(ASSISTANTS)
+    with Provider(server) as provider:
+        callees = [assistant(provider, id=a, api_base=f"{provider.url}/{a}") for a in ASSISTANTS]
+        study = tickets(folder, questions, *callees, concurrency=CONCURRENCY, timeout=2, attempts=9)
+        archive, snapshots, while_scoring = archive_of(study), [], 0
+        # Every fourth kill comes once scoring has begun.
+        moments = sorted(chance.randrange(1, slots) for _ in range(kills - kills // 4))
+        for kind, moment in [*(("intent", m) for m in moments), *[("verdicts", 0)] * (kills // 4)]:
+            moment = max(moment, count_of(archive, kind) + 1)
+            with process("run", study) as run:
+                while run.poll() is None and count_of(archive, kind) < moment:
+                    time.sleep(0.005)
+                time.sleep(chance.random() * 0.02)
+                run.kill()
+            while_scoring += 0 < count_of(archive, "verdicts") < slots
+            uri = f"{archive.as_uri()}?mode=ro"
+            snapshots.append(query(uri, "SELECT hash FROM entries ORDER BY seq DESC LIMIT 1")[0][0])
+        finished("run", study, "--retry-failed")
+
+    # An earlier seal covers everything that was committed before its kill.
+    for seal in snapshots:
+        assert query(archive, "SELECT 1 FROM entries WHERE hash = ?", seal), "an entry was lost"
+    finished("verify", study, "--seal", snapshots[-1])
+    rows = [json.loads(line) for line in finished("export", study, "attempts").splitlines()]
+    observed = [row for row in rows if row["outcome"] == "observed"]
+    assert len({row["id"] for row in observed}) == len(observed) == slots
+    for row in observed:
+        assert server.answers[row["responses"][0]] == (row["assistant"], row["question"])
+    last = {row["id"]: row for row in rows}
+    assert all(row["outcome"] == "observed" for row in last.values()), "a settled slot was asked"
+    intents = Counter((row["assistant"], row["question"]) for row in rows)
+    assert not Counter(server.calls) - intents, "a call left with no intent archived"
+    extra = len(server.calls) - len(payloads(archive, "attempt"))
+    assert extra <= kills * CONCURRENCY * len(ASSISTANTS), "more were lost than were in flight"
+    return {
+        "slots": slots,
+        "calls": len(server.calls),
+        "faulty replies": len(server.calls) - len(server.answers),
+        "kills": kills,
+        "kills while scoring": while_scoring,
+        "calls lost in flight": extra,
+    }
