@@ -65,9 +65,9 @@ FILLERS = {
 }
 
 
-def seconds(text):
+def seconds(text, facts=FACTS):
     start = time.process_time()
-    check_answer(text, FACTS, question=QUESTION, asks=["adult-ticket"])
+    check_answer(text, facts, question=QUESTION, asks=["adult-ticket"])
     return time.process_time() - start
 
 
@@ -76,10 +76,13 @@ def main():
     parser.add_argument("--size", type=int, default=1_000_000, help="characters of the long texts")
     size = parser.parse_args().size
     print(f"first call: {seconds(ANSWER):.2f} s")
-    typical = median(seconds(ANSWER) for _ in range(300))
-    print(f"{len(ANSWER.split())} words, {len(FACTS)} facts: {1000 * typical:.2f} ms")
+    for facts in (FACTS[:1], FACTS):
+        times = [1000 * seconds(ANSWER, facts) for _ in range(1000)]
+        label = f"{len(ANSWER.split())} words, {len(facts)} of the facts"
+        print(f"{label}: median {median(times):.2f} ms, fastest {min(times):.2f} ms")
     for name, filler in FILLERS.items() if size else ():
         text = filler * (size // len(filler))
+        seconds(text[:1000])  # loads whatever this text needs
         tenth, whole = seconds(text[: size // 10]), seconds(text)
         print(f"{name}: {whole:.2f} s, {whole / tenth:.1f} times as long as a tenth of it")
 

@@ -42,6 +42,9 @@ class Layout:
         self.sentences = list(self._read_lines())
         self._starts = [sentence.start for sentence in self.sentences]
         self._pauses = self._find_pauses()
+        self._size = len(passage)
+        # An answer holds its layout. Without this cycle both are freed with no collector's pass.
+        del self._passage
 
     def index(self, at: int) -> int:
         return max(0, bisect_right(self._starts, at) - 1)
@@ -51,12 +54,13 @@ class Layout:
 
     def clause(self, start: int, end: int) -> Span:
         """Return the tokens around `start:end` that no comma, bracket or conjunction cuts off."""
-        before = bisect_right(self._pauses, start - 1)
-        after = bisect_right(self._pauses, end - 1)
+        before = bisect_left(self._pauses, start)
+        after = bisect_left(self._pauses, end, before)
         first = self._pauses[before - 1] + 1 if before else 0
-        last = self._pauses[after] if after < len(self._pauses) else len(self._passage)
-        first = max(first, self.sentence(start).start)
-        return Span(min(first, start), max(min(last, self.sentence(end - 1).end), end))
+        last = self._pauses[after] if after < len(self._pauses) else self._size
+        sentence = self.sentence(start)
+        limit = sentence.end if end <= sentence.end else self.sentence(end - 1).end
+        return Span(min(max(first, sentence.start), start), max(min(last, limit), end))
 
     def pauses(self, start: int, end: int) -> list[int]:
         """Return the tokens in `start:end` that separate clauses."""

@@ -55,8 +55,10 @@ class Setting:
     def _topics_in(self, scope: Span) -> dict[str, set[str]]:
         answer = self.answer
         found: dict[str, set[str]] = {}
-        marks = answer.marks.within("topics", *scope)
-        first, last = self._without_extras(scope) if marks else scope
+        marks = answer.marks.within("topics", *scope) if scope.start < scope.end else ()
+        if not marks:
+            return found
+        first, last = self._without_extras(scope)
         for mark in marks:
             if first <= mark.start < last and answer.is_free(mark.start, mark.start + 1):
                 for group, member in mark.value:
@@ -106,7 +108,7 @@ def settings_of(answer: Answer, kind: Kind, mentions: Sequence[Mention[Any]]) ->
     for index, group in groupby(mentions, lambda mention: layout.index(mention.start)):
         sentence, values = layout.sentences[index], list(group)
         owns = list(_own_words(answer, values))
-        if labels := _labels_in_turn(answer, kind, values, owns):
+        if len(values) > 1 and (labels := _labels_in_turn(answer, kind, values, owns)):
             for mention, label in zip(values, labels, strict=True):
                 own, nothing = Span(mention.start, mention.end), Span(mention.end, mention.end)
                 yield Setting(answer, kind, mention, sentence, own, label, nothing)
@@ -129,7 +131,7 @@ def _labels_in_turn(
 ) -> list[Span]:
     """Read `adults and children pay €14 and €6`, where the labels and the values are two lists."""
     between = (at for one, other in pairwise(values) for at in range(one.end, other.start))
-    if len(values) < 2 or any(map(answer.is_content, between)):
+    if any(map(answer.is_content, between)):
         return []
     sentence = answer.layout.sentence(values[0].start)
     for side in ((sentence.start, values[0].start), (values[-1].end, owns[-1].end)):

@@ -65,6 +65,8 @@ def is_of_another_time(setting: Setting, on: date | None) -> bool:
     marks, mention = setting.answer.marks, setting.mention
     if _is_changed_from(setting):
         return True
+    if not (marks.all("past") or marks.all("future") or _has_years(setting.answer)):
+        return False
     for scope in setting.scopes:
         limit = mention.start if scope is setting.own else scope.end
         today = [mark.start for mark in marks.within("now", scope.start, limit)]
@@ -97,6 +99,10 @@ def is_dated(setting: Setting, on: date | None) -> bool:
         if year := _year_in(setting, *scope):
             return not year[1] and (year[0] != on.year if on else setting.near("was"))
     return False
+
+
+def _has_years(answer: Answer) -> bool:
+    return not answer.positions.keys().isdisjoint(_YEARS)
 
 
 def _year_in(setting: Setting, start: int, end: int) -> tuple[int, bool, bool] | None:

@@ -66,6 +66,8 @@ def _street_around(answer: Answer, at: int, earliest: int) -> Span | None:
             return None
     word = street_word(answer, at)
     leads = word is not None and not word.name
+    if not (answer.capitalized(at) or (leads and any(map(answer.capitalized, range(at, at + 6))))):
+        return None
     following = at + (word.size if word else 1)
     end = (
         _past_stop(answer, following) if word and word.name else _name_end(answer, following, leads)

@@ -25,7 +25,7 @@ def find_clocks(answer: Answer) -> Iterator[Clock]:
     firsts = {*answer.numerals, *(mark.start for mark in answer.marks.all("clock_times"))}
     done = 0
     for at in sorted(firsts):
-        first = _read(answer, at) if at >= done else None
+        first = _read(answer, at) if at >= done and answer.is_free(at, at + 1) else None
         if first is None or not answer.is_free(first.start, first.end):
             continue
         second = _second_half(answer, first)
@@ -97,11 +97,11 @@ def _hour_and_minutes(answer: Answer, at: int) -> tuple[int, int, int, bool] | N
     word, marks = answer.word(at), answer.marks
     numeral = answer.numerals.get(at)
     if is_digits(word):
+        if len(word) > 2 or int(word) > _LAST_HOUR:
+            return None
         before = answer.word(at - 1)
         inside = before in (":", ".", ",", "/") and is_digits(answer.word(at - 2))
         if answer.joined(at) and inside and answer.joined(at - 1) and before in ":.":
-            return None
-        if len(word) > 2 or int(word) > _LAST_HOUR:
             return None
         hour, end = int(word), at + 1
         if answer.word(end) in (":", ".") and _minutes_at(answer, end + 1) is not None:
