@@ -41,11 +41,11 @@ def test_each_repeat_is_a_real_call_and_none_is_made_twice(tmp_path, provider):
     study = tickets(tmp_path, 2, assistant(provider), repeats=3)
 
     command("run", study)
-    seal = report(study)["seal"]
+    finished = archive_of(study).read_bytes()
     command("run", study, "--retry-failed")
 
     assert Counter(request.number for request in provider.requests) == {0: 3, 1: 3}
-    assert report(study)["seal"] == seal
+    assert archive_of(study).read_bytes() == finished
 
 
 def test_one_repeat_is_asked_after_another_in_a_shuffled_order(tmp_path, provider):

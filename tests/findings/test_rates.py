@@ -12,7 +12,7 @@ from findings.made_up import (
     ticket,
     tickets,
 )
-from support.studies import CREDITS, command, write_study
+from support.studies import CREDITS, command, report, write_rows, write_study
 
 from answerprobe.stats import rate
 
@@ -185,3 +185,15 @@ def test_a_question_without_facts_is_in_no_rate_of_an_accuracy_study(tmp_path):
 
     own = study.findings().assistants["a"]
     assert (counts(own.asked), counts(own.not_attempted), own.slots.observed) == ((2, 2), (0, 2), 3)
+
+
+def test_a_fact_that_replaces_an_expired_one_is_asked_in_its_place(tmp_path):
+    old = ticket(0) | {"value": "9 EUR", "valid_until": "2025-12-31"}
+    new = ticket(0) | {"id": "new", "valid_from": "2026-01-01"}
+    study = write_study(tmp_path, [app("app")], asking(1)["questions"], [old, new])
+
+    command("import", study, write_rows(study, "An adult ticket costs €14.50."))
+
+    asked = report(study)["assistants"][0]["asked"]
+    assert (asked["hits"], asked["total"]) == (1, 1)
+    assert "100%" in command("report", study, "--format", "html").stdout

@@ -66,7 +66,8 @@ def _read(fact: Fact) -> tuple[Reference, list[tuple[str, str]]]:
 
 def fact_problems(fact: Fact) -> list[tuple[str, str]]:
     """Return each field that does not fit the fact's kind, with how to write it."""
-    return _read(fact)[1]
+    # The canonical spelling is what is registered, so it has to read back too.
+    return _read(fact)[1] or _read(canonical_fact(fact))[1]
 
 
 @lru_cache(maxsize=1 << 12)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Literal, TypeVar
 
-from answerprobe import claims
 from answerprobe.findings.clusters import Cluster, Clusters
 from answerprobe.findings.figures import Comparison, Side
 from answerprobe.findings.rates import counted_score
@@ -25,12 +24,17 @@ _Shares = dict[tuple[str, str], _Share]
 _Kind = Literal["assistants", "search", "languages"]
 
 
-def comparisons_of(plan: Plan, states: Mapping[str, Sequence[SlotState]]) -> tuple[Comparison, ...]:
+def comparisons_of(
+    plan: Plan, states: Mapping[str, Sequence[SlotState]], uncovered: Sequence[str]
+) -> tuple[Comparison, ...]:
     clusters = Clusters(plan)
     shares = {each.id: _shares(states[each.id], clusters) for each in plan.assistants}
     made = [
         (kind, first, second, found)
-        for kind, first, second, found in (*_assistants(plan, shares), *_languages(shares))
+        for kind, first, second, found in (
+            *_assistants(plan, shares),
+            *_languages(shares, uncovered),
+        )
         if found
     ]
     corrected = holm([found.p for *_, found in made])
@@ -65,14 +69,14 @@ def _assistants(
 
 
 def _languages(
-    shares: Mapping[str, _Shares],
+    shares: Mapping[str, _Shares], uncovered: Sequence[str]
 ) -> Iterator[tuple[_Kind, Side, Side, Difference | None]]:
     for assistant, own in shares.items():
         languages: dict[str, dict[str, _Share]] = defaultdict(dict)
         for (language, question), share in own.items():
             languages[language][question] = share
         # Where the rules lack words, a difference could be theirs and not the assistant's.
-        for pair in combinations(filter(claims.covers, languages), 2):
+        for pair in combinations([each for each in languages if each not in uncovered], 2):
             first, second = (Side(assistant=assistant, language=each) for each in pair)
             yield "languages", first, second, _paired(languages[pair[0]], languages[pair[1]])
 

@@ -6,7 +6,6 @@ from datetime import datetime
 from fractions import Fraction
 from itertools import pairwise
 
-from answerprobe.claims import covers
 from answerprobe.findings.agreement import agreements_of
 from answerprobe.findings.breakdowns import Parts
 from answerprobe.findings.changes import adjudications_of, amendments_of
@@ -39,7 +38,7 @@ def findings_of(ledger: Ledger) -> Findings:
     states = figures.states
     times = [state.collected.at for state in ledger.slots.values() if state.collected]
     excluded = {assistant: slots.excluded for assistant, slots in figures.slots.items()}
-    languages = dict.fromkeys(each.language for each in plan.questionsets)
+    uncovered = tuple(ledger.rules.get("uncovered", "").split())
     findings = Findings(
         study=plan.name,
         seal=ledger.seal,
@@ -58,7 +57,7 @@ def findings_of(ledger: Ledger) -> Findings:
             QuestionSetCredits(**dict(each) | {"questions": len(each.questions)})
             for each in plan.questionsets
         ),
-        uncovered_languages=tuple(each for each in languages if not covers(each)),
+        uncovered_languages=uncovered,
         amendments=tuple(amendments_of(ledger)),
         assistants=figures.of_all(),
         as_registered=(
@@ -68,7 +67,7 @@ def findings_of(ledger: Ledger) -> Findings:
         reviews=tuple(agreements_of(ledger.scope, ledger.reviews)),
         adjudications=tuple(adjudications_of(ledger)),
         withholding=tuple(ledger.withholding_reasons),
-        comparisons=comparisons_of(plan, states),
+        comparisons=comparisons_of(plan, states, uncovered),
         overlaps=tuple(overlaps_of(plan, states, excluded)),
         questions=hardest_questions(plan, ledger.slots.values()),
         setting_changes=tuple(_setting_changes(ledger.runs)),

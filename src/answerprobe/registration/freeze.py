@@ -24,10 +24,16 @@ class Registration(Record):
     seed: str
     """Fixes the shuffled order of the work."""
     software: str
+    libraries: dict[str, str]
+    """The versions of the libraries whose data the rules draw on."""
 
 
 def registration_draft(
-    method: str, plan: dict[str, Any], files: Mapping[str, bytes], rules: dict[str, str]
+    method: str,
+    plan: dict[str, Any],
+    files: Mapping[str, bytes],
+    rules: dict[str, str],
+    libraries: dict[str, str],
 ) -> Draft:
     registration = Registration(
         method=method,
@@ -36,6 +42,7 @@ def registration_draft(
         rules=rules,
         seed=secrets.token_hex(16),
         software=software(),
+        libraries=libraries,
     )
     return Draft("registration", registration.payload(), tuple(files.values()))
 

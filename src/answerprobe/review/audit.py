@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter, deque
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from answerprobe import providers
 from answerprobe.archive import Entry, Reader, check_chain
@@ -14,7 +15,14 @@ from answerprobe.providers.body import parse
 from answerprobe.records.attempts import Attempt
 from answerprobe.review.mismatches import mismatches
 from answerprobe.review.published import PublishedReport
-from answerprobe.scoring import adjudicated, read_again, rule_versions, unread_attempts, verdicts_on
+from answerprobe.scoring import (
+    adjudicated,
+    library_versions,
+    read_again,
+    rule_versions,
+    unread_attempts,
+    verdicts_on,
+)
 from answerprobe.terminal import counted
 
 _READING_AFTER = {"attempt": "reading", "judge_attempt": "judge_reading"}
@@ -185,7 +193,14 @@ class _Audit:
             raise self._fault(entry, "rests on no readable reply of the judge, or no decision")
         about = {"attempt": state.collected.attempt, "version": scope.rules["claims"]}
         derived = derived.model_copy(update=about)
-        self._require_same(entry, archived.payload(), derived.payload(), "the answer")
+        self._require_same(entry, archived.payload(), derived.payload(), self._the_answer)
+
+    @cached_property
+    def _the_answer(self) -> str:
+        """An honest study can fail here through a library's newer data, so that is pointed out."""
+        then, now = self._ledger.registration.libraries, library_versions()
+        other = ", ".join(f"{name}=={each}" for name, each in then.items() if now.get(name) != each)
+        return "the answer" + f", unless that is for want of the study's {other}" * bool(other)
 
     def _scored_by(self, entry: Entry, verdicts: VerdictsEntry) -> tuple[Scope, SlotState]:
         for scope in self._ledger.reported:

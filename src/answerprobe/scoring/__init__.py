@@ -5,6 +5,7 @@ from answerprobe.scoring.judge import brief, judge_conditions
 from answerprobe.scoring.rereading import read_again, unread_attempts
 from answerprobe.scoring.verdicts import (
     facts_held,
+    library_versions,
     rule_versions,
     score_pending,
     text_of,
@@ -16,6 +17,7 @@ __all__ = [
     "brief",
     "facts_held",
     "judge_conditions",
+    "library_versions",
     "read_again",
     "rule_versions",
     "score_pending",

@@ -1,6 +1,7 @@
 """Score answers by the rules in claims/, and by the judge's archived reply if there is a judge."""
 
 from functools import partial
+from importlib.metadata import version
 
 from answerprobe import claims, providers
 from answerprobe.archive import Draft, Reader, Writer
@@ -14,12 +15,20 @@ from answerprobe.scoring.workers import Case, assessments
 from answerprobe.ticker import ticking
 
 _PER_COMMIT = 500
+_LIBRARIES = ("babel", "langdetect", "phonenumbers", "rapidfuzz", "snowballstemmer")
 
 
 def rule_versions(plan: Plan) -> dict[str, str]:
     """Return this release's version of all that the plan's figures would rest on."""
     versions = {"reading": providers.VERSION, "claims": claims.VERSION}
-    return versions | {"judge": judge.VERSION} if plan.judge else versions
+    versions |= {"judge": judge.VERSION} if plan.judge else {}
+    # A later release that has words for one of these scores it differently.
+    uncovered = {each.language for each in plan.questionsets if not claims.covers(each.language)}
+    return versions | {"uncovered": " ".join(sorted(uncovered))} if uncovered else versions
+
+
+def library_versions() -> dict[str, str]:
+    return {name: version(name) for name in _LIBRARIES}
 
 
 def verdicts_on(archive: Reader, scope: Scope, state: SlotState) -> VerdictsEntry | None:

@@ -22,7 +22,13 @@ from answerprobe.plan import Setup, in_asking_order, slots_of
 from answerprobe.records.conditions import JUDGE
 from answerprobe.records.slots import Slot
 from answerprobe.registration import registration_draft, restore_files
-from answerprobe.scoring import brief, judge_conditions, rule_versions, score_pending
+from answerprobe.scoring import (
+    brief,
+    judge_conditions,
+    library_versions,
+    rule_versions,
+    score_pending,
+)
 from answerprobe.session.in_force import (
     amendment_files,
     in_force,
@@ -89,6 +95,8 @@ class Session:
                 raise InputError("\n  ".join(["No assistant can be asked:", *problems]))
         if self._control.stopping.is_set():
             raise KeyboardInterrupt
+        if not due and self.ledger and _is_concluded(self.ledger):
+            return Run(findings=findings_of(self.ledger), stopped={})
         with self._writing() as (archive, ledger):
             if due:
                 slots = in_asking_order(
@@ -143,8 +151,8 @@ class Session:
     def _register(self, archive: Writer) -> Ledger:
         setup, scrub = self.setup, Scrubber(self.setup.settings.connections)
         files = {path: scrub(content) for path, content in setup.files.items()}
-        rules = rule_versions(setup.plan)
-        archive.append([registration_draft(METHOD, setup.plan.payload(), files, rules)])
+        versions = rule_versions(setup.plan), library_versions()
+        archive.append([registration_draft(METHOD, setup.plan.payload(), files, *versions)])
         ledger = Ledger.begin(archive)
         assert ledger is not None
         self._progress.say(f"Registered {setup.plan.name} with the seal {ledger.seal}")
@@ -177,6 +185,12 @@ def archive_findings(archive: Writer, ledger: Ledger) -> Findings:
         return findings
     archive.append([Draft("findings", archived_form(ledger))])
     return findings.model_copy(update={"seal": ledger.catch_up(archive).seal})
+
+
+def _is_concluded(ledger: Ledger) -> bool:
+    """With nothing to add, the archive is not opened for writing, which would touch its file."""
+    states = (state for scope in ledger.reported for state in scope.slots.values())
+    return ledger.last.kind == "findings" and not any(state.unscored for state in states)
 
 
 def _require_same_rules(ledger: Ledger, name: str) -> None:

@@ -1,0 +1,40 @@
+"""Archives that a released version wrote. Never write these files again."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support.archives import query, standalone_check
+from support.studies import ROOT, command, report, table, words
+
+HERE = Path(__file__).parent
+ARCHIVE, PUBLISHED = HERE / "format-1.sqlite", HERE / "format-1.json"
+KINDS = {
+    "registration", "run", "import", "intent", "attempt", "reading", "judge_intent",
+    "judge_attempt", "judge_reading", "verdicts", "amendment", "review", "adjudication", "findings",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", ["format-1.sqlite", "format-1.zip"])
+def test_format_1_verifies_against_its_published_report(name):
+    seal = json.loads(PUBLISHED.read_text("utf-8"))["seal"]
+
+    command("verify", HERE / name, "--seal", seal, "--report", PUBLISHED)
+
+    assert standalone_check(ARCHIVE, seal).returncode == 0
+
+
+def test_format_1_opens_whole():
+    assert {kind for (kind,) in query(ARCHIVE, "SELECT kind FROM entries")} == KINDS
+    assert [each["unscored"] for each in report(ARCHIVE)["assistants"]] == [0, 0]
+    assert "amendment" in command("log", ARCHIVE).stdout
+    for row in table(ARCHIVE, "answers") + table(ARCHIVE, "withdrawn"):
+        assert row["question_text"] in words(command("show", ARCHIVE, row["id"]))
+
+
+def test_the_finished_study_in_the_repository_verifies():
+    study = ROOT / "examples/finished.toml"
+
+    command("verify", study)
+
+    assert report(study)["amendments"][0]["answers_seen"] > 0
