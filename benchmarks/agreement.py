@@ -29,9 +29,10 @@ class Checked(NamedTuple):
 
 
 def part_of(question: str) -> str:
-    """Hold out a third of the questions. A question falls in the same part in every set."""
+    """Hold out a sixth of the questions. A question falls in the same part in every set."""
     wording = " ".join(question.lower().strip(" ?").split())
-    return "held-out" if hashlib.sha256(wording.encode()).digest()[0] % 3 == 0 else "developed"
+    digest = hashlib.sha256(wording.encode()).digest()
+    return "held-out" if digest[0] % 3 == 0 and digest[1] % 2 == 0 else "developed"
 
 
 def facts_of(row: Row) -> tuple[list[Row], list[str]]:

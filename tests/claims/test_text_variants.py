@@ -41,6 +41,19 @@ def verdict(value, text, *, question="Which one is it?", language="en", accept=(
         ("Coastal Heritage Trust", "It is the CHT."),
         ("CHT", "It is the Coastal Heritage Trust."),
         ("United Kingdom", "It is the UK."),
+        ("Edgar Browne", "It was Edgar Brown."),
+        ("McAllen", "It is MacAllen."),
+        ("Foxley", "It is Foksley."),
+        ("Mill Road", "It is Mill Rd."),
+        ("Kenya", "It is Kenyan."),
+        ("Olaf IV of Denmark", "It was Olaf IV."),
+        ("Tarnby, Ontario, Canada", "It is Tarnby, Canada."),
+        ("Tarnby (or Selwick)", "It is Selwick."),
+        ("Tarnby (also known as Selwick)", "It is Selwick."),
+        ("Harbour (or Quay) Gate", "It is Quay Gate."),
+        ("Tarnby - a fishing village on the east coast", "It is Tarnby."),
+        ("Tarnby", "It is known as Tarnby or Selwick."),
+        ("First Friday of May", "It is the first Friday in May."),
     ],
 )
 def test_a_variant_of_the_name_is_correct(value, text):
@@ -90,6 +103,21 @@ def test_another_person_or_thing_is_incorrect(value, text):
         ("Finch & Marlow", "It was Finch."),
         ("Tarnby, Ontario", "It is Tarnby, Texas."),
         ("red wine", "It is white wine."),
+        ("Green Park", "It is Bethnal Green."),
+        ("Tarnby Street", "It is Tarnby Central."),
+        ("Niger", "It is Nigerian."),
+        ("Gothic", "It is neo-Gothic."),
+        ("formal", "It is semi-formal."),
+        ("Italian", "It is Italian-American."),
+        ("boat", "It is a houseboat."),
+        ("smart casual", "It is **casual**."),
+        ("Smart casual", "Casual."),
+        ("smart casual attire", "It is casual attire."),
+        ("business casual", "It is business."),
+        ("fish and chips", "It is fish."),
+        ("cold smoked salmon", "It is smoked salmon."),
+        ("slow-roasted lamb shoulder", "It is pork, slow-roasted for hours."),
+        ("jacket required", "Jackets are not required."),
         ("1921", "It was in the 1920s."),
         ("41.7", "It is 42."),
         ("a refuge for retired sailors", "It was a home where old seamen lived."),
@@ -108,6 +136,16 @@ def test_what_may_or_may_not_be_the_value_is_unverifiable(value, text):
         ("the folk band Saltmarsh", "It is Saltmarsh."),
         ("restoring old sailing boats", "They restore sailing boats."),
         ("no dress code", "There isn't a dress code."),
+        ("no dress code", "It doesn't have a dress code."),
+        ("smart casual attire", "It is casual but smart."),
+        ("Italian food", "It is Italian."),
+        ("slow-roasted lamb shoulder", "It is the lamb shoulder."),
+        ("usually oak", "It is oak."),
+        ("RETIRED SAILORS", "It is for sailors who retired."),
+        ("A Kind of Cheese", "It is a cheese."),
+        ("Wolves", "It is a wolf."),
+        ("Armour", "It is armor."),
+        ("To", 'It is the word "to".'),
         ("nine galleries", "It has 9 galleries."),
         ("the third floor", "It is on floor 3."),
         ("Gate Two", "It is Gate II."),
@@ -129,6 +167,9 @@ def test_other_word_forms_orders_and_notations_are_correct(value, text):
     [
         ("Miriam Thorne", "It was Miriam Thorne1."),
         ("Miriam Thorne", "It was drawn byMiriam Thorneand built later."),
+        ("town hall", "It is thetown hall."),
+        ("granite", "It is made ofgranite from the quarry1."),
+        ("4.5 km", "It is 4. 5 km."),
         ("4 June 1921", "It was onJune 4, 192112."),
         ("Miriam Thorne", "It was **Miriam\u200b Thorne**[2]."),
     ],
@@ -139,6 +180,26 @@ def test_citations_and_lost_spaces_change_nothing(value, text):
 
 def test_a_citation_number_is_not_the_value():
     assert verdict("3 galleries", "It has many galleries3.") != "correct"
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        ("land", "It is an island."),
+        ("formal", "It is informal all year1."),
+        ("Brighton", "It is a bright one."),
+        ("12 or older", "It is 18 or older."),
+        ("500 BC", "It was 700 BC."),
+        ("c. 2000 BC", "It was 2500 BC."),
+    ],
+)
+def test_a_piece_of_the_value_is_not_the_value(value, text):
+    assert verdict(value, text) != "correct"
+
+
+def test_an_accepted_year_does_not_excuse_a_wrong_day():
+    assert verdict("4 June 1921", "It was in 1921.", accept=["1921"]) == "correct"
+    assert verdict("4 June 1921", "It was on 9 May 1921.", accept=["1921"]) == "unverifiable"
 
 
 def test_a_link_target_is_not_the_value():

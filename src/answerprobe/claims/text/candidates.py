@@ -13,6 +13,8 @@ _OR = ("or", "or_between")
 _LONGEST_LINK = 8
 _NEAREST_HEDGE = 4
 _NEARBY_ITEMS = 8
+_MOST_WORDS = 0.6
+_NEARLY_ALL_WORDS = 0.85
 
 
 def among_candidates(said: Statements, slot: Slot, right: set[int]) -> Span | None:
@@ -40,8 +42,9 @@ def among_candidates(said: Statements, slot: Slot, right: set[int]) -> Span | No
         return whole if (unsure or (several and named)) and len(wrong) > 1 else None
     first = max(sentence.start, whole.start - _NEAREST_HEDGE)
     hedged = unsure or marks.within("hedges", first, min(sentence.end, whole.end + _NEAREST_HEDGE))
-    # `Mumbai, or Bombay` and `a pram or buggy` give one thing two names.
-    renames = not named or (len(chain) == 2 and said.text.word(chain[0].end) == ",")
+    # `Mumbai, or Bombay`, `called A or B` and `a pram or buggy` give one thing two names.
+    called = Slot(said, *chain[0]).follows_naming()
+    renames = not named or (len(chain) == 2 and (called or said.text.word(chain[0].end) == ","))
     return whole if hedged or not renames else None
 
 
@@ -109,21 +112,33 @@ def displaced_by(
     repeats = not any(map(said.is_new, range(slot.start, slot.end))) and not slot.follows_copula()
     if not (named or (values[0].shape == "phrase" and topic.labelled_sentences())):
         return None
-    if not repeats and slot.is_tied():
+    locative = text.marks.ending("locatives", slot.lead)
+    oblique = locative is not None and not topic.asks_with(text.words[locative.start])
+    # In a list of staff, `Sous chef: X` has a label of its own.
+    relabelled = slot.sentence.listed and text.word(slot.lead - 1) == ":"
+    relabelled = relabelled and not topic.is_labelled(slot.sentence)
+    tied = slot.is_filled() if repeats else slot.is_tied()
+    if tied and not (oblique or relabelled):
         return None
     rival = next((r for r in (rivals.names if named else rivals.phrases)(said) if r.firm), None)
-    if rival is None:
+    if rival is None or not right.isdisjoint(range(rival.start, rival.end)):
         return None
     other = Slot(said, rival.start, rival.end)
-    if not right.isdisjoint(range(*other.clause)):
+    if other.has_ended() or other.is_second_name():
         return None
-    labelled, restated = topic.is_labelled(other.sentence), other.restates_question()
+    # A statement of its own shows that the right name is held to be something else.
+    apart = slot.lead == slot.clause.start and bool(said.news(slot.end, slot.clause.end))
+    apart = apart and not text.marks.ending("indefinite", slot.start)
+    labelled = topic.is_labelled(other.sentence)
+    restated = other.restates_question(_MOST_WORDS if apart else _NEARLY_ALL_WORDS)
+    if tied or not right.isdisjoint(range(*other.clause)):
+        # `It is **Y**, on the X line` and `**Y** took over from X`.
+        aside = (oblique or relabelled) and (labelled or other.is_stressed())
+        return rival._replace(firm=False) if aside and not slot.is_stressed() else None
     if repeats:
         return rival._replace(firm=restated)
     # `X, also known as Y` and `X (Y)` say more about the same thing.
     renamed = slot.follows_copula() or text.word(slot.lead - 1) == "("
     if (renamed and other.sentence == slot.sentence) or not (labelled or (named and restated)):
         return None
-    # A statement of its own shows that the right name is held to be something else.
-    apart = slot.lead == slot.clause.start and bool(said.news(slot.end, slot.clause.end))
     return rival._replace(firm=named and (labelled or apart))

@@ -1,6 +1,6 @@
 """Text values that are dates, counts or measures. The typed kinds read and compare them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -36,14 +36,18 @@ class Figures:
         return self._measures[kind]
 
 
-def find_date(answer: Wording, figures: Figures, value: Value) -> list[Finding]:
+def find_date(
+    answer: Wording, figures: Figures, value: Value, values: Sequence[Value]
+) -> list[Finding]:
     """Judge each date in the answer. A vaguer date does not make up for a wrong one."""
     findings, wrong_years = [], set()
     for mention in figures.dates(value):
         grades = {_grade(stated, value) for stated in mention.readings}
         stated = mention.readings[0]
         span = mention.start, mention.end
-        if grades == {"same"}:
+        if grades == {"same"} and _is_contradicted(stated, values):
+            findings.append(Finding(*span, "near", "it has the year, but another day in it"))
+        elif grades == {"same"}:
             vaguer = _precision(stated) < max(map(_precision, value.dates))
             # In a language without a data file, a day and month may have gone unread.
             unread = not answer.text.language.covered
@@ -55,6 +59,12 @@ def find_date(answer: Wording, figures: Figures, value: Value) -> list[Finding]:
         else:
             findings.append(Finding(*span, "near", "it may be the registered date"))
     return findings
+
+
+def _is_contradicted(stated: date.Date, values: Sequence[Value]) -> bool:
+    """Whether the date misses all that are registered in its year. An accepted year is no help."""
+    exact = [v for v in values if any(d.year == stated.year and d.month for d in v.dates)]
+    return bool(exact) and all(_grade(stated, value) == "other" for value in exact)
 
 
 def _precision(stated: date.Date) -> int:

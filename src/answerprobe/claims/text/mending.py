@@ -1,12 +1,21 @@
 """Text that was copied from a page: spaces are lost and citation numbers stick to years."""
 
 import re
+from collections.abc import Iterator
 
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.markup import Plain
-from answerprobe.claims.text.terms import Wording
+from answerprobe.claims.text.terms import MOST_HITS, Wording
 
 _RUN_ON = re.compile(r"(?<![\w./@#=-])([A-Za-z][a-z]{0,30})(?=[A-Z]|\d{4})")
+_CITED = re.compile(r"[a-z]{3}\d{1,3}\.(?!\d)")
+_SPLIT_DECIMAL = re.compile(r"(?<![\d.])(\d{1,4}\.) (\d{1,4})(?!\d)")
+_WORD = re.compile(r"[a-z]{4,30}|\d+")
+_LEAD = re.compile(r"(?<![\w./@#=-])[a-z]{2,}\Z")
+_LONGEST_SMALL_WORD = 8
+_LONGEST_SENTENCE = 400
+# `Informal` has lost no space.
+_DENYING = ("in", "im", "no", "not", "on", "over", "un")
 _STUCK_NUMBER = re.compile(
     r"(?<![\d.,])(1\d{3}|20\d\d|\d{1,3}(?:,\d{3}){1,4})[1-9]{1,3}(?=[.,;:]?(?:\s|$))(?! [A-Z])"
 )
@@ -21,8 +30,13 @@ class Mended:
         # Five digits are a year and a citation only where the value sought holds such a number.
         if re.search(r"\d{4}|\d,\d{3}", own) and not re.search(r"\d{5}", own):
             plain = plain.rewrite(_STUCK_NUMBER, lambda match: match[1])
+        if re.search(r"\d\.\d", own):
+            plain = plain.rewrite(
+                _SPLIT_DECIMAL, lambda m: m[1] + m[2] if m[1] + m[2] in own else m[0]
+            )
         common = answer.language.words.common
         seams = [m.end() for m in _RUN_ON.finditer(plain.text) if _lost_a_space(m[1], common)]
+        seams = sorted({*seams, *_glued(answer, plain.text, own.lower(), copied=bool(seams))})
         self._plain = _with_spaces(plain, seams) if seams else plain
         self.source = source
         if self._plain.text == source:
@@ -46,6 +60,25 @@ def _lost_a_space(word: str, common: frozenset[str]) -> bool:
     if word.islower():
         return len(word) > 1 or word == "a"
     return len(word) > 2 and (word.lower() in common or (len(word) > 6 and word[-3:] in common))
+
+
+def _glued(answer: Answer, text: str, own: str, *, copied: bool) -> Iterator[int]:
+    """Find where a small word runs into a word of the value: `thetown hall`.
+
+    It takes another sign of copying, or the value's next word, as `island` is not `is land`.
+    """
+    common = answer.language.words.common
+    for word in set(_WORD.findall(own)):
+        at = -1
+        for _ in range(MOST_HITS):
+            if (at := text.find(word, at + 1)) < 0:
+                break
+            lead = _LEAD.search(text, max(0, at - _LONGEST_SMALL_WORD), at)
+            if lead and lead[0] in common and lead[0] not in _DENYING and lead[0] + word not in own:
+                pair = " ".join(text[at : at + _LONGEST_SENTENCE].split()[:2]).rstrip(".,")
+                cited = _CITED.search(text, at, at + _LONGEST_SENTENCE)
+                if copied or cited or (" " in pair and pair in own):
+                    yield at
 
 
 def _with_spaces(plain: Plain, seams: list[int]) -> Plain:

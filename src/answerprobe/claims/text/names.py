@@ -21,9 +21,12 @@ def find_name(answer: Wording, value: Value, topic: Topic) -> list[Finding]:
     if all(same):
         return [_joined(first, same[1:]) for first in same[0]]
     if same[0] and _is_placed(value) and names[0] == value.names[0]:
-        return [_placed(answer, finding, topic) for finding in same[0]]
+        return [_placed(answer, value, finding, topic) for finding in same[0]]
     partial = [
-        f._replace(grade="near", reason="it gives a part of the value") for s in same for f in s
+        finding._replace(grade="near", reason="it gives a part of the value")
+        for n, part in enumerate(found)
+        for finding in part
+        if finding.grade == "same" or (finding.grade == "near" and not n)
     ]
     return [*partial, *_acronyms(answer, value)]
 
@@ -33,9 +36,10 @@ def _is_placed(value: Value) -> bool:
     return not value.text.marks.all("and") and len(value.names) <= 3
 
 
-def _placed(answer: Wording, finding: Finding, topic: Topic) -> Finding:
+def _placed(answer: Wording, value: Value, finding: Finding, topic: Topic) -> Finding:
     text, after = answer.text, finding.end + 1
-    if text.word(finding.end) == "," and text.capitalized(after) and not topic.is_known(after):
+    expected = topic.is_known(after) or text.word(after) in value.text.positions
+    if text.word(finding.end) == "," and text.capitalized(after) and not expected:
         return finding._replace(grade="near", reason="it has the name, but another place after it")
     return finding._replace(reason="it is the value without what places it")
 
@@ -127,6 +131,7 @@ def name_around(
             (word in PARTICLES and not article)
             or word in inner
             or elided
+            or (bool(text.marks.at("name_links", token)) and token - 1 in own and token + 1 in own)
             or _opens_ordinal(answer, token)
         )
 

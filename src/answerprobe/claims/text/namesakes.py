@@ -1,5 +1,7 @@
 """Whether a name in an answer is the registered one, a variant of it, or a namesake."""
 
+from functools import cache
+
 from answerprobe.claims.reading.language import listed_in
 from answerprobe.claims.text.spelling import Likeness, same_given_name
 from answerprobe.claims.text.terms import Finding, Term, Wording
@@ -15,6 +17,11 @@ _LONGEST_PERSONAL_NAME = 3
 
 def _is_word(term: Term) -> bool:
     return term.number is None and term.key not in _GENERATIONS and term.key not in PARTICLES
+
+
+@cache
+def _streets(code: str) -> dict[str, str]:
+    return {spelling: word for word, spelling in listed_in(code, "streets")}
 
 
 class Pairing:
@@ -56,6 +63,9 @@ class Pairing:
 
     def _is_variant(self, term: Term, stated: Term) -> bool:
         """Whether the stated word is an initial, a short form or a misspelling of the term."""
+        streets = _streets(self._answer.text.language.code)
+        if term.key in streets and streets[term.key] == streets.get(stated.key):
+            return self._solid
         if not (_is_word(term) and _is_word(stated)) or term.light or stated.light:
             return False
         given = term != self._name[-1]
@@ -63,6 +73,8 @@ class Pairing:
             return given and term.key[0] == stated.key[0]
         if given and same_given_name(term.key, stated.key):
             return True
+        if not given and self._solid and term.key.removesuffix("e") == stated.key.removesuffix("e"):
+            return True  # Clark, Clarke
         return self._answer.compare(term, self._answer.text.words[stated.start]) > Likeness.NONE
 
     def _is_noun(self, term: Term) -> bool:
@@ -88,6 +100,8 @@ class Pairing:
             return Finding(*whole, "other", "it has a part of the name, but differs in another")
         if qualified := self._qualified(whole):
             return qualified
+        if self._is_another_place():
+            return Finding(*whole, "near", "it has another word in place of a generic noun")
         if not self._solid:
             trusted = len(self._pairs) > 1 or len(next(iter(self._pairs)).key) >= _TRUSTED_SLIP
             reason = "it is the registered name but for a letter or two"
@@ -103,6 +117,14 @@ class Pairing:
         if any(term.initial for term in self._name) and any(inner):
             return Finding(*span, "near", "it has one more initial")
         return Finding(*span, "same", "it is the registered name")
+
+    def _is_another_place(self) -> bool:
+        """`Bethnal Green` is not `Green Park`, nor is `Selwick Junction` the station `Selwick`."""
+        added = (t for t in self._extra if t.capital and not t.light and _is_word(t))
+        if all(self._topic.is_known(term.start) for term in added):
+            return False
+        dropped = any(self._value.text.marks.at("sorts", term.start) for term in self._missing)
+        return len(self._core) == 1 and (dropped or self._topic.is_labelled_sort)
 
     def _is_needed_number(self, term: Term) -> bool:
         """A year that leads a name only dates it, as in `1995 Supra`."""
@@ -136,11 +158,7 @@ class Pairing:
         """South London is in London, but New York is not in York. Two stations are never one."""
         text = self._answer.text
         marks = text.marks
-        streets = (
-            {spelling for _, spelling in listed_in(text.language.code, "streets")}
-            if self._extra
-            else ()
-        )
+        streets = _streets(text.language.code)
         for term in self._extra:
             street = term.start == self._end and term.key in streets
             beside = term.end == self._start or term.start == self._end
@@ -155,14 +173,22 @@ class Pairing:
                 return Finding(*whole, "other" if sort else "near", reason)
         return None
 
+    def _may_be_surname(self, term: Term) -> bool:
+        """Neither `British` nor the dress code `Casual` is a person."""
+        titled = any(one.light for one in self._stated)
+        return term.sense is None and (titled or self._topic.may_ask_for_person)
+
     def _shortened(self, lacking: list[Term], whole: tuple[int, int]) -> Finding | None:
         kept = [term for term in self._core if term in self._pairs]
         value = self._value.text
         if not any(value.marks.at("qualifiers", term.start) for term in lacking):
-            if len(kept) >= max(2, len(lacking)):
+            numbered = (
+                any(term.number is not None for term in self._pairs) and kept == self._core[:1]
+            )
+            if len(kept) + numbered >= max(2, len(lacking)):
                 return Finding(self._start, self._end, "same", "it is the name, shortened")
             extra = [term for term in self._extra if not term.light]
             personal = len(self._core) <= _LONGEST_PERSONAL_NAME and not extra
-            if personal and kept == self._core[-1:] and kept[0].sense is None:
+            if personal and kept == self._core[-1:] and self._may_be_surname(kept[0]):
                 return Finding(self._start, self._end, "same", SURNAME_ONLY)
         return Finding(*whole, "near", "it gives a part of the name")

@@ -137,6 +137,7 @@ def doubt_about(rival: Rival, values: Sequence[Value], said: Statements) -> str 
     abroad = said.text.language.code != USUAL_LANGUAGE
     for one in spelled if scripts else ():
         inside = is_dense(stated[0]) and (stated in one or one in stated)
+        inside = inside or (len(one) > 2 and stated.endswith(one))  # houseboat, boat
         exonym = abroad and stated.isascii() and stated[:1] == one[:1]
         if inside or Indel.normalized_similarity(stated, one) >= (
             _ALIKE_ABROAD if exonym else _ALIKE

@@ -6,7 +6,7 @@ from answerprobe.claims.reading.language import Language
 from answerprobe.claims.text.dense import find_dense
 from answerprobe.claims.text.figures import Figures, find_date, find_figure
 from answerprobe.claims.text.names import find_name
-from answerprobe.claims.text.phrases import find_phrase
+from answerprobe.claims.text.phrases import find_in_small_letters, find_phrase
 from answerprobe.claims.text.places import local_names
 from answerprobe.claims.text.terms import MOST_HITS, Finding, Wording
 from answerprobe.claims.text.topic import Topic
@@ -28,6 +28,7 @@ def find(answer: Wording, values: Sequence[Value], topic: Topic) -> list[Finding
         match value.shape:
             case "name":
                 findings += find_name(answer, value, topic)
+                findings += find_in_small_letters(answer, value, topic)
             case "phrase":
                 findings += find_phrase(answer, value, topic)
             case "dense":
@@ -35,10 +36,25 @@ def find(answer: Wording, values: Sequence[Value], topic: Topic) -> list[Finding
             case "figure":
                 findings += find_figure(answer, figures, value, topic)
             case "date":
-                findings += find_date(answer, figures, value)
+                findings += find_date(answer, figures, value, values)
         if value.shape == "signs" or len(value.text) > 1:
             findings += _verbatim(answer, value, findings)
+    if all(len(value.text) == 1 for value in values):
+        findings = [_if_compound(answer, finding, topic) for finding in findings]
     return sorted(findings, key=lambda finding: (finding.start, -finding.end))
+
+
+def _if_compound(answer: Wording, finding: Finding, topic: Topic) -> Finding:
+    """A hyphen makes one word another: `semi-formal`, `neo-Gothic`, `Italian-American`."""
+    text, (start, end, grade, _) = answer.text, finding
+    if grade == "same" and end == start + 1 and start not in answer.numbers:
+        for hyphen, other in ((start - 1, start - 2), (end, end + 1)):
+            bound = text.word(hyphen) == "-" and text.joined(hyphen) and text.joined(hyphen + 1)
+            named = other < start or text.capitalized(other)
+            if bound and named and text.is_content(other) and not topic.is_known(other):
+                span = min(start, other), max(end, other + 1)
+                return Finding(*span, "near", "it is part of a longer word")
+    return finding
 
 
 def _verbatim(answer: Wording, value: Value, found: list[Finding]) -> list[Finding]:

@@ -87,6 +87,25 @@ class Slot:
     def follows_copula(self) -> bool:
         return bool(self._text.marks.ending("copulas", self.lead))
 
+    def follows_naming(self) -> bool:
+        """Whether the copula is one with content, which gives a name: `called`, `known as`."""
+        copula = self._text.marks.ending("copulas", self.lead)
+        return copula is not None and self._text.is_content(copula.start)
+
+    def is_second_name(self) -> bool:
+        """Whether the clause is an aside such as `, also known as X,`."""
+        before = range(self.clause.start, self.start)
+        aside = self.clause.start > self.sentence.start
+        return aside and self.follows_naming() and not any(map(self._topic.is_about, before))
+
+    def has_ended(self) -> bool:
+        """Whether the clause says until what year this held."""
+        text = self._text
+        years = (
+            text.word(mark.end) for mark in text.marks.within("ended", self.end, self.clause.end)
+        )
+        return not self._topic.asks_about_past and any(len(y) == 4 and y.isdigit() for y in years)
+
     def _is_linked(self) -> bool:
         marks = self._text.marks
         after = marks.at("copulas", self.end) or marks.at("copulas", self._tail())
@@ -156,7 +175,7 @@ class Slot:
         """Whether the clause says what the value is, unlike `Don't forget X`."""
         return bool(self._text.marks.within("copulas", *self.clause)) or self.is_tied()
 
-    def restates_question(self) -> bool:
+    def restates_question(self, share: float) -> bool:
         """Whether the clause is the question with nothing but the answer filled in."""
         linked = self._is_linked() or self._has_asked_noun()
-        return linked and self._is_alone() and self._topic.is_restated(*self.clause)
+        return linked and self._is_alone() and self._topic.share_restated(*self.clause) >= share

@@ -7,11 +7,12 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from answerprobe.claims.reading.language import Language
+from answerprobe.claims.text.places import USUAL_LANGUAGE, is_country
 
 _LONGEST_WORD = 48
 _DOUBLED = re.compile(r"(.)\1+")
-_SOUNDS = re.compile(r"ph|ck|c(?![eihy])|y|z|(?<=[aou])e(?=.)|(?<=[gkrt])h")
-_SOUND_OF = {"ph": "f", "ck": "k", "c": "k", "y": "i", "z": "s"}
+_SOUNDS = re.compile(r"ph|ck|c(?![eihy])|x|y|z|(?<=[aou])e(?=.)|(?<=[gkrt])h|(?<=^m)a(?=c)")
+_SOUND_OF = {"ph": "f", "ck": "k", "c": "k", "x": "ks", "y": "i", "z": "s"}
 
 
 class Likeness(IntEnum):
@@ -39,13 +40,26 @@ def likeness(one: str, other: str, language: Language, *, name: bool) -> Likenes
         return Likeness.NONE
     if longer in (shorter + "s", shorter + "es"):
         return Likeness.FORM
-    if len(shorter) >= 7 and longer == shorter + "n":  # Colombian
+    if _is_people_of(shorter, longer):
         return Likeness.FORM
-    if len(shorter) >= 5 and sound(one) == sound(other):
+    if len(shorter) + shorter.count("x") >= 5 and sound(one) == sound(other):
+        return Likeness.FORM
+    if len(shorter) >= 5 and longer.replace("ae", "e") == shorter:  # mediaeval
         return Likeness.FORM
     if one[:2] == other[:2] and _inflected(shorter, longer, language, name):
         return Likeness.FORM
     return Likeness.CLOSE if _misspelled(shorter, longer) else Likeness.NONE
+
+
+def _is_people_of(place: str, people: str) -> bool:
+    """Colombian is of Colombia and Kenyan of Kenya, but Julian is not of Julia."""
+    ending = people.removeprefix(place)
+    if ending == "n" and len(place) >= 7:
+        return True
+    if ending not in ("n", "i", "an", "ian", "vian", "ese"):
+        return False
+    nigerian = is_country(people[:-1].title(), USUAL_LANGUAGE) and len(ending) > 1
+    return is_country(place.title(), USUAL_LANGUAGE) and not nigerian
 
 
 def _inflected(shorter: str, longer: str, language: Language, name: bool) -> bool:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.lexicon import Mark
 from answerprobe.claims.reading.tokens import is_dense, is_digits, is_hangul, is_word
+from answerprobe.claims.text.english import plain_noun
 from answerprobe.claims.text.spelling import Likeness, likeness, sound
 
 _ROMAN = re.compile(r"(XL|L?X{0,3})(IX|IV|V?I{0,3})")
@@ -181,17 +182,16 @@ class Wording:
                 hits += (Hit(at, at + 1, like) for at in text.positions[word][:MOST_HITS])
             elif len(term.key) > 3 and term.key.startswith(word):
                 hits += filter(None, (self._in_pieces(term, at) for at in text.positions[word]))
-        if self.seams and len(term.key) > 3:
-            glued = (small + term.key for small in text.language.words.common if len(small) > 1)
-            places = (at for word in glued for at in text.positions.get(word, ()))
-            hits += (Hit(at, at + 1, Likeness.FORM) for at in places)
         if term.capital and term.number is None and not self.caseless:
             # Without their capitals, `US` and `The Who` are everyday words.
             return [h for h in hits if text.capitalized(h.start) or self._is_rare(h.start)]
         return hits
 
     def _is_rare(self, at: int) -> bool:
-        return len(self.text.words[at]) > 2 and self.text.is_content(at)
+        """Whether the word is no everyday one, or is quoted as a word."""
+        text = self.text
+        quoted = text.word(at - 1) == '"' and not text.word(at + 1).isalnum()
+        return quoted or (len(text.words[at]) > 2 and text.is_content(at))
 
     def compare(self, term: Term, word: str) -> Likeness:
         """Compare a term of another text with a word of this one."""
@@ -207,6 +207,10 @@ class Wording:
             near_seam = not self.seams.isdisjoint(range(first - 8, first + 1))
             if near_seam and (rest in language.words.common or min(len(rest), len(term.key)) > 3):
                 return Likeness.FORM
+        # A word that the answer writes small is no name, whatever capital the value gave it.
+        english = language.code == "en" and plain_noun(word) == plain_noun(term.key)
+        if english and not (term.capital and self.text.capitalized(self.text.positions[word][0])):
+            return Likeness.FORM
         return likeness(term.key, word, language, name=term.capital)
 
     def _in_pieces(self, term: Term, at: int) -> Hit | None:

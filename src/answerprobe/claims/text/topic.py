@@ -13,7 +13,6 @@ from answerprobe.claims.text.terms import Term, Wording
 from answerprobe.records.facts import Fact
 
 _LONGEST_QUESTION = 400
-_RESTATED = 0.6
 _STEM = 6
 
 
@@ -67,10 +66,13 @@ class Topic:
 
     @cached_property
     def options(self) -> frozenset[int]:
-        """The tokens of the names that the question offers to choose from."""
+        """The tokens of what the question offers to choose from."""
         question, options = self.question, set()
         for mark in question.marks.all("or")[:4]:
             for at, step in ((mark.start - 1, -1), (mark.end, 1)):
+                # Words without a capital are options only if they end the question.
+                if question.is_content(at) and mark.end + 2 >= len(question):
+                    options.add(at)
                 while question.capitalized(at) or question.word(at) == ",":
                     options.add(at)
                     at += step
@@ -92,6 +94,19 @@ class Topic:
         """Whether the question asks for a station or the like, whose name would say so."""
         sorts = (mark.start for mark in self.question.marks.all("sorts"))
         return any(not self._names_subject.holds(self.question, at) for at in sorts)
+
+    @cached_property
+    def is_labelled_sort(self) -> bool:
+        """Whether the label says that the value is a station or the like."""
+        return bool(self.labels[0].marks.ending("sorts", len(self.labels[0])))
+
+    @cached_property
+    def may_ask_for_person(self) -> bool:
+        """It cannot if the label has no title and is what was asked for: `dress code`."""
+        label, asked = self.labels[0], self.question
+        if any(text.marks.all("titles") for text in (*self.labels, asked)):
+            return True
+        return not (self.is_labelled_sort or asked.occurrences(label.words))
 
     def asks_with(self, preposition: str) -> bool:
         """Whether `in X` or `from X` can be the answer: to `where`, or to `in which`."""
@@ -163,8 +178,8 @@ class Topic:
             self._labelled = [n for n, one in enumerate(sentences) if self.is_labelled(one)]
         return self._labelled
 
-    def is_restated(self, start: int, end: int) -> bool:
-        """Whether the tokens hold most of the question's words, apart from the subject."""
+    def share_restated(self, start: int, end: int) -> float:
+        """Return the share of the question's words that the tokens hold, apart from the subject."""
         question, words = self.question, self._text.words[start:end]
         tokens = range(min(len(question), _LONGEST_QUESTION))
         asked = [
@@ -173,7 +188,7 @@ class Topic:
             if question.is_content(at) and not self._names_subject.holds(question, at)
         ]
         held = sum(any(akin(one, word) for word in words) for one in asked)
-        return held >= max(1, _RESTATED * len(asked))
+        return held / max(1, len(asked))
 
     @cached_property
     def _repeatable(self) -> tuple[Answer, ...]:
@@ -187,6 +202,9 @@ class Topic:
         for source in self._repeatable:
             for at in source.occurrences(phrase)[:8]:
                 if source is self.subject and len(phrase) == len(source):
+                    continue
+                chosen = source is self.question and at in self.options
+                if chosen and not text.marks.within("or", start - 1, end + 1):
                     continue
                 before = _shared(text, start - 1, source, at - 1, -1)
                 if before or _shared(text, end, source, at + len(phrase), 1):

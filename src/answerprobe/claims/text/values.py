@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any, Literal
 
 from answerprobe.claims.kinds import date, money, quantity
@@ -15,6 +15,7 @@ from answerprobe.claims.reading.tokens import is_dense
 from answerprobe.claims.text.terms import Term, Wording
 
 _BRACKETS = re.compile(r"[(（][^()（）]{0,200}[)）]")
+_BREAKS = (",", "-", ":", ";")
 _MOST_TERMS = 60
 PARTICLES = frozenset((
     "al", "bin", "da", "das", "de", "del", "della", "den", "der", "di", "do", "dos", "du", "el",
@@ -46,11 +47,24 @@ def read_value(typed: str, language: Language) -> tuple[Value, ...]:
     bare = " ".join(_BRACKETS.sub(" ", typed).split()) or typed
     whole = Answer(bare, language)
     texts = [whole, *_alternatives(whole), *_glossed_name(whole)]
-    for bracket in _BRACKETS.findall(typed):
-        inside = bracket[1:-1]
-        if bare != typed and inside.isupper() and inside.isalpha() and len(inside) > 2:
-            texts.append(Answer(inside, language))
+    if bare != typed:
+        texts += (Answer(other, language) for other in _bracketed(typed, language))
     return tuple(_read(text) for text in texts if len(text))
+
+
+def _bracketed(typed: str, language: Language) -> Iterator[str]:
+    """Yield the second name in a bracket: `(CHT)`, `(or Selwick)`, `(also known as Selwick)`."""
+    for bracket in _BRACKETS.finditer(typed):
+        inside = Answer(bracket[0][1:-1], language)
+        if inside.source.isupper() and inside.source.isalpha() and len(inside.source) > 2:
+            yield inside.source
+        naming = [mark for mark in inside.marks.all("copulas") if inside.is_content(mark.start)]
+        for mark in (*inside.marks.within("or", 0, 1), *naming[:1]):
+            if mark.end < len(inside) and not any(map(inside.is_content, range(mark.start))):
+                # In `Harbour (or Quay) Gate`, the bracket stands for one word.
+                rest = typed[bracket.end() :].strip(" .")
+                before = typed[: bracket.start()].split()[:-1] if rest else []
+                yield " ".join([*before, inside.show(mark.end, len(inside)), rest]).strip()
 
 
 def _alternatives(whole: Answer) -> Iterator[Answer]:
@@ -59,17 +73,23 @@ def _alternatives(whole: Answer) -> Iterator[Answer]:
         return
     sides = (0, marks[0].start), (marks[0].end, len(whole))
     # In `red or white wine`, the sides are no values by themselves.
-    if all(whole.capitalized(start) for start, _ in sides) or len(whole) == 3:
+    # Nor is the second side of `16 or older`.
+    alike = len(whole) == 3 and (0 in whole.numerals) == (2 in whole.numerals)
+    if alike or all(whole.capitalized(start) for start, _ in sides):
         yield from (Answer(whole.show(*side), whole.language) for side in sides)
 
 
 def _glossed_name(whole: Answer) -> Iterator[Answer]:
     """Yield the name of `Miriam Thorne, who also built the bridge`."""
-    for comma in whole.positions.get(",", ())[:1]:
-        glossed = whole.word(comma + 1).isalpha() and not whole.capitalized(comma + 1)
-        words = [at for at in range(comma) if whole.is_content(at)]
-        if glossed and len(words) > 1 and all(map(whole.capitalized, words)):
-            yield Answer(whole.show(0, comma), whole.language)
+    breaks = (at for at, word in enumerate(whole.words) if word in _BREAKS)
+    for at in islice((at for at in breaks if not whole.joined(at + 1)), 1):
+        glossed = whole.word(at + 1).isalpha() and not whole.capitalized(at + 1)
+        words = [before for before in range(at) if whole.is_content(before)]
+        # A small word tells the gloss from the next item of a list.
+        named = len(words) > 1 or (words and not whole.is_content(at + 1))
+        listed = whole.marks.at("and", at + 1) or whole.marks.at("but", at + 1)
+        if glossed and named and not listed and all(map(whole.capitalized, words)):
+            yield Answer(whole.show(0, at), whole.language)
 
 
 def _read(text: Answer) -> Value:
@@ -130,7 +150,7 @@ def _names(text: Answer, terms: tuple[Term, ...], shape: Shape) -> Iterator[Name
         listed = any(text.words[at] in ",;:/" or text.marks.at("and", at) for at in gap)
         inside = shape == "name" or term.capital or term.key in PARTICLES
         # In `Long Island of 1922`, the year is no part of the name.
-        inside &= not (gap and term.number is not None and len(term.key) == 4)
+        inside &= not (n and gap and term.number is not None and len(term.key) == 4)
         part += listed or not inside
         parts.append(part if inside else None)
     kept = ((part, term) for part, term in zip(parts, terms, strict=True) if part is not None)

@@ -119,7 +119,7 @@ class _Case:
         if stance in ("denied", "aside"):
             return Decision(start, end, "unverifiable", "it names the value, but does not give it")
         dated = stance == "former" and self._text.marks.ending("past", slot.lead)
-        if dated and self._topic.is_labelled(slot.sentence):
+        if (dated or slot.has_ended()) and self._topic.is_labelled(slot.sentence):
             return Decision(start, end, "unverifiable", "it is given as a former value")
         if listed := among_candidates(self._said, slot, self._right):
             return Decision(*listed, "unverifiable", "it lists candidates and settles on none")
