@@ -26,7 +26,7 @@ from answerprobe.scoring import (
 from answerprobe.terminal import counted
 
 _READING_AFTER = {"attempt": "reading", "judge_attempt": "judge_reading"}
-_WITHHELD, _OTHER_VERSION = "withheld", "made by another version of the rules"
+_WITHHELD, _OTHER_VERSION = "withheld", "from another version of the rules"
 
 
 @dataclass(kw_only=True)
@@ -124,9 +124,8 @@ class _Audit:
             raise self._fault(attempt, "has no reading")
 
     def unchecked(self) -> list[str]:
-        nouns = {"readings": "attempt", "verdicts": "answer"}
         sentences = [
-            f"The {what} of {counted(count, nouns[what])} were not derived again: they are {why}."
+            f"{what.capitalize()} that are {why} were not derived again: {count:,} of the entries."
             for (what, why), count in self._skipped.items()
         ]
         for reason in self._ledger.withholding_reasons:

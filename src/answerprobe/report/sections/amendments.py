@@ -48,13 +48,12 @@ def sections(findings: Findings) -> Iterator[Section]:
 def in_brief(findings: Findings) -> str:
     if not findings.amendments:
         return ""
+    count = len(findings.amendments)
     late = sum(each.answers_seen > 0 for each in findings.amendments)
-    made = f"{late:,} made after" if late else "made before any"
-    kept = f" {counted(findings.withdrawn, 'answer')} left the figures with them."
-    return (
-        f"The plan has {counted(len(findings.amendments), 'amendment')}, {made} answers were in."
-        + kept * bool(findings.withdrawn)
-    )
+    made = "made" if late == count else f"{late:,} of them made"
+    when = f"{made} after answers were in" if late else "made before any answer"
+    gone = f", and so leaves out {counted(findings.withdrawn, 'answer')}" * bool(findings.withdrawn)
+    return f"The plan has {counted(count, 'amendment')}, {when}{gone}."
 
 
 def timing_text(each: AmendmentSummary) -> str:
