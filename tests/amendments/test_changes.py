@@ -20,6 +20,7 @@ from support.studies import (
     table,
     tickets,
     words,
+    write_rows,
 )
 
 from answerprobe import Study, claims, providers
@@ -245,3 +246,48 @@ def test_a_script_can_amend(study):
 
     assert effect.new_slots == 3
     assert Study.load(study).findings().amendments[0].reason == "More repeats."
+
+
+def test_rows_that_answered_an_earlier_condition_fill_no_new_slot(tmp_path):
+    study = tickets(tmp_path, 2, APP)
+    command("register", study)
+    now = {"text": "It costs €14.50.", "collected_at": datetime.now(UTC).isoformat()}
+    command("import", study, write_rows(study, now))
+    amend(study, replace={"assistants": [APP | {"search": False}]})
+
+    command("import", study, write_rows(study, now, now))
+
+    assert [row["outcome"] for row in table(study, "answers")] == ["not_run", "observed"]
+    assert report(study)["assistants"][0]["before_registration"] == 1
+
+
+def test_an_unrelated_edit_brings_no_withdrawn_question_back(study):
+    amend(study, withdraw={"questions": ["q0"]})
+    edit(study.with_name("questions.toml"), "a test", "another test")
+
+    amend_from_edits(study)
+
+    assert asked(study) == (2, 2)
+
+
+def test_a_second_amendment_follows_files_that_were_brought_in_line(study):
+    amend(study, repeats=2)
+    edit(study, "repeats = 1", "repeats = 2")
+
+    amend(study, repeats=3)
+    command("run", study)
+
+    assert asked(study) == (9, 9)
+
+
+def test_amending_back_buys_no_second_opinion_from_the_judge(study, provider):
+    provider.answer = chat(json.dumps({"claims": []}))
+    amend(study, judge={"model": "hosted_vllm/judge", "api_base": provider.url})
+    command("score", study)
+
+    for value in ("9 EUR", "14.50 EUR"):
+        amend(study, replace={"facts": [fact(0, value=value)]})
+    command("score", study)
+
+    assert (asked(study), len(provider.requests)) == ((3, 3), 6)
+    command("verify", study)

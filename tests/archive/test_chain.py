@@ -96,6 +96,7 @@ def test_the_standalone_checker_accepts_a_real_archive(archive):
         ("UPDATE blobs SET data = (SELECT data FROM blobs) WHERE rowid = 5", "was changed"),
         ("INSERT INTO blobs SELECT 'sha256:0', data FROM blobs LIMIT 1", "blob"),
         ("CREATE TABLE notes (text)", "table"),
+        ("CREATE INDEX shortcut ON entries (seq, payload)", "index"),
     ],
 )
 def test_both_checkers_name_the_damage(archive, damage, named):

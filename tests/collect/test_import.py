@@ -4,11 +4,14 @@ from support.studies import (
     APP,
     assistant,
     command,
+    fact,
     outcomes,
+    question,
     report,
     table,
     tickets,
     write_rows,
+    write_study,
 )
 
 ANSWER = "An adult ticket costs €14.50."
@@ -102,3 +105,30 @@ def test_a_file_saved_on_windows_gives_the_same_answers(tmp_path, encoding):
     rows.write_text(rows.read_text().replace("\n", "\n\n"), encoding, newline="\r\n")
 
     assert "2 were in the archive already" in command("import", study, rows).stderr
+
+
+def test_a_failed_row_takes_a_repeat_and_only_a_row_too_many_retries_it(tmp_path):
+    study = tickets(tmp_path, 1, APP, repeats=3)
+    rows = [{"outcome": "timed_out"}, {"text": ANSWER, "repeat": 1}, {"outcome": "failed"}]
+    rows = [row | {"question": "q0"} for row in [*rows, {"text": ANSWER}]]
+
+    command("import", study, write_rows(study, *rows[:3]))
+    assert [row["outcome"] for row in table(study, "answers")] == [
+        "observed",
+        "timed_out",
+        "failed",
+    ]
+    command("import", study, write_rows(study, *rows))
+
+    assert [row["outcome"] for row in table(study, "answers")] == ["observed", "observed", "failed"]
+
+
+def test_a_facts_validity_is_held_against_the_day_as_it_was_written(tmp_path):
+    study = write_study(tmp_path, [APP], [question(0)], [fact(0, valid_from="2026-01-02")])
+    row = {"text": ANSWER, "collected_at": "2026-01-02T08:00+09:00"}
+
+    command("import", study, write_rows(study, row))
+
+    assert table(study, "answers")[0]["result"] == "correct"
+    for name in ("answers", "attempts"):
+        assert table(study, name)[0]["collected_at"] == "2026-01-01T23:00:00Z"

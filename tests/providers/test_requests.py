@@ -143,8 +143,9 @@ def test_the_usual_key_is_used_and_search_off_offers_none(
     plain = assistant(provider, model=model, system="Be brief.")
     del plain["api_key_env"]
 
-    command("run", tickets(tmp_path, 1, plain))
+    command("run", study := tickets(tmp_path, 1, plain))
 
+    command("verify", study)
     (request,) = provider.requests
     assert any(KEY in value for value in request.headers.values())
     assert KEY not in request.path

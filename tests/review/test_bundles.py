@@ -6,19 +6,23 @@ from base64 import b64decode
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
+from openpyxl import Workbook
 from support import bodies
 from support.archives import everything_in, forge, standalone_check
 from support.provider import RIGHT, WRONG, chat
 from support.studies import (
+    APP,
     amend,
     archive_of,
     assistant,
     command,
     fact,
+    question,
     report,
     table,
     tickets,
     words,
+    write_study,
 )
 
 PRIVATE = "An adult ticket costs €987.65. Ask Zebediah Quixley."
@@ -171,6 +175,8 @@ def test_withholding_needs_a_reason_and_names_answers_with_the_same_words(tmp_pa
     [
         ("findings.json", b'"hits": 1', b'"hits": 2'),
         ("tables/answers.csv", b"incorrect", b"correct"),
+        ("tables/answers.csv", b"id,assistant", b"assistant,assistant"),
+        ("plan.json", b"14.50", b"9.00"),
         ("registered/facts.toml", b"14.50", b"9.00"),
     ],
 )
@@ -210,3 +216,40 @@ def test_a_foreign_damaged_or_oversized_bundle_gets_a_message(study):
         packed.writestr("archive.sqlite", b"")
         packed.getinfo("archive.sqlite").file_size = 9 * 10**9
     assert "limit of 8 GB" in command("verify", bundle, status=2).stderr
+
+
+def test_a_bundle_that_lacks_files_says_so(study):
+    bundle, _ = bundled(study)
+    repack(bundle, {"archive.sqlite": files_of(bundle)["archive.sqlite"]})
+
+    assert "lacks README.md" in command("verify", bundle).stdout
+
+
+@pytest.fixture
+def one_workbook(tmp_path):
+    """A study whose facts and pasted answers are sheets of one registered workbook."""
+    book, path = Workbook(), tmp_path / "book.xlsx"
+    answer = {"assistant": "app", "question": "q0", "language": "en", "text": PRIVATE}
+    for sheet, row in ((book.active, fact(0)), (book.create_sheet(), answer)):
+        row = row if "id" in row else row | {"collected_at": "2026-01-02"}
+        sheet.append(list(row))
+        sheet.append(list(row.values()))
+    book.save(path)
+    study = write_study(tmp_path, [APP], [question(0)], references=[path.name])
+    command("import", study, path)
+    return study, path
+
+
+def test_an_answer_that_stands_in_a_registered_file_cannot_be_withheld(one_workbook, tmp_path):
+    options = ("-o", tmp_path / "b.zip", "--withhold", "app", "--reason", "Privacy.")
+
+    said = command("bundle", one_workbook[0], *options, status=2).stderr
+
+    assert "registered/book.xlsx" in said and not (tmp_path / "b.zip").exists()
+
+
+@pytest.mark.parametrize("typed", [["bundle"], ["report"], ["export", "answers"]])
+def test_no_output_replaces_a_file_of_the_study(one_workbook, typed):
+    study, workbook = one_workbook
+
+    assert "another name" in command(typed[0], study, *typed[1:], "-o", workbook, status=2).stderr

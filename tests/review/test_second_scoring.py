@@ -154,6 +154,7 @@ def test_an_adjudication_changes_a_verdict_and_keeps_the_old(study, number, opti
         (("--claim", 2, "--verdict", "correct"), "number up to 1"),
         (("--claim", 1, "--verdict", "invented"), "can only be correct or incorrect"),
         (("--claim", 1, "--verdict", "incorrect"), "nothing to change"),
+        (("--quote", "costs €9", "--fact", "f0", "--verdict", "incorrect"), "that claim already"),
         (("--quote", "€10", "--verdict", "unverifiable"), 'does not say "€10"'),
         (("--quote", "€9", "--fact", "f5", "--verdict", "correct"), "these facts: f0"),
     ],
@@ -177,7 +178,8 @@ def test_an_adjudication_lapses_with_the_fact_that_it_was_about(study):
     assert "of 1 lapse" in words(amend(study, replace={"facts": [fact(0, value="20 EUR")]}))
 
     assert table(study, "answers")[0]["result"] == "incorrect"
-    assert report(study)["adjudications"][0]["applies"] is False
+    (decision,) = report(study)["adjudications"]
+    assert (decision["applies"], decision["applies_as_registered"]) == (False, True)
 
 
 def test_an_adjudication_cannot_hide_a_second_change(study):
@@ -185,3 +187,10 @@ def test_an_adjudication_cannot_hide_a_second_change(study):
     forge(archive_of(study), "adjudication", '"stated_rightly":[]', '"stated_rightly":["f0"]')
 
     assert "does not follow from the answer" in command("verify", study, status=1).stderr
+
+
+def test_a_reviewers_opinion_is_sealed_with_the_figures(study):
+    handed_in(study, [row | {"verdict": "refused"} for row in drawn(study, "sheet.csv")])
+    forge(archive_of(study), "review", '"refused"', '"correct"')
+
+    assert "findings.reviews" in command("verify", study, status=1).stderr

@@ -3,7 +3,7 @@
 import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 from zipfile import BadZipFile, ZipFile
@@ -18,6 +18,12 @@ _UNREADABLE = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeErr
 
 def is_zip(path: Path) -> bool:
     return starts_with(path, b"PK\x03\x04")
+
+
+def is_bundle(path: Path) -> bool:
+    with suppress(OSError, *_UNREADABLE), ZipFile(path) as packed:
+        return MEMBER in packed.namelist()
+    return False
 
 
 def starts_with(path: Path, mark: bytes) -> bool:

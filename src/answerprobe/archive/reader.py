@@ -26,9 +26,9 @@ _ENTRY = ENTRIES.select().where(ENTRIES.c.seq == bindparam("seq"))
 _LAST = select(func.max(ENTRIES.c.seq))
 _BLOB = select(BLOBS.c.data).where(BLOBS.c.hash == bindparam("hash"))
 _WITHHOLDINGS = ENTRIES.select().where(ENTRIES.c.kind == WITHHOLDING, ENTRIES.c.salt.is_not(None))
-_COLUMNS = text(
-    "SELECT m.type, m.name, c.name, c.hidden FROM sqlite_master m, pragma_table_xinfo(m.name) c "
-    "WHERE m.type IN ('table', 'view')"
+_LAYOUT = text(
+    "SELECT m.name, m.type, c.name, c.pk, c.hidden FROM sqlite_master m "
+    "LEFT JOIN pragma_table_xinfo(m.name) c WHERE m.type != 'trigger'"
 )
 
 
@@ -115,10 +115,12 @@ class Reader:
                 f"{self.path} has archive format {version}, and this answerprobe reads format "
                 f"{schema.FORMAT}. Install a newer release."
             )
-        # A view or a computed column in a stranger's file would be a program of theirs.
-        expected = {("table", n, c.name, 0) for n, t in schema.TABLES.items() for c in t.columns}
-        if odd := {tuple(row) for row in self.rows(_COLUMNS)} ^ expected:
-            raise self.damaged(f"its table {min(odd)[1]} is not as the format defines it")
+        # In a stranger's file, a view or a computed column would be a program of theirs, and an
+        # index of their own could show one row to a scan and another to a look-up.
+        if odd := {tuple(row) for row in self.rows(_LAYOUT)} ^ schema.LAYOUT:
+            raise self.damaged(
+                f"its {min(f'{t} {n}' for n, t, *_ in odd)} is not as the format defines it"
+            )
 
     @cached_property
     def _stand_ins(self) -> dict[int, dict[str, Any]]:

@@ -40,6 +40,11 @@ class _BlobRow(_Row, table=True):
 TABLES = _Row.metadata.tables
 ENTRIES = TABLES["entries"]
 BLOBS = TABLES["blobs"]
+LAYOUT = {
+    ("sqlite_autoindex_blobs_1", "index", None, None, None),
+    *((t.name, "table", c.name, c.primary_key, 0) for t in TABLES.values() for c in t.columns),
+}
+"""Each index, and each column with whether it is the key and whether it is hidden."""
 
 
 def connect(opener: Callable[[], sqlite3.Connection]) -> Connection:

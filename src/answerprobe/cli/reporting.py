@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,6 +16,9 @@ from answerprobe.cli.console import (
     write,
 )
 from answerprobe.errors import InputError
+
+if TYPE_CHECKING:
+    from answerprobe.ledger import Ledger
 
 _Command = Callable[..., None]
 
@@ -56,6 +59,7 @@ def report(study: Path, form: str | None, output: Path | None) -> None:
 
     path = archive_file(study)
     with reading(path) as (archive, ledger):
+        _spare_the_studys_files(output, study, ledger)
         write([report_text(archive, ledger, _chosen(form, output, _REPORTS))], output)
         if path != study:
             try:
@@ -90,11 +94,29 @@ def export(study: Path, table: str, form: str | None, output: Path | None) -> No
     if form == "xlsx" and output is None and sys.stdout.isatty():
         raise click.UsageError("A workbook is not text. Name a file for it with -o.")
     with reading(archive_file(study)) as (archive, ledger):
+        _spare_the_studys_files(output, study, ledger)
         rows = rows_of(archive, ledger, table)
         if form == "xlsx":
             _write_bytes(xlsx_bytes(table, COLUMNS[table], rows), output)
         else:
             write(csv_lines(COLUMNS[table], rows) if form == "csv" else json_lines(rows), output)
+
+
+def _spare_the_studys_files(output: Path | None, study: Path, ledger: "Ledger") -> None:
+    """A table of facts can have the very name that an export would get."""
+    from answerprobe.archive import sha256
+    from answerprobe.plan.assemble import as_path
+
+    if output is None or not output.is_file():
+        return
+    amended = (file for each in ledger.amendments for file in each.amendment.files)
+    content = sha256(output.read_bytes())
+    for file in (*ledger.registration.files, *amended):
+        if (
+            file.blob == content
+            or (study.parent / as_path(file.path)).resolve() == output.resolve()
+        ):
+            raise InputError(f"{output} is one of the study's own files. Choose another name.")
 
 
 def _write_bytes(data: bytes, output: Path | None) -> None:

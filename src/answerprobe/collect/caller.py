@@ -13,7 +13,7 @@ from answerprobe.collect.gateway import Gateway, NotSentError
 from answerprobe.collect.keys import Scrubber, key_for
 from answerprobe.collect.network import Recording
 from answerprobe.plan import Connection
-from answerprobe.providers import ROUTES, departures
+from answerprobe.providers import ROUTES, asks_only, departures
 from answerprobe.records.attempts import Breakdown, Exchange, Reply
 from answerprobe.records.conditions import Conditions, Sent
 
@@ -69,7 +69,10 @@ class Caller:
 
         async def deliver(first: httpx.Request) -> None:
             nonlocal sent
-            sent = self._route.sent(json.loads(first.content))
+            body = json.loads(first.content)
+            sent = self._route.sent(body)
+            if not asks_only(body, self.conditions.system, question):
+                raise NotSentError("litellm would change the prompt")
             if found := list(departures(self._route, self.conditions, sent)):
                 raise NotSentError("; ".join(found))
             request: httpx.Request | None = first

@@ -40,7 +40,8 @@ def _moment(value: object) -> datetime:
             moment = datetime.fromisoformat(text.upper())
         except ValueError:
             moment = _typed_moment(text)
-        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+        moment.astimezone(UTC)  # fails at the calendar's very ends
     except (ValueError, OverflowError) as error:
         raise ValueError(f'must be written year first, as "2026-12-02T14:30Z": {error}') from None
     if moment > datetime.now(UTC) + timedelta(days=1):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from answerprobe.findings.agreement import agreements_of
 from answerprobe.findings.clusters import Clusters
 from answerprobe.findings.figures import ClaimCounts, SlotCounts
 from answerprobe.findings.rates import rates_of, scored
@@ -17,6 +18,11 @@ def archived_form(ledger: Ledger) -> dict[str, Any]:
     figures = {"seal": ledger.seal, "assistants": list(_assistants(ledger.scope))}
     if ledger.amendments:
         figures["as_registered"] = list(_assistants(ledger.scopes[0]))
+    if ledger.reviews:
+        reviews = agreements_of(ledger.scope, ledger.reviews)
+        figures["reviews"] = [
+            each.model_dump(include={"reviewer", "confusion"}) for each in reviews
+        ]
     return figures
 
 

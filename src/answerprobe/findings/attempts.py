@@ -1,6 +1,7 @@
 """A slot's attempts, each put together from its intent, its exchanges and its reading."""
 
 from collections.abc import Iterator
+from datetime import UTC
 from typing import Any
 
 from answerprobe.archive import Reader
@@ -31,6 +32,7 @@ def attempt_rows(
             attempt = payload_of(archive, entry, Attempt)
             row = rows.setdefault(attempt.attempt, _begun(attempt.attempt))
             row |= attempt.model_dump(mode="json", include=set(row))
+            row["collected_at"] = f"{attempt.collected_at.astimezone(UTC).isoformat()[:-6]}Z"
             row |= {"imported": attempt.origin == "import", "status": attempt.exchanges[-1].status}
         elif entry.kind in (f"{prefix}reading", f"{prefix}rereading"):
             read = payload_of(archive, entry, ReadingEntry)

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from datetime import datetime
 
 from answerprobe.errors import ArchiveError
-from answerprobe.ledger import Ledger
+from answerprobe.ledger import Ledger, Scope, VerdictsEntry
 from answerprobe.records.base import Record
 from answerprobe.records.reviews import Reviewer
 
@@ -33,6 +33,8 @@ class AdjudicationSummary(Record):
     reason: str
     applies: bool
     """False once an amendment has withdrawn the answer or had it scored again."""
+    applies_as_registered: bool
+    """Whether it counts in the figures as registered, where those are given apart."""
 
 
 def amendments_of(ledger: Ledger) -> Iterator[AmendmentSummary]:
@@ -50,10 +52,9 @@ def amendments_of(ledger: Ledger) -> Iterator[AmendmentSummary]:
 def adjudications_of(ledger: Ledger) -> Iterator[AdjudicationSummary]:
     planned = ledger.ever_planned() if ledger.adjudications else {}
     for entry, verdicts in ledger.adjudications:
-        (scope, state), decision = planned[verdicts.slot], verdicts.adjudication
+        (_, state), decision = planned[verdicts.slot], verdicts.adjudication
         if decision is None:
             raise ArchiveError(f"Entry {entry.seq} is an adjudication that holds no decision.")
-        first = state.overruled if scope is ledger.scope else None
         yield AdjudicationSummary(
             id=verdicts.slot,
             assistant=state.slot.assistant.id,
@@ -61,5 +62,11 @@ def adjudications_of(ledger: Ledger) -> Iterator[AdjudicationSummary]:
             adjudicator=decision.adjudicator,
             verdict=decision.verdict,
             reason=decision.reason,
-            applies=first is not None and first.entry < entry.seq,
+            applies=_applies(ledger.scope, verdicts),
+            applies_as_registered=bool(ledger.amendments) and _applies(ledger.scopes[0], verdicts),
         )
+
+
+def _applies(scope: Scope, verdicts: VerdictsEntry) -> bool:
+    state = scope.slots.get(verdicts.slot)
+    return bool(state and state.overruled and scope.basis(state.slot) == verdicts.basis)

@@ -34,7 +34,7 @@ _UNEVEN = Fraction(1, 10)
 
 def findings_of(ledger: Ledger) -> Findings:
     plan = ledger.plan
-    figures = _Figures(ledger.scope, ledger.registered_at)
+    figures = _Figures(ledger.scope)
     states = figures.states
     times = [state.collected.at for state in ledger.slots.values() if state.collected]
     excluded = {assistant: slots.excluded for assistant, slots in figures.slots.items()}
@@ -60,13 +60,11 @@ def findings_of(ledger: Ledger) -> Findings:
         uncovered_languages=uncovered,
         amendments=tuple(amendments_of(ledger)),
         assistants=figures.of_all(),
-        as_registered=(
-            _Figures(ledger.scopes[0], ledger.registered_at).of_all() if ledger.amendments else None
-        ),
+        as_registered=(_Figures(ledger.scopes[0]).of_all() if ledger.amendments else None),
         withdrawn=len(ledger.withdrawn()),
         reviews=tuple(agreements_of(ledger.scope, ledger.reviews)),
         adjudications=tuple(adjudications_of(ledger)),
-        withholding=tuple(ledger.withholding_reasons),
+        withholding=tuple(reason for reason, _ in ledger.withholdings),
         comparisons=comparisons_of(plan, states, uncovered),
         overlaps=tuple(overlaps_of(plan, states, excluded)),
         questions=hardest_questions(plan, ledger.slots.values()),
@@ -80,9 +78,9 @@ def findings_of(ledger: Ledger) -> Findings:
 class _Figures:
     """The assistants' figures under one plan, as amended or as registered."""
 
-    def __init__(self, scope: Scope, registered_at: datetime) -> None:
+    def __init__(self, scope: Scope) -> None:
         plan, states = scope.plan, scope.by_assistant()
-        self._plan, self.states, self._registered_at = plan, states, registered_at
+        self._plan, self.states = plan, states
         self._clusters, self._own_sources = Clusters(plan), OwnSources(plan)
         self.parts = Parts(plan)
         self.slots = {assistant: SlotCounts.of(own) for assistant, own in states.items()}
@@ -109,7 +107,9 @@ class _Figures:
             imported=sum(each.imported for each in collected),
             withheld=sum(state.withheld for state in states),
             before_registration=sum(
-                each.at < self._registered_at for each in collected if each.imported
+                s.collected.at < s.planned_at
+                for s in states
+                if s.collected and s.collected.imported
             ),
             searched=sum(searches) if searches else None,
             search_failed=sum(each.search_failed for each in observed),

@@ -45,6 +45,8 @@ def notes_on(findings: Findings) -> Iterator[str]:
         yield f"The reason for withholding: {reason}"
     if changed := sum(each.applies for each in findings.adjudications):
         yield f"The figures rest on {counted(changed, 'adjudication')}, listed with reasons."
+    if changed := sum(each.applies_as_registered for each in findings.adjudications):
+        yield f"The figures as registered rest on {counted(changed, 'adjudication')}."
     if findings.subjects == 1:
         yield "The study has one subject, so its intervals hold for that subject alone."
     if findings.subjects > MOST_SUBJECTS:
@@ -118,7 +120,10 @@ def _notes_on_answers(each: AssistantFindings) -> Iterator[str]:
             "study's author states them, and they are in no figure about sources."
         )
     if each.before_registration:
-        yield f"{counted(each.before_registration, 'answer')} collected before the registration."
+        yield (
+            f"{counted(each.before_registration, 'answer')} collected before the registration, "
+            "or before the amendment that planned them."
+        )
     if each.unscored:
         yield f"{counted(each.unscored, 'answer')} not scored yet, and so in no rate."
     if each.search_failed:

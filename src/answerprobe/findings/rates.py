@@ -75,7 +75,7 @@ def rates_of(answers: Sequence[Scored], slots: SlotCounts, clusters: Clusters) -
 
 def span_of(asked: Rate, states: Iterable[SlotState], plan: Plan) -> Span | None:
     missing = sum(
-        plan.fact_by_id[fact].holds_on(state.collected.at.date())
+        plan.fact_by_id[fact].holds_on(state.collected.day)
         for state in states
         if state.collected and state.outcome != "observed"
         for fact in state.slot.question.facts

@@ -1,7 +1,8 @@
 """The slots of one version of the plan: the registered one, or an amended one."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 from answerprobe.archive import canonical, sha256
@@ -26,14 +27,15 @@ class Effect:
 
 
 class Scope:
-    def __init__(self, plan: Plan, rules: dict[str, str], earlier: Iterable["Scope"] = ()) -> None:
+    def __init__(
+        self, plan: Plan, rules: dict[str, str], at: datetime, earlier: Sequence["Scope"] = ()
+    ) -> None:
         """Slots that were in an `earlier` scope bring along as much as still holds."""
         self.plan, self.rules = plan, rules
-        self.slots = {slot.id: SlotState(slot) for slot in slots_of(plan)}
         self._bases: dict[tuple[str, str], str] = {}
-        for scope in earlier:
-            for id in self.slots.keys() & scope.slots.keys():
-                self.slots[id] = self._carried(scope, scope.slots[id], self.slots[id].slot)
+        self.slots = {
+            slot.id: self._carried(slot, earlier) or SlotState(slot, at) for slot in slots_of(plan)
+        }
 
     def basis(self, slot: Slot) -> str:
         """Return a hash of all that a verdict on this slot's answer depends on, but the answer."""
@@ -61,7 +63,7 @@ class Scope:
 
         kept = [(before.slots[id], self.slots[id]) for id in self.slots.keys() & before.slots]
         left = [before.slots[id] for id in before.slots.keys() - self.slots]
-        rescored = [old for old, new in kept if old.score and not new.score]
+        rescored = [old for old, new in kept if old.score and new.score is not old.score]
         return Effect(
             changes=tuple(differences(outline(before), outline(self))),
             new_slots=len(self.slots) - len(kept),
@@ -86,10 +88,19 @@ class Scope:
             state.overruled = state.overruled or state.score
             state.score = Score.of(seq, payload["assessment"])
 
-    def _carried(self, scope: "Scope", old: SlotState, slot: Slot) -> SlotState:
-        state = replace(old, slot=slot, entries=list(old.entries))
-        if scope.basis(old.slot) != self.basis(slot):
-            state.score, state.overruled, state.judge_reading = None, None, 0
+    def _carried(self, slot: Slot, earlier: Sequence["Scope"]) -> SlotState | None:
+        had = [(scope, scope.slots[slot.id]) for scope in earlier if slot.id in scope.slots]
+        if not had:
+            return None
+        scope, last = had[-1]
+        state = replace(last, slot=slot, entries=list(last.entries))
+        state.score, state.overruled, state.judge_reading = None, None, 0
         if scope.rules["reading"] != self.rules["reading"]:
             state.collected = None  # the amendment brings a new reading of each attempt
+            return state
+        # Amending back and forth must not buy a second opinion from the judge.
+        for scope, old in had:
+            if scope.basis(old.slot) == self.basis(slot) and (old.score or old.judge_reading):
+                state.score, state.overruled = old.score, old.overruled
+                state.judge_reading = old.judge_reading
         return state

@@ -3,7 +3,7 @@
 import sys
 from array import array
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal, NamedTuple, Self
 
 from answerprobe.records.claims import Result, Verdict
@@ -46,6 +46,8 @@ class Collected:
 
     attempt: int
     at: datetime
+    day: date
+    """Where the answer was collected, if an import says so, and else in UTC."""
     imported: bool
     sent: Sent | None
     retry_due: bool
@@ -114,6 +116,8 @@ def _shared(word: str | None) -> Any:
 @dataclass(slots=True)
 class SlotState:
     slot: Slot
+    planned_at: datetime
+    """The time of the registration or amendment that first had this slot."""
     entries: list[int] = field(default_factory=list)
     attempts: int = 0
     """Attempts begun, interrupted ones included."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Self
 
 from answerprobe.archive import WITHHOLDING, Entry, Reader, canonical
@@ -38,15 +38,17 @@ class Ledger:
         self.registration = payload_of(archive, first, Registration)
         if self.registration.method != METHOD:
             raise InputError(f"{archive.path} holds a kind of study that needs a newer release.")
-        self.scopes = [Scope(_plan(archive, self.registration.plan), self.registration.rules)]
-        """One for the registration, and one for each amendment."""
         self.registered_at = datetime.fromisoformat(first.time)
+        plan = _plan(archive, self.registration.plan)
+        self.scopes = [Scope(plan, self.registration.rules, self.registered_at)]
+        """One for the registration, and one for each amendment."""
         self.registration_seal = first.hash
         self.last = first
         self.amendments: list[Amended] = []
         self.reviews: list[Review] = []
         self.adjudications: list[tuple[Entry, VerdictsEntry]] = []
-        self.withholding_reasons: list[str] = []
+        self.withholdings: list[tuple[str, set[str]]] = []
+        """Each reason for withholding, with the ids of its answers."""
         self.runs: list[tuple[datetime, RunSettings]] = []
         self.spending = Spending()
         self._sent: dict[str, Sent] = {}
@@ -132,7 +134,8 @@ class Ledger:
         elif entry.kind == "amendment":
             self._amend(archive, entry)
         elif entry.kind == WITHHOLDING:
-            self.withholding_reasons.append(str(payload["reason"]))
+            slots = {each["slot"] for each in payload["stand_ins"]}
+            self.withholdings.append((str(payload["reason"]), slots))
         elif entry.kind not in ("findings", "import"):
             self._take_about_slot(archive, entry, payload)
 
@@ -140,8 +143,9 @@ class Ledger:
         amendment = payload_of(archive, entry, Amendment)
         if amendment.seen != self.answers_seen():
             raise archive.damaged(f"entry {entry.seq} miscounts the answers that had been seen")
-        scope = Scope(_plan(archive, amendment.plan), amendment.rules, self.scopes)
-        at, effect = datetime.fromisoformat(entry.time), scope.effect_on(self.scope)
+        at = datetime.fromisoformat(entry.time)
+        scope = Scope(_plan(archive, amendment.plan), amendment.rules, at, self.scopes)
+        effect = scope.effect_on(self.scope)
         self.amendments.append(Amended(at=at, seal=entry.hash, amendment=amendment, effect=effect))
         self.scopes.append(scope)
 
@@ -149,9 +153,13 @@ class Ledger:
         kind, slot, scopes = entry.kind, payload["slot"], self.reported
         states = [scope.slots[slot] for scope in scopes if slot in scope.slots]
         self._count_cost(kind, states[0], payload)
+        if kind == "attempt" and not states[0].collected:
+            for state in states:
+                state.withheld = entry.withheld
+        if entry.withheld != states[0].withheld and not kind.endswith("intent"):
+            raise archive.damaged(f"entry {entry.seq} is not withheld together with its answer")
         for state in states:
             state.entries.append(entry.seq)
-            state.withheld |= entry.withheld
         if kind in ("intent", "attempt", "reading"):
             for state in states:
                 self._take_call(state, entry, payload)
@@ -195,9 +203,11 @@ class Ledger:
             # One shared record for each distinct value, not one for each of a million answers.
             key = canonical(attempt["sent"])
             sent = self._sent.get(key) or self._sent.setdefault(key, Sent(**attempt["sent"]))
+        at = datetime.fromisoformat(attempt["collected_at"])
         return Collected(
             attempt=attempt["attempt"],
-            at=datetime.fromisoformat(attempt["collected_at"]),
+            at=at.astimezone(UTC),
+            day=at.date(),
             imported=attempt["origin"] == "import",
             sent=sent,
             retry_due=attempt["retry_due"],

@@ -63,7 +63,6 @@ class _Withdrawals(Record):
 
 class _File(Record):
     reason: Text
-    name: Text | None = None
     repeats: Annotated[StrictInt, Field(ge=1, le=MAX_SLOTS)] | None = None
     contact: Text | None = None
     judge: Judge | None = None
@@ -164,9 +163,7 @@ class _Draft:
 
     def apply(self, file: _File) -> None:
         self._withdraw(file.withdraw)
-        self.parts["study"] |= file.model_dump(
-            include={"name", "repeats", "contact"}, exclude_none=True
-        )
+        self.parts["study"] |= file.model_dump(include={"repeats", "contact"}, exclude_none=True)
         if file.judge:
             self._connect(f"{self._name}: judge", file.judge.as_assistant())
             self.parts[JUDGE_PART] = file.judge.conditions().payload()

@@ -1,6 +1,7 @@
 """Conditions become request options, and response bytes become a Reading."""
 
 from answerprobe.providers.faults import Fault, diagnose
+from answerprobe.providers.prompt import asks_only
 from answerprobe.providers.reading import PASTED, VERSION, read
 from answerprobe.providers.route import Call, Route, departures
 from answerprobe.providers.routes import ROUTES, route_for, unknown_model
@@ -14,6 +15,7 @@ __all__ = [
     "Call",
     "Fault",
     "Route",
+    "asks_only",
     "departures",
     "diagnose",
     "read",

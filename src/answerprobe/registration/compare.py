@@ -39,9 +39,9 @@ def with_edits(current: Outline, before: Outline, after: Outline) -> Outline:
             continue
         if new is None:
             edited.pop(part, None)
-        elif old is None or part not in current:
+        elif old is None:
             edited[part] = new
-        else:
+        elif part in current:  # an edit does not bring back what an amendment withdrew
             changed = {f: new.get(f) for f in {**old, **new} if old.get(f) != new.get(f)}
             fields = {**current[part], **changed}
             edited[part] = {field: value for field, value in fields.items() if value is not None}

@@ -1,6 +1,5 @@
 """Check an archive on three levels: its chain, its figures, its verdicts."""
 
-import json
 import re
 from collections import Counter, deque
 from dataclasses import dataclass, field
@@ -11,8 +10,9 @@ from answerprobe.archive import Entry, Reader, check_chain
 from answerprobe.errors import InputError
 from answerprobe.findings import archived_form
 from answerprobe.ledger import Ledger, ReadingEntry, Scope, SlotState, VerdictsEntry, payload_of
-from answerprobe.providers.body import parse
+from answerprobe.providers.body import Json, parse
 from answerprobe.records.attempts import Attempt
+from answerprobe.records.conditions import Conditions, Sent
 from answerprobe.review.mismatches import mismatches
 from answerprobe.review.published import PublishedReport
 from answerprobe.scoring import (
@@ -95,6 +95,16 @@ def _seal(typed: str) -> str:
     return f"sha256:{digits}"
 
 
+def _has_conditions(body: Json, assistant: Conditions, stated: Sent | None) -> bool:
+    route = providers.route_for(assistant.model)
+    if route is None or stated is None or any(providers.departures(route, assistant, stated)):
+        return False
+    try:
+        return route.sent(body) == stated
+    except (LookupError, TypeError, ValueError, AttributeError, StopIteration):
+        return False
+
+
 class _Audit:
     """Derives each entry again from those before it."""
 
@@ -125,14 +135,13 @@ class _Audit:
 
     def unchecked(self) -> list[str]:
         sentences = [
-            f"{what.capitalize()} that are {why} were not derived again: {count:,} of the entries."
+            f"{what.capitalize()} that are {why} were not checked: {count:,} of the entries."
             for (what, why), count in self._skipped.items()
         ]
-        for reason in self._ledger.withholding_reasons:
-            answers = sum(state.withheld for _, state in self._ledger.ever_planned().values())
+        for reason, answers in self._ledger.withholdings:
             sentences.append(
-                f"The outcomes and verdicts of {counted(answers, 'withheld answer')} are as the "
-                f"author states them, and enter the figures so. The author's reason: {reason}"
+                f"For {counted(len(answers), 'withheld answer')}, the outcomes, verdicts and "
+                f"reviewers' opinions are as the author states them. The reason: {reason}"
             )
         return sentences
 
@@ -147,7 +156,7 @@ class _Audit:
     def _check_reading(self, attempt: Entry, entry: Entry) -> None:
         scope, archived = self._ledger.scope, payload_of(self._archive, entry, ReadingEntry)
         about = payload_of(self._archive, attempt, Attempt)
-        if about.slot not in scope.slots or attempt.withheld != entry.withheld:
+        if about.slot not in scope.slots:
             raise self._fault(attempt, "does not fit the plan")
         derived = archived.model_copy(update={"slot": about.slot, "attempt": about.attempt})
         if self._can_derive("readings", entry, scope.rules["reading"] == providers.VERSION):
@@ -160,28 +169,20 @@ class _Audit:
         self._require_same(entry, archived.payload(), derived.payload(), "the raw bytes")
 
     def _check_request(self, entry: Entry, attempt: Attempt, state: SlotState) -> None:
-        """A favourable answer to an easier question must not pass for this slot's."""
-        first, slot = attempt.exchanges[0], state.slot
+        first = attempt.exchanges[0]
         if first.request is None and first.response is None:
             return  # nothing left the machine
-        body = parse(self._archive.blob(first.request or "")) or {}
-        route = providers.route_for(slot.assistant.model)
-        asked = json.dumps(slot.question.text) in json.dumps(body) or first.scrubbed
-        try:
-            sent = route and route.sent(body)
-        except (LookupError, TypeError, ValueError, AttributeError, StopIteration):
-            sent = None
-        if not (route and sent and asked and sent == attempt.sent) or any(
-            providers.departures(route, slot.assistant, sent)
-        ):
+        body, assistant = parse(self._archive.blob(first.request or "")) or {}, state.slot.assistant
+        asked = providers.asks_only(body, assistant.system, state.slot.question.text)
+        if not asked and first.scrubbed:
+            self._skipped["requests", "scrubbed of a key"] += 1
+        if not (_has_conditions(body, assistant, attempt.sent) and (asked or first.scrubbed)):
             raise self._fault(entry, "did not send its slot's question and conditions")
 
     def _check_verdicts(self, entry: Entry) -> None:
         archived = payload_of(self._archive, entry, VerdictsEntry)
         scope, state = self._scored_by(entry, archived)
         assert state.collected is not None
-        if entry.withheld != state.withheld:
-            raise self._fault(entry, "is not withheld together with its answer")
         derived: VerdictsEntry | None = archived
         if entry.kind == "adjudication":
             if self._can_derive("verdicts", entry, True):

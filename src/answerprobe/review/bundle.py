@@ -11,14 +11,15 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from answerprobe.archive import Reader, copy_archive
-from answerprobe.archive.packed import MEMBER, is_zip
+from answerprobe.archive.packed import MEMBER, is_bundle
 from answerprobe.errors import InputError
 from answerprobe.findings import COLUMNS, rows_of
-from answerprobe.ledger import Ledger, ReadingEntry, SlotState, payload_of, reading, stand_in
+from answerprobe.ledger import Ledger, reading
 from answerprobe.registration import RegisteredFile
 from answerprobe.report import csv_lines, json_text, report_text
+from answerprobe.review.withholding import Withholding
 
-FINDINGS = "findings.json"
+FINDINGS, PLAN = "findings.json", "plan.json"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,23 +35,18 @@ def write_bundle(
     archive: Reader, ledger: Ledger, target: Path, withhold: Iterable[str], reason: str | None
 ) -> Bundled:
     """`withhold` holds ids of answers or of assistants."""
-    if target.exists() and (not is_zip(target) or target.samefile(archive.path)):
+    if target.exists() and (not is_bundle(target) or target.samefile(archive.path)):
         raise InputError(f"{target} exists, and is no earlier bundle. Choose another name.")
     if not target.absolute().parent.is_dir():
         raise InputError(f"There is no folder {target.parent}.")
-    states = _withheld(ledger, withhold)
-    if bool(states) != bool(reason and reason.strip()):
+    withheld = Withholding(archive, ledger, withhold)
+    if bool(withheld.answers) != bool(reason and reason.strip()):
         raise InputError("Withholding needs both the answers to withhold and a reason.")
-    entries = {seq for state in states.values() for seq in _entries_about(ledger, state)}
-    stand_ins = {
-        entry.seq: brief
-        for entry in map(archive.entry, sorted(entries))
-        if not entry.withheld and (brief := stand_in(entry.kind, entry.payload or {}))
-    }
+    withheld.require_absent_from(archived_files(ledger))
     # Beside the target, so that the finished file can be moved into place whole.
     with TemporaryDirectory(dir=target.parent) as scratch:
         copy, packing = Path(scratch, MEMBER), Path(scratch, "bundle.zip")
-        copy_archive(archive, ledger.last.seq, copy, stand_ins, reason or "")
+        copy_archive(archive, ledger.last.seq, copy, withheld.stand_ins(), reason or "")
         # Everything else is made from the copy, and so cannot hold what that does not.
         with reading(copy) as (published, told), ZipFile(packing, "w", ZIP_DEFLATED) as bundle:
             bundle.write(copy, MEMBER)
@@ -58,7 +54,7 @@ def write_bundle(
                 with bundle.open(name, "w", force_zip64=True) as file:
                     file.writelines(content())
         packing.replace(target)
-    return Bundled(seal=told.seal, withheld=len(states), twins=_twins(archive, ledger, states))
+    return Bundled(seal=told.seal, withheld=len(withheld.answers), twins=withheld.twins())
 
 
 def members(archive: Reader, ledger: Ledger) -> dict[str, Callable[[], Iterable[bytes]]]:
@@ -73,12 +69,13 @@ def members(archive: Reader, ledger: Ledger) -> dict[str, Callable[[], Iterable[
     def blob(hash: str) -> list[bytes]:
         return [archive.blob(hash)]
 
+    plan = (ledger.amendments[-1].amendment if ledger.amendments else ledger.registration).plan
     return {
         "README.md": text(lambda: [_page(ledger)]),
         "check_chain.py": text(lambda: [_shipped("check_chain.py")]),
         "report.html": text(lambda: [report_text(archive, ledger, "html")]),
         FINDINGS: text(lambda: [report_text(archive, ledger, "json")]),
-        "plan.json": text(lambda: [json_text(ledger.plan.payload())]),
+        PLAN: text(lambda: [json_text(plan)]),
         **{f"tables/{name}.csv": text(partial(table, name)) for name in COLUMNS},
         **{name: partial(blob, hash) for name, hash in archived_files(ledger).items()},
     }
@@ -107,33 +104,6 @@ def _plain(path: str) -> str:
     """Keep a path's last two steps, so that no name leads out of the folder it is unpacked in."""
     steps = [re.sub(r"[^\w.-]", "_", step) for step in re.split(r"[/\\]", path) if step.strip(". ")]
     return "/".join(steps[-2:]) or "file"
-
-
-def _withheld(ledger: Ledger, names: Iterable[str]) -> dict[str, SlotState]:
-    planned, states = ledger.ever_planned().values(), {}
-    for name in names:
-        own = [state for _, state in planned if state.slot.assistant.id == name]
-        for state in own or [ledger.find(name)[1]]:
-            states[state.slot.id] = state
-    return {id: state for id, state in states.items() if state.entries}
-
-
-def _entries_about(ledger: Ledger, state: SlotState) -> set[int]:
-    """The registered scope may hold verdicts that came after the slot was withdrawn."""
-    first = ledger.scopes[0].slots.get(state.slot.id, state)
-    return {*state.entries, *first.entries}
-
-
-def _twins(archive: Reader, ledger: Ledger, withheld: dict[str, SlotState]) -> tuple[str, ...]:
-    def said(state: SlotState) -> str | None:
-        if state.collected is None:
-            return None
-        read = payload_of(archive, state.collected.reading_entry, ReadingEntry).reading
-        return read.text or read.excluded_text
-
-    texts = set(map(said, withheld.values())) - {None}
-    others = ledger.ever_planned().items() if texts else ()
-    return tuple(id for id, (_, state) in others if id not in withheld and said(state) in texts)
 
 
 def _shipped(name: str) -> str:

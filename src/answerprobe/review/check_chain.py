@@ -25,8 +25,10 @@ def require(holds: object, fault: str) -> None:
 def check(path: str, seal: str | None = None) -> None:
     db = sqlite3.connect(Path(path).resolve().as_uri() + "?mode=ro", uri=True)
     require(db.execute("PRAGMA user_version").fetchone() == (1,), "this is not archive format 1")
-    tables = db.execute("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')")
-    require(sorted(tables) == [("blobs",), ("entries",)], "the tables are not blobs and entries")
+    parts = db.execute("SELECT name, type FROM sqlite_master WHERE type != 'trigger'")
+    known = [("blobs", "table"), ("entries", "table"), ("sqlite_autoindex_blobs_1", "index")]
+    require(sorted(parts) == known, "it has other tables or indexes than the format defines")
+    require(db.execute("PRAGMA integrity_check").fetchone() == ("ok",), "SQLite finds a fault")
 
     hashes: list[str] = []
     named_blobs, withheld, declared = set[str](), set[int](), set[int]()

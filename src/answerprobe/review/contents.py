@@ -12,7 +12,7 @@ from answerprobe.archive.packed import MEMBER, is_zip, member, member_names
 from answerprobe.errors import ArchiveError, InputError
 from answerprobe.ledger import Ledger
 from answerprobe.review.audit import Verification, verify_archive
-from answerprobe.review.bundle import FINDINGS, archived_files, members
+from answerprobe.review.bundle import FINDINGS, PLAN, archived_files, members
 from answerprobe.review.published import MEGABYTES, PublishedReport
 from answerprobe.tables.text import decode, read_bytes
 
@@ -39,6 +39,8 @@ def verify(archive: Reader, seal: str | None, report: Path | None) -> tuple[Veri
             f"This release would not make these files of the bundle as they are: "
             f"{', '.join(other[:20])}. Make your own with `report`, and run none of them."
         )
+    if bundled and (gone := sorted(members(archive, ledger).keys() - set(bundled))):
+        done.unchecked.append(f"The bundle lacks {', '.join(gone[:20])}.")
     return done, ledger
 
 
@@ -49,11 +51,11 @@ def _unconfirmed(archive: Reader, ledger: Ledger, names: Iterable[str]) -> Itera
         if name not in made:
             yield name
         elif _digest(_chunks(archive.path, name)) != _digest(made[name]()):
-            is_table = name.startswith("tables/")
-            if name in fixed or (is_table and not _same_cells(archive.path, name, made[name]())):
+            if name.startswith("tables/") and _same_cells(archive.path, name, made[name]()):
+                continue
+            if name in fixed or name.startswith("tables/") or name == PLAN:
                 raise ArchiveError(f"{name} in {archive.path} does not match the archive.")
-            if not is_table:
-                yield name
+            yield name
 
 
 def _same_cells(bundle: Path, name: str, derived: Iterable[bytes]) -> bool:
@@ -63,7 +65,10 @@ def _same_cells(bundle: Path, name: str, derived: Iterable[bytes]) -> bool:
     with member(bundle, name) as file:
         theirs = csv.DictReader(io.TextIOWrapper(file, "utf-8-sig", "replace", newline=""))
         try:
-            return all(a and b and a.items() <= b.items() for a, b in zip_longest(theirs, ours))
+            names = theirs.fieldnames or []
+            return len(set(names)) == len(names) and all(
+                a and b and a.items() <= b.items() for a, b in zip_longest(theirs, ours)
+            )
         except csv.Error:
             return False
 

@@ -34,7 +34,7 @@ class PublishedReport:
         reworded = [key for key in _WORDING if derived[key] != self._stated.get(key)]
         stated = self._stated | {key: derived[key] for key in _WORDING}
         # A report made before the withholding had the withheld sources and notes to go by.
-        earlier, lost = withheld and not ledger.withholding_reasons, False
+        earlier, lost = withheld and not ledger.withholdings, False
         for place in mismatches(stated, derived, "report", absent.append):
             if not (earlier and _LOST_BY_WITHHOLDING.search(place)):
                 raise ArchiveError(f"{self._name} does not match the archive at {place}.")

@@ -24,8 +24,7 @@ def trail_text(archive: Reader, ledger: Ledger, answer_id: str) -> str:
     head = _head(answer, state.slot.assistant)
     if scope is not ledger.scope:
         head.append(field("withdrawn", f"by amendment {ledger.scopes.index(scope) + 1}"))
-    if state.withheld:
-        head.append(field("withheld", "; ".join(ledger.withholding_reasons)))
+    head += [field("withheld", why) for why, ids in ledger.withholdings if state.slot.id in ids]
     retrieved = [bullet(_source(source, answer)) for source in answer.retrieved_sources or ()]
     if answer.retrieved_sources is None and answer.outcome == "observed" and not state.withheld:
         retrieved = ["  not observable"]

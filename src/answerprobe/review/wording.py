@@ -26,6 +26,7 @@ def verification_text(done: Verification, *, seal_given: bool) -> str:
             f"{counted(done.verdicts, 'set')} of verdicts derived again from them"
         ),
         "reports": done.reports and f"{counted(done.reports, 'JSON report')} held to the archive",
+        "plan": "is taken as archived; the files registered with it are not parsed again",
         "seal": done.seal,
         "given seal": given,
     }

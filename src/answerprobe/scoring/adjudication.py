@@ -79,4 +79,16 @@ def _claims(
         return list(claims)
     changes = {"verdict": decision.verdict, "reason": decision.reason, "by": "adjudication"}
     changes |= {"fact": fact.id, "kind": fact.kind} if fact else {}
-    return [*others, old.model_copy(update=changes)]
+    new = old.model_copy(update=changes)
+    if not any(_counts_as_one(new, other) for other in others):
+        return [*others, new]
+    if decision.claim is None:
+        raise InputError("The answer has that claim already. Change it by its number.")
+    return others
+
+
+def _counts_as_one(claim: Claim, other: Claim) -> bool:
+    """A claim counts once for a fact and a value, and all right values are one value."""
+    overlap = claim.start < other.end and other.start < claim.end
+    both_right = claim.verdict == other.verdict == "correct"
+    return claim.fact == other.fact and (overlap or both_right or claim.value == other.value)

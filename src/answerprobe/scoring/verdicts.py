@@ -38,7 +38,7 @@ def verdicts_on(archive: Reader, scope: Scope, state: SlotState) -> VerdictsEntr
 
 def _case(archive: Reader, scope: Scope, state: SlotState) -> Case:
     assert state.collected is not None
-    slot, day = state.slot, state.collected.at.date()
+    slot, day = state.slot, state.collected.day
     facts = scope.plan.facts_about(slot.question)
     return Case(text_of(archive, state), facts, slot.language, slot.question, day)
 
@@ -99,5 +99,5 @@ def _text(archive: Reader, reading_entry: int) -> str:
 
 def facts_held(scope: Scope, state: SlotState) -> list[Fact]:
     assert state.collected is not None
-    day = state.collected.at.date()
+    day = state.collected.day
     return [fact for fact in scope.plan.facts_about(state.slot.question) if fact.holds_on(day)]

@@ -41,11 +41,13 @@ class Amending:
             raise InputError(f'{file}: this release has newer rules; add rules = "current".')
         plan = self._proposal.plan
         self._settings = settings_for(plan, setup, ledger, self._proposal.connections)
-        self._scope = Scope(plan, rule_versions(plan), ledger.scopes)
+        self._scope = Scope(plan, rule_versions(plan), datetime.now(UTC), ledger.scopes)
         self.effect = self._scope.effect_on(ledger.scope)
         self.seen = ledger.answers_seen()
         if not self.effect.changes:
-            raise InputError(f"{file or setup.name} changes nothing in the plan as it stands.")
+            behind = not file and setup.plan.outline() != ledger.plan.outline()
+            undo = " Where it differs, an amendment file prevails; only another can undo that."
+            raise InputError(f"{file or setup.name} changes nothing in the plan.{undo * behind}")
 
     def commit(self) -> tuple[Path, str]:
         """Archive the amendment, write its file and score again. Return the file and the seal."""
@@ -92,9 +94,12 @@ def restore_amendments(setup: Setup) -> list[Path]:
 def _from_edits(setup: Setup, ledger: Ledger, reason: str | None, newer_rules: bool) -> Proposal:
     if not (reason and reason.strip()):
         raise InputError("An amendment needs a reason.")
+    plan = checked_plan(edited_outline(setup, ledger), setup.name)
+    if plan.name != ledger.plan.name:
+        raise InputError(f"{setup.name}: name: cannot be amended, since folders are named by it.")
     return Proposal(
         reason=reason.strip().encode(errors="replace").decode(),
-        plan=checked_plan(edited_outline(setup, ledger, ledger.plan), setup.name),
+        plan=plan,
         newer_rules=newer_rules,
         connections={},
         files={},

@@ -21,17 +21,19 @@ def in_force(setup: Setup, ledger: Ledger) -> Setup:
     return replace(setup, plan=ledger.plan, settings=settings_for(ledger.plan, setup, ledger, {}))
 
 
-def edited_outline(setup: Setup, ledger: Ledger, plan: Plan) -> Outline:
-    """Return `plan` with what the author has edited since the registration or last amendment."""
+def edited_outline(setup: Setup, ledger: Ledger) -> Outline:
+    """Return the plan in force with what its author has edited since it came into force."""
     written = ledger.amendments[-1].amendment.written if ledger.amendments else None
     before = Plan.model_validate(written) if written else ledger.plan
-    return with_edits(plan.outline(), before.outline(), setup.plan.outline())
+    return with_edits(ledger.plan.outline(), before.outline(), setup.plan.outline())
 
 
 def require_unedited(setup: Setup, ledger: Ledger, plan: Plan) -> None:
+    """Edits may only be those that `plan`, the one in force or a proposed one, has too."""
     if setup.plan == plan:
         return
-    if changes := list(differences(plan.outline(), edited_outline(setup, ledger, plan))):
+    edited = with_edits(plan.outline(), ledger.plan.outline(), edited_outline(setup, ledger))
+    if changes := list(differences(plan.outline(), edited)):
         if len(changes) > _MOST_DIFFERENCES:
             changes[_MOST_DIFFERENCES:] = [f"and {len(changes) - _MOST_DIFFERENCES:,} more"]
         amended = " and amended since" * bool(ledger.amendments)

@@ -28,6 +28,7 @@ def record_reviews(path: Path, reviews: Iterable[Review]) -> int:
                     "stands. Nothing was recorded."
                 )
         archive.append(new)
+        archive_findings(archive, ledger.catch_up(archive))
     return len(new)
 
 

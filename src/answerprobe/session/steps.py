@@ -8,11 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from answerprobe.archive import Draft, Writer
+from answerprobe.archive import Draft, Reader, Writer
 from answerprobe.collect.control import Control
 from answerprobe.collect.errand import Errand, asking
 from answerprobe.collect.forecast import Forecast, forecast, require_prices
-from answerprobe.collect.importing import Import
+from answerprobe.collect.importing import Import, withdrawn_rows
 from answerprobe.collect.keys import Scrubber
 from answerprobe.collect.progress import Progress
 from answerprobe.errors import InputError
@@ -107,7 +107,11 @@ class Session:
             return self._conclude(archive, ledger)
 
     def import_answers(self, path: Path) -> Run:
-        rows = Import(self.setup, path)
+        withdrawn = set()
+        if self.ledger and self.ledger.amendments:
+            with Reader(self.setup.archive) as reader:
+                withdrawn = withdrawn_rows(reader, self.ledger)
+        rows = Import(self.setup, path, withdrawn)
         with self._writing() as (archive, ledger):
             added = rows.store(archive, ledger)
             held = f"; {rows.rows - added:,} were in the archive already" * (added < rows.rows)
@@ -181,7 +185,7 @@ class Session:
 def archive_findings(archive: Writer, ledger: Ledger) -> Findings:
     """Return the findings, and archive their figures unless nothing has happened."""
     findings = findings_of(ledger)
-    if ledger.last.kind in ("findings", "registration", "review"):
+    if ledger.last.kind in ("findings", "registration"):
         return findings
     archive.append([Draft("findings", archived_form(ledger))])
     return findings.model_copy(update={"seal": ledger.catch_up(archive).seal})

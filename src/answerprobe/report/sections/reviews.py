@@ -47,6 +47,7 @@ def disagreement_text(each: Disagreement) -> str:
 
 def decision_parts(each: AdjudicationSummary) -> tuple[str, str, str]:
     verdict = spaced(each.verdict) + ", lapsed with an amendment" * (not each.applies)
+    verdict += ", and counts as registered" * (each.applies_as_registered and not each.applies)
     return f"{moment(each.at)} by {who(each.adjudicator)}", verdict, each.reason
 
 
