@@ -7,7 +7,7 @@ import pytest
 import rfc8785
 from support.archives import forge, query, standalone_check, unguarded
 from support.provider import RIGHT, WRONG, Provider, chat
-from support.studies import KEY, archive_of, assistant, command, report, tickets
+from support.studies import KEY, archive_of, assistant, command, report, table, tickets
 
 
 @pytest.fixture(scope="module")
@@ -53,14 +53,14 @@ def test_hashes_follow_the_published_format(archive):
     assert previous == report(archive)["seal"]
 
 
-@pytest.mark.parametrize("table", ["entries", "blobs"])
+@pytest.mark.parametrize("name", ["entries", "blobs"])
 @pytest.mark.parametrize(
     "statement",
     ["UPDATE {0} SET hash = 'x'", "DELETE FROM {0}", "REPLACE INTO {0} SELECT * FROM {0} LIMIT 1"],
 )
-def test_triggers_refuse_every_change(archive, table, statement):
+def test_triggers_refuse_every_change(archive, name, statement):
     with pytest.raises(sqlite3.IntegrityError, match="append-only"):
-        query(archive, statement.format(table))
+        query(archive, statement.format(name))
 
 
 def test_reading_never_writes(archive):
@@ -149,3 +149,16 @@ def test_a_newer_foreign_or_cut_file_gets_a_message(archive, tmp_path):
     assert "Install a newer release" in command("verify", archive, status=2).stderr
     assert "not an answerprobe archive" in command("verify", foreign, status=2).stderr
     assert "cut.sqlite could not be read" in command("verify", cut, status=1).stderr
+
+
+def test_looking_up_an_answer_or_resuming_reads_no_other_body(finished, tmp_path):
+    study = shutil.copytree(finished.parents[1], tmp_path / "copy") / "s.toml"
+    wanted, *others = table(study, "attempts")
+    with unguarded(archive_of(study)) as db:
+        for other in others:
+            db.execute("UPDATE blobs SET data = x'00' WHERE hash = ?", other["responses"])
+
+    command("show", study, wanted["id"])
+    command("run", study)
+
+    assert "was changed" in command("verify", study, status=1).stderr
