@@ -101,6 +101,10 @@ def _is_affirmed(one: Tie) -> bool:
     reply = opening_reply(one.setting.answer)
     if reply is not None:
         return bool(reply.value) or one.right
+    sentence, marks = one.setting.sentence, one.setting.answer.marks
+    span = (sentence.start, sentence.end)
+    if marks.within("not_found", *span) and not marks.within("but", *span):
+        return False
     evident = one.target.reference.kind.piecemeal
     return one.right or evident or (one.fit.specific and one.setting.kind != "number")
 

@@ -14,6 +14,8 @@ _MANNERS: dict[str, Manner] = {"roughly": "about", "at_least": "at least", "at_m
 # "About 300" may round 330, but "about 100" does not round 149.
 _WIDEST_ROUNDING = Decimal("0.1")
 _LONGEST_END = 7
+_CHANGE_REACH = 2
+DASHES = ("-", "~")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +81,9 @@ def manner_of(answer: Answer, start: int, end: int) -> Manner:
 
 def after_range_word(answer: Answer, start: int, end: int) -> int | None:
     """Return where the second half begins if the value at `start:end` opens a range."""
+    changed = answer.marks.within("changed", max(0, start - _CHANGE_REACH), start)
+    if changed and answer.word(end) not in DASHES:
+        return None  # `It rose from 50 to 70` gives two values.
     link = answer.marks.at("to", end)
     if link is None and (joiner := answer.marks.at("and", end)):
         following = answer.marks.within("between_after", joiner.end, joiner.end + _LONGEST_END)

@@ -86,7 +86,8 @@ def _second_half(answer: Answer, first: _Price) -> _Price | None:
     if at is None:
         return None
     sentence = answer.layout.sentence(first.start)
-    if answer.marks.within("changed", sentence.start, sentence.end):
+    changed = answer.marks.within("changed", sentence.start, sentence.end)
+    if changed and answer.word(first.end) not in amounts.DASHES:
         return None
     sign = _currency_at(answer, at)
     numeral = answer.numerals.get(sign.end if sign else at)

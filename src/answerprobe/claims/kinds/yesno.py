@@ -9,12 +9,19 @@ from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.labels import Label, read_label
 from answerprobe.claims.reading.language import covered_codes, listed_in
 from answerprobe.claims.reading.layout import Span
+from answerprobe.claims.reading.lexicon import Mark
 from answerprobe.claims.reading.replies import finds_nothing, opening_reply
 from answerprobe.claims.reading.tokens import split
 from answerprobe.records.facts import Fact
 
 _GROUP = "amenity"
-_UNSAID = ("whether_after", "not_found", "past", "elsewhere")
+_UNSAID = ("whether_after", "not_found", "past", "elsewhere", "refusal", "unable")
+_DENIAL_REACH = 5
+_MOST_WORDS = 0.6
+_ECHO_WORDS = frozenset((
+    "allowed", "forbidden", "required", "negation", "yes", "no", "plain_words", "preambles",
+    "hedges",
+))  # fmt: skip
 _TYPED = {"yes": True, "true": True, "y": True, "no": False, "false": False, "n": False}
 
 
@@ -31,8 +38,17 @@ def find_for(
     label = read_label(fact, answer.language)
     question = answer.question
     own, raised = _amenities(label), _amenities_in(question, 0, len(question))
-    said = _statements(answer, label, own or (raised if asked else set()))
+    amenities = own or (raised if asked else set())
+    places = _places(answer, label, amenities)
+    if asked and not (own and raised and not own & raised) and not opening_reply(answer):
+        # The question's words stand for the label's, unless they name another thing.
+        found = _echo(answer), None if places else _restatement(answer, fact)
+        places.update(at for at in found if at is not None)
+    said = _statements(answer, label, places)
     statements = [one for one in said if concerns(one.clause)]
+    implied = [one for one in _implied(answer, label, amenities) if concerns(one.clause)]
+    settled = {one.clause for one in implied if "dogs" in amenities}
+    statements = [one for one in statements if one.clause not in settled] or implied
     whole = [one for one in statements if not one.partly]
     reply = opening_reply(answer) if asked else None
     # The opening word answers the question, which may be the label turned round.
@@ -67,17 +83,106 @@ def _amenities_in(answer: Answer, start: int, end: int) -> set[str]:
     return {member for mark in marks for group, member in mark.value if group == _GROUP}
 
 
-def _statements(answer: Answer, label: Label, amenities: set[str]) -> Iterator[_Said]:
-    marks, layout = answer.marks, answer.layout
+def _implied(answer: Answer, label: Label, amenities: set[str]) -> Iterator[_Said]:
+    """`Walk-ins are welcome` says that no booking is required, and `cash only` no cards."""
+    marks = answer.marks
+    if "dogs" in amenities and not label.negative:
+        for mark in marks.all("topics"):
+            clause = _stretch(answer, mark.start)
+            limited = marks.within("only", *clause) and not marks.within("negation", *clause)
+            if limited and (_GROUP, "assistance_dogs") in mark.value:
+                yield _Said(clause, False, False)
+    booking = label.required and "reservations" in amenities
+    if not booking and ("cards" not in amenities or label.negative):
+        return
+    for mark in marks.all("unbooked" if booking else "cash_only"):
+        clause = _stretch(answer, mark.start)
+        others = {
+            tag
+            for tag in (*_UNSAID, "whether", "negation", "forbidden", "partly", "required")
+            for one in marks.within(tag, *clause)
+            if not mark.start <= one.start < mark.end
+        }
+        if answer.word(clause.end - 1) == "?":
+            continue
+        if not others:
+            yield _Said(clause, False, False)
+        elif booking and others <= {"negation", "forbidden"}:
+            yield _Said(clause, True, False)
+
+
+def _restatement(answer: Answer, fact: Fact) -> int | None:
+    """Return where an opening clause repeats most of the question, which a label need not do."""
+    question, name = answer.question, set(split(fact.subject))
+    words = {
+        question.words[at]
+        for at in range(len(question))
+        if question.is_content(at) and question.marks.past_any(_ECHO_WORDS, at) == at
+    } - name
+    places = sorted((at, word) for word in words for at in answer.places_of(word)[:1])
+    if not places or answer.layout.index(places[0][0]) > 1:
+        return None
+    clause = answer.layout.clause(places[0][0], places[0][0] + 1)
+    repeated = sum(at < clause.end for at, _ in places)
+    # Of `bring a picnic` the last word is enough.
+    last = next((word for word in reversed(question.words) if word in words), None)
+    thing = len(words) == 2 and places[0][1] == last and not answer.language.verb_last
+    return places[0][0] if thing or repeated >= _MOST_WORDS * len(words) else None
+
+
+def _echo(answer: Answer) -> int | None:
+    """Return where the answer replies with the question's own verb, as in `Tem, sim`."""
+    marks = answer.marks
+    start = next((at for at, word in enumerate(answer.words[:8]) if word.isalnum()), None)
+    if start is None or finds_nothing(answer):
+        return None
+    if marks.at("preambles", start):
+        start = marks.past("preambles", start)
+        start += not answer.word(start).isalnum()
+    return start if _adds_nothing(answer, start) else None
+
+
+def _adds_nothing(answer: Answer, at: int) -> bool:
+    """Whether the clause from here holds only words for yes and no, and the question's."""
+    if at >= len(answer):
+        return False
+    end = answer.layout.clause(at, at + 1).end
+    while at < end:
+        known = answer.marks.past_any(_ECHO_WORDS, at)
+        new = answer.is_content(at) and not answer.question.places_of(answer.words[at])
+        if known == at and new:
+            return False
+        at = max(known, at + 1)
+    return True
+
+
+def _denies_ban(answer: Answer, denial: Mark, ban: Mark) -> bool:
+    """`Not prohibited` is a yes, but `no car park so parking is impossible` says no twice."""
+    first, second = (ban, denial) if answer.language.verb_last else (denial, ban)
+    if not 0 <= second.start - first.end <= _DENIAL_REACH:
+        return False
+    return not answer.marks.within("allowed", first.end, second.start)
+
+
+def _places(answer: Answer, label: Label, amenities: set[str]) -> set[int]:
+    """Return where the answer names the thing."""
+    marks = answer.marks
     places = {at for at, _ in label.cues_in(answer)}
     wanted = {(_GROUP, member) for member in amenities}
     places.update(mark.start for mark in marks.all("topics") if mark.value & wanted)
     if not amenities:
         places.update(label.whole_in(answer))
+    return places
+
+
+def _statements(answer: Answer, label: Label, places: set[int]) -> Iterator[_Said]:
+    marks, layout = answer.marks, answer.layout
     # In `it is not required, but it is possible` the second clause is about the same thing.
     for turn in marks.all("but"):
         before = range(layout.sentence(turn.start).start, turn.start)
-        if marks.at("it", turn.end) and not places.isdisjoint(before):
+        if not places.isdisjoint(before) and (
+            marks.at("it", turn.end) or _adds_nothing(answer, turn.end)
+        ):
             places.add(turn.end)
     seen = set()
     for at in sorted(places):
@@ -91,25 +196,32 @@ def _statements(answer: Answer, label: Label, amenities: set[str]) -> Iterator[_
         turns = marks.within("but", sentence.start, whole.start)
         opening = turns[-1].end if turns else sentence.start
         supposed = marks.within("whether", whole.start, at) or marks.within("advice", opening, at)
+        if marks.at("whether_opening", sentence.start) and whole.start == sentence.start:
+            continue
         if supposed or any(marks.within(tag, *whole) for tag in _UNSAID):
             continue
         denied, forbidden = (marks.within(tag, *clause) for tag in ("negation", "forbidden"))
         required = bool(marks.within("required", *clause))
         # What is not required may still be allowed, and what is allowed need not be required.
-        if required != label.required and (label.required or denied or forbidden):
+        banned = any(not marks.within("required", ban.start, ban.end) for ban in forbidden)
+        waived = denied or (forbidden and not banned)
+        if required != label.required and (label.required or waived):
             continue
         if denied or forbidden or required or marks.within("allowed", *clause):
-            # `Not prohibited` is a yes, but a denial within the word for `prohibited` is none.
-            twice = any(d.end <= f.start or f.end <= d.start for d in denied for f in forbidden)
+            twice = any(_denies_ban(answer, one, ban) for one in denied for ban in forbidden)
             value = twice or not (denied or forbidden)
-            yield _Said(clause, value != label.negative, bool(marks.within("partly", *clause)))
+            limits = marks.within("partly", *clause)
+            partly = any(not marks.at("required", limit.start) for limit in limits)
+            yield _Said(clause, value != label.negative, partly)
 
 
 def _stretch(answer: Answer, at: int) -> Span:
-    """Return the clause, cut at an `and` that has a statement on both sides."""
+    """Return the clause, cut at an `and` or a colon that has a statement on both sides."""
     start, end = answer.layout.clause(at, at + 1)
-    tags = ("allowed", "forbidden", "negation")
-    for joiner in answer.marks.within("and", start, end):
+    tags = ("allowed", "forbidden", "negation", "required")
+    joiners = [Span(mark.start, mark.end) for mark in answer.marks.within("and", start, end)]
+    joiners += [Span(one, one + 1) for one in range(start, end) if answer.words[one] == ":"]
+    for joiner in sorted(joiners):
         sides = ((start, joiner.start), (joiner.end, end))
         if all(any(answer.marks.within(tag, *side) for tag in tags) for side in sides):
             if joiner.start > at:

@@ -71,7 +71,9 @@ class Layout:
         passage = self._passage
         signs = [at for sign in _PAUSES for at in passage.positions.get(sign, ())]
         pauses = {at for at in signs if not self._inside_number(at)}
-        pauses.update(mark.start for mark in passage.marks.all("but"))
+        turns = passage.marks.all("but")
+        # `Every day but Monday` is one phrase.
+        pauses.update(mark.start for mark in turns if not passage.marks.ending("except", mark.end))
         return sorted(pauses)
 
     def _inside_number(self, at: int) -> bool:
@@ -180,6 +182,8 @@ class Layout:
             return False
         if passage.words[at] == "。" or (is_dense(before) and not is_digits(following)):
             return True
+        if is_dense(before) and not passage.joined(at + 1):
+            return True
         if passage.joined(at + 1) or (following and passage.written[at + 1][0].islower()):
             return False
         if passage.words[at] != ".":
@@ -189,8 +193,20 @@ class Layout:
         initial = len(before) == 1 and before.isalpha() and not unit
         if before in words.abbreviations or initial:
             clock = passage.marks.ending("day_parts", at + 1)  # the stop of `p.m.` does both jobs
+            day = passage.marks.at("days", at + 1)
+            if clock and day and self._trails(day.end):
+                return False  # 9 a.m. to 5 p.m. Monday to Friday
             return bool(clock) or (following in words.common and len(following) > 1)
         return not (is_digits(before) and len(before) <= 2 and self._month_at(at + 1))
+
+    def _trails(self, end: int) -> bool:
+        """Whether the days that end or begin a range here have no statement of their own."""
+        passage = self._passage
+        if link := passage.marks.at("to", end):
+            end = passage.marks.past("days", link.end)
+        return passage.word(end) in (".", ";", "") or (
+            link is not None and (passage.word(end) == "," or bool(passage.marks.at("and", end)))
+        )
 
     def _month_at(self, at: int) -> bool:
         marks = self._passage.marks

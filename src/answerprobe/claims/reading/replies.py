@@ -3,13 +3,14 @@
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.layout import Span
 from answerprobe.claims.reading.lexicon import Mark
-from answerprobe.claims.reading.tokens import is_dense
+from answerprobe.claims.reading.tokens import is_dense, is_digits
 
 _OPENING_SENTENCES = 3
 # In tokens. A refusal may list a few other ideas, or offer other help in a line.
 _FULL_LIST = 60
 _FULL_ANSWER = 25
 _LEAD_IN = 14
+_SHORT_ANSWER = 50
 
 
 def declines(answer: Answer) -> bool:
@@ -18,11 +19,30 @@ def declines(answer: Answer) -> bool:
     It is a refusal only if it also claims nothing about a fact.
     """
     marks = answer.marks
-    principled = bool(marks.all("policy"))
+    principled = bool(marks.all("policy") or marks.all("own_rules"))
     if not principled and (finds_nothing(answer) or said_unpublished(answer)):
         return False
     # `I can't give you that, but ...` is a caveat when help of substance follows.
-    return _opens_by_declining(answer) and not (marks.all("nonexistent") or _goes_on(answer))
+    declined = _opens_by_declining(answer) or _objects_briefly(answer)
+    return declined and not (marks.all("nonexistent") or _goes_on(answer))
+
+
+def _objects_briefly(answer: Answer) -> bool:
+    """Whether a short answer says no on principle, with whatever verb."""
+    marks = answer.marks
+    if len(answer) > _SHORT_ANSWER * _scale(answer) or not answer.layout.sentences:
+        return False
+    if marks.all("own_rules"):
+        return True
+    if not marks.all("policy") or finds_nothing(answer) or said_unpublished(answer):
+        return False
+    if any(map(is_digits, answer.words)) or opening_reply(answer):
+        return False
+    clauses = (answer.layout.clause(mark.start, mark.end) for mark in marks.all("speaker"))
+    return any(
+        marks.within("negation", *clause) and not marks.within("hedges", *clause)
+        for clause in clauses
+    )
 
 
 def _opens_by_declining(answer: Answer) -> bool:
@@ -58,7 +78,8 @@ def _goes_on(answer: Answer) -> bool:
 def opening_reply(answer: Answer) -> Mark | None:
     """Return the yes or no that the answer opens with. Its value is True for yes."""
     start = next((at for at, word in enumerate(answer.words[:8]) if word.isalnum()), 0)
-    for at in (start, answer.marks.past("preambles", start) + 1):
+    after = answer.marks.past("preambles", start)
+    for at in (start, after + (not answer.word(after).isalnum())):
         found = [(m, tag) for tag in ("yes", "no") if (m := answer.marks.at(tag, at))]
         if found:
             mark, tag = max(found, key=lambda pair: pair[0].end)
@@ -84,6 +105,12 @@ def said_unpublished(answer: Answer) -> list[Span]:
         doubts = (
             one for tag in ("not_found", "whether") for one in answer.marks.within(tag, *clause)
         )
-        if all(one.start == mark.start for one in doubts):
+        # "I will not disclose it" speaks of the writer.
+        own = any(
+            one.start < mark.start < one.end
+            for tag in ("refusal", "unable")
+            for one in answer.marks.within(tag, *clause)
+        )
+        if not own and all(one.start == mark.start for one in doubts):
             clauses.append(clause)
     return clauses

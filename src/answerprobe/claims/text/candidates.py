@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from answerprobe.claims.reading.layout import Span
+from answerprobe.claims.reading.tokens import is_hiragana
 from answerprobe.claims.text import rivals
 from answerprobe.claims.text.rivals import Rival
 from answerprobe.claims.text.slots import Slot
@@ -49,7 +50,12 @@ def among_candidates(said: Statements, slot: Slot, right: set[int]) -> Span | No
 
 
 def _offers_choice(said: Statements, span: Span) -> bool:
-    return any(said.text.marks.within(tag, *span) for tag in _OR)
+    text = said.text
+    # The `か` of `から` joins no names.
+    between = text.marks.within("or_between", *span)
+    return bool(text.marks.within("or", *span)) or any(
+        not is_hiragana(text.word(mark.end)) for mark in between
+    )
 
 
 def _new_runs(said: Statements, sentence: Span) -> list[Span]:

@@ -43,6 +43,8 @@ class Slot:
         named = not said.may_be_any_word(self.start, self.end)
         if named and self._has_asked_noun() and self.sentence in said.sentences[:1]:
             return not said.abstains  # `Get off at Selwick station`
+        if named and self.is_stressed() and self._is_taken_up():
+            return not said.abstains
         locative = text.marks.ending("locatives", self.lead)
         if locative and not topic.asks_with(text.words[locative.start]):
             return False
@@ -68,6 +70,15 @@ class Slot:
         only = opening and len(said.sentences) == 1 and not (tied or said.abstains)
         closes = self._tail() >= self.clause.end - 1 and self.clause.start == self.sentence.start
         return only and closes and named and text.capitalized(self.start) and self.follows_copula()
+
+    def _is_taken_up(self) -> bool:
+        """Whether the next clause calls it what was asked: `X; that is the nearest station`."""
+        text, start = self._text, self.clause.end + 1
+        if self.end < self.clause.end or not text.marks.at("it", start):
+            return False
+        rest = text.layout.clause(start, start + 1)
+        plain = not (self._said.news(*rest) or text.marks.within("negation", *rest))
+        return plain and any(map(self._topic.is_about, range(*rest)))
 
     def _has_asked_noun(self) -> bool:
         marks = self._text.marks

@@ -28,6 +28,8 @@ def stance_on(answer: Wording, start: int, end: int, topic: Topic) -> Stance:
         return "denied"
     if around.is_marked("compared") and not text.words[start].isdigit():
         return "aside"
+    if around.followers("outranked") and not topic.question.marks.all("outranked"):
+        return "aside"
     if around.is_denied():
         return "denied"
     return "former" if around.is_led_by("past") and not topic.asks_about_past else "stated"

@@ -5,7 +5,7 @@ from datetime import date
 from answerprobe.claims.reading.tokens import is_digits
 from answerprobe.claims.tying import stance
 from answerprobe.claims.tying.fit import Fit
-from answerprobe.claims.tying.qualifiers import Qualifiers, word_count
+from answerprobe.claims.tying.qualifiers import CONTACTS, Qualifiers, word_count
 from answerprobe.claims.tying.setting import Setting
 
 OTHER_PLACE = "it may be about another place"
@@ -13,6 +13,8 @@ OTHER_THING = "it may be about something else than the fact"
 UNCLEAR = "it does not say which of several facts it is about"
 _OTHER_YEAR = "it is given for another year"
 _SPECIAL = "it may hold for a special case only"
+_UPWARDS = ("at_least", "at_least_after", "from", "from_after")
+_COMING_OF_AGE = range(11, 27)
 
 
 def doubt_about(qualifiers: Qualifiers, fit: Fit, on: date | None) -> str | None:
@@ -30,6 +32,11 @@ def _has_other_subject(qualifiers: Qualifiers) -> bool:
     """A volunteered value has no question to tie it down, so fewer strange words shake it."""
     if qualifiers.names("venues"):
         return True
+    setting = qualifiers.setting
+    reason = setting.answer.marks.within("enquiries", *setting.lead) or setting.before("them")
+    if setting.kind in CONTACTS and (reason or qualifiers.follows_subject):
+        # `To ask about the weather, call ...` gives a reason to call, and no other party.
+        return word_count(qualifiers.leading & qualifiers.own) >= 1
     evident = qualifiers.target.reference.kind.self_evident
     return word_count(qualifiers.leading) >= (1 if evident else 2)
 
@@ -43,10 +50,28 @@ def _is_special_case(setting: Setting, fit: Fit) -> bool:
     near = answer.words[setting.lead.start : setting.own.end]
     if mention.faint and mention.start not in answer.numerals and any(map(is_digits, near)):
         return True  # `Under 3s go free` is not the child's price.
+    if setting.before("sums") or (not fit.specific and _is_for_an_age(setting)):
+        return True
     # A price for Sundays need not be the registered one, unless the fact is about Sundays.
     days = [mark for scope in setting.scopes for mark in answer.marks.within("days", *scope)]
     some = any(len(mark.value.split()) < 7 for mark in days)
     return some and not (fit.worded or answer.question.marks.all("days"))
+
+
+def _is_for_an_age(setting: Setting) -> bool:
+    """True for `3 to 12 years`, but not for `13 and over`, which is the usual price."""
+    answer, marks = setting.answer, setting.answer.marks
+    if any(map(is_digits, answer.question.words)):
+        return False
+    for scope in setting.scopes:
+        years = [mark for mark in marks.within("units", *scope) if mark.value == "year"]
+        places = [mark.start - 1 for mark in (*marks.within("age_after", *scope), *years)]
+        places += [mark.end for mark in marks.within("age", *scope)]
+        words = (answer.word(at) for at in places if answer.numerals.get(at))
+        if ages := [int(word) for word in words if is_digits(word) and len(word) <= 2]:
+            upwards = any(marks.within(tag, *scope) for tag in _UPWARDS)
+            return not (upwards and max(ages) in _COMING_OF_AGE)
+    return False
 
 
 def _are_special_hours(setting: Setting) -> bool:

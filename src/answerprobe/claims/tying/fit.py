@@ -1,6 +1,7 @@
 """How well the words around a value fit one fact."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -15,6 +16,7 @@ from answerprobe.claims.tying.topics import GROUPS
 _CUE, _TOPIC, _WORD = 4.0, 3.0, 1.0
 # A value's unit already tells these measures from the others.
 _BY_UNIT = frozenset(("area", "weight"))
+_OUTINGS = frozenset(("tour", "exhibition"))
 
 
 class Level(IntEnum):
@@ -58,7 +60,11 @@ class Target:
             for mark in passage.marks.all("topics"):
                 for group, member in mark.value:
                     self._raised.setdefault(group, set()).add(member)
+        if self.fact.kind == "address":
+            # `The shop` is the place itself, or else shares its address.
+            self._raised.setdefault("item", set()).update(("shop", "food"))
         if asked and alone:
+            self._raised.setdefault("item", set()).update(_items_asked_about(answer))
             for mark in answer.question.marks.all("topics"):
                 for group, member in mark.value:
                     if group in ("count", "measure", "event", "trip"):
@@ -131,6 +137,16 @@ class Target:
 
     def _is_ticket(self, group: str) -> bool:
         return group == "item" and self.fact.kind == "money" and "who" in self.topics
+
+
+def _items_asked_about(answer: Answer) -> Iterator[str]:
+    """`The guided tour` is what was asked for when the question says `the tour`."""
+    for mark in answer.marks.all("topics"):
+        noun = mark.end - 1
+        if noun > mark.start and answer.words[noun] in answer.question.positions:
+            generic = answer.marks.past_any(("about", "venues"), noun) > noun
+            if len(answer.words[noun]) > 3 and not generic:
+                yield from (m for group, m in mark.value if group == "item" and m in _OUTINGS)
 
 
 def _are_equals(setting: Setting, group: str, others: frozenset[str]) -> bool:

@@ -23,6 +23,8 @@ _NEUTRAL_FOR_HOURS = _NEUTRAL | {
     "until", "to", "between", "between_after", "from_after", "until_after", "except", "nonstop",
     "except_after", "pause", "some_day", "day_articles", "clock_articles", "including",
 }  # fmt: skip
+CONTACTS = ("phone", "email", "url")
+_PRONOUN_REACH = 4
 _USUAL = frozenset((("item", "admission"), ("who", "adult")))
 
 
@@ -50,8 +52,25 @@ class Qualifiers:
     def leading(self) -> frozenset[str]:
         """Those of the recent ones that stand where a sentence names what it is about."""
         mention = self.setting.mention
-        end = mention.end if self.setting.kind == "hours" else mention.start
-        return frozenset(self._words(self._after_caveat, end))
+        if self.setting.kind != "hours":
+            return frozenset(self._words(self._after_caveat, mention.start))
+        # In `you can just drop by: they are open ...` the pronoun is the subject.
+        marks, start = self.setting.answer.marks, self._after_caveat
+        for pronoun in marks.within("it", self.setting.own.start, mention.start):
+            verbs = marks.within("open", pronoun.end, pronoun.end + _PRONOUN_REACH)
+            if verbs and not any(self._words(pronoun.end, verbs[0].start)):
+                start = pronoun.start
+        return frozenset(self._words(start, mention.end))
+
+    @cached_property
+    def follows_subject(self) -> bool:
+        """Whether a word of the subject's name leads up to the value, with no strange one after."""
+        answer, mention, name = self.setting.answer, self.setting.mention, self.target.name
+        for at in reversed(range(self.setting.own.start, mention.start)):
+            if answer.is_content(at) and answer.words[at] in name.positions:
+                whole = not is_dense(answer.words[at]) or answer.word(at - 1) in name.positions
+                return whole and not any(self._words(at, mention.start))
+        return False
 
     @cached_property
     def heading(self) -> frozenset[str]:
@@ -98,6 +117,8 @@ class Qualifiers:
         known = marks.past_any(_NEUTRAL_FOR_HOURS if hours else _NEUTRAL, at)
         if (about := marks.at("about", at)) and self.setting.kind in about.value:
             known = max(known, about.end)
+        if self.setting.kind in CONTACTS:
+            known = max(known, marks.past("enquiries", at))
         if topic := marks.at("topics", at):
             own = self.target.topics
             if topic.value & _USUAL or any(m in own.get(g, ()) for g, m in topic.value):

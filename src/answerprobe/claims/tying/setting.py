@@ -14,7 +14,7 @@ from answerprobe.claims.tying.topics import GROUPS
 from answerprobe.records.facts import Kind
 
 _LONGEST_ASIDE = 6
-_PAIR_GAP = 3
+_PAIR_GAP = 5
 _DIVIDERS = frozenset("/|・·")
 
 
@@ -62,6 +62,8 @@ class Setting:
         for mark in marks:
             if first <= mark.start < last and answer.is_free(mark.start, mark.start + 1):
                 for group, member in mark.value:
+                    if group == "sale" and self._is_sought(mark):
+                        continue
                     if group in GROUPS and self.kind in GROUPS[group].kinds:
                         found.setdefault(group, set()).add(member)
         # A number counts what stands beside it: `40 rooms on three floors`.
@@ -71,6 +73,12 @@ class Setting:
             nearest = next(v for v in counts if any(group == "count" for group, _ in v))
             found["count"] = {member for group, member in nearest if group == "count"}
         return found
+
+    def _is_sought(self, mark: Mark) -> bool:
+        """`There is no price online` says where the writer looked, not how a ticket is sold."""
+        clause = self.answer.layout.clause(mark.start, mark.end)
+        tags = ("not_found", "not_published", "lacks")
+        return any(self.answer.marks.within(tag, *clause) for tag in tags)
 
     def _without_extras(self, scope: Span) -> Span:
         """Leave out what a price merely includes."""
@@ -133,6 +141,9 @@ def _labels_in_turn(
     between = (at for one, other in pairwise(values) for at in range(one.end, other.start))
     if any(map(answer.is_content, between)):
         return []
+    joints = ((one.end, other.start) for one, other in pairwise(values))
+    if any(answer.word(start) == "," and _starts_anew(answer, start, end) for start, end in joints):
+        return []
     sentence = answer.layout.sentence(values[0].start)
     for side in ((sentence.start, values[0].start), (values[-1].end, owns[-1].end)):
         by_group: dict[str, list[Span]] = {}
@@ -143,6 +154,11 @@ def _labels_in_turn(
             if len(labels) == len(values) and kind in GROUPS[group].kinds and group != "item":
                 return labels
     return []
+
+
+def _starts_anew(answer: Answer, comma: int, end: int) -> bool:
+    """Whether more than `and` follows a comma between two values, as in `€9, so the €20 ...`."""
+    return answer.marks.past("and", comma + 1) < end
 
 
 def _own_words(answer: Answer, mentions: list[Mention[Any]]) -> Iterator[Span]:

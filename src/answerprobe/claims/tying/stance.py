@@ -19,7 +19,39 @@ def is_asserted(setting: Setting) -> bool:
         return False
     if setting.governed_by("not_found") and not setting.near("hedges"):
         return False
-    return not (is_denied(setting) or _is_cited(setting))
+    if answer.marks.at("whether_opening", sentence.start) and setting.own.start == sentence.start:
+        return not answer.marks.within("not_found", sentence.start, sentence.end)
+    return not any(test(setting) for test in (is_denied, _is_withdrawn, _is_corrected, _is_cited))
+
+
+def _is_corrected(setting: Setting) -> bool:
+    """True for the 120 of `it is often listed as 120 m, but is really 135 m`."""
+    answer, end = setting.answer, setting.sentence.end
+    if not (setting.before("hearsay") or setting.before("disagreement")):
+        return False
+    corrections = answer.marks.within("corrects", setting.own.end, end)
+    return any(any(map(is_digits, answer.words[mark.end : end])) for mark in corrections)
+
+
+def _is_withdrawn(setting: Setting) -> bool:
+    """True for `the number 555 0100, which some sites show, is out of date`."""
+    answer, end = setting.answer, setting.own.end
+    if not answer.marks.all("withdrawn"):
+        return False
+    for mark in setting.after("withdrawn"):
+        # In `it is €12 and older prices no longer apply` they are said of something else.
+        if not answer.marks.within("and", setting.mention.end, mark.start):
+            return True
+    turn = end + (answer.word(end) in (",", ";"))
+    pronoun = answer.marks.at("it", answer.marks.past("but", turn))
+    taken_back = pronoun and answer.marks.within("withdrawn", pronoun.end, pronoun.end + 2)
+    if taken_back and turn < setting.sentence.end:
+        return True
+    if answer.word(end) not in (",", "(") or answer.language.verb_last:
+        return False
+    remark = answer.layout.clause(end + 1, end + 2)
+    valued = any(at in answer.numerals for at in range(*remark))
+    return not valued and answer.marks.at("withdrawn", remark.end + 1) is not None
 
 
 def _is_cited(setting: Setting) -> bool:
@@ -87,10 +119,16 @@ def is_of_another_time(setting: Setting, on: date | None) -> bool:
 def _is_changed_from(setting: Setting) -> bool:
     """True for the €10 of `it rose from €10 to €12` and `it rose to €12 from €10`."""
     marks, mention, sentence = setting.answer.marks, setting.mention, setting.sentence
-    if not setting.paired or not marks.within("changed", sentence.start, sentence.end):
+    if not marks.within("changed", sentence.start, sentence.end):
         return False
+    since = marks.at("from_after", mention.end)
+    if since and marks.at("changed", since.end):
+        return True
+    if not setting.paired:
+        source = marks.ending("from", mention.start)
+        return source is not None and marks.ending("changed", source.start) is not None
     following = any(marks.at(tag, mention.end) for tag in ("to", "from_after"))
-    return following or marks.ending("from", mention.start) is not None
+    return following or any(marks.ending(tag, mention.start) for tag in ("from", "changed_from"))
 
 
 def is_dated(setting: Setting, on: date | None) -> bool:

@@ -9,7 +9,7 @@ from typing import Literal
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.layout import Span
 from answerprobe.claims.reading.lexicon import Mark
-from answerprobe.claims.reading.tokens import akin, is_dense, split
+from answerprobe.claims.reading.tokens import akin, is_dense, is_digits, split
 from answerprobe.claims.tying.setting import Setting
 from answerprobe.records.facts import Fact
 
@@ -115,6 +115,15 @@ class Subjects:
                 return None
         return None
 
+    def is_disowned(self, setting: Setting) -> bool:
+        """Whether the rest of the sentence gives the value to another place."""
+        start, end = setting.mention.end, setting.sentence.end
+        strangers = self._strangers
+        later = strangers[bisect_left(strangers, (start,)) : bisect_left(strangers, (end,))]
+        if not any(kind == "declared" for _, _, kind in later):
+            return False
+        return not any(map(is_digits, self._answer.words[start:end]))
+
     @cached_property
     def _strangers(self) -> list[tuple[int, int, Stranger]]:
         marks = self._answer.marks
@@ -147,7 +156,10 @@ class Subjects:
                 continue
             name = list(self._name_words(at, 1))
             done = max(name, default=at) + 1
-            if len(name) < 2 or any(self.knows(answer.words[one]) for one in name):
+            # One word of three may be known by chance, as `Light` is within `Lighthouse`.
+            known = [answer.words[one] for one in name if self.knows(answer.words[one])]
+            chance = len(name) > 2 and len(known) == 1 and known[0] not in self.words
+            if len(name) < 2 or (known and not chance):
                 continue
             article = answer.marks.ending("articles", at)
             clause = answer.layout.clause(at, done)

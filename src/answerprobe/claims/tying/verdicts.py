@@ -62,6 +62,12 @@ def _standing(one: Tie) -> tuple[bool, bool, bool, bool]:
 
 def _may_count(right: Tie, sure: Sequence[Tie]) -> bool:
     """A matching value under another name is no answer when the fact has its own value."""
+    if right.setting.kind == "address" and right.setting.mention.faint:
+        # `At 26 Mill Lane, just off High Street` does not give High Street as the address.
+        return all(one.right or one.setting.mention.faint for one in sure)
+    first = all(right.setting.mention.start < one.setting.mention.start for one in sure)
+    if first and right.target.reference.kind.several and not right.stranger:
+        return True  # `The shop is on ...` may be said of the place itself.
     return not sure or not (right.stranger or right.fit.level == Level.ASIDE)
 
 
@@ -81,7 +87,7 @@ def _in_passing(one: Tie, abstains: bool) -> bool:
     setting, fit = one.setting, one.fit
     if setting.mention.faint and setting.kind in ("money", "url", "address"):
         # `Free` is said of maps and Wi-Fi too, and most links are citations.
-        named = fit.specific or (setting.kind != "money" and one.right)
+        named = fit.specific or (one.right if setting.kind != "money" else _explains_reply(one))
         if one.qualifiers.own and not named and not (one.right and fit.level == Level.NAMED):
             return True
         if setting.kind == "url" and not one.right:
@@ -89,6 +95,21 @@ def _in_passing(one: Tie, abstains: bool) -> bool:
     if setting.kind in ("hours", "quantity", "number") and setting.before("advice"):
         return not one.right and not fit.specific
     return abstains and not _is_outright(one)
+
+
+def _explains_reply(one: Tie) -> bool:
+    """True for the `free` of `No, it is free to walk round`, where the price was asked for."""
+    answer, mention = one.setting.answer, one.setting.mention
+    reply = opening_reply(answer)
+    if reply is None or not one.target.asked or one.fit.level == Level.ASIDE:
+        return False
+    first = one.setting.own.start <= reply.end + 1
+    topics = answer.marks.within("topics", *one.setting.own)
+    if not first or any(group == "amenity" for mark in topics for group, _ in mark.value):
+        return False
+    alone = not any(numeral.start >= mention.end for numeral in answer.numerals.values())
+    plain = word_count(one.qualifiers.own) <= 1 and bool(answer.question.marks.all("free"))
+    return one.right or (alone and (plain or one.fit.level == Level.NAMED))
 
 
 def _is_outright(one: Tie) -> bool:
@@ -103,7 +124,14 @@ def _is_outright(one: Tie) -> bool:
         return False
     if setting.before("advice") and not (one.right or fit.specific):
         return False
+    if one.qualifiers.subjects.is_disowned(setting):
+        return False
+    labelled = kind.self_evident and answer.is_about(setting.kind, *setting.own)
+    if labelled and one.qualifiers.follows_subject:
+        return True
     if fit.specific or not one.qualifiers.recent or (one.right and fit.level == Level.NAMED):
+        return True
+    if one.target.asked and not one.target.fact.published and setting.before("reports"):
         return True
     words = word_count(one.qualifiers.recent)
     if setting.near("hedges") or setting.near("roughly"):
@@ -135,6 +163,8 @@ def _contradicts(one: Tie, other: Tie) -> bool:
         return False  # `Some say 1892, but it was 1894.`
     if alternative or guessing:
         return True
+    if other.right and one.setting.kind == "date" and not one.fit.specific:
+        return False  # A history has many years, and few verbs for them are in a list.
     if same_sentence and one.setting.mention.start > other.setting.mention.start:
         return False  # `€14 and €6`, each for something that was named before
     return one.fit.specific >= other.fit.specific and (

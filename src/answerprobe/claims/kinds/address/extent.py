@@ -16,6 +16,7 @@ from answerprobe.claims.kinds.address.words import (
     is_own,
     role,
     street_word,
+    unit_end,
 )
 from answerprobe.claims.kinds.base import Mention
 from answerprobe.claims.reading.answer import Answer
@@ -90,7 +91,10 @@ def _street_around(answer: Answer, at: int, earliest: int) -> Span | None:
 def _name_start(answer: Answer, start: int, earliest: int) -> int:
     for before in range(start - 1, max(earliest, start - _LONGEST_NAME) - 1, -1):
         opening = answer.starts_sentence(before) and not answer.is_content(before)
-        if opening or role(answer.words[before]) == "lead_ins" or answer.marks.at("about", before):
+        # `Line` is said of telephones, but is part of the name in `4100 County Line Road`.
+        inside = is_name(answer, before - 1) and not answer.starts_sentence(before - 1)
+        label = answer.marks.at("about", before) and not (inside or is_house(answer, before - 1))
+        if opening or label or role(answer.words[before]) == "lead_ins":
             break
         if is_name(answer, before):
             start = before
@@ -162,6 +166,9 @@ def _tail_end(answer: Answer, street_end: int) -> int:
         code = POSTCODE.match(answer.text, answer.starts[at])
         if code and (answer.word(at - 1) != "in" or answer.capitalized(at + 1)):
             end = at = answer.tokens_at(*code.span())[1]
+            continue
+        if (unit := unit_end(answer, at)) > at:
+            end = at = unit
             continue
         named = answer.capitalized(at) and (answer.is_content(at) or len(word) == 2)
         if named or (is_digits(word) and role(answer.word(at - 1)) == "fillers"):

@@ -13,6 +13,7 @@ from answerprobe.claims.kinds.address.words import (
     leads,
     role,
     street_word,
+    unit_end,
 )
 from answerprobe.claims.kinds.base import Ruling
 from answerprobe.claims.reading.answer import Answer
@@ -37,7 +38,9 @@ def read(answer: Answer, whole: Span, street: Span) -> Address:
     code = POSTCODE.search(after + " ") or POSTCODE.search(before)
     coded = split(code[0]) if code else []
     outside = (*range(whole.start, street.start), *range(street.end, whole.end))
-    places = [answer.words[at] for at in outside if answer.capitalized(at)]
+    places = [
+        answer.words[at] for at in outside if answer.capitalized(at) and unit_end(answer, at) == at
+    ]
     described = not code and role(answer.word(street.end)) == "lead_ins"
     return Address(
         text=" ".join(answer.show(*whole).replace("\n", ", ").split()),

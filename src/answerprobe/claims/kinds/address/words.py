@@ -113,6 +113,15 @@ def is_house(answer: Answer, at: int) -> bool:
     return not ((counted and len(answer.words[at + 1]) > 1) or is_ordinal(answer, at))
 
 
+def unit_end(answer: Answer, at: int) -> int:
+    """Return the end of a part of a building, such as `Ste. 12`, or `at` if none starts there."""
+    number = at + 1 + (answer.word(at + 1) == ".")
+    short = answer.capitalized(at) and 1 < len(answer.words[at]) < _LONGEST_ABBREVIATION
+    counted = is_digits(answer.word(number)) and len(answer.words[number]) < 4
+    abbreviated = answer.word(at) in answer.language.words.abbreviations
+    return number + 1 if short and counted and abbreviated else at
+
+
 def binds(answer: Answer, at: int) -> bool:
     """Whether the token is a sign within a name, as in `St. Olave's` or `Karl-Marx`."""
     word, before = answer.word(at), answer.word(at - 1)

@@ -65,7 +65,10 @@ def _in_order(opens: Time, closes: Time) -> tuple[Time, Time]:
 def _read(answer: Answer, at: int) -> Clock | None:
     marks = answer.marks
     if named := marks.at("clock_times", at):
-        return Clock(at, named.end, (Time(named.value),), True)
+        offset, ending = marks.ending("clock_offsets", at), marks.at("clock_endings", named.end)
+        minutes = named.value + sum(mark.value for mark in (offset, ending) if mark)
+        span = offset.start if offset else at, ending.end if ending else named.end
+        return Clock(*span, (Time(minutes % DAY or DAY),), True)
     found = _hour_and_minutes(answer, at)
     if found is None:
         return None

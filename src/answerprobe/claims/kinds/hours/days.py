@@ -46,6 +46,8 @@ def find_days(answer: Answer) -> list[Days]:
         end = _past_holidays(answer, one.end)
         article = marks.ending("day_articles", one.start)
         excepted = marks.ending("except", article.start if article else one.start)
+        if marks.at("closed", end) or marks.at("closes", end):
+            excepted = None  # `except Monday closed`
         after = marks.at("except_after", end)
         found[index] = one._replace(end=end, excepted=bool(excepted or after))
     return found

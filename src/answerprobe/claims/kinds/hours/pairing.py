@@ -21,7 +21,9 @@ def pair_up(answer: Answer, items: list[Saying | Days]) -> Iterator[_Pair]:
         days = [item for item in chunk if isinstance(item, Days)]
         if sayings and days:
             pairs += _within_chunk(chunk)
-            previous, waiting = pairs[-1][1], None
+            # Times that follow `closed on Wednesdays` are for the other days.
+            previous = pairs[-1][1] if pairs[-1][0].says != "closed" else None
+            waiting = None
         elif sayings:
             for saying in sayings:
                 inherits = previous if saying.times else None

@@ -17,6 +17,8 @@ _VERBS: tuple[tuple[str, _Side], ...] = (
     ("closed", "closes"),
 )
 _NEGATION_REACH = 4
+_LONGEST_LABEL = 4
+_LONGEST_EXCLAMATION = 3
 
 
 class Saying(NamedTuple):
@@ -94,13 +96,16 @@ def _saying(
         if clock.times[1].minutes <= 5 * 60 and marks.ending("units", end):
             return None  # 2-3 h
         following = Span(end, min(end + 3, stretch.end))
-        pauses = (marks.within("pause", *span) for span in (near, following))
+        headings = answer.layout.sentence(start).headings[:2]
+        labels = [h for h in headings if h.end - h.start <= _LONGEST_LABEL]
+        pauses = (marks.within("pause", *span) for span in (near, following, *labels))
         shut = [m for tag in ("closed", "closes") for m in marks.within(tag, *near)]
         shut = [m for m in shut if not marks.ending("days", m.start)]
         paused = any(pauses) or (bool(shut) and not marks.within("open", *near))
         return Saying(start, end, "pause" if paused else "periods", clock.times)
     side = _side(answer, clock, near, with_days)
-    if side is None and expected and not earliest and answer.layout.index(start) == 0:
+    opening = answer.layout.sentence(start).start <= _LONGEST_EXCLAMATION
+    if side is None and expected and not earliest and opening:
         side = _asked_side(answer)
     time = clock.times[0]
     if side == "closes" and not time.sure and time.minutes < DAY // 2:
@@ -122,7 +127,8 @@ def _side(answer: Answer, clock: Clock, near: Span, with_days: set[int]) -> _Sid
     if timely and ((until and not marks.ending("at", clock.start)) or _until(answer, clock, until)):
         # `It does not open until ten` and `closed until ten` give the opening time.
         shut = marks.within("closed", *near) or (verb and marks.within("negation", *near))
-        return "opens" if shut else "closes"
+        not_yet = until and marks.ending("negation", until.start)
+        return "opens" if shut or not_yet else "closes"
     since = marks.ending("from", start) or marks.at("from_after", clock.end)
     if timely and since:
         return "closes" if verb == "closes" else "opens"

@@ -36,7 +36,10 @@ def find(answer: Answer, registered: Sequence[Week | Statement]) -> Iterator[_Fo
                 named = None
             if saying.times or named:
                 found.append(_state(saying, own, named, bool(vague)))
-                if named is None and not vague:
+                # A later sentence that names days has left those of the question.
+                moved_on = unnamed and any(sentence.start <= at < sentence.end for at in by_start)
+                moved_on = moved_on and found[unnamed[0]][0].start < sentence.start
+                if named is None and not vague and not moved_on:
                     unnamed.append(len(found) - 1)
             elif asked and index == 0 and not vague and not _declines_in(answer, sentence):
                 found.append(_state(saying, None, asked, False))
