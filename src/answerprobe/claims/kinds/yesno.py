@@ -216,10 +216,10 @@ def _statements(answer: Answer, label: Label, places: set[int]) -> Iterator[_Sai
 
 
 def _stretch(answer: Answer, at: int) -> Span:
-    """Return the clause, cut at an `and` or a colon that has a statement on both sides."""
+    """Return the clause, cut at an `and`, a `so` or a colon that has a statement on both sides."""
     start, end = answer.layout.clause(at, at + 1)
     tags = ("allowed", "forbidden", "negation", "required")
-    joiners = [Span(mark.start, mark.end) for mark in answer.marks.within("and", start, end)]
+    joiners = [Span(*m[:2]) for tag in ("and", "so") for m in answer.marks.within(tag, start, end)]
     joiners += [Span(one, one + 1) for one in range(start, end) if answer.words[one] == ":"]
     for joiner in sorted(joiners):
         sides = ((start, joiner.start), (joiner.end, end))

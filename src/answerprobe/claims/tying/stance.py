@@ -128,6 +128,8 @@ def _is_changed_from(setting: Setting) -> bool:
         source = marks.ending("from", mention.start)
         return source is not None and marks.ending("changed", source.start) is not None
     following = any(marks.at(tag, mention.end) for tag in ("to", "from_after"))
+    if verb := marks.at("changed", mention.end):  # 50元涨到70元
+        following |= bool(marks.within("to", verb.start, verb.end + 1))
     return following or any(marks.ending(tag, mention.start) for tag in ("from", "changed_from"))
 
 

@@ -161,6 +161,8 @@ def _contradicts(one: Tie, other: Tie) -> bool:
     turn = (one.setting.mention.end, other.setting.mention.start)
     if other.right and guessing and same_sentence and answer.marks.within("but", *turn):
         return False  # `Some say 1892, but it was 1894.`
+    if other.right and answer.marks.within("sums", sentence.start, one.setting.mention.start):
+        return False
     if alternative or guessing:
         return True
     if other.right and one.setting.kind == "date" and not one.fit.specific:

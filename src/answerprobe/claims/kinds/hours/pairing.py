@@ -9,6 +9,8 @@ from answerprobe.claims.reading.answer import Answer
 
 _Pair = tuple[Saying, Days | None]
 _MOST_PERIODS = 4
+_MOST_DAYS = 4
+_WITH_DAYS = frozenset(("only", "from", "to", "and", "open", "hedges", "day_articles", "topics"))
 
 
 def pair_up(answer: Answer, items: list[Saying | Days]) -> Iterator[_Pair]:
@@ -39,11 +41,24 @@ def pair_up(answer: Answer, items: list[Saying | Days]) -> Iterator[_Pair]:
             joined = union([before, *days] if before else days)
             pairs[-1] = saying, joined
             waiting = union([one._replace(excepted=False) for one in days])
-        elif pairs and pairs[-1][1] is None:
+        elif pairs and pairs[-1][1] is None and not _has_own_verb(answer, days):
             pairs = [(saying, before or union(days)) for saying, before in pairs]
         else:
             waiting = union(days)
     yield from _joined_periods(pairs)
+
+
+def _has_own_verb(answer: Answer, days: list[Days]) -> bool:
+    """In `10 to 5, and on Mondays it rests` the times are not Monday's."""
+    at, end = answer.layout.clause(days[0].start, days[-1].end)
+    while at < end:
+        known = max(
+            answer.marks.past_any(_WITH_DAYS, at), *(d.end for d in days if d.start <= at), 0
+        )
+        if known <= at and answer.is_content(at):
+            return len(days[0].days) < _MOST_DAYS
+        at = max(known, at + 1)
+    return False
 
 
 def _chunks(answer: Answer, items: list[Saying | Days]) -> Iterator[list[Saying | Days]]:

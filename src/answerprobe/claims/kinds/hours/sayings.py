@@ -87,7 +87,9 @@ def _saying(
     if not clock.marked:
         if not _is_timely(answer, start, with_days) or counts_something(answer, clock):
             return None
-        pointed = marks.ending("at", start) or marks.ending("until", start)
+        article = marks.ending("clock_articles", start)
+        until = marks.ending("until", start) or (article and marks.ending("until", article.start))
+        pointed = marks.ending("at", start) or until
         if len(clock.times) == 1 and not (pointed or marks.at("until_after", end)):
             return None
     stretch = _stretch(answer, start, end)

@@ -29,16 +29,16 @@ def find(answer: Answer, registered: Sequence[Week | Statement]) -> Iterator[_Fo
     unnamed: list[int] = []
     for index, group in groupby(items, lambda item: answer.layout.index(item.start)):
         sentence = answer.layout.sentences[index]
-        for saying, own in pair_up(answer, list(group)):
+        inside = list(group)
+        # A later sentence that names days has left those of the question.
+        moved_on = bool(unnamed) and any(isinstance(item, Days) for item in inside)
+        for saying, own in pair_up(answer, inside):
             named = own or _from_headings(answer, sentence, by_start)
             vague = answer.marks.within("some_day", *answer.layout.clause(saying.start, saying.end))
             if vague:
                 named = None
             if saying.times or named:
                 found.append(_state(saying, own, named, bool(vague)))
-                # A later sentence that names days has left those of the question.
-                moved_on = unnamed and any(sentence.start <= at < sentence.end for at in by_start)
-                moved_on = moved_on and found[unnamed[0]][0].start < sentence.start
                 if named is None and not vague and not moved_on:
                     unnamed.append(len(found) - 1)
             elif asked and index == 0 and not vague and not _declines_in(answer, sentence):
