@@ -90,6 +90,8 @@ def _is_phone(answer: Answer, written: str, start: int, end: int, expected: bool
         return size > _LENGTHS.start
     if measured:
         return False
+    if expected and not plain and size == _UNMISTAKABLE - 1:
+        return True
     sentence = answer.layout.sentence(start)
     spans = ((sentence.start, sentence.end), *sentence.headings[:2])
     if any(answer.is_about("phone", *span) for span in spans):

@@ -15,7 +15,7 @@ from answerprobe.claims.reading.tokens import split
 from answerprobe.records.facts import Fact
 
 _GROUP = "amenity"
-_UNSAID = ("whether_after", "not_found", "past", "elsewhere", "refusal", "unable")
+_UNSAID = ("whether_after", "not_found", "past", "elsewhere", "refusal", "unable", "silent")
 _DENIAL_REACH = 5
 _MOST_WORDS = 0.6
 _ECHO_WORDS = frozenset((
@@ -200,6 +200,10 @@ def _statements(answer: Answer, label: Label, places: set[int]) -> Iterator[_Sai
             continue
         if supposed or any(marks.within(tag, *whole) for tag in _UNSAID):
             continue
+        if marks.within("no_obstacle", *clause):
+            continue
+        if marks.within("was", *clause) and marks.within("ended", *clause):
+            continue  # `Cards were accepted until 2022.`
         denied, forbidden = (marks.within(tag, *clause) for tag in ("negation", "forbidden"))
         required = bool(marks.within("required", *clause))
         # What is not required may still be allowed, and what is allowed need not be required.
@@ -223,6 +227,10 @@ def _stretch(answer: Answer, at: int) -> Span:
     joiners += [Span(one, one + 1) for one in range(start, end) if answer.words[one] == ":"]
     for joiner in sorted(joiners):
         sides = ((start, joiner.start), (joiner.end, end))
+        explains = answer.words[joiner.start] == ":" and joiner.start < at
+        if explains and not answer.language.verb_last and answer.marks.within("copulas", *sides[1]):
+            start = joiner.end  # `No worries there: the building is ...`
+            continue
         if all(any(answer.marks.within(tag, *side) for tag in tags) for side in sides):
             if joiner.start > at:
                 return Span(start, joiner.start)

@@ -13,6 +13,8 @@ _STOPS = frozenset(".!?。")
 _PAUSES = frozenset(",;、()—")
 _LONGEST_HEADING = 14
 _DEEPEST_LIST = 6
+_DAY_REACH = 5
+_LONGEST_SHORT_DAY = 5
 # No rule looks further than this from a value, which keeps time linear in unbroken text.
 _LONGEST_SENTENCE = 250
 
@@ -196,8 +198,22 @@ class Layout:
             day = passage.marks.at("days", at + 1)
             if clock and day and self._trails(day.end):
                 return False  # 9 a.m. to 5 p.m. Monday to Friday
+            if passage.marks.ending("short_days", at) and self._leaves_the_day(at + 1):
+                return True
             return bool(clock) or (following in words.common and len(following) > 1)
         return not (is_digits(before) and len(before) <= 2 and self._month_at(at + 1))
+
+    def _leaves_the_day(self, at: int) -> bool:
+        """Tell `Tue-Sat. Closed on Sunday` from `Sun. Closed`, where the stop only abbreviates."""
+        passage, marks = self._passage, self._passage.marks
+        if not passage.capitalized(at):
+            return False
+        for probe in range(at, at + _DAY_REACH):
+            if not passage.word(probe).isalpha() or marks.at("short_days", probe):
+                return False
+            if marks.at("days", probe):
+                return len(passage.words[probe]) > _LONGEST_SHORT_DAY
+        return False
 
     def _trails(self, end: int) -> bool:
         """Whether the days that end or begin a range here have no statement of their own."""

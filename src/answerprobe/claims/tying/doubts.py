@@ -33,12 +33,26 @@ def _has_other_subject(qualifiers: Qualifiers) -> bool:
     if qualifiers.names("venues"):
         return True
     setting = qualifiers.setting
+    if setting.kind in CONTACTS and _is_for_orders(qualifiers):
+        return False
     reason = setting.answer.marks.within("enquiries", *setting.lead) or setting.before("them")
     if setting.kind in CONTACTS and (reason or qualifiers.follows_subject):
         # `To ask about the weather, call ...` gives a reason to call, and no other party.
         return word_count(qualifiers.leading & qualifiers.own) >= 1
     evident = qualifiers.target.reference.kind.self_evident
     return word_count(qualifiers.leading) >= (1 if evident else 2)
+
+
+def _is_for_orders(qualifiers: Qualifiers) -> bool:
+    """In `pre-order cakes on ...` the one strange word is the goods, and no other party."""
+    setting, answer = qualifiers.setting, qualifiers.setting.answer
+    if not setting.before("ordering") or word_count(qualifiers.leading) > 1:
+        return False
+    if setting.before("agents"):
+        return False
+    places = range(setting.own.start + 1, setting.mention.start)
+    named = (answer.capitalized(at) and answer.words[at] in qualifiers.leading for at in places)
+    return bool(answer.language.words.settings.get("capital_nouns")) or not any(named)
 
 
 def _is_special_case(setting: Setting, fit: Fit) -> bool:
@@ -67,6 +81,8 @@ def _is_for_an_age(setting: Setting) -> bool:
         years = [mark for mark in marks.within("units", *scope) if mark.value == "year"]
         places = [mark.start - 1 for mark in (*marks.within("age_after", *scope), *years)]
         places += [mark.end for mark in marks.within("age", *scope)]
+        # The 2 of `from 2.900 euros` is the price itself.
+        places = [at for at in places if not setting.mention.start <= at < setting.mention.end]
         words = (answer.word(at) for at in places if answer.numerals.get(at))
         if ages := [int(word) for word in words if is_digits(word) and len(word) <= 2]:
             upwards = any(marks.within(tag, *scope) for tag in _UPWARDS)

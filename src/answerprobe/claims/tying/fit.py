@@ -108,6 +108,8 @@ class Target:
             expected = self._expected(name)
             if name == "measure" and not (members := members - (_BY_UNIT - expected)):
                 continue
+            if members == {"visitors"} and "seats" in expected and setting.before("holds"):
+                members = frozenset(("seats",))
             if members & expected:
                 plain = members == {"admission"} or not own
                 weight += (_WORD if plain else _TOPIC) / (1 + depth) * bool(own or name == "who")
@@ -119,7 +121,8 @@ class Target:
             if name == "item" and members <= {"admission", *self._raised.get(name, ())}:
                 # Anything can have a ticket, and a question about the café may call it that.
                 clash = "same" if self.asked else clash
-            if group.interchangeable and own:
+            # A small business's only number may be a mobile.
+            if (group.interchangeable and own) or (members == {"mobile"} and not own):
                 aside = doubtful = True
             elif clash == "other" and not (cued and cued[0] <= depth):
                 return None
@@ -151,6 +154,11 @@ def _items_asked_about(answer: Answer) -> Iterator[str]:
 
 def _are_equals(setting: Setting, group: str, others: frozenset[str]) -> bool:
     """`Adults and seniors pay €9` holds for each; `free with an adult` does not."""
+    if group == "count":
+        # `Plätze` are seats or parking spaces, and only another word would make them the second.
+        answer, tags = setting.answer, ("plain_words", "holds", "allowed")
+        places = filter(answer.is_content, range(setting.lead.start, setting.mention.start))
+        return all(answer.marks.past_any(tags, at) > at for at in places)
     if group != "who":
         return group in ("event", "trip")
     joined = setting.near("and") or setting.near("or")

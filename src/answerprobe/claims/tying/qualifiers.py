@@ -115,7 +115,8 @@ class Qualifiers:
     def _past_known(self, at: int, hours: bool) -> int:
         marks = self.setting.answer.marks
         known = marks.past_any(_NEUTRAL_FOR_HOURS if hours else _NEUTRAL, at)
-        if (about := marks.at("about", at)) and self.setting.kind in about.value:
+        kinds = CONTACTS if self.setting.kind in CONTACTS else (self.setting.kind,)
+        if (about := marks.at("about", at)) and not about.value.isdisjoint(kinds):
             known = max(known, about.end)
         if self.setting.kind in CONTACTS:
             known = max(known, marks.past("enquiries", at))

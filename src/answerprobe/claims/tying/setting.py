@@ -194,6 +194,8 @@ def _labels_trail(answer: Answer, clause: Span, values: list[Mention[Any]]) -> b
 
 
 def _cut(answer: Answer, one: Mention[Any], other: Mention[Any], trailing: bool) -> int:
+    if answer.word(one.end) == ":" and answer.marks.at("articles", one.end + 1):
+        return one.end  # `It is free: the old €4 ticket is gone.`
     between = (one.end, other.start)
     joints = [mark.start for tag in ("and", "or") for mark in answer.marks.within(tag, *between)]
     joints += [at for at in range(*between) if answer.words[at] in _DIVIDERS]

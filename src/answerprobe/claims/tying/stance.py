@@ -13,7 +13,9 @@ _YEARS = frozenset(map(str, range(1990, 2100)))
 def is_asserted(setting: Setting) -> bool:
     """False for a value that is denied, asked about, supposed or part of a list of sources."""
     answer, sentence = setting.answer, setting.sentence
-    if answer.word(sentence.end - 1) == "?" and not setting.near("hedges"):
+    # In `it is €12, shall I book?` only the offer is a question.
+    offered = answer.marks.within("offers", setting.own.end, sentence.end)
+    if answer.word(sentence.end - 1) == "?" and not (offered or setting.near("hedges")):
         return False
     if setting.governed_by("whether") or setting.after("whether_after"):
         return False
@@ -46,6 +48,9 @@ def _is_withdrawn(setting: Setting) -> bool:
     pronoun = answer.marks.at("it", answer.marks.past("but", turn))
     taken_back = pronoun and answer.marks.within("withdrawn", pronoun.end, pronoun.end + 2)
     if taken_back and turn < setting.sentence.end:
+        return True
+    apposed = setting.own == (setting.mention.start, setting.mention.end)
+    if apposed and answer.word(end) in (",", ")") and answer.marks.at("withdrawn", end + 1):
         return True
     if answer.word(end) not in (",", "(") or answer.language.verb_last:
         return False
@@ -100,6 +105,8 @@ def is_of_another_time(setting: Setting, on: date | None) -> bool:
     if not (marks.all("past") or marks.all("future") or _has_years(setting.answer)):
         return False
     for scope in setting.scopes:
+        if scope is setting.aside and marks.within("advice", *scope):
+            continue  # `but check before` dates nothing
         limit = mention.start if scope is setting.own else scope.end
         today = [mark.start for mark in marks.within("now", scope.start, limit)]
         for mark in (*marks.within("past", *scope), *marks.within("future", *scope)):
@@ -128,6 +135,9 @@ def _is_changed_from(setting: Setting) -> bool:
         source = marks.ending("from", mention.start)
         return source is not None and marks.ending("changed", source.start) is not None
     following = any(marks.at(tag, mention.end) for tag in ("to", "from_after"))
+    following |= marks.ending("from_after", mention.end) is not None  # 120 liradan
+    # In `de 6 € à 7 € à la rentrée` the last `à` leads to no value.
+    following &= any(at in setting.answer.numerals for at in range(mention.end, sentence.end))
     if verb := marks.at("changed", mention.end):  # 50元涨到70元
         following |= bool(marks.within("to", verb.start, verb.end + 1))
     return following or any(marks.ending(tag, mention.start) for tag in ("from", "changed_from"))

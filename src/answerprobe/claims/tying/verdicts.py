@@ -76,11 +76,19 @@ def _in_earnest(ties: Sequence[Tie]) -> list[Tie]:
     if not ties:
         return []
     answer = ties[0].setting.answer
-    today = any(one.setting.near("now") and not one.setting.near("was") for one in ties)
+    today = any(map(_is_of_today, ties))
     if today and ties[0].setting.kind != "date":
-        ties = [o for o in ties if not o.setting.before("was") or o.setting.before("now")]
+        ties = [o for o in ties if not o.setting.governed_by("was") or o.setting.before("now")]
     abstains = finds_nothing(answer) or bool(said_unpublished(answer))
     return [one for one in ties if not _in_passing(one, abstains)]
+
+
+def _is_of_today(one: Tie) -> bool:
+    """True for `it is now €9` and `since March it is €9`."""
+    setting = one.setting
+    since = setting.near("months") and (setting.near("since") or setting.near("since_after"))
+    dated = since and not one.doubt and one.fit.level > Level.ASIDE
+    return (setting.near("now") or dated) and not setting.near("was")
 
 
 def _in_passing(one: Tie, abstains: bool) -> bool:
@@ -125,6 +133,8 @@ def _is_outright(one: Tie) -> bool:
     if setting.before("advice") and not (one.right or fit.specific):
         return False
     if one.qualifiers.subjects.is_disowned(setting):
+        return False
+    if setting.before("other") and one.target.fact.published and not fit.specific:
         return False
     labelled = kind.self_evident and answer.is_about(setting.kind, *setting.own)
     if labelled and one.qualifiers.follows_subject:

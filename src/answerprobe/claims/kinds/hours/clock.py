@@ -82,6 +82,8 @@ def _read(answer: Answer, at: int) -> Clock | None:
     marked, end = marked or after > end, after
     part = None
     if before := marks.ending("day_parts_before", start):
+        if not marked and marks.at("units", end):
+            return None  # 晚一小时 is an hour later
         start, part = before.start, before.value
     elif following := marks.at("day_parts", end):
         end, part = following.end, following.value

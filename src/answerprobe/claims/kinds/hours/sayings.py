@@ -9,6 +9,7 @@ from answerprobe.claims.kinds.hours.week import DAY, Time
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.layout import Span
 from answerprobe.claims.reading.lexicon import Mark
+from answerprobe.claims.reading.tokens import is_dense
 
 _Side = Literal["opens", "closes", "either"]
 _VERBS: tuple[tuple[str, _Side], ...] = (
@@ -193,6 +194,8 @@ def _negation(answer: Answer, mark: Mark) -> Mark | None:
     first = max(clause.start, mark.start - _NEGATION_REACH)
     last = min(clause.end, mark.end + _NEGATION_REACH * answer.language.verb_last + 1)
     found = answer.marks.within("negation", first, last)
+    if answer.language.verb_last and not is_dense(answer.words[mark.start]):
+        return next(iter(found), None)  # The denial may be the verb's own ending: `vermiyor`.
     return next((one for one in found if not mark.start <= one.start < mark.end), None)
 
 

@@ -76,9 +76,19 @@ def _state(
 
 def _from_headings(answer: Answer, sentence: Sentence, days: dict[int, Days]) -> Days | None:
     for heading in sentence.headings:
-        if named := union([days[at] for at in range(*heading) if at in days]):
+        listed = [days[at] for at in range(*heading) if at in days]
+        # The times under `Daily, closed on Mondays:` are not Monday's.
+        marked = [one._replace(excepted=True) if _is_shut(answer, one) else one for one in listed]
+        only_shut = marked != listed and all(one.excepted for one in marked)
+        if not only_shut and (named := union(marked)):
             return named
     return None
+
+
+def _is_shut(answer: Answer, days: Days) -> bool:
+    clause = answer.layout.clause(days.start, days.end)
+    partly = any(answer.marks.within(tag, *clause) for tag in ("pause", "part_of_day", "negation"))
+    return bool(answer.marks.within("closed", *clause)) and not partly and days.days != EVERY_DAY
 
 
 def _bare_reply(answer: Answer, asked: Days) -> list[tuple[Span, Statement]]:
