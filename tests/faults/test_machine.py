@@ -30,7 +30,7 @@ unix = pytest.mark.skipif(sys.platform == "win32", reason="uses Unix limits and 
 def test_a_short_soak_keeps_every_promise(tmp_path):
     counts = soak(tmp_path, questions=30, kills=3, seed=7)
 
-    assert counts["faulty replies"] > 20
+    assert counts["faulty replies"] > 20 and counts["kills"] > 0
 
 
 @unix

@@ -8,6 +8,7 @@ import sqlite3
 import threading
 import time
 from collections import Counter
+from itertools import cycle
 
 from support.archives import payloads, query
 from support.provider import Provider, Reply, chat, error
@@ -76,17 +77,17 @@ def soak(folder, questions, kills, seed):
     with Provider(server) as provider:
         callees = [assistant(provider, id=a, api_base=f"{provider.url}/{a}") for a in ASSISTANTS]
         study = tickets(folder, questions, *callees, concurrency=CONCURRENCY, timeout=2, attempts=9)
-        archive, snapshots, while_scoring = archive_of(study), [], 0
-        # Every fourth kill comes once scoring has begun.
-        moments = sorted(chance.randrange(1, slots) for _ in range(kills - kills // 4))
-        for kind, moment in [*(("intent", m) for m in moments), *[("verdicts", 0)] * (kills // 4)]:
+        archive, snapshots, killed = archive_of(study), [], 0
+        # Answers are scored as they arrive, so every other kill is set off by a verdict.
+        moments = sorted(chance.randrange(1, slots * 9 // 10) for _ in range(kills))
+        for kind, moment in zip(cycle(["reading", "verdicts"]), moments):
             moment = max(moment, count_of(archive, kind) + 1)
             with process("run", study) as run:
                 while run.poll() is None and count_of(archive, kind) < moment:
                     time.sleep(0.005)
                 time.sleep(chance.random() * 0.02)
                 run.kill()
-            while_scoring += 0 < count_of(archive, "verdicts") < slots
+            killed += run.wait() != 0
             uri = f"{archive.as_uri()}?mode=ro"
             snapshots.append(query(uri, "SELECT hash FROM entries ORDER BY seq DESC LIMIT 1")[0][0])
         finished("run", study, "--retry-failed")
@@ -110,7 +111,6 @@ def soak(folder, questions, kills, seed):
         "slots": slots,
         "calls": len(server.calls),
         "faulty replies": len(server.calls) - len(server.answers),
-        "kills": kills,
-        "kills while scoring": while_scoring,
+        "kills": killed,
         "calls lost in flight": extra,
     }

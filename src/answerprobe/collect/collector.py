@@ -14,7 +14,7 @@ from answerprobe.collect.embedded import load_embedded
 from answerprobe.collect.errand import Errand
 from answerprobe.collect.journal import Journal
 from answerprobe.collect.keys import Scrubber, key_problem
-from answerprobe.collect.lane import Lane, Shared
+from answerprobe.collect.lane import FollowUp, Lane, Shared
 from answerprobe.collect.meter import Meter
 from answerprobe.collect.network import Network, tls_context
 from answerprobe.collect.pacing import Account
@@ -57,7 +57,9 @@ class Collector:
             if model.startswith(EMBEDDED) and model not in self._embedded:
                 self._embedded[model] = load_embedded(model, self._progress.say)
 
-    def collect(self, archive: Writer, ledger: Ledger, errands: Iterable[Errand]) -> None:
+    def collect(
+        self, archive: Writer, ledger: Ledger, errands: Iterable[Errand], follow_up: FollowUp
+    ) -> None:
         due: dict[str, list[Errand]] = defaultdict(list)
         for errand in errands:
             due[errand.callee].append(errand)
@@ -73,7 +75,7 @@ class Collector:
             archive.append([Draft("run", settings.payload())])
             self._run_is_archived = True
         with self._progress.asking({id: len(due[id]) for id in self._callees if id in due}):
-            self._control.run(lambda: self._ask(archive, ledger, due))
+            self._control.run(lambda: self._ask(archive, ledger, due, follow_up))
         ledger.catch_up(archive)
 
     def _connection(self, id: str) -> Connection:
@@ -87,13 +89,15 @@ class Collector:
                 mistakes.add(f"{self._setup.name}: assistant {caller.conditions.id}", None, problem)
         mistakes.raise_any(self._setup.name, ", so nothing was sent")
 
-    async def _ask(self, archive: Writer, ledger: Ledger, due: dict[str, list[Errand]]) -> None:
+    async def _ask(
+        self, archive: Writer, ledger: Ledger, due: dict[str, list[Errand]], follow_up: FollowUp
+    ) -> None:
         settings = self._setup.settings
         accounts: dict[object, Account] = defaultdict(Account)
         meters = {id: Meter(each, self._connection(id)) for id, each in self._callees.items()}
         budget = Budget(settings.budget, _spent(ledger, meters))
         async with Journal(archive) as journal, Network(self._tls) as network:
-            shared = Shared(settings, journal, budget, self._progress)
+            shared = Shared(settings, journal, budget, self._progress, follow_up)
             lanes = {
                 caller.conditions.id: Lane(
                     caller,

@@ -1,9 +1,11 @@
 """The one place that calls litellm. It builds each request and hands it to our transport."""
 
+import asyncio
 import logging
 import os
 import warnings
 from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 from contextvars import ContextVar
 
 import httpx
@@ -56,6 +58,7 @@ class Gateway:
         http = httpx.AsyncClient(transport=_Transport(), trust_env=False)
         # Given no key, litellm would look for another provider's.
         self._account = {"api_base": api_base, "api_key": key or _NO_KEY}
+        self._building = asyncio.Lock()
         self._handler = AsyncHTTPHandler(client=http)
         self._sdk = openai.AsyncOpenAI(
             api_key=key or _NO_KEY,
@@ -66,6 +69,18 @@ class Gateway:
 
     async def send(self, call: Call, deliver: Deliver) -> None:
         """Have litellm make the request for `call`, with `deliver` in place of the network."""
+        # Requests that are built side by side all leave late, and come back in one crowd, every
+        # time. Built in turn, they spread out, and our work overlaps with the provider's.
+        async with AsyncExitStack() as turn:
+            await turn.enter_async_context(self._building)
+
+            async def deliver_in_turn(request: httpx.Request) -> None:
+                await turn.aclose()
+                await deliver(request)
+
+            await self._send(call, deliver_in_turn)
+
+    async def _send(self, call: Call, deliver: Deliver) -> None:
         function = litellm.aresponses if call.api == "responses" else litellm.acompletion
         token = _deliver.set(deliver)
         try:

@@ -29,12 +29,16 @@ class Journal:
 
     async def append(self, drafts: list[Draft]) -> None:
         """Return once `drafts` are on disk. After one failure, every call raises it."""
+        await asyncio.shield(self.queue(drafts))
+        if self._fault:
+            raise self._fault
+
+    def queue(self, drafts: list[Draft]) -> asyncio.Task[None]:
+        """Add to the next commit. On its own, this is for what can be derived again if lost."""
         if not self._queued or self._commit is None:
             self._commit = asyncio.create_task(self._commit_after(self._commit))
         self._queued += drafts
-        await asyncio.shield(self._commit)
-        if self._fault:
-            raise self._fault
+        return self._commit
 
     async def _commit_after(self, previous: asyncio.Task[None] | None) -> None:
         if previous:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -27,6 +28,9 @@ from answerprobe.records.slots import SETTLING
 
 DEFAULT_CONCURRENCY = 8
 
+FollowUp = Callable[[Attempt, Reading], Draft | None]
+"""Derives an entry from an archived attempt, while other calls are still being waited for."""
+
 
 @dataclass(frozen=True)
 class Shared:
@@ -36,6 +40,7 @@ class Shared:
     journal: Journal
     budget: Budget
     progress: Progress
+    follow_up: FollowUp
 
 
 class Lane:
@@ -109,6 +114,8 @@ class Lane:
         if cause := self._cause_to_stop(called, reading, fault, attempt.retry_due):
             self.stop(f"{cause} ({reading.reason})")
         await self._shared.journal.append(attempt_drafts(attempt, reading, called.blobs))
+        if derived := self._shared.follow_up(attempt, reading):
+            self._shared.journal.queue([derived])
         self._shared.progress.attempted(errand, reading, retry_due=attempt.retry_due)
         self._calling.discard(asyncio.current_task())
         return attempt.retry_due and not self.stopped

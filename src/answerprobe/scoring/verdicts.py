@@ -1,5 +1,6 @@
 """Score answers by the rules in claims/, and by the judge's archived reply if there is a judge."""
 
+from datetime import date
 from functools import partial
 from importlib.metadata import version
 
@@ -7,14 +8,18 @@ from answerprobe import claims, providers
 from answerprobe.archive import Draft, Reader, Writer
 from answerprobe.ledger import Ledger, ReadingEntry, Scope, SlotState, VerdictsEntry, payload_of
 from answerprobe.plan import Plan
+from answerprobe.records.attempts import Attempt
 from answerprobe.records.claims import Assessment
 from answerprobe.records.facts import Fact
+from answerprobe.records.readings import Reading
+from answerprobe.records.slots import Slot
 from answerprobe.scoring import judge
 from answerprobe.scoring.merge import merged
 from answerprobe.scoring.workers import Case, assessments
 from answerprobe.ticker import ticking
 
 _PER_COMMIT = 500
+_LONGEST_AT_ONCE = 20_000
 _LIBRARIES = ("babel", "langdetect", "phonenumbers", "rapidfuzz", "snowballstemmer")
 
 
@@ -36,24 +41,34 @@ def verdicts_on(archive: Reader, scope: Scope, state: SlotState) -> VerdictsEntr
     return _verdicts(archive, scope, state, _case(archive, scope, state).assess())
 
 
+def score_at_once(scope: Scope, attempt: Attempt, reading: Reading) -> Draft | None:
+    """Score an answer as it arrives, unless it needs the judge or would hold up other calls."""
+    if scope.plan.judge or reading.text is None or len(reading.text) > _LONGEST_AT_ONCE:
+        return None
+    slot = scope.slots[attempt.slot].slot
+    ruled = _case_of(scope, slot, reading.text, attempt.collected_at.date()).assess()
+    return Draft("verdicts", _by_rules(scope, slot, attempt.attempt, ruled).payload())
+
+
 def _case(archive: Reader, scope: Scope, state: SlotState) -> Case:
     assert state.collected is not None
-    slot, day = state.slot, state.collected.day
-    facts = scope.plan.facts_about(slot.question)
-    return Case(text_of(archive, state), facts, slot.language, slot.question, day)
+    return _case_of(scope, state.slot, text_of(archive, state), state.collected.day)
+
+
+def _case_of(scope: Scope, slot: Slot, text: str, day: date) -> Case:
+    return Case(text, scope.plan.facts_about(slot.question), slot.language, slot.question, day)
+
+
+def _by_rules(scope: Scope, slot: Slot, attempt: int, ruled: Assessment) -> VerdictsEntry:
+    about = {"slot": slot.id, "attempt": attempt, "basis": scope.basis(slot)}
+    return VerdictsEntry(**about, version=claims.VERSION, assessment=ruled)
 
 
 def _verdicts(
     archive: Reader, scope: Scope, state: SlotState, ruled: Assessment
 ) -> VerdictsEntry | None:
     assert state.collected is not None
-    verdicts = VerdictsEntry(
-        slot=state.slot.id,
-        attempt=state.collected.attempt,
-        version=claims.VERSION,
-        basis=scope.basis(state.slot),
-        assessment=ruled,
-    )
+    verdicts = _by_rules(scope, state.slot, state.collected.attempt, ruled)
     if scope.plan.judge is None or ruled.refused:
         return verdicts
     found = judge.read_reply(_text(archive, state.judge_reading)) if state.judge_reading else None

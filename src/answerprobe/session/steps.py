@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,6 +27,7 @@ from answerprobe.scoring import (
     judge_conditions,
     library_versions,
     rule_versions,
+    score_at_once,
     score_pending,
 )
 from answerprobe.session.in_force import (
@@ -103,7 +104,9 @@ class Session:
                     self._due(retry_failed=retry_failed), ledger.registration.seed
                 )
                 errands = (asking(slot, ledger.slots[slot.id].attempts) for slot in slots)
-                self._collector.collect(archive, ledger, errands)
+                self._collector.collect(
+                    archive, ledger, errands, partial(score_at_once, ledger.scope)
+                )
             return self._conclude(archive, ledger)
 
     def import_answers(self, path: Path) -> Run:
@@ -174,7 +177,7 @@ class Session:
                 )
                 for state, text in for_judge
             )
-            self._collector.collect(archive, ledger, errands)
+            self._collector.collect(archive, ledger, errands, partial(score_at_once, ledger.scope))
             score_pending(archive, ledger)
         findings = archive_findings(archive, ledger)
         if self._control.stopping.is_set():
