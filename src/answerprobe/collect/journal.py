@@ -1,10 +1,14 @@
 """Write to the archive from a run, without holding up the event loop."""
 
 import asyncio
+import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 from answerprobe.archive import Draft, Writer
+
+_SECONDS_BETWEEN_COMMITS = 0.025
+"""A commit costs far more than an entry, so a busy run lets them gather."""
 
 
 class Journal:
@@ -16,6 +20,7 @@ class Journal:
         self._thread = ThreadPoolExecutor(1)
         self._commit: asyncio.Task[None] | None = None
         """The latest commit. It takes what is queued when the one before it ends."""
+        self._next_at = 0.0
         self._fault: Exception | None = None
 
     async def __aenter__(self) -> Self:
@@ -43,6 +48,8 @@ class Journal:
     async def _commit_after(self, previous: asyncio.Task[None] | None) -> None:
         if previous:
             await previous
+        await asyncio.sleep(max(0, self._next_at - time.monotonic()))
+        self._next_at = time.monotonic() + _SECONDS_BETWEEN_COMMITS
         drafts, self._queued = self._queued, []
         try:
             if not self._fault:

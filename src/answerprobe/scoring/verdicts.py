@@ -87,6 +87,8 @@ def score_pending(archive: Writer, ledger: Ledger) -> list[tuple[SlotState, str]
             continue  # the registered plan, under rules that this release no longer has
         drafts = []
         pending = [state for state in scope.slots.values() if state.unscored]
+        # The rules keep recent facts parsed, so one question's answers are scored together.
+        pending.sort(key=lambda state: (state.slot.language, state.slot.question.id))
         found = assessments(map(partial(_case, archive, scope), pending), len(pending))
         for state, ruled in zip(pending, ticking("Scoring", found, len(pending)), strict=True):
             if verdicts := _verdicts(archive, scope, state, ruled):
