@@ -4,6 +4,7 @@ from answerprobe.archive.chain import WITHHOLDING, Draft, Entry, canonical, sha2
 from answerprobe.archive.copying import copy_archive
 from answerprobe.archive.integrity import Chain, check_chain
 from answerprobe.archive.packed import is_zip
+from answerprobe.archive.payloads import payload_of
 from answerprobe.archive.reader import Reader, is_archive
 from answerprobe.archive.writer import Writer
 
@@ -19,5 +20,6 @@ __all__ = [
     "copy_archive",
     "is_archive",
     "is_zip",
+    "payload_of",
     "sha256",
 ]

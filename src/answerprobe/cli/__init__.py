@@ -7,12 +7,13 @@ import click
 
 from answerprobe.cli import (
     amending,
-    auditing,
+    checkout,
     collecting,
     planning,
     questionsets,
     reporting,
     reviewing,
+    verifying,
 )
 from answerprobe.cli.console import say
 from answerprobe.errors import AnswerprobeError, InputError
@@ -57,6 +58,15 @@ def main() -> None:
     """
 
 
-for _module in (planning, amending, collecting, reporting, auditing, reviewing, questionsets):
+for _module in (
+    planning,
+    amending,
+    collecting,
+    reporting,
+    verifying,
+    reviewing,
+    questionsets,
+    checkout,
+):
     for _command in _module.COMMANDS:
         main.add_command(_command)

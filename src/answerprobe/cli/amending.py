@@ -5,12 +5,19 @@ from pathlib import Path
 
 import click
 
-from answerprobe.cli.console import say, study_argument, study_file, write
+from answerprobe.cli.console import (
+    FILE,
+    say,
+    shopping_study,
+    study_argument,
+    study_file,
+    write,
+)
 
 
 @click.command()
 @study_argument
-@click.argument("file", type=click.Path(path_type=Path, dir_okay=False), required=False)
+@click.argument("file", type=FILE, required=False)
 @click.option("--from-edits", is_flag=True, help="Record what was edited in the study's files.")
 @click.option("--reason", metavar="TEXT", help="With --from-edits: why. Reports print it.")
 @click.option("--dry-run", is_flag=True, help="Show the effect and record nothing.")
@@ -46,19 +53,30 @@ def amend(
         or (restore and dry_run)
     ):
         raise click.UsageError("Give one of: FILE, --from-edits with --reason, or --restore.")
-    setup = setup_from_file(study_file(study))
+    shopping = shopping_study(study_file(study))
     if restore:
-        write(f"{path}\n" for path in restore_amendments(setup))
+        paths = (
+            shopping.restore_amendments()
+            if shopping
+            else restore_amendments(setup_from_file(study))
+        )
+        write(f"{path}\n" for path in paths)
         return
-    amending = Amending(setup, file, reason)
-    write([page(["The amendment's effect", *effect_lines(amending.effect, amending.seen)])])
+    if shopping:
+        made, lines = shopping.amending(file, reason)
+        commit, then = made.commit, ""
+    else:
+        amending = Amending(setup_from_file(study), file, reason)
+        commit, lines = amending.commit, effect_lines(amending.effect, amending.seen)
+        then = " `answerprobe run` asks any new slots, and the judge if there is one."
+    write([page(["The amendment's effect", *lines])])
     if dry_run:
         return
     if not yes and sys.stdin.isatty() and sys.stderr.isatty():
         click.confirm("It stays on record for good. Record it?", abort=True, err=True)
-    dated, seal = amending.commit()
+    dated, seal = commit()
     write([f"\nAmended with the seal {seal}\n"])
-    say(f"Wrote {dated}. `answerprobe run` asks any new slots, and the judge if there is one.")
+    say(f"Wrote {dated}.{then}")
 
 
 COMMANDS = (amend,)

@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from answerprobe.cli.console import say, study_argument, study_file, write
+from answerprobe.cli.checkout import run_checkout
+from answerprobe.cli.console import (
+    FILE,
+    method_of,
+    say,
+    study_argument,
+    study_file,
+    write,
+)
 
 if TYPE_CHECKING:
     from answerprobe.session import Run
@@ -14,7 +22,9 @@ if TYPE_CHECKING:
 @click.command()
 @study_argument
 @click.option("--retry-failed", is_flag=True, help="Also ask the failed and timed-out slots.")
-def run(study: Path, retry_failed: bool) -> None:
+@click.option("--new-round", is_flag=True, help="Checkout: run every task again, as after a fix.")
+@click.option("--strict", is_flag=True, help="Checkout: exit with 1 unless all is well, for CI.")
+def run(study: Path, retry_failed: bool, new_round: bool, strict: bool) -> None:
     """Ask what is missing, score it, and print the findings.
 
     A new study is registered first. A run that was stopped or killed goes on where it was.
@@ -23,7 +33,13 @@ def run(study: Path, retry_failed: bool) -> None:
     Example:
       answerprobe run museums.toml
       answerprobe run museums.toml --retry-failed
+      answerprobe run checkout.toml --new-round --strict
     """
+    if method_of(study_file(study)) == "checkout":
+        run_checkout(study, new_round=new_round, retry_failed=retry_failed, strict=strict)
+        return
+    if new_round or strict:
+        raise click.UsageError('--new-round and --strict are for method = "checkout".')
     from answerprobe import Study
 
     _conclude(Study.load(study_file(study)).run(retry_failed=retry_failed))
@@ -31,7 +47,7 @@ def run(study: Path, retry_failed: bool) -> None:
 
 @click.command("import")
 @study_argument
-@click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
+@click.argument("file", type=FILE)
 def import_(study: Path, file: Path) -> None:
     """Archive and score answers that were collected elsewhere.
 

@@ -4,18 +4,24 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from answerprobe.errors import InputError
+from answerprobe.errors import AnswerprobeError, InputError
 from answerprobe.terminal import escaped
 
-study_argument = click.argument("study", type=click.Path(path_type=Path, dir_okay=False))
+if TYPE_CHECKING:
+    from answerprobe.cli.shopping import Shopping
+
+FILE = click.Path(path_type=Path, dir_okay=False)
+
+study_argument = click.argument("study", type=FILE)
+private_option = click.option(
+    "--private", is_flag=True, help="Shopping studies: add what is not for publishing, marked so."
+)
 output_option = click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path, dir_okay=False),
-    help="Write to this file instead of stdout.",
+    "-o", "--output", type=FILE, help="Write to this file instead of stdout."
 )
 
 
@@ -63,3 +69,30 @@ def archive_file(study: Path) -> Path:
 
     named = study.suffix.lower() in (".sqlite", ".zip")
     return study if named or is_archive(study) or is_zip(study) else archive_of(study)
+
+
+def method_of(study: Path) -> str:
+    """Return the method of a study file, an archive or a bundle."""
+    from answerprobe.archive import Reader, is_archive, is_zip
+    from answerprobe.plan.files import method_in, read_study
+
+    # What is wrong with a file is told by the command that goes on to read it.
+    with suppress(AnswerprobeError):
+        if not (is_archive(study) or is_zip(study)):
+            return method_in(read_study(study)[1])
+        with Reader(study) as archive:
+            return str((archive.entry(1).payload or {}).get("method"))
+    return "answers"
+
+
+def shopping_study(study: Path, *, private: bool = False) -> "Shopping | None":
+    """Return None for a question study."""
+    if (method := method_of(study)) in ("audit", "checkout"):
+        from answerprobe.cli.shopping import Shopping
+
+        return Shopping(method, study)
+    if private:
+        raise click.UsageError(
+            "--private is for shopping studies. A question study has no such view."
+        )
+    return None

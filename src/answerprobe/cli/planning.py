@@ -4,25 +4,48 @@ from pathlib import Path
 
 import click
 
-from answerprobe.cli.console import say, study_argument, study_file, write
+from answerprobe.cli.console import (
+    say,
+    shopping_study,
+    study_argument,
+    study_file,
+    write,
+)
+
+_MODEL = "local/smollm2-360m"
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
-@click.option("--model", default="local/smollm2-360m", show_default=True, help="The model to ask.")
-def init(folder: Path, model: str) -> None:
+@click.option(
+    "--method",
+    type=click.Choice(["answers", "audit", "checkout"], case_sensitive=False),
+    default="answers",
+    help="A question study (the default), an audit of shopping agents, or a test of a shop.",
+)
+@click.option("--model", help=f"For a question study, the model to ask.  [default: {_MODEL}]")
+def init(folder: Path, method: str, model: str | None) -> None:
     """Write a small working study into DIR.
 
     \b
     Example:
       answerprobe init museums
       answerprobe init museums --model openai/gpt-5
+      answerprobe init round-one --method audit
     """
-    from answerprobe.plan.starter import write_starter
+    if method == "answers":
+        from answerprobe.plan.starter import write_starter
 
-    study = write_starter(folder, model)
+        study = write_starter(folder, _MODEL if model is None else model)
+    elif model is None:
+        from answerprobe.cli.shopping import Shopping
+
+        study = Shopping(method, folder).init()
+    else:
+        raise click.UsageError("--model is for a question study. Name agents in the study file.")
+    command = "audit next" if method == "audit" else "run"
     write([f"{study}\n"])
-    say(f'Edit the study and its files, or try it as it is: answerprobe run "{study}"')
+    say(f'Edit the study and its files, or try it as it is: answerprobe {command} "{study}"')
 
 
 @click.command()
@@ -36,6 +59,9 @@ def check(study: Path) -> None:
     Example:
       answerprobe check museums.toml
     """
+    if shopping := shopping_study(study):
+        shopping.check()
+        return
     from answerprobe.collect.progress import Progress
     from answerprobe.plan import setup_from_file
     from answerprobe.report import forecast_text
@@ -59,11 +85,15 @@ def register(study: Path) -> None:
     Example:
       answerprobe register museums.toml
     """
-    from answerprobe import Study
+    if shopping := shopping_study(study):
+        seal, archive = shopping.register()
+    else:
+        from answerprobe import Study
 
-    loaded = Study.load(study_file(study))
-    write([loaded.register() + "\n"])
-    say(f"The plan is registered in {loaded.archive}. Publish this seal before you collect.")
+        loaded = Study.load(study_file(study))
+        seal, archive = loaded.register(), loaded.archive
+    write([seal + "\n"])
+    say(f"The plan is registered in {archive}. Publish this seal before you collect.")
 
 
 COMMANDS = (init, check, register)

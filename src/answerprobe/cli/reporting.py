@@ -1,7 +1,7 @@
 """Commands that give out findings and tables. STUDY may be a study file or an archive."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,15 +10,17 @@ import click
 from answerprobe.cli.console import (
     archive_file,
     output_option,
+    private_option,
     require_replaceable,
     say,
+    shopping_study,
     study_argument,
     write,
 )
 from answerprobe.errors import InputError
 
 if TYPE_CHECKING:
-    from answerprobe.ledger import Ledger
+    from answerprobe.registration import Amendment, Registration
 
 _Command = Callable[..., None]
 
@@ -41,7 +43,8 @@ def _chosen(form: str | None, output: Path | None, formats: dict[str, str]) -> A
 @study_argument
 @_format_option(_REPORTS)
 @output_option
-def report(study: Path, form: str | None, output: Path | None) -> None:
+@private_option
+def report(study: Path, form: str | None, output: Path | None, private: bool) -> None:
     """Print the findings.
 
     The HTML report is one file that needs no network. It adds plots and the answers themselves.
@@ -52,6 +55,15 @@ def report(study: Path, form: str | None, output: Path | None) -> None:
       answerprobe report museums.toml -o museums.html
       answerprobe report archive/museums.sqlite --format json
     """
+    chosen = _chosen(form, output, _REPORTS)
+    if shopping := shopping_study(study, private=private):
+        from answerprobe.shopping import reporting
+
+        with shopping.reading() as books:
+            _spare_the_studys_files(output, study, books.registration, books.amendment_entries)
+            write([reporting.report_text(shopping.method, books, chosen, private)], output)
+            shopping.warn_of_edits(books)
+        return
     from answerprobe.ledger import reading
     from answerprobe.plan import setup_from_file
     from answerprobe.report import report_text
@@ -59,8 +71,8 @@ def report(study: Path, form: str | None, output: Path | None) -> None:
 
     path = archive_file(study)
     with reading(path) as (archive, ledger):
-        _spare_the_studys_files(output, study, ledger)
-        write([report_text(archive, ledger, _chosen(form, output, _REPORTS))], output)
+        _spare_the_studys_files(output, study, ledger.registration, ledger.amendment_entries)
+        write([report_text(archive, ledger, chosen)], output)
         if path != study:
             try:
                 setup = in_force(setup_from_file(study), ledger)
@@ -71,60 +83,75 @@ def report(study: Path, form: str | None, output: Path | None) -> None:
 
 @click.command()
 @study_argument
-@click.argument(
-    "table", type=click.Choice(["answers", "claims", "sources", "attempts", "withdrawn"])
-)
+@click.argument("table")
 @_format_option(_TABLES)
 @output_option
-def export(study: Path, table: str, form: str | None, output: Path | None) -> None:
-    """Write a tidy table of answers, claims, sources or attempts.
+@private_option
+def export(study: Path, table: str, form: str | None, output: Path | None, private: bool) -> None:
+    """Write a tidy table.
 
-    `withdrawn` has the answers that amendments took out of the figures.
+    A question study has answers, claims, sources, attempts, and withdrawn: the answers that
+    amendments took out of the figures. A shopping study has runs, and more of its own.
 
     \b
     Example:
       answerprobe export museums.toml answers -o answers.xlsx
       answerprobe export museums.toml claims --format csv
     """
-    from answerprobe.findings import COLUMNS, rows_of
-    from answerprobe.ledger import reading
-    from answerprobe.report import csv_lines, json_lines, xlsx_bytes
-
     form = _chosen(form, output, _TABLES)
     if form == "xlsx" and output is None and sys.stdout.isatty():
         raise click.UsageError("A workbook is not text. Name a file for it with -o.")
+    if shopping := shopping_study(study, private=private):
+        method = shopping.method
+        click.Choice(list(method.columns)).convert(table, None, None)
+        with shopping.reading() as books:
+            _spare_the_studys_files(output, study, books.registration, books.amendment_entries)
+            rows = method.rows(books, table, private)
+            _write_table(table, method.columns_of(table, private), rows, form, output)
+        return
+    from answerprobe.findings import COLUMNS, rows_of
+    from answerprobe.ledger import reading
+
+    click.Choice(list(COLUMNS)).convert(table, None, None)
     with reading(archive_file(study)) as (archive, ledger):
-        _spare_the_studys_files(output, study, ledger)
-        rows = rows_of(archive, ledger, table)
-        if form == "xlsx":
-            _write_bytes(xlsx_bytes(table, COLUMNS[table], rows), output)
-        else:
-            write(csv_lines(COLUMNS[table], rows) if form == "csv" else json_lines(rows), output)
+        _spare_the_studys_files(output, study, ledger.registration, ledger.amendment_entries)
+        _write_table(table, COLUMNS[table], rows_of(archive, ledger, table), form, output)
 
 
-def _spare_the_studys_files(output: Path | None, study: Path, ledger: "Ledger") -> None:
+def _write_table(
+    name: str, columns: Sequence[str], rows: Iterable[Any], form: str, output: Path | None
+) -> None:
+    from answerprobe.report import csv_lines, json_lines, xlsx_bytes
+
+    if form != "xlsx":
+        write(csv_lines(columns, rows) if form == "csv" else json_lines(rows), output)
+    elif output:
+        require_replaceable(output)
+        output.write_bytes(xlsx_bytes(name, columns, rows))
+    else:
+        sys.stdout.buffer.write(xlsx_bytes(name, columns, rows))
+
+
+def _spare_the_studys_files(
+    output: Path | None,
+    study: Path,
+    registration: "Registration",
+    amendments: "Iterable[Amendment]",
+) -> None:
     """A table of facts can have the very name that an export would get."""
     from answerprobe.archive import sha256
     from answerprobe.plan.assemble import as_path
 
     if output is None or not output.is_file():
         return
-    amended = (file for each in ledger.amendments for file in each.amendment.files)
+    amended = (file for each in amendments for file in each.files)
     content = sha256(output.read_bytes())
-    for file in (*ledger.registration.files, *amended):
+    for file in (*registration.files, *amended):
         if (
             file.blob == content
             or (study.parent / as_path(file.path)).resolve() == output.resolve()
         ):
             raise InputError(f"{output} is one of the study's own files. Choose another name.")
-
-
-def _write_bytes(data: bytes, output: Path | None) -> None:
-    if output:
-        require_replaceable(output)
-        output.write_bytes(data)
-    else:
-        sys.stdout.buffer.write(data)
 
 
 COMMANDS = (report, export)

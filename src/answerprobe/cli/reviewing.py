@@ -6,14 +6,20 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from answerprobe.cli.console import archive_file, say, study_argument, study_file, write
+from answerprobe.cli.console import (
+    FILE,
+    archive_file,
+    say,
+    study_argument,
+    study_file,
+    write,
+)
 from answerprobe.errors import InputError
 
 if TYPE_CHECKING:
     from answerprobe.records.reviews import Reviewer
     from answerprobe.review.sheet import Sheet
 
-_FILE = click.Path(path_type=Path, dir_okay=False)
 _BY = click.Choice(["person", "model"])
 _GUIDE = """\
 Give each answer the first of these that applies, by its number or its name:
@@ -32,8 +38,8 @@ _KEYS = dict(re.findall(r"^  (\d) (\w+)", _GUIDE, re.MULTILINE))
 @click.option("--by", type=_BY, help="What the reviewer is.")
 @click.option("--size", type=click.IntRange(1), default=50, show_default=True, help="How many.")
 @click.option("--seed", metavar="TEXT", help="Draw with this seed instead of the registered one.")
-@click.option("--draw", type=_FILE, help="Write the sample as a CSV sheet to fill in, and stop.")
-@click.option("--read", type=_FILE, help="Read a filled-in sheet back.")
+@click.option("--draw", type=FILE, help="Write the sample as a CSV sheet to fill in, and stop.")
+@click.option("--read", type=FILE, help="Read a filled-in sheet back.")
 def review(
     study: Path,
     name: str | None,

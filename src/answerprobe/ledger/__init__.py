@@ -1,15 +1,15 @@
 """The state of each slot, derived from the archive's entries and from nothing else."""
 
+from answerprobe.archive import payload_of
 from answerprobe.ledger.entries import (
     ReadingEntry,
     VerdictsEntry,
     attempt_drafts,
     call_kind,
-    payload_of,
     reading_entry,
     replies_of,
 )
-from answerprobe.ledger.opening import NotRegisteredError, reading
+from answerprobe.ledger.opening import reading
 from answerprobe.ledger.scope import Effect, Scope
 from answerprobe.ledger.stand_ins import stand_in
 from answerprobe.ledger.state import Collected, Score, SlotState
@@ -20,7 +20,6 @@ __all__ = [
     "Collected",
     "Effect",
     "Ledger",
-    "NotRegisteredError",
     "ReadingEntry",
     "Scope",
     "Score",

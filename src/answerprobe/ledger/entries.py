@@ -1,18 +1,12 @@
 """How attempts, readings and verdicts go into entries and come out again."""
 
-from typing import TypeVar
-
-from pydantic import ValidationError
-
 from answerprobe import providers
-from answerprobe.archive import Draft, Entry, Reader
+from answerprobe.archive import Draft, Reader, payload_of
 from answerprobe.records.attempts import AboutAttempt, Attempt, Intent, Reply
 from answerprobe.records.base import Record
 from answerprobe.records.claims import Assessment
 from answerprobe.records.readings import Reading
 from answerprobe.records.reviews import Adjudication
-
-Payload = TypeVar("Payload", bound=Record)
 
 
 class ReadingEntry(AboutAttempt):
@@ -49,15 +43,6 @@ def attempt_drafts(attempt: Attempt, reading: Reading, blobs: list[bytes]) -> li
 def reading_entry(attempt: Attempt, reading: Reading) -> ReadingEntry:
     about = {field: getattr(attempt, field) for field in AboutAttempt.model_fields}
     return ReadingEntry(**about, version=providers.VERSION, reading=reading)
-
-
-def payload_of(archive: Reader, entry: Entry | int, model: type[Payload]) -> Payload:
-    """Return the payload of an entry, given as itself or by its number."""
-    entry = archive.entry(entry) if isinstance(entry, int) else entry
-    try:
-        return model.model_validate(entry.payload)
-    except ValidationError:
-        raise archive.damaged(f"entry {entry.seq} ({entry.kind}) is malformed") from None
 
 
 def require_well_formed(archive: Reader) -> None:

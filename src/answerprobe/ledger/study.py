@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Self
 
-from answerprobe.archive import WITHHOLDING, Entry, Reader, canonical
+from answerprobe.archive import WITHHOLDING, Entry, Reader, canonical, payload_of
 from answerprobe.errors import InputError
-from answerprobe.ledger.entries import VerdictsEntry, payload_of
+from answerprobe.ledger.entries import VerdictsEntry
 from answerprobe.ledger.scope import Effect, Scope
 from answerprobe.ledger.spending import Spending
 from answerprobe.ledger.stand_ins import stand_in
@@ -15,7 +15,7 @@ from answerprobe.ledger.state import Collected, SlotState
 from answerprobe.plan import Plan, RunSettings
 from answerprobe.records.conditions import JUDGE, Sent
 from answerprobe.records.reviews import Review
-from answerprobe.registration import Amendment, Registration
+from answerprobe.registration import Amendment, registration_in
 
 METHOD = "answers"
 
@@ -33,11 +33,7 @@ class Ledger:
 
     def __init__(self, archive: Reader, first: Entry) -> None:
         """Start from the registration. `catch_up` takes in the rest."""
-        if first.withheld or first.kind != "registration":
-            raise archive.damaged("entry 1 is not a whole registration")
-        self.registration = payload_of(archive, first, Registration)
-        if self.registration.method != METHOD:
-            raise InputError(f"{archive.path} holds a kind of study that needs a newer release.")
+        self.registration = registration_in(archive, first, METHOD)
         self.registered_at = datetime.fromisoformat(first.time)
         plan = _plan(archive, self.registration.plan)
         self.scopes = [Scope(plan, self.registration.rules, self.registered_at)]
@@ -78,6 +74,10 @@ class Ledger:
     @property
     def slots(self) -> dict[str, SlotState]:
         return self.scope.slots
+
+    @property
+    def amendment_entries(self) -> list[Amendment]:
+        return [each.amendment for each in self.amendments]
 
     @property
     def reported(self) -> list[Scope]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt
 
@@ -25,6 +25,7 @@ from answerprobe.records.base import Record, Text, listed
 from answerprobe.records.conditions import JUDGE
 from answerprobe.records.facts import Fact
 from answerprobe.records.questions import QuestionSet
+from answerprobe.registration import METHODS
 
 MAX_SLOTS = 2_000_000
 
@@ -59,6 +60,10 @@ def archive_path(folder: Path, name: str, named: str | None) -> Path:
     return (folder / as_path(named or f"archive/{name.strip()}.sqlite")).resolve()
 
 
+def amendments_path(folder: Path, name: str, named: str | None) -> Path:
+    return (folder / as_path(named or f"amendments/{name}")).resolve()
+
+
 def as_path(written: str) -> Path:
     """Let a study that was written on Windows open anywhere."""
     return Path(written.strip().replace("\\", "/").replace("\0", ""))
@@ -70,12 +75,19 @@ def _file_name(name: str) -> str:
     return name
 
 
+def _method(name: str) -> str:
+    if name.lower() not in METHODS:
+        raise ValueError(f"must be one of {', '.join(METHODS)}")
+    return name
+
+
 Paths = Annotated[tuple[Text, ...], BeforeValidator(listed)]
+StudyName = Annotated[Text, AfterValidator(_file_name)]
 
 
 class _StudyFile(Record):
-    name: Annotated[Text, AfterValidator(_file_name)]
-    method: Literal["answers"] = "answers"
+    name: StudyName
+    method: Annotated[Text, AfterValidator(_method)] = "answers"
     questionsets: Annotated[Paths, Field(min_length=1)]
     references: Paths = ()
     repeats: Annotated[StrictInt, Field(ge=1, le=MAX_SLOTS)] = 1
@@ -136,15 +148,13 @@ def assemble(
         attempts=head.collection.attempts,
         budget=head.collection.budget,
     )
-    archive = archive_path(folder, head.name, head.archive)
-    amendments = (folder / as_path(head.amendments or f"amendments/{head.name}")).resolve()
     return Setup(
         name=study.name,
         plan=plan,
         settings=settings,
         collection=head.collection,
-        archive=archive,
-        amendments=amendments,
+        archive=archive_path(folder, head.name, head.archive),
+        amendments=amendments_path(folder, head.name, head.amendments),
     )
 
 

@@ -16,6 +16,7 @@ from answerprobe.plan.assemble import Document, Setup, archive_path, as_path, as
 from answerprobe.plan.mistakes import Mistakes
 from answerprobe.plan.sheets import COLUMNS, REQUIRED, entry_of
 from answerprobe.records.base import listed
+from answerprobe.registration import require_method
 from answerprobe.tables import is_table, read_table
 from answerprobe.tables.text import decode, read_bytes
 
@@ -33,7 +34,8 @@ _SLIPS = {
 def setup_from_file(path: Path) -> Setup:
     """Return the study at `path`, or raise an InputError that lists all of its mistakes."""
     mistakes = Mistakes()
-    content, data = _study_file(path)
+    content, data = read_study(path)
+    require_method(path, method_in(data), "answers")
     files = {path.name: content}
 
     def documents(key: shipped.Folder, entries: Entries) -> Iterable[Document]:
@@ -118,13 +120,17 @@ def setup_from_code(
 
 def archive_of(path: Path) -> Path:
     """Return where the study at `path` keeps its archive, whatever else is wrong with it."""
-    _, data = _study_file(path)
+    _, data = read_study(path)
     if "name" not in data:
         raise InputError(f"{path}: name: is missing; is this a study file?")
     return archive_path(path.parent, str(data["name"]), str(data.get("archive", "")))
 
 
-def _study_file(path: Path) -> tuple[bytes, dict[str, Any]]:
+def method_in(study: Mapping[str, Any]) -> str:
+    return str(study.get("method", "answers")).strip().lower()
+
+
+def read_study(path: Path) -> tuple[bytes, dict[str, Any]]:
     try:
         return read_toml(path)
     except InputError as error:

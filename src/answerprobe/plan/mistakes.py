@@ -14,6 +14,8 @@ Model = TypeVar("Model", bound=BaseModel)
 _MOST_SHOWN = 200
 _WORDING = {
     "missing": "is missing",
+    "union_tag_not_found": "is missing",
+    "model_attributes_type": "must be a table of keys and values",
     "string_type": "must be text in quotes",
     "string_too_short": "is empty",
     "string_unicode": "is not valid Unicode text",
@@ -51,12 +53,10 @@ class Mistakes:
         except ValidationError as invalid:
             errors = invalid.errors()
         for error in errors:
-            where = error["loc"]
             # A list whose only item is bad is reported as empty too, which would mislead.
             if error["type"] == "too_short" and error["input"]:
                 continue
-            field = ".".join(step for step in where if isinstance(step, str))
-            self.add(place, field, _message(model, error))
+            self.add(place, _field(data, error), _message(model, error))
         return None
 
     def suggestion(self, word: str, known: Iterable[str]) -> str:
@@ -77,25 +77,55 @@ def _suggestion(word: str, known: Iterable[str]) -> str:
     return f'; did you mean "{nearest[0]}"?' if nearest else ""
 
 
+def _field(data: Any, error: ErrorDetails) -> str:
+    """Name the place as its author sees it, as in `task 2 (cable): rule 1: amount`."""
+    words, steps = "", error["loc"]
+    for depth, step in enumerate(steps, 1):
+        if isinstance(step, int):
+            if isinstance(data, list) and step < len(data) and isinstance(data[step], dict):
+                data = data[step]
+                name = f" ({data['id']})" if isinstance(data.get("id"), str) else ""
+                words = f"{words.removesuffix('.').removesuffix('s')} {step + 1}{name}: "
+        elif isinstance(data, dict) and step in data:
+            data, words = data[step], f"{words}{step}."
+        elif error["type"] == "missing" and depth == len(steps):
+            words += step  # any other step that is not in the data names a member of a union
+    if error["type"].startswith("union_tag"):
+        words += error["ctx"]["discriminator"].strip("'")
+    return words.rstrip(".: ")
+
+
 def _message(model: type[BaseModel], error: ErrorDetails) -> str:
     if isinstance(error["input"], ValueError):  # stands in for a value that could not be read
         return str(error["input"])
     if error["type"] == "extra_forbidden":
         *path, key = error["loc"]
-        known = _keys_at(model, path)
-        return "unknown key" + (_suggestion(str(key), known) or f"; known are {', '.join(known)}")
+        return "unknown key" + _nearest(str(key), _keys_at(model, path))
+    if error["type"] == "union_tag_invalid":
+        known = error["ctx"]["expected_tags"].replace("'", "").split(", ")
+        return "is not known" + _nearest(str(error["ctx"]["tag"]), known)
     plain = error["msg"].removeprefix("Value error, ").replace("Input should", "must")
     return _WORDING.get(error["type"], plain)
 
 
+def _nearest(word: str, known: list[str]) -> str:
+    return _suggestion(word, known) or f"; known are {', '.join(known)}"
+
+
 def _keys_at(model: type[BaseModel], path: Sequence[str | int]) -> list[str]:
-    for step in path:
-        if isinstance(step, str):
-            model = _model_in(model.model_fields[step].annotation) or model
-    return list(model.model_fields)
+    models = [model]
+    for step in (step for step in path if isinstance(step, str)):
+        tagged = [each for each in models if len(models) > 1 and _has_tag(each, step)]
+        fields = (each.model_fields[step] for each in models if step in each.model_fields)
+        models = tagged or [m for each in fields for m in _models_in(each.annotation)] or models
+    return list(dict.fromkeys(key for each in models for key in each.model_fields))
 
 
-def _model_in(annotation: Any) -> type[BaseModel] | None:
+def _has_tag(model: type[BaseModel], tag: str) -> bool:
+    return any(tag in get_args(field.annotation) for field in model.model_fields.values())
+
+
+def _models_in(annotation: Any) -> list[type[BaseModel]]:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        return annotation
-    return next(filter(None, map(_model_in, get_args(annotation))), None)
+        return [annotation]
+    return [model for each in get_args(annotation) for model in _models_in(each)]

@@ -2,7 +2,12 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 from typing import Any
+
+from answerprobe.errors import InputError, PlanChangedError
+
+_MOST_DIFFERENCES = 50
 
 Outline = Mapping[str, Mapping[str, Any]]
 """A plan as named parts with their fields, such as `{"fact harbour.adult": {"value": ...}}`."""
@@ -21,6 +26,30 @@ def differences(registered: Outline, current: Outline) -> Iterator[str]:
                 was, now = old.get(field), new.get(field)
                 if was != now:
                     yield f"{part}: {field} was {_shown(was)} and is now {_shown(now)}"
+
+
+def require_same(
+    registered: Outline, current: Outline, name: str, registered_at: datetime, *, amended: bool
+) -> None:
+    """Raise a PlanChangedError that names each edit to the study that is called `name`."""
+    if changes := list(differences(registered, current)):
+        if len(changes) > _MOST_DIFFERENCES:
+            changes[_MOST_DIFFERENCES:] = [f"and {len(changes) - _MOST_DIFFERENCES:,} more"]
+        raise PlanChangedError(
+            f"{name} differs from the plan registered on "
+            f"{registered_at:%Y-%m-%d}{' and amended since' * amended}:\n"
+            + "".join(f"  {change}\n" for change in changes)
+            + "Restore it, or record the change: answerprobe amend STUDY --from-edits --reason TEXT"
+        )
+
+
+def require_same_rules(name: str, registered: Mapping[str, str], own: Mapping[str, str]) -> None:
+    if registered != own:
+        raise InputError(
+            f"{name} follows the rule versions {registered}, and this release has {own}. One "
+            "figure never mixes versions. Go on with the earlier release, or score everything "
+            "again: answerprobe amend STUDY --from-edits --reason TEXT"
+        )
 
 
 def _shown(value: object) -> str:

@@ -3,9 +3,11 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from pathlib import Path
 
 from answerprobe.archive import Reader
+from answerprobe.errors import InputError
 from answerprobe.registration.freeze import RegisteredFile
 
 
@@ -20,6 +22,14 @@ def file_faults(archive: Reader, folder: Path, files: Iterable[RegisteredFile]) 
                 f"{path} was edited after it was archived. Move it away, and "
                 "`answerprobe amend STUDY --restore` writes it again."
             )
+
+
+def dated_file(folder: Path, number: int, now: datetime) -> Path:
+    """Return where an amendment is to be written."""
+    dated = folder / f"{number:03}-{now:%Y-%m-%d}.toml"
+    if dated.exists():
+        raise InputError(f"The amendment is to be written as {dated}. Move that file away.")
+    return dated
 
 
 def restore_files(archive: Reader, folder: Path, files: Iterable[RegisteredFile]) -> list[Path]:

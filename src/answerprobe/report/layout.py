@@ -7,17 +7,17 @@ from decimal import Decimal
 from answerprobe.records.conditions import Conditions, Location, Sent
 from answerprobe.terminal import escaped
 
-_WIDTH = 96
+WIDTH = 96
 _LABEL = 16
 
 
 def field(label: str, text: str) -> str:
     """Return an indented line with its label in a column of its own."""
-    return _wrapped(text, f"  {label:<{_LABEL - 3}} ")
+    return wrapped(text, f"  {label:<{_LABEL - 3}} ")
 
 
 def bullet(text: str) -> str:
-    return _wrapped(text, "  - ")
+    return wrapped(text, "  - ")
 
 
 def page(*blocks: list[str]) -> str:
@@ -52,10 +52,10 @@ def dollars(amount: Decimal) -> str:
     return f"${amount:,.4f}" if 0 < amount < 1 else f"${amount:,.2f}"
 
 
-def _wrapped(text: str, first: str) -> str:
+def wrapped(text: str, first: str) -> str:
     return textwrap.fill(
         text,
-        _WIDTH,
+        WIDTH,
         initial_indent=first,
         subsequent_indent=" " * len(first),
         break_long_words=False,

@@ -2,19 +2,22 @@
 
 import re
 from collections import Counter, deque
-from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from answerprobe import providers
-from answerprobe.archive import Entry, Reader, check_chain
+from answerprobe.archive import Entry, Reader, is_zip
 from answerprobe.errors import InputError
-from answerprobe.findings import archived_form
+from answerprobe.findings import archived_form, findings_of
 from answerprobe.ledger import Ledger, ReadingEntry, Scope, SlotState, VerdictsEntry, payload_of
 from answerprobe.providers.body import Json, parse
 from answerprobe.records.attempts import Attempt
 from answerprobe.records.conditions import Conditions, Sent
+from answerprobe.review.bundle import members, own_files
+from answerprobe.review.contents import check_contents, reports_on
 from answerprobe.review.mismatches import mismatches
 from answerprobe.review.published import PublishedReport
+from answerprobe.review.verification import Verification, checking_reports, verified_chain
 from answerprobe.scoring import (
     adjudicated,
     library_versions,
@@ -27,72 +30,41 @@ from answerprobe.terminal import counted
 
 _READING_AFTER = {"attempt": "reading", "judge_attempt": "judge_reading"}
 _WITHHELD, _OTHER_VERSION = "withheld", "from another version of the rules"
+_REQUIRED = ("study", "seal", "amendments", "assistants", "as_registered")
+_WORDING = ("notes", "limits")
+"""Later releases may word these otherwise. They repeat what the figures hold."""
+_LOST_BY_WITHHOLDING = re.compile(
+    r"\.(sources|overlaps|search_failed|withheld|note)\b|\.adjudications\[\d+\]\.reason"
+)
 
 
-@dataclass(kw_only=True)
-class Verification:
-    """What was checked, and what could not be."""
+def verify(archive: Reader, seal: str | None, report: Path | None) -> tuple[Verification, Ledger]:
+    """Check an archive or a bundle, and a JSON report if one is given.
 
-    seal: str
-    entries: int
-    blobs: int
-    withheld: int
-    after_seal: dict[str, int]
-    """The entries, by kind, that came after the seal that was given."""
-    findings: int = 0
-    """Archived sets of figures that were added up again from the verdicts."""
-    readings: int = 0
-    """Readings that were derived again from the raw bytes."""
-    verdicts: int = 0
-    """Sets of verdicts on an answer that were derived again from its reading."""
-    reports: int = 0
-    """JSON reports that match the archive."""
-    unchecked: list[str] = field(default_factory=list)
-    """A sentence for each thing that could not be derived again."""
-
-
-def verify_archive(
-    archive: Reader, seal: str | None, reports: list[PublishedReport]
-) -> tuple[Verification, Ledger]:
-    """Raise ArchiveError at the first thing that does not hold."""
-    chain = check_chain(archive, None if seal is None else _seal(seal))
+    Raise ArchiveError at the first thing that does not hold.
+    """
+    reports = reports_on(archive, report, _REQUIRED)
+    done = verified_chain(archive, seal)
     ledger = Ledger.begin(archive)
     assert ledger is not None
-    audit, due = _Audit(archive, ledger), list(reports)
-    unchecked: list[str] = []
+    audit = _Audit(archive, ledger)
 
-    def check_reports() -> None:
-        for report in [each for each in due if each.seal == ledger.seal]:
-            unchecked.extend(report.check(ledger, withheld=chain.withheld > 0))
-            due.remove(report)
+    def check(report: PublishedReport) -> None:
+        # A report made before the withholding had the withheld sources and notes to go by.
+        earlier = done.withheld and not ledger.withholdings
+        lost = _LOST_BY_WITHHOLDING if earlier else None
+        done.unchecked += report.check(findings_of(ledger).to_dict(), _WORDING, lost)
+        done.reports += 1
 
-    for entry in ledger.replay(archive):
-        check_reports()
+    for entry in checking_reports(ledger.replay(archive), ledger.seal, reports, check):
         audit.check(entry)
     audit.require_complete()
-    check_reports()
-    for report in due:
-        raise report.unknown_seal()
-    done = Verification(
-        seal=chain.seal,
-        entries=chain.entries,
-        blobs=chain.blobs,
-        withheld=chain.withheld,
-        after_seal=dict(chain.later),
-        reports=len(reports),
-        unchecked=audit.unchecked() + unchecked,
-        findings=audit.done["findings"],
-        readings=audit.done["readings"],
-        verdicts=audit.done["verdicts"],
-    )
+    done.unchecked[:0] = audit.unchecked()
+    done.findings, done.readings = audit.done["findings"], audit.done["readings"]
+    done.verdicts = audit.done["verdicts"]
+    if is_zip(archive.path):
+        check_contents(archive, done, reports, members(archive, ledger), own_files(ledger))
     return done, ledger
-
-
-def _seal(typed: str) -> str:
-    digits = typed.strip().lower().removeprefix("sha256:")
-    if not re.fullmatch("[0-9a-f]{64}", digits):
-        raise InputError('A seal is "sha256:" and 64 hexadecimal digits. Give the whole of it.')
-    return f"sha256:{digits}"
 
 
 def _has_conditions(body: Json, assistant: Conditions, stated: Sent | None) -> bool:

@@ -3,50 +3,59 @@
 import csv
 import hashlib
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
 from answerprobe.archive import Reader
 from answerprobe.archive.packed import MEMBER, is_zip, member, member_names
 from answerprobe.errors import ArchiveError, InputError
-from answerprobe.ledger import Ledger
-from answerprobe.review.audit import Verification, verify_archive
-from answerprobe.review.bundle import FINDINGS, PLAN, archived_files, members
+from answerprobe.review.packing import FINDINGS, PLAN, Members
 from answerprobe.review.published import MEGABYTES, PublishedReport
+from answerprobe.review.verification import Verification
 from answerprobe.tables.text import decode, read_bytes
 
 
-def verify(archive: Reader, seal: str | None, report: Path | None) -> tuple[Verification, Ledger]:
-    """Check an archive or a bundle, and a JSON report if one is given."""
-    bundled = member_names(archive.path) if is_zip(archive.path) else []
+def reports_on(archive: Reader, given: Path | None, keys: Sequence[str]) -> list[PublishedReport]:
+    """Return a bundle's own JSON report and then the given one. Each must have these `keys`."""
     reports = []
-    if FINDINGS in bundled:
+    if is_zip(archive.path) and FINDINGS in member_names(archive.path):
         with member(archive.path, FINDINGS) as file:
             text = file.read(MEGABYTES * 10**6).decode(errors="replace")
-        reports.append(PublishedReport(f"{FINDINGS} in {archive.path}", text))
-    if report:
+        reports.append(PublishedReport(f"{FINDINGS} in {archive.path}", text, keys))
+    if given:
         try:
-            text = decode(read_bytes(report, MEGABYTES), report)
+            text = decode(read_bytes(given, MEGABYTES), given)
         except InputError as error:
-            raise InputError(f"{report}: {error}") from None
-        reports.append(PublishedReport(str(report), text))
-    done, ledger = verify_archive(archive, seal, reports)
-    if FINDINGS in bundled and reports[0].seal != ledger.seal:
+            raise InputError(f"{given}: {error}") from None
+        reports.append(PublishedReport(str(given), text, keys))
+    return reports
+
+
+def check_contents(
+    archive: Reader,
+    done: Verification,
+    reports: Sequence[PublishedReport],
+    made: Members,
+    fixed: Container[str],
+) -> None:
+    """Hold a bundle to the members that this release would make. The `fixed` ones cannot differ."""
+    bundled = member_names(archive.path)
+    if FINDINGS in bundled and reports[0].seal != done.seal:
         raise ArchiveError(f"{FINDINGS} in {archive.path} is older than the archive beside it.")
-    if other := list(_unconfirmed(archive, ledger, bundled)):
+    if other := list(_unconfirmed(archive, bundled, made, fixed)):
         done.unchecked.append(
             f"This release would not make these files of the bundle as they are: "
             f"{', '.join(other[:20])}. Make your own with `report`, and run none of them."
         )
-    if bundled and (gone := sorted(members(archive, ledger).keys() - set(bundled))):
+    if gone := sorted(made.keys() - set(bundled)):
         done.unchecked.append(f"The bundle lacks {', '.join(gone[:20])}.")
-    return done, ledger
 
 
-def _unconfirmed(archive: Reader, ledger: Ledger, names: Iterable[str]) -> Iterator[str]:
+def _unconfirmed(
+    archive: Reader, names: Iterable[str], made: Members, fixed: Container[str]
+) -> Iterator[str]:
     """Raise for a file that contradicts the archive. Yield those that a release may word anew."""
-    made, fixed = members(archive, ledger), archived_files(ledger)
     for name in (name for name in names if name not in (MEMBER, FINDINGS)):
         if name not in made:
             yield name

@@ -1,14 +1,27 @@
 """What `verify` and `amend` print."""
 
+from collections.abc import Sequence
+
 from answerprobe.ledger import Effect
 from answerprobe.report.layout import bullet, field, page
-from answerprobe.review.audit import Verification
+from answerprobe.review.verification import Verification
 from answerprobe.terminal import counted
 
 _MOST_CHANGES = 50
 
 
-def verification_text(done: Verification, *, seal_given: bool) -> str:
+def derivations(done: Verification) -> dict[str, str]:
+    return {
+        "figures": f"{counted(done.findings, 'archived set')} added up again from the verdicts",
+        "verdicts": (
+            f"{counted(done.readings, 'attempt')} read again from the raw bytes; "
+            f"{counted(done.verdicts, 'set')} of verdicts derived again from them"
+        ),
+    }
+
+
+def verification_text(done: Verification, derived: dict[str, str], *, seal_given: bool) -> str:
+    """`derived` says what the study's own method derived again."""
     withheld = f"; {done.withheld:,} of the payloads are withheld" * bool(done.withheld)
     if not seal_given:
         given = "none, so a cut or rebuilt chain would not show; pass the published one with --seal"
@@ -20,11 +33,7 @@ def verification_text(done: Verification, *, seal_given: bool) -> str:
     entries = f"{done.entries:,} {'entry' if done.entries == 1 else 'entries'}"
     lines = {
         "chain": f"{entries} and {counted(done.blobs, 'blob')}{withheld}",
-        "figures": f"{counted(done.findings, 'archived set')} added up again from the verdicts",
-        "verdicts": (
-            f"{counted(done.readings, 'attempt')} read again from the raw bytes; "
-            f"{counted(done.verdicts, 'set')} of verdicts derived again from them"
-        ),
+        **derived,
         "reports": done.reports and f"{counted(done.reports, 'JSON report')} held to the archive",
         "plan": "is taken as archived; the files registered with it are not parsed again",
         "seal": done.seal,
@@ -36,13 +45,15 @@ def verification_text(done: Verification, *, seal_given: bool) -> str:
     )
 
 
+def change_lines(changes: Sequence[str]) -> list[str]:
+    more = [f"and {len(changes) - _MOST_CHANGES:,} more"] * (len(changes) > _MOST_CHANGES)
+    return [field("change", change) for change in [*changes[:_MOST_CHANGES], *more]]
+
+
 def effect_lines(effect: Effect, seen: int) -> list[str]:
-    changes = list(effect.changes[:_MOST_CHANGES])
-    if more := len(effect.changes) - len(changes):
-        changes.append(f"and {more:,} more")
     lapsed = f"; the adjudications of {effect.lapsed:,} lapse" * bool(effect.lapsed)
     return [
-        *(field("change", change) for change in changes),
+        *change_lines(effect.changes),
         field("new slots", f"{effect.new_slots:,}"),
         field("verdicts", f"to redo for {counted(effect.rescored, 'answer')}{lapsed}"),
         field("withdrawn", f"{counted(effect.withdrawn, 'answer')}, kept in the archive"),

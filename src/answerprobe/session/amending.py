@@ -10,7 +10,7 @@ from answerprobe.errors import ArchiveError, InputError
 from answerprobe.ledger import Ledger, Scope, reading
 from answerprobe.plan import Setup
 from answerprobe.plan.amendments import Proposal, amendment_file, checked_plan, read_amendment
-from answerprobe.registration import amendment_draft, restore_files
+from answerprobe.registration import amendment_draft, dated_file, restore_files
 from answerprobe.scoring import read_again, rule_versions, score_pending, unread_attempts
 from answerprobe.session.in_force import (
     amendment_files,
@@ -52,9 +52,7 @@ class Amending:
     def commit(self) -> tuple[Path, str]:
         """Archive the amendment, write its file and score again. Return the file and the seal."""
         ledger, folder, now = self._ledger, self._setup.amendments, datetime.now(UTC)
-        dated = folder / f"{len(ledger.amendments) + 1:03}-{now:%Y-%m-%d}.toml"
-        if dated.exists():
-            raise InputError(f"The amendment is to be written as {dated}. Move that file away.")
+        dated = dated_file(folder, len(ledger.amendments) + 1, now)
         with Writer(self._setup.archive) as archive:
             if next(archive.entries(after=ledger.last), None):
                 raise ArchiveError(f"{archive.path} grew meanwhile. Try the amendment again.")

@@ -9,10 +9,9 @@ from answerprobe.ledger import Ledger
 from answerprobe.plan import Assistant, Connection, Plan, RunSettings, Setup
 from answerprobe.plan.rules import assistant_mistakes
 from answerprobe.plan.settings import AssistantConnection
-from answerprobe.records.conditions import JUDGE, Conditions
-from answerprobe.registration import Outline, RegisteredFile, differences, file_faults, with_edits
-
-_MOST_DIFFERENCES = 50
+from answerprobe.records.conditions import Conditions
+from answerprobe.registration import Outline, RegisteredFile, file_faults, require_same, with_edits
+from answerprobe.scoring import judge_conditions
 
 
 def in_force(setup: Setup, ledger: Ledger) -> Setup:
@@ -33,30 +32,22 @@ def require_unedited(setup: Setup, ledger: Ledger, plan: Plan) -> None:
     if setup.plan == plan:
         return
     edited = with_edits(plan.outline(), ledger.plan.outline(), edited_outline(setup, ledger))
-    if changes := list(differences(plan.outline(), edited)):
-        if len(changes) > _MOST_DIFFERENCES:
-            changes[_MOST_DIFFERENCES:] = [f"and {len(changes) - _MOST_DIFFERENCES:,} more"]
-        amended = " and amended since" * bool(ledger.amendments)
-        raise PlanChangedError(
-            f"{setup.name} differs from the plan registered on "
-            f"{ledger.registered_at:%Y-%m-%d}{amended}:\n"
-            + "".join(f"  {change}\n" for change in changes)
-            + "Restore it, or record the change: answerprobe amend STUDY --from-edits --reason TEXT"
-        )
+    amended = bool(ledger.amendments)
+    require_same(plan.outline(), edited, setup.name, ledger.registered_at, amended=amended)
 
 
 def settings_for(
     plan: Plan, setup: Setup, ledger: Ledger, proposed: dict[str, Connection]
 ) -> RunSettings:
     """An amendment file's connection settings hold until the study file has the same entry."""
-    written = {each.id: each for each in _callees(setup.plan)}
+    written = {each.id: each for each in callees(setup.plan)}
     amended = {
         id: Connection(**fields)
         for each in ledger.amendments
         for id, fields in (each.amendment.settings or {}).items()
     } | proposed
     connections = []
-    for callee in _callees(plan):
+    for callee in callees(plan):
         if callee.id in amended and written.get(callee.id) != callee:
             own = amended[callee.id]
         else:
@@ -86,6 +77,6 @@ def require_amendment_files(archive: Reader, ledger: Ledger, folder: Path) -> No
         raise PlanChangedError("\n".join(faults))
 
 
-def _callees(plan: Plan) -> list[Conditions]:
-    judge = [Conditions(id=JUDGE, search=False, **dict(plan.judge))] if plan.judge else []
+def callees(plan: Plan) -> list[Conditions]:
+    judge = [judge_conditions(plan.judge)] if plan.judge else []
     return [each for each in plan.assistants if each.access == "api"] + judge

@@ -17,14 +17,18 @@ from answerprobe.collect.keys import Scrubber
 from answerprobe.collect.progress import Progress
 from answerprobe.errors import InputError
 from answerprobe.findings import Findings, archived_form, findings_of
-from answerprobe.ledger import METHOD, Ledger, NotRegisteredError, reading
+from answerprobe.ledger import METHOD, Ledger, reading
 from answerprobe.plan import Setup, in_asking_order, slots_of
 from answerprobe.records.conditions import JUDGE
 from answerprobe.records.slots import Slot
-from answerprobe.registration import registration_draft, restore_files
+from answerprobe.registration import (
+    NotRegisteredError,
+    registration_draft,
+    require_same_rules,
+    restore_files,
+)
 from answerprobe.scoring import (
     brief,
-    judge_conditions,
     library_versions,
     rule_versions,
     score_at_once,
@@ -32,6 +36,7 @@ from answerprobe.scoring import (
 )
 from answerprobe.session.in_force import (
     amendment_files,
+    callees,
     in_force,
     is_mid_amendment,
     require_amendment_files,
@@ -66,9 +71,7 @@ class Session:
             require_amendment_files(archive, self.ledger, setup.amendments)
             self.setup = in_force(setup, self.ledger)
             _require_same_rules(self.ledger, setup.name)
-        plan = self.setup.plan
-        self._callees = [each for each in plan.assistants if each.access == "api"]
-        self._callees += [judge_conditions(plan.judge)] if plan.judge else []
+        self._callees = callees(self.setup.plan)
         require_prices(setup.name, self._callees, self.setup.settings)
 
     def forecasts(self) -> list[Forecast]:
@@ -201,9 +204,4 @@ def _is_concluded(ledger: Ledger) -> bool:
 
 
 def _require_same_rules(ledger: Ledger, name: str) -> None:
-    if ledger.rules != (rules := rule_versions(ledger.plan)):
-        raise InputError(
-            f"{name} follows the rule versions {ledger.rules}, and this release has {rules}. One "
-            "figure never mixes versions. Go on with the earlier release, or score everything "
-            "again: answerprobe amend STUDY --from-edits --reason TEXT"
-        )
+    require_same_rules(name, ledger.rules, rule_versions(ledger.plan))

@@ -22,7 +22,7 @@ def write_starter(folder: Path, model: str) -> Path:
     }
     if all(objections.values()):
         raise InputError("; ".join(" ".join(each) for each in objections[False]) + ".")
-    name = re.sub(r"[^\w-]+", "-", folder.resolve().name).strip("-") or "study"
+    name = name_for(folder)
     fields = {
         "name": name,
         "id": re.sub(r"[^\w.]+", "-", model.rpartition("/")[2]).strip("-.") or "assistant",
@@ -31,15 +31,27 @@ def write_starter(folder: Path, model: str) -> Path:
         "api_base": ("# " if route.api_base else "") + 'api_base = "http://localhost:8000/v1"',
     }
     targets = {
-        "study.toml": folder / f"{name}.toml",
-        "questions.toml": folder / f"questionsets/{name}.en.toml",
-        "facts.toml": folder / f"references/{name}.toml",
+        f"{name}.toml": "study.toml",
+        f"questionsets/{name}.en.toml": "questions.toml",
+        f"references/{name}.toml": "facts.toml",
     }
-    if taken := [str(target) for target in targets.values() if target.exists()]:
+    texts = {
+        path: files(__name__).joinpath(own).read_text("utf-8") for path, own in targets.items()
+    }
+    return write_new(folder, {path: Template(t).substitute(fields) for path, t in texts.items()})
+
+
+def name_for(folder: Path) -> str:
+    return re.sub(r"[^\w-]+", "-", folder.resolve().name).strip("-") or "study"
+
+
+def write_new(folder: Path, texts: dict[str, str]) -> Path:
+    """Write files, by their paths in `folder`, unless one exists. Return the first one's path."""
+    targets = {folder / path: text for path, text in texts.items()}
+    if taken := [str(target) for target in targets if target.exists()]:
         raise InputError(f"Nothing was written, because there is already {' and '.join(taken)}.")
-    for data in ("questionsets", "references", "archive", "amendments"):
-        (folder / data).mkdir(parents=True, exist_ok=True)
-    for template, target in targets.items():
-        text = files(__name__).joinpath(template).read_text("utf-8")
-        target.write_text(Template(text).substitute(fields), "utf-8")
-    return targets["study.toml"]
+    for each in (folder / "archive", folder / "amendments", *(path.parent for path in targets)):
+        each.mkdir(parents=True, exist_ok=True)
+    for target, text in targets.items():
+        target.write_text(text, "utf-8")
+    return next(iter(targets))

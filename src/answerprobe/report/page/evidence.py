@@ -4,8 +4,8 @@ import base64
 import gzip
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import TypedDict
+from dataclasses import dataclass, field
+from typing import NotRequired, TypedDict
 from urllib.parse import urlencode
 
 from answerprobe.report.document import Filter, Tone
@@ -32,6 +32,13 @@ class Links(TypedDict):
     links: list[Link]
 
 
+class Picture(TypedDict):
+    title: str
+    image: str
+    """A key of the evidence's `images`, or "" for a step that has no picture."""
+    fields: list[tuple[str, str]]
+
+
 class Exhibit(TypedDict):
     """One piece of evidence. The page's script sets all of it as text, and none as markup."""
 
@@ -48,6 +55,8 @@ class Exhibit(TypedDict):
     links: list[Links]
     fields: list[tuple[str, str]]
     tags: dict[str, list[str]]
+    pictures: NotRequired[list[Picture]]
+    """Shown in order, as a timeline."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +69,8 @@ class Evidence:
     labels: Mapping[str, Mapping[str, str]]
     """By tag: words to show in place of its values."""
     exhibits: Sequence[Exhibit]
+    images: Mapping[str, str] = field(default_factory=dict)
+    """`data:` addresses. They stand apart so that one that is shown twice is stored once."""
 
 
 def packed(data: object) -> str:

@@ -70,7 +70,25 @@ function linkList({ title, links }) {
   return folded(title, element("ul", {}, ...items));
 }
 
-function card(exhibit, signs) {
+function timeline(pictures, images) {
+  const items = pictures.map(({ title, image, fields }) => {
+    const item = element("li", {}, element("b", {}, isolated(title)));
+    if (Object.hasOwn(images, image)) {
+      const shown = element("img", { src: images[image], alt: title, loading: "lazy" });
+      const button = element("button", { type: "button", "aria-expanded": false }, shown);
+      button.addEventListener("click", () => {
+        button.setAttribute("aria-expanded", item.classList.toggle("large"));
+        item.scrollIntoView({ block: "nearest" });
+      });
+      item.append(button);
+    }
+    item.append(fieldList(fields));
+    return item;
+  });
+  return element("ol", { class: "pictures" }, ...items);
+}
+
+function card(exhibit, { signs, images }) {
   const { language: lang, direction: dir } = exhibit;
   const body = element("div", { class: "body" });
   if (exhibit.text) {
@@ -86,6 +104,7 @@ function card(exhibit, signs) {
     element("p", { class: "about" }, status, isolated(exhibit.about)),
     element("h3", { lang, dir }, exhibit.title),
     body,
+    exhibit.pictures?.length ? timeline(exhibit.pictures, images) : "",
     element("footer", {}, ...exhibit.links.map(linkList), record),
   );
 }

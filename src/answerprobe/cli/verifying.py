@@ -1,15 +1,23 @@
-"""Commands for auditing an archive. STUDY may be a study file, an archive or a bundle."""
+"""Commands for checking an archive. STUDY may be a study file, an archive or a bundle."""
 
 import sys
 from pathlib import Path
 
 import click
 
-from answerprobe.cli.console import archive_file, say, study_argument, write
+from answerprobe.cli.console import (
+    FILE,
+    archive_file,
+    private_option,
+    say,
+    shopping_study,
+    study_argument,
+    write,
+)
 from answerprobe.errors import ArchiveError, InputError, PlanChangedError
 from answerprobe.terminal import counted, escaped
 
-_FILE = click.Path(path_type=Path, dir_okay=False)
+_PUBLISH = "Publish the seal where you cannot change it."
 
 
 @click.command()
@@ -21,6 +29,9 @@ def log(study: Path) -> None:
     Example:
       answerprobe log museums.zip
     """
+    if shopping := shopping_study(study):
+        shopping.log()
+        return
     from answerprobe.ledger import reading
     from answerprobe.review.history import history_text
 
@@ -66,7 +77,7 @@ def show(study: Path, answer_id: str, raw: bool, attempt: int | None) -> None:
 @click.command()
 @study_argument
 @click.option("--seal", metavar="HASH", help="A published seal that the archive must lead through.")
-@click.option("--report", type=_FILE, help="A published JSON report to hold to the archive.")
+@click.option("--report", type=FILE, help="A published JSON report to hold to the archive.")
 def verify(study: Path, seal: str | None, report: Path | None) -> None:
     """Check the chain, and derive the verdicts and figures again, offline.
 
@@ -75,10 +86,13 @@ def verify(study: Path, seal: str | None, report: Path | None) -> None:
       answerprobe verify museums.zip --seal sha256:9c0f...
       answerprobe verify archive/museums.sqlite --report findings.json
     """
+    if shopping := shopping_study(study):
+        shopping.verify(seal, report)
+        return
     from answerprobe import review
     from answerprobe.archive import Reader
     from answerprobe.plan import setup_from_file
-    from answerprobe.review.wording import verification_text
+    from answerprobe.review.wording import derivations, verification_text
     from answerprobe.session import require_amendment_files
 
     path = archive_file(study)
@@ -89,12 +103,12 @@ def verify(study: Path, seal: str | None, report: Path | None) -> None:
                 require_amendment_files(archive, ledger, setup_from_file(study).amendments)
             except PlanChangedError as error:
                 raise ArchiveError(f"The archive holds, but {error}") from None
-    write([verification_text(done, seal_given=seal is not None)])
+    write([verification_text(done, derivations(done), seal_given=seal is not None)])
 
 
 @click.command()
 @study_argument
-@click.option("-o", "--output", type=_FILE, required=True, help="The zip file to write.")
+@click.option("-o", "--output", type=FILE, required=True, help="The zip file to write.")
 @click.option(
     "--withhold",
     metavar="ID",
@@ -102,7 +116,10 @@ def verify(study: Path, seal: str | None, report: Path | None) -> None:
     help="Leave out an answer, or all of an assistant's. Repeat it for more.",
 )
 @click.option("--reason", metavar="TEXT", help="Why they are withheld. Reviewers will see it.")
-def bundle(study: Path, output: Path, withhold: tuple[str, ...], reason: str | None) -> None:
+@private_option
+def bundle(
+    study: Path, output: Path, withhold: tuple[str, ...], reason: str | None, private: bool
+) -> None:
     """Put all that a reviewer needs into one file, and print its seal.
 
     \b
@@ -110,12 +127,19 @@ def bundle(study: Path, output: Path, withhold: tuple[str, ...], reason: str | N
       answerprobe bundle museums.toml -o museums.zip
       answerprobe bundle museums.toml -o museums.zip --withhold 3f9a1c --reason "It names a guest."
     """
+    if shopping := shopping_study(study, private=private):
+        if withhold or reason:
+            raise click.UsageError("A shopping study withholds its private records by itself.")
+        write([shopping.bundle(output, private) + "\n"])
+        advice = "It is a private view: do not publish it." if private else _PUBLISH
+        say(f"Wrote {output}. {advice}")
+        return
     from answerprobe import Study
 
     done = Study.open(archive_file(study)).bundle(output, withhold=withhold, reason=reason)
     write([done.seal + "\n"])
     withheld = f", with {counted(done.withheld, 'answer')} withheld" * bool(done.withheld)
-    say(f"Wrote {output}{withheld}. Publish the seal where you cannot change it.")
+    say(f"Wrote {output}{withheld}. {_PUBLISH}")
     if done.twins:
         say(f"These answers are in it, and have a withheld one's words: {' '.join(done.twins)}")
 

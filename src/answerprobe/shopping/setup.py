@@ -1,0 +1,77 @@
+"""Read a shopping study's file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic
+
+from answerprobe.archive import sha256
+from answerprobe.errors import InputError
+from answerprobe.plan.assemble import amendments_path, archive_path, as_path
+from answerprobe.plan.files import method_in, read_study
+from answerprobe.plan.mistakes import Mistakes
+from answerprobe.plan.typed import as_meant
+from answerprobe.records.base import Record, Text
+from answerprobe.registration import RegisteredFile, require_method
+from answerprobe.shopping.plans import Plan
+from answerprobe.tables.text import read_bytes
+
+_MEGABYTES = 1
+
+
+class _Places(Record):
+    archive: Text | None = None
+    amendments: Text | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup(Generic[Plan]):
+    """A study as its author has it now. Amendment files may have moved the plan in force on."""
+
+    path: Path
+    plan: Plan
+    settings: Any
+    """The `[settings]` table, as the method's own record. It may change without an amendment."""
+    archive: Path
+    amendments: Path
+    files: dict[str, bytes]
+
+
+def read_setup(path: Path, method: str, model: type[Plan], settings: type[Record]) -> Setup[Plan]:
+    """Return the study at `path`, or raise an InputError that lists its mistakes."""
+    content, data = read_study(path)
+    require_method(path, method_in(data), method)
+    data, place, mistakes = as_meant(data), str(path), Mistakes()
+    del data["method"]
+    named = {key: data.pop(key) for key in _Places.model_fields if key in data}
+    places = mistakes.parse(_Places, named, place)
+    own = mistakes.parse(settings, data.pop("settings", {}), f"{place}: settings")
+    plan, files = plan_with_files(model, data, path.parent, place, mistakes)
+    assert places is not None
+    return Setup(
+        path=path,
+        plan=plan,
+        settings=own,
+        archive=archive_path(path.parent, plan.name, places.archive),
+        amendments=amendments_path(path.parent, plan.name, places.amendments),
+        files={path.name: content} | files,
+    )
+
+
+def plan_with_files(
+    model: type[Plan], data: dict[str, Any], folder: Path, place: str, mistakes: Mistakes
+) -> tuple[Plan, dict[str, bytes]]:
+    """Return a plan and the files that it names, or raise an InputError with all `mistakes`."""
+    if "files" in data:
+        mistakes.add(place, "files", "is filled in when the plan is registered; leave it out")
+    plan, files = model.parsed(data, place, mistakes), {}
+    for name in plan.named_files() if plan else ():
+        try:
+            files[name] = read_bytes(folder / as_path(name), _MEGABYTES)
+        except InputError as error:
+            mistakes.add(place, name, str(error))
+    mistakes.raise_any(place)
+    assert plan is not None
+    # git changes line ends, and that is no change of plan.
+    hashes = {name: sha256(content.replace(b"\r\n", b"\n")) for name, content in files.items()}
+    listed = tuple(RegisteredFile(path=name, blob=hashes[name]) for name in sorted(hashes))
+    return plan.model_copy(update={"files": listed or None}), files
