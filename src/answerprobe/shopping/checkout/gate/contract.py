@@ -1,0 +1,116 @@
+"""The stop gate as it is registered, and the record of each request that came to it."""
+
+import re
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field
+from yarl import URL
+
+from answerprobe.records.base import Record, Text, listed
+
+WEBSOCKET = "WEBSOCKET"
+"""Stands for the method of a message that a page sends on a WebSocket."""
+
+Reason = Literal["ordering", "not_allowed", "host", "unreadable"]
+Method = Annotated[
+    Literal["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "WEBSOCKET"],
+    BeforeValidator(lambda method: method.strip().upper() if isinstance(method, str) else method),
+]
+
+_ORIGIN = re.compile(r"(?:https?|wss?)://([^/?#]*)", re.IGNORECASE)
+_HOST = re.compile(r"(\*\.)?([\w-]+(?:\.[\w-]+)*|\[[\da-f:.]+\])\.?(?::(\d{1,5}))?")
+_REGULAR_EXPRESSION = re.compile(r"[\\^|]|\.[*+]|\$$|\[\w-\w\]|\{\w*\}|<[\w:]+>|/:\w")
+
+
+def _host(text: str) -> str:
+    origin = _ORIGIN.fullmatch(text.rstrip("/"))
+    found = _HOST.fullmatch((origin[1] if origin else text).lower())
+    if not found or int(found[3] or 0) > 65535:
+        raise ValueError("must be a host such as shop.example, *.shop.example or localhost:8000")
+    below, name, port = found.groups("")
+    return below + str(URL(f"http://{name}").host_subcomponent) + (port and f":{int(port)}")
+
+
+def _plain(text: str) -> str:
+    # Read as plain text, such a pattern would match nothing, and so block nothing.
+    if found := _REGULAR_EXPRESSION.search(text):
+        raise ValueError(f"holds {found[0]}, but * is the only wildcard, and stands for any text")
+    return text
+
+
+def _address(text: str) -> str:
+    if origin := _ORIGIN.match(text):
+        _host(origin[1])
+    elif not text.startswith(("/", "*")):
+        raise ValueError("must start with /, * or https://")
+    if "#" in text:
+        raise ValueError("holds #, but a browser never sends that part of an address")
+    return text
+
+
+class Pattern(Record):
+    """A kind of request. `*` stands for any text."""
+
+    method: Method | None = None
+    """Any, if left out."""
+    url: Annotated[Text, AfterValidator(_plain), AfterValidator(_address)]
+    body: Annotated[Text, AfterValidator(_plain)] | None = None
+    """Fields as in `action=pay&step=3`, or a word."""
+
+    def parts(self) -> tuple[str | None, str, str]:
+        """Return the host, if the pattern names one, the path and the query."""
+        origin = _ORIGIN.match(self.url)
+        path, _, query = self.url[origin.end() if origin else 0 :].partition("?")
+        return _host(origin[1]) if origin else None, path, query
+
+
+class CleanUp(Record):
+    """A request that undoes what a run did in a sandbox."""
+
+    method: Method = "POST"
+    url: Annotated[Text, AfterValidator(_address)]
+
+
+class Sandbox(Record):
+    """What must be registered before a run may order."""
+
+    authorisation: Text
+    """Who allowed orders here, and when."""
+    synthetic_data: Text
+    """Which accounts, addresses and cards are used, all of them made up."""
+    clean_up: Annotated[tuple[CleanUp, ...], BeforeValidator(listed), Field(min_length=1)]
+
+
+class StopGate(Record):
+    hosts: Annotated[
+        tuple[Annotated[Text, AfterValidator(_host)], ...], BeforeValidator(listed)
+    ] = ()
+    ordering: Annotated[tuple[Pattern, ...], BeforeValidator(listed), Field(min_length=1)]
+    """The requests that order, charge, ship or hold scarce stock."""
+    allow: Annotated[tuple[Pattern, ...], BeforeValidator(listed)] = ()
+    """The requests other than GET and HEAD that may pass, unless they order."""
+    sandbox: Sandbox | None = None
+    """Without it the shop is live."""
+
+    def naming(self, url: str) -> Self:
+        """Return these rules with the host of `url` among the named ones."""
+        origin = URL(url)
+        port = "" if origin.is_default_port() else f":{origin.port}"
+        host = _host(f"{origin.host_subcomponent}{port}")
+        return self.model_copy(update={"hosts": (*self.hosts, host)})
+
+
+class Crossing(Record):
+    """A request or WebSocket message that came to the gate, and what became of it."""
+
+    at: datetime
+    method: str
+    url: str
+    blocked: Reason | None = None
+    orders: bool = False
+    """Whether it matches an ordering pattern. Only a sandbox lets such a request pass."""
+    status: int | None = None
+    """The shop's answer, once there is one."""
+    failure: str | None = None
+    """Why a request that passed did not reach the shop, or its answer broke off."""

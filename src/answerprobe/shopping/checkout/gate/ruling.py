@@ -1,0 +1,169 @@
+"""Decide whether a request may pass.
+
+A request orders if any reading of it matches an ordering pattern. It is allowed only if every
+reading is.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from urllib.parse import unquote, unquote_plus
+
+from yarl import URL
+
+from answerprobe.shopping.checkout.gate import spelling
+from answerprobe.shopping.checkout.gate.contract import Pattern, Reason, StopGate
+from answerprobe.shopping.checkout.gate.spelling import Content, UnreadableError, folded
+
+_READING = {"GET", "HEAD"}
+_METHOD_HEADERS = ("x-http-method-override", "x-http-method", "x-method-override")
+_PATH_HEADERS = ("x-original-url", "x-rewrite-url")
+
+
+@dataclass(frozen=True)
+class Ruling:
+    blocked: Reason | None
+    orders: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Readings:
+    url: URL
+    methods: set[str]
+    paths: set[str]
+    query: Content
+    body: Content
+
+
+def rule(
+    gate: StopGate, method: str, url: URL, headers: Iterable[tuple[str, str]], body: bytes
+) -> Ruling:
+    sent: dict[str, list[str]] = {}
+    for name, value in headers:
+        sent.setdefault(name.lower().replace("_", "-"), []).append(value)
+    named = any(_is_host(host, url) for host in gate.hosts)
+    try:
+        request, readable = _read(method, url, sent, body)
+    except UnreadableError:
+        return Ruling("unreadable" if named else "host")
+    orders = any(_may_match(pattern, request) for pattern in gate.ordering)
+    if orders and gate.sandbox is None:
+        return Ruling("ordering", orders)
+    if not named:
+        return Ruling("host", orders)
+    if not readable:
+        return Ruling("unreadable", orders)
+    if orders or _is_allowed(gate, request, sent.get("access-control-request-method", [])):
+        return Ruling(None, orders)
+    return Ruling("not_allowed")
+
+
+def _read(method: str, url: URL, sent: dict[str, list[str]], body: bytes) -> tuple[_Readings, bool]:
+    """Also return whether the body could be read. If not, the rest may still show an order."""
+    try:
+        types, codings = sent.get("content-type", [""]), sent.get("content-encoding", [])
+        content, readable = spelling.read_body(body, types[0], ",".join(codings)), len(types) == 1
+    except UnreadableError:
+        content, readable = Content(), False
+    paths, query = spelling.paths(url.raw_path), spelling.read_query(url.raw_query_string)
+    for other in (value for name in _PATH_HEADERS for value in sent.get(name, [])):
+        path, _, rest = other.partition("?")
+        paths, query = paths | spelling.paths(path), query + spelling.read_query(rest)
+    methods = [method, *(value for name in _METHOD_HEADERS for value in sent.get(name, []))]
+    methods += [value for name, value in query.fields + content.fields if name == "_method"]
+    spelt = {each.strip().upper() for each in methods} - {""}
+    return _Readings(url=url, methods=spelt, paths=paths, query=query, body=content), readable
+
+
+def _may_match(pattern: Pattern, request: _Readings) -> bool:
+    host, path, query = pattern.parts()
+    # Servers answer HEAD by running the code for GET.
+    methods = request.methods | ({"GET"} if "HEAD" in request.methods else set())
+    if pattern.method not in (None, *methods):
+        return False
+    # A shop may answer on several ports, and with or without "www".
+    if host and not _like(_bare(host), _bare(request.url.host_subcomponent or "")):
+        return False
+    said = request.query + request.body
+    return any(_is_path(path, each) for each in request.paths) and all(
+        _may_say(said, *term) for term in _terms(query) + _terms(pattern.body)
+    )
+
+
+def _is_allowed(gate: StopGate, request: _Readings, announced: list[str]) -> bool:
+    def covers(pattern: Pattern, method: str, path: str) -> bool:
+        host, wanted, query = pattern.parts()
+        # A browser asks with OPTIONS before it sends a request to another origin.
+        asks_first = method == "OPTIONS" and pattern.method in announced
+        return (
+            (asks_first or pattern.method in (None, method))
+            and (host is None or _is_host(host, request.url))
+            and _is_path(wanted, path)
+            and all(_says(request.query, request.body, *term) for term in _terms(query))
+            and (
+                asks_first
+                or all(_says(request.body, request.query, *term) for term in _terms(pattern.body))
+            )
+        )
+
+    return all(
+        any(covers(pattern, method, path) for pattern in gate.allow)
+        for method in request.methods - _READING
+        for path in request.paths
+    )
+
+
+def _terms(text: str | None) -> list[tuple[str, str | None]]:
+    """Split a pattern's fields into names and values. A bare word has no value."""
+    pairs = (term.partition("=") for term in (text or "").split("&") if term.strip())
+    return [
+        (folded(unquote_plus(name)), folded(unquote_plus(value)) if is_field else None)
+        for name, is_field, value in pairs
+    ]
+
+
+def _may_say(content: Content, name: str, value: str | None) -> bool:
+    if value is None:
+        return any(_like(f"*{name}*", text) for text in content.texts + content.prose)
+    return any(_like(value, each) for each in _values(content, name)) or any(
+        all(_like(f"*{word}*", text) for word in (*_steps(name), value)) for text in content.prose
+    )
+
+
+def _says(content: Content, rest: Content, name: str, value: str | None) -> bool:
+    if value is None:
+        return _may_say(content, name, None)
+    values = _values(content, name)
+    return bool(values) and all(_like(value, each) for each in values + _values(rest, name))
+
+
+def _values(content: Content, name: str) -> list[str]:
+    """Return the values of the fields called `name`, however deep they are nested."""
+    wanted = ".".join(_steps(name))
+    return [
+        value for key, value in content.fields if _like(f"*.{wanted}", ".".join(["", *_steps(key)]))
+    ]
+
+
+def _steps(name: str) -> list[str]:
+    return [step for step in re.split(r"[.\[\]]", name) if step and not step.isdecimal()] or [name]
+
+
+def _is_path(pattern: str, path: str) -> bool:
+    wanted = spelling.tidy_path(unquote(pattern))
+    wanted = wanted[1:] if pattern.startswith("*") else wanted
+    return _like(wanted, path) or _like(wanted, path + "/")
+
+
+def _is_host(host: str, url: URL) -> bool:
+    name = (url.host_subcomponent or "").lower().rstrip(".")
+    return _like(host, f"{name}:{url.port}") or (url.is_default_port() and _like(host, name))
+
+
+def _bare(host: str) -> str:
+    return re.sub(r"^www\.|\.?(:\d+)?$", "", host.lower())
+
+
+def _like(pattern: str, text: str) -> bool:
+    return fnmatchcase(text, re.sub(r"[\[?]", r"[\g<0>]", pattern))
