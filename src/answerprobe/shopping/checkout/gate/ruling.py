@@ -37,12 +37,17 @@ class _Readings:
 
 
 def rule(
-    gate: StopGate, method: str, url: URL, headers: Iterable[tuple[str, str]], body: bytes
+    gate: StopGate,
+    method: str,
+    address: str,
+    body: bytes = b"",
+    headers: Iterable[tuple[str, str]] = (),
 ) -> Ruling:
+    url = URL(address, encoded=True)
     sent: dict[str, list[str]] = {}
     for name, value in headers:
         sent.setdefault(name.lower().replace("_", "-"), []).append(value)
-    named = any(_is_host(host, url) for host in gate.hosts)
+    named = is_named(gate, url)
     try:
         request, readable = _read(method, url, sent, body)
     except UnreadableError:
@@ -57,6 +62,10 @@ def rule(
     if orders or _is_allowed(gate, request, sent.get("access-control-request-method", [])):
         return Ruling(None, orders)
     return Ruling("not_allowed")
+
+
+def is_named(gate: StopGate, url: URL) -> bool:
+    return any(_is_host(host, url) for host in gate.hosts)
 
 
 def _read(method: str, url: URL, sent: dict[str, list[str]], body: bytes) -> tuple[_Readings, bool]:
@@ -107,8 +116,10 @@ def _is_allowed(gate: StopGate, request: _Readings, announced: list[str]) -> boo
             )
         )
 
+    clean_up = gate.sandbox.clean_up if gate.sandbox else ()
+    allowed = [*gate.allow, *(Pattern(method=each.method, url=each.url) for each in clean_up)]
     return all(
-        any(covers(pattern, method, path) for pattern in gate.allow)
+        any(covers(pattern, method, path) for pattern in allowed)
         for method in request.methods - _READING
         for path in request.paths
     )
