@@ -11,19 +11,21 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
-from sqlalchemy import bindparam
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import select
+from sqlmodel import select, text
 
 from answerprobe.archive import schema
 from answerprobe.archive.chain import Draft, canonical, commitment, entry_hash, sha256
 from answerprobe.archive.reader import Reader
-from answerprobe.archive.schema import BLOBS, ENTRIES
+from answerprobe.archive.schema import ENTRIES
 from answerprobe.errors import ArchiveError
 
 _HEAD = select(ENTRIES.c.seq, ENTRIES.c.hash).order_by(ENTRIES.c.seq.desc()).limit(1)
-_HELD = select(BLOBS.c.hash).where(BLOBS.c.hash == bindparam("hash"))
-_ROWS_AT_ONCE = 500
+_STORE = text(
+    "INSERT INTO blobs (hash, data) SELECT :key, :packed "
+    "WHERE NOT EXISTS (SELECT 1 FROM blobs WHERE hash = :key)"
+)
+_ROWS_AT_ONCE = 100
 
 
 class Writer(Reader):
@@ -59,15 +61,14 @@ class Writer(Reader):
         """Append all of `drafts` or none of them, and return once they are on disk."""
         with self._transaction():
             seq, previous = self._db.execute(_HEAD).first() or (0, None)
-            rows: list[dict[str, Any]] = []
-            for draft in drafts:
-                seq += 1
-                rows.append(self._row(draft, seq, previous))
-                previous = rows[-1]["hash"]
-                if len(rows) == _ROWS_AT_ONCE:
-                    self._db.execute(ENTRIES.insert(), rows)
-                    rows = []
-            if rows:
+            drafts = iter(drafts)
+            while batch := list(islice(drafts, _ROWS_AT_ONCE)):
+                rows = []
+                for draft in batch:
+                    seq += 1
+                    rows.append(self._row(draft, seq, previous))
+                    previous = rows[-1]["hash"]
+                self._store(blob for draft in batch for blob in draft.blobs)
                 self._db.execute(ENTRIES.insert(), rows)
 
     def adopt(self, source: Reader, last: int, withheld: Container[int]) -> None:
@@ -77,11 +78,10 @@ class Writer(Reader):
                 (row,) = source.rows(ENTRIES.select().where(ENTRIES.c.seq == entry.seq))
                 gone = dict.fromkeys(("salt", "payload")) if entry.seq in withheld else {}
                 self._db.execute(ENTRIES.insert(), row._asdict() | gone)
-                for hash in () if gone else entry.blobs:
-                    self._store(source.blob(hash))
+                self._store(map(source.blob, () if gone else entry.blobs))
 
     def _row(self, draft: Draft, seq: int, previous: str | None) -> dict[str, Any]:
-        blobs = sorted({self._store(blob) for blob in draft.blobs})
+        blobs = sorted({sha256(blob) for blob in draft.blobs})
         payload = canonical(draft.payload | {"blobs": blobs} if blobs else draft.payload)
         salt = secrets.token_hex(16)
         header: dict[str, Any] = {
@@ -92,11 +92,9 @@ class Writer(Reader):
         }
         return header | {"seq": seq, "hash": entry_hash(**header), "salt": salt, "payload": payload}
 
-    def _store(self, blob: bytes) -> str:
-        hash = sha256(blob)
-        if not self._db.execute(_HELD, {"hash": hash}).first():
-            self._db.execute(BLOBS.insert(), {"hash": hash, "data": zlib.compress(blob)})
-        return hash
+    def _store(self, blobs: Iterable[bytes]) -> None:
+        if rows := [{"key": sha256(blob), "packed": zlib.compress(blob)} for blob in blobs]:
+            self._db.execute(_STORE, rows)
 
     def _open(self) -> sqlite3.Connection:
         return sqlite3.connect(self.path, timeout=30, check_same_thread=False)

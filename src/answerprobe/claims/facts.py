@@ -7,6 +7,7 @@ from typing import Any
 from answerprobe.claims.kinds import KINDS
 from answerprobe.claims.kinds.base import Kind, MisfitError, Ruling
 from answerprobe.records.facts import Fact
+from answerprobe.records.facts import Kind as KindName
 
 ACCEPTED = Ruling("correct", "it is an accepted value")
 _BEST_FIRST = ("correct", "unverifiable", "incorrect")
@@ -43,6 +44,12 @@ class Reference:
         return best
 
 
+@lru_cache(maxsize=1 << 12)
+def _parsed(kind: KindName, typed: str) -> Any:
+    """A value is read to check it, to spell it and to score by it, and facts share values."""
+    return KINDS[kind].parse(typed)
+
+
 def _read(fact: Fact) -> tuple[Reference, list[tuple[str, str]]]:
     kind = KINDS[fact.kind]
     values, tolerance, problems = [], None, []
@@ -51,7 +58,7 @@ def _read(fact: Fact) -> tuple[Reference, list[tuple[str, str]]]:
     elif fact.published and fact.value is not None:
         for field, typed in (("value", fact.value), *(("accept", other) for other in fact.accept)):
             try:
-                values.append(kind.parse(typed))
+                values.append(_parsed(fact.kind, typed))
             except MisfitError as error:
                 problems.append((field, str(error)))
     if fact.tolerance is not None and values:

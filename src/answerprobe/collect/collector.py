@@ -12,6 +12,7 @@ from answerprobe.collect.caller import Caller, Send
 from answerprobe.collect.control import Control
 from answerprobe.collect.embedded import load_embedded
 from answerprobe.collect.errand import Errand
+from answerprobe.collect.gateway import Threads
 from answerprobe.collect.journal import Journal
 from answerprobe.collect.keys import Scrubber, key_problem
 from answerprobe.collect.lane import FollowUp, Lane, Shared
@@ -58,7 +59,7 @@ class Collector:
                 self._embedded[model] = load_embedded(model, self._progress.say)
 
     def collect(
-        self, archive: Writer, ledger: Ledger, errands: Iterable[Errand], follow_up: FollowUp
+        self, archive: Writer, ledger: Ledger, errands: Iterable[Errand], follow_up: FollowUp | None
     ) -> None:
         due: dict[str, list[Errand]] = defaultdict(list)
         for errand in errands:
@@ -90,8 +91,13 @@ class Collector:
         mistakes.raise_any(self._setup.name, ", so nothing was sent")
 
     async def _ask(
-        self, archive: Writer, ledger: Ledger, due: dict[str, list[Errand]], follow_up: FollowUp
+        self,
+        archive: Writer,
+        ledger: Ledger,
+        due: dict[str, list[Errand]],
+        follow_up: FollowUp | None,
     ) -> None:
+        asyncio.get_running_loop().set_default_executor(Threads())
         settings = self._setup.settings
         accounts: dict[object, Account] = defaultdict(Account)
         meters = {id: Meter(each, self._connection(id)) for id, each in self._callees.items()}

@@ -5,8 +5,10 @@ import logging
 import os
 import warnings
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from contextvars import ContextVar
+from typing import Any, TypeVar
 
 import httpx
 
@@ -27,8 +29,10 @@ logging.getLogger("LiteLLM").setLevel(logging.ERROR)
 warnings.filterwarnings("ignore", ".* using the `ReadOnly` qualifier", UserWarning, "pydantic")
 
 Deliver = Callable[[httpx.Request], Awaitable[None]]
+Result = TypeVar("Result")
 
 _deliver: ContextVar[Deliver] = ContextVar("deliver")
+_building = ContextVar("building", default=False)
 _NO_KEY = "none"
 
 
@@ -53,12 +57,26 @@ class _Transport(httpx.AsyncBaseTransport):
         raise _Delivered
 
 
+class Threads(ThreadPoolExecutor):
+    """An event loop's default executor, which spares litellm its threads.
+
+    litellm builds each request in one. That waits for nothing, so the hand-over is pure cost.
+    """
+
+    def submit(self, work: Callable[..., Result], /, *args: Any, **keys: Any) -> Future[Result]:
+        if not _building.get():
+            return super().submit(work, *args, **keys)
+        done: Future[Result] = Future()
+        done.set_result(work(*args, **keys))
+        return done
+
+
 class Gateway:
     def __init__(self, api_base: str, key: str | None) -> None:
         http = httpx.AsyncClient(transport=_Transport(), trust_env=False)
         # Given no key, litellm would look for another provider's.
         self._account = {"api_base": api_base, "api_key": key or _NO_KEY}
-        self._building = asyncio.Lock()
+        self._turns = asyncio.Lock()
         self._handler = AsyncHTTPHandler(client=http)
         self._sdk = openai.AsyncOpenAI(
             api_key=key or _NO_KEY,
@@ -72,7 +90,8 @@ class Gateway:
         # Requests that are built side by side all leave late, and come back in one crowd, every
         # time. Built in turn, they spread out, and our work overlaps with the provider's.
         async with AsyncExitStack() as turn:
-            await turn.enter_async_context(self._building)
+            await turn.enter_async_context(self._turns)
+            turn.callback(_building.reset, _building.set(True))
 
             async def deliver_in_turn(request: httpx.Request) -> None:
                 await turn.aclose()

@@ -40,7 +40,7 @@ class Shared:
     journal: Journal
     budget: Budget
     progress: Progress
-    follow_up: FollowUp
+    follow_up: FollowUp | None
 
 
 class Lane:
@@ -114,7 +114,7 @@ class Lane:
         if cause := self._cause_to_stop(called, reading, fault, attempt.retry_due):
             self.stop(f"{cause} ({reading.reason})")
         await self._shared.journal.append(attempt_drafts(attempt, reading, called.blobs))
-        if derived := self._shared.follow_up(attempt, reading):
+        if self._shared.follow_up and (derived := self._shared.follow_up(attempt, reading)):
             self._shared.journal.queue([derived])
         self._shared.progress.attempted(errand, reading, retry_due=attempt.retry_due)
         self._calling.discard(asyncio.current_task())

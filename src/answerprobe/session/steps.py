@@ -180,7 +180,7 @@ class Session:
                 )
                 for state, text in for_judge
             )
-            self._collector.collect(archive, ledger, errands, partial(score_at_once, ledger.scope))
+            self._collector.collect(archive, ledger, errands, None)
             score_pending(archive, ledger)
         findings = archive_findings(archive, ledger)
         if self._control.stopping.is_set():
