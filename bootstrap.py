@@ -1,10 +1,12 @@
 """Run a command in this project's own environment, which is installed first if need be.
 
     python3 bootstrap.py answerprobe run examples/quickstart.toml
+    python3 bootstrap.py --extra browser answerprobe run examples/checkout.toml
     python3 bootstrap.py pytest
 
 It needs only Python and pip. uv goes into .tools/ and the locked packages into .venv/, so it also
-works where pip refuses to install into the system.
+works where pip refuses to install into the system. Unless others are named, it installs the extra
+`local`, for the embedded model.
 """
 
 import os
@@ -32,13 +34,17 @@ def installed_uv() -> str:
 def main(command: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("answerprobe needs Python 3.11 or newer.")
+    extras = []
+    while command[:1] == ["--extra"]:
+        extras, command = extras + command[:2], command[2:]
     if not command:
         sys.exit(__doc__)
     # uv and the model hub's client bring their own lists, which lack a company's own authority.
     if authorities := ssl.get_default_verify_paths().cafile:
         os.environ.setdefault("SSL_CERT_FILE", authorities)
     os.environ.pop("VIRTUAL_ENV", None)
-    options = ["--project", ROOT, "--python", sys.executable, "--locked", "--extra", "local"]
+    options = ["--project", ROOT, "--python", sys.executable, "--locked"]
+    options += extras or ["--extra", "local"]
     if command[0] == "answerprobe":
         options.append("--no-dev")
     uv = installed_uv()
