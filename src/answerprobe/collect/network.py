@@ -38,7 +38,7 @@ class Network:
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(),  # the caller limits the whole attempt
         )
-        self._proxy = cache(_proxy_for)
+        self._proxy = cache(proxy_for)
 
     async def __aenter__(self) -> Self:
         return self
@@ -93,7 +93,7 @@ def tls_context() -> ssl.SSLContext:
     return context
 
 
-def _proxy_for(scheme: str, host: str) -> str | None:
+def proxy_for(scheme: str, host: str) -> str | None:
     proxies = getproxies()
     proxy = None if proxy_bypass(host) else proxies.get(scheme) or proxies.get("all")
     return f"http://{proxy}" if proxy and "://" not in proxy else proxy
