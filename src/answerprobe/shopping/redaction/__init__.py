@@ -1,0 +1,18 @@
+"""Make copies of evidence that can be published. It knows no study, and changes no original."""
+
+from answerprobe.shopping.redaction.boxes import Box, box_from, box_in
+from answerprobe.shopping.redaction.copies import Medium, Redacted, redact, views_of
+from answerprobe.shopping.redaction.secrets import REMOVED, Secrets, folded
+
+__all__ = [
+    "REMOVED",
+    "Box",
+    "Medium",
+    "Redacted",
+    "Secrets",
+    "box_from",
+    "box_in",
+    "folded",
+    "redact",
+    "views_of",
+]

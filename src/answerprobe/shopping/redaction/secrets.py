@@ -1,0 +1,129 @@
+"""Find private strings and exact amounts in text, however they are cased, spaced or wrapped."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import cache
+from urllib.parse import unquote
+
+REMOVED = "[removed]"
+
+_UNIT = re.compile(r"(?:%[0-9A-Fa-f]{2})+|&#?\w{1,10};|\\u[0-9A-Fa-f]{4}|\\[nrt]|.", re.DOTALL)
+_ESCAPE = re.compile(r"[%&\\]")
+_LONG = 7
+"""From this many letters and digits on, other words seldom hold a string by chance."""
+_ANY_GAP = r"[\W_]*+"
+_SPACING = r"(?:[-=]?\s[\s>]*+)?"
+_WRAP = r"(?:[ \t]*+[-=]?[\r\n][\s>]*+)?"
+_GROUPING = r"(?:[,.'’]?\s*+)"
+_SIGN = r"[$€£¥₹₩₺₪₱฿₫₴円元원]"
+_CODE = r"(?<![a-z])(?:usd|eur|gbp|cad|aud|nzd|chf|jpy|inr|krw|sek|nok|dkk|kr|dollars?|euros?)"
+_CURRENCY = rf"(?:{_SIGN}|{_CODE}(?![a-z]))"
+
+Span = tuple[int, int]
+
+
+class Secrets:
+    def __init__(self, strings: Iterable[str] = (), amounts: Iterable[Decimal] = ()) -> None:
+        self._patterns = [(each, _string_pattern(each)) for each in strings if folded(each)]
+        # Nothing is learnt from an amount of zero, and text is full of zeros.
+        self._patterns += [(str(each), _amount_pattern(abs(each))) for each in amounts if each]
+
+    def first_in(self, text: str) -> str | None:
+        return next((secret for secret, _ in self._found(text)), None)
+
+    def spans(self, text: str) -> list[Span]:
+        """Return where the secrets stand, in order, with those that overlap joined."""
+        joined: list[Span] = []
+        for start, end in sorted(span for _, span in self._found(text)):
+            if joined and start <= joined[-1][1]:
+                start, before = joined.pop()
+                end = max(end, before)
+            joined.append((start, end))
+        return joined
+
+    def masked(self, text: str) -> str:
+        return without(text, self.spans(text))
+
+    def _found(self, text: str) -> Iterator[tuple[str, Span]]:
+        # "%40" may be an @ in a link, or the end of "5%40.10", so both readings are searched.
+        for decoding in (False, True) if _ESCAPE.search(text) else (False,):
+            plain, starts, ends = _read(text, decoding)
+            for secret, pattern in self._patterns:
+                for found in pattern.finditer(plain):
+                    yield secret, (starts[found.start()], ends[found.end() - 1])
+
+
+def without(text: str, spans: Sequence[Span]) -> str:
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    return REMOVED.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def folded(text: str) -> str:
+    """Return the letters and digits that a string is known by."""
+    return "".join(_words(text))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", "".join(map(_plain, text)))
+
+
+def _read(text: str, decoding: bool) -> tuple[str, Sequence[int], Sequence[int]]:
+    """Return text in its plain form, and where each character of that starts and ends in it."""
+    if text.isascii() and not decoding:
+        return text.lower(), range(len(text)), range(1, len(text) + 1)
+    parts: list[str] = []
+    starts: list[int] = []
+    ends: list[int] = []
+    at = 0
+    for unit in _UNIT.findall(text) if decoding else text:
+        parts.append(plain := _plain(unit))
+        starts += [at] * len(plain)
+        at += len(unit)
+        ends += [at] * len(plain)
+        if ends and not plain:
+            ends[-1] = at  # an accent goes with its letter
+    return "".join(parts), starts, ends
+
+
+@cache
+def _plain(unit: str) -> str:
+    """Decode one character, and drop its case, accents and width. An invisible one is dropped."""
+    if unit[0] == "\\" and len(unit) > 1:
+        unit = chr(int(unit[2:], 16)) if unit[1] == "u" else "\n"
+    letters = unicodedata.normalize("NFKD", html.unescape(unquote(unit))).casefold()
+    kept = (each for each in letters if unicodedata.category(each) not in ("Mn", "Mc", "Cf"))
+    return "".join(str(unicodedata.decimal(each, each)) for each in kept).replace("ı", "i")
+
+
+@cache
+def _string_pattern(secret: str) -> re.Pattern[str]:
+    words = _words(secret)
+    letters = "".join(words)
+    if len(letters) >= _LONG:
+        return re.compile(_ANY_GAP.join(letters))
+    whole = _ANY_GAP.join(_SPACING.join(word) for word in words)
+    return re.compile(f"(?<!{_run_of(letters[0])}){whole}(?!{_run_of(letters[-1])})")
+
+
+def _run_of(character: str) -> str:
+    """Return what would make a short string part of another word or number."""
+    if character.isdigit():
+        return r"\d"
+    # From Thai on come the scripts that put no space between words.
+    return r"[^\W\d_\u0e00-\U0010ffff]" if character < "\u0e00" else "(?!)"
+
+
+@cache
+def _amount_pattern(amount: Decimal) -> re.Pattern[str]:
+    whole, _, fraction = f"{amount.normalize():f}".partition(".")
+    groups = f"{int(whole):,}".split(",")
+    units = _GROUPING.join(_WRAP.join(group) for group in groups)
+    cents = _WRAP.join(fraction.ljust(2, "0"))
+    forms = [rf"(?<!\d){units}\s*+(?:[.,·٫]|{_SIGN})\s*+(?:{cents}|{fraction or '-'})0*+(?!\d)"]
+    # With raised cents, or none, only a currency tells an amount from any other number.
+    bare = rf"{units}(?:\s*+{cents}){'' if fraction else '?'}(?![.,]?\d)"
+    forms += [rf"{_CURRENCY}\s*+{bare}", rf"(?<!\d)(?<!\d[.,]){bare}(?=\s*+{_CURRENCY})"]
+    return re.compile("|".join(forms))
