@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Literal
 
 Filter = Mapping[str, str | Sequence[str]]
@@ -92,7 +93,32 @@ class Fields:
     pairs: Sequence[tuple[str, str]]
 
 
-Block = Paragraph | Bullets | Fields | Table | Plots
+@dataclass(frozen=True)
+class Quotation:
+    """Someone's own words, with their line breaks."""
+
+    source: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weights:
+    """Scores whose weights a reader can change: `scale` times the mean weight of a row's counts."""
+
+    formula: str
+    weights: Mapping[str, Decimal]
+    scale: int
+    scores: Table
+    """Each row has a name, a count for each weight in their order, and last the score."""
+
+    @property
+    def blocks(self) -> tuple[Paragraph, Table]:
+        """What stands for it where nothing can be changed."""
+        listed = ", ".join(f"{name} = {weight}" for name, weight in self.weights.items())
+        return Paragraph(f"{self.formula} The weights are {listed}."), self.scores
+
+
+Block = Paragraph | Bullets | Fields | Table | Plots | Quotation | Weights
 
 
 @dataclass(frozen=True)
@@ -107,3 +133,5 @@ class Document:
     dateline: str
     sections: Sequence[Section]
     """The first one is the summary, and shows no heading."""
+    marks: Sequence[str] = ()
+    """Warnings that stand above all else, as that this is a draft."""

@@ -3,7 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from answerprobe.report.document import Block, Bullets, Cell, Document, Fields, Paragraph, Table
+from answerprobe.report.document import (
+    Block,
+    Bullets,
+    Cell,
+    Document,
+    Fields,
+    Paragraph,
+    Quotation,
+    Table,
+    Weights,
+)
 from answerprobe.terminal import escaped
 
 _ACTIVE = re.compile(
@@ -15,7 +25,8 @@ _LIST_OR_RULE = re.compile(r"^(\d*)([-+.)])(?![\d.])")
 
 
 def markdown_text(document: Document) -> str:
-    parts = [f"# {_plain(document.title)}", _plain(document.dateline)]
+    marks = (f"**{_plain(mark)}**" for mark in document.marks)
+    parts = [f"# {_plain(document.title)}", *marks, _plain(document.dateline)]
     for index, section in enumerate(document.sections):
         parts += [f"## {_plain(section.title)}"] * bool(index)
         parts += filter(None, ("\n".join(_lines(block)) for block in section.blocks))
@@ -35,6 +46,11 @@ def _lines(block: Block) -> Iterator[str]:
             yield _row(map(_plain, block.head))
             yield _row("---" for _ in block.head)
             yield from (_row(map(_cell, row)) for row in block.rows)
+        case Quotation(source, text):
+            fence = "`" * max(3, 1 + max(map(len, re.findall("`*", text))))
+            yield from (f"{_plain(source)}\n", fence, escaped(text), fence)
+        case Weights():
+            yield "\n\n".join("\n".join(_lines(part)) for part in block.blocks)
 
 
 def _row(cells: Iterable[str]) -> str:

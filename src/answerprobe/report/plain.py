@@ -4,13 +4,23 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len, set_cell_size
 
-from answerprobe.report.document import Block, Bullets, Cell, Document, Fields, Paragraph, Table
+from answerprobe.report.document import (
+    Block,
+    Bullets,
+    Cell,
+    Document,
+    Fields,
+    Paragraph,
+    Quotation,
+    Table,
+    Weights,
+)
 from answerprobe.report.layout import WIDTH, bullet, field, page, wrapped
 from answerprobe.terminal import escaped
 
 
 def document_text(document: Document) -> str:
-    blocks = [[document.title, wrapped(document.dateline, "  ")]]
+    blocks = [[document.title, *(wrapped(t, "  ") for t in (*document.marks, document.dateline))]]
     for section in document.sections:
         parts = [lines for block in section.blocks if (lines := list(_lines(block)))]
         blocks.append([section.title, *(line for lines in parts for line in ("", *lines))])
@@ -29,6 +39,11 @@ def _lines(block: Block) -> Iterator[str]:
         case Table(folded=False) if block.rows:
             yield wrapped(block.title, "  ")
             yield from _table(block)
+        case Quotation(source, text):
+            yield wrapped(source, "  ")
+            yield from (f"  > {line}" for line in text.split("\n"))
+        case Weights():
+            yield from (line for part in block.blocks for line in _lines(part))
 
 
 def _table(table: Table) -> Iterator[str]:
