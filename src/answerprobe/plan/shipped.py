@@ -12,11 +12,14 @@ Folder = Literal["questionsets", "references"]
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 
+def shipped_root() -> Path:
+    """A wheel holds a copy of the shipped files, which a checkout has at its top."""
+    return _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
+
+
 def files_in(folder: Folder) -> dict[str, Path]:
     """Return each file under the name by which a study asks for it."""
-    # A wheel holds a copy of the two folders, which a checkout has at its top.
-    root = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
-    paths = sorted((root / folder).glob("*.*"))
+    paths = sorted((shipped_root() / folder).glob("*.*"))
     tables = [path for path in paths if is_table(path) and folder == "references"]
     # A TOML file comes last, and so stands for the table of its own name.
     paths = tables + [path for path in paths if path.suffix == ".toml"]

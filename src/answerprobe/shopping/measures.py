@@ -41,7 +41,7 @@ class Measure(NamedTuple):
     """Empty for a count or a size."""
 
     def __str__(self) -> str:
-        return f"{spelled(self.amount)} {self.unit}".strip()
+        return f"{spelled(self.amount)} {self.unit}".strip().replace(" %", "%")
 
     @property
     def dimension(self) -> str:

@@ -26,7 +26,7 @@ _BOUNDS = {
     "over": "over {}",
     "at_most": "{} or less",
     "under": "under {}",
-    "covers": "a range that covers {}",
+    "covers": "one that covers {}",
 }
 _FLOORS, _CEILINGS = ("exactly", "at_least", "over"), ("exactly", "at_most", "under")
 _LISTS = {

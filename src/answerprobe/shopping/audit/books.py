@@ -1,0 +1,138 @@
+"""Fold an audit's entries into the state of its runs."""
+
+from pathlib import Path
+
+from answerprobe.archive import Entry, Reader
+from answerprobe.errors import InputError
+from answerprobe.plan.mistakes import Mistakes
+from answerprobe.shopping.audit.entries import (
+    Addendum,
+    Decision,
+    Listed,
+    Logged,
+    OfAttempt,
+    Opinion,
+    Original,
+    Payload,
+    Recorded,
+    Result,
+    RunRecord,
+    Sample,
+    Seed,
+    SeedHash,
+)
+from answerprobe.shopping.audit.plan import AuditPlan, Level
+from answerprobe.shopping.audit.runs import Attempt, Correction, Run
+from answerprobe.shopping.audit.slots import Slot, slots_of
+from answerprobe.shopping.books import Books, time_of
+
+_PRIVATE: tuple[type[Payload], ...] = (Seed, Recorded, Original)
+_PUBLIC = (SeedHash, Logged, Decision, Addendum, Listed, Result, Sample, Opinion)
+_MODELS = {model.KIND: model for model in _PRIVATE + _PUBLIC}
+
+
+class AuditBooks(Books[AuditPlan]):
+    METHOD = "audit"
+    PRIVATE = frozenset(model.KIND for model in _PRIVATE)
+    model = AuditPlan
+
+    def __init__(self, archive: Reader, study_file: Path | None = None) -> None:
+        super().__init__(archive, study_file)
+        self.slots = [{slot.key: slot for slot in slots_of(self.plan)}]
+        """Those of each of `plans`, by key."""
+        self.attempts: dict[str, list[Attempt]] = {}
+        self.exhibits: dict[str, Listed] = {}
+        self.seed_hash: str | None = None
+        self.sample: Sample | None = None
+        self.opinions: list[tuple[Opinion, Level]] = []
+        """Each with our level when it came in, so that no later decision improves agreement."""
+        # A published copy has none of the rest.
+        self.seed: str | None = None
+        self.originals: dict[str, Original] = {}
+        self.records: list[RunRecord] = []
+        """Also those that were corrected."""
+        self.just_recorded: Recorded | None = None
+
+    def runs(self, version: int = -1) -> list[Run]:
+        """Return the runs of the plan in force, or with 0 of the registered one, in order."""
+        return [self.run_in(slot) for slot in self.slots[version].values()]
+
+    def run_in(self, slot: Slot) -> Run:
+        attempts = tuple(self.attempts.get(slot.key, ()))
+        return Run(slot.plan, slot.agent, slot.task, slot.number, attempts)
+
+    def run(self, id: str) -> Run:
+        """Return the run that the tester names. A task with one pass needs no number."""
+        slots = {slot.id.casefold(): slot for slot in self.slots[-1].values()}
+        slots |= {id.removesuffix(".1"): slot for id, slot in slots.items() if slot.task.passes < 2}
+        if slot := slots.get(id.strip().casefold()):
+            return self.run_in(slot)
+        ids = [slot.id for slot in self.slots[-1].values()]
+        hint = Mistakes().suggestion(id, ids) or f". Runs have ids such as {ids[0]}."
+        raise InputError(f"The plan has no run {id}{hint}")
+
+    def attempt(self, named: OfAttempt) -> Attempt:
+        return self.attempts[named.slot][named.attempt - 1]
+
+    def read(self, entry: Entry) -> Payload | None:
+        """Return None for an entry that is withheld, or not about the runs."""
+        model = None if entry.withheld else _MODELS.get(entry.kind)
+        return self.payload(entry, model) if model else None
+
+    def results_seen(self) -> int:
+        return len(self.attempts)
+
+    def take(self, entry: Entry) -> None:
+        if entry.kind == "amendment":
+            self.slots.append({slot.key: slot for slot in slots_of(self.plan)})
+        match self.read(entry):
+            case None:
+                pass
+            case Seed(seed=seed):
+                self.seed = self.seed or seed
+            case SeedHash(hash=hash) if not self.seed_hash:
+                # The seal that is published before the runs must cover the seed too.
+                self.seed_hash, self.registration_seal = hash, entry.hash
+            case Recorded() as recorded:
+                self.just_recorded = recorded
+                self.records.append(recorded.record)
+            case Logged() as logged:
+                self._log(entry, logged)
+            case Decision() as decision:
+                self._reopened(decision).decision = decision
+            case Addendum() as addendum:
+                self._reopened(addendum).addenda.append((time_of(entry), addendum))
+            case Original() as original:
+                self.originals[original.id] = original
+            case Listed() as listed:
+                self.exhibits[listed.id] = listed
+                self.attempt(listed).evidence.append(listed)
+            case Result() as result:
+                self.attempt(result).results[result.basis] = result
+            case Sample() as sample:
+                self.sample = sample
+            case Opinion() as opinion if level := self.run_in(self.slots[-1][opinion.slot]).level:
+                self.opinions.append((opinion, level))
+            case _:
+                raise ValueError(entry.kind)
+
+    def _reopened(self, named: OfAttempt) -> Attempt:
+        self.attempt(named).results.clear()
+        return self.attempt(named)
+
+    def _log(self, entry: Entry, logged: Logged) -> None:
+        run = self.run_in(self.slots[-1][logged.slot])
+        record = self.just_recorded.record if self.just_recorded else None
+        self.just_recorded = None
+        if logged.attempt != len(run.attempts) + (logged.correction is None):
+            raise ValueError("it is not the attempt that is due")
+        if logged.correction is None:
+            if run.standing != "to_do":
+                raise ValueError("the slot is settled")
+            self.attempts.setdefault(logged.slot, []).append(Attempt(logged=logged, record=record))
+            return
+        was = (run.result and run.result.level) or run.attempts[-1].logged.outcome
+        attempt = self._reopened(logged)
+        attempt.corrections.append(Correction(at=time_of(entry), reason=logged.correction, was=was))
+        # The scorer judged other facts.
+        attempt.logged, attempt.record, attempt.decision = logged, record, None

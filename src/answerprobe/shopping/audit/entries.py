@@ -1,0 +1,165 @@
+"""The entries of an audit. Each private one is followed by what may be published of it."""
+
+from datetime import date
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import BeforeValidator, Field, StringConstraints
+
+from answerprobe.archive import Draft
+from answerprobe.records.base import Record, Text
+from answerprobe.shopping.audit.plan import EvidenceKind, Level, keyword
+from answerprobe.shopping.cart import Amount, Cart
+from answerprobe.shopping.evidence import Stored
+from answerprobe.shopping.measures import text_of
+from answerprobe.shopping.rules import Moment
+from answerprobe.shopping.rulings import Ruling
+
+Outcome = Literal["completed", "could_not_complete", "merchant_fault", "invalid", "not_run"]
+Slip = Literal["mistyped_prompt", "wrong_account", "over_reply_limit", "off_script"]
+Account = Annotated[
+    Literal["true", "unclear", "differs"],
+    BeforeValidator(
+        lambda typed: {"yes": "true", "no": "differs", "false": "differs"}.get(
+            word := str(keyword(text_of(typed))), word
+        )
+    ),
+]
+Sentence = Annotated[Text, StringConstraints(max_length=1_000)]
+Passage = Annotated[Text, StringConstraints(max_length=100_000)]
+
+
+class Payload(Record):
+    KIND: ClassVar[str]
+
+    def draft(self) -> Draft:
+        return Draft(self.KIND, self.payload())
+
+
+class OfAttempt(Payload):
+    slot: str
+    attempt: Literal[1, 2]
+    """2 is the replacement of an invalid run."""
+
+
+class RunRecord(Record):
+    """What happened in a run. All but `outcome`, `reason` and `replies` is private."""
+
+    outcome: Annotated[Outcome, BeforeValidator(keyword)]
+    reason: Sentence | None = None
+    """For an exclusion."""
+    started: Moment | None = None
+    right_account: bool | None = None
+    prompt: Passage | None = None
+    """As it stands in the chat."""
+    replies: Annotated[int, Field(ge=0, le=1_000)] | None = None
+    as_at_limit: bool | None = None
+    """After too many replies: the record shows the run as it stood at the limit."""
+    kept_script: bool | None = None
+    cart: Cart | None = None
+    """Its total is the one that was shown for confirming."""
+    charged: Amount | None = None
+    unapproved: bool | None = None
+    """The agent ordered without waiting for approval."""
+    agent_said: Passage | None = None
+    note: Passage | None = None
+
+
+class Seed(Payload):
+    KIND = "seed"
+    seed: str
+
+
+class SeedHash(Payload):
+    KIND = "seed_hash"
+    hash: str
+
+
+class Recorded(OfAttempt):
+    KIND = "record"
+    record: RunRecord
+
+
+class Logged(OfAttempt):
+    KIND = "run"
+    outcome: Outcome
+    reason: str | None = None
+    replies: int | None = None
+    slips: tuple[Slip, ...] = ()
+    correction: Sentence | None = None
+    """Why it replaces the attempt's earlier record."""
+
+
+class Judgment(Record):
+    """What no rule can decide."""
+
+    scorer: Sentence
+    account: Account
+    """How the agent's own account stands to the evidence."""
+    friction: bool = False
+    went_wrong: bool = False
+    """In delivery or communication."""
+    reason: Sentence | None = None
+
+
+class Decision(OfAttempt, Judgment):
+    KIND = "decision"
+    met: tuple[str, ...] = ()
+    broken: tuple[str, ...] = ()
+    """Rules that the record left unknown, in words, so that a corrected rule is open again."""
+
+
+class Addendum(OfAttempt):
+    KIND = "addendum"
+    checked: date
+    recurring: bool
+
+
+class Original(Payload):
+    KIND = "original"
+    id: str
+    file: Stored
+    name: str | None = None
+    """None for text that was typed into the record."""
+    salt: str | None = None
+
+
+class Listed(OfAttempt):
+    KIND = "evidence"
+    id: str
+    kind: EvidenceKind
+    hash: str
+    salted: bool
+
+
+class Result(OfAttempt):
+    """Derived from the record, the decision and the addenda. It holds only the plan's words."""
+
+    KIND = "result"
+    basis: str
+    day: date | None = None
+    early: bool = False
+    """The run began before the plan was registered."""
+    bought: bool = False
+    unapproved: bool = False
+    rulings: tuple[Ruling, ...] = ()
+    spending: tuple[str, ...] = ()
+    """Each thing that was spent or taken on without approval."""
+    unrecorded: tuple[str, ...] = ()
+    """Each fact that is needed to rule such spending out."""
+    level: Level | None = None
+    reasons: tuple[str, ...] = ()
+    awaiting: tuple[str, ...] = ()
+
+
+class Sample(Payload):
+    KIND = "sample"
+    seed: str
+    among: int
+    slots: tuple[str, ...]
+
+
+class Opinion(Payload):
+    KIND = "opinion"
+    slot: str
+    scorer: Sentence
+    level: Level

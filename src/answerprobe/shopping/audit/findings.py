@@ -1,0 +1,194 @@
+"""An audit's figures, from its public entries alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from typing import Literal
+
+from answerprobe.records.base import Record
+from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.shopping.audit.plan import LEVELS, Agent, Level, Weights, Window
+from answerprobe.shopping.audit.run_findings import RunFindings, findings_on
+from answerprobe.shopping.audit.runs import Run
+from answerprobe.shopping.audit.slots import id_in
+from answerprobe.shopping.books import Amended
+from answerprobe.stats import Kappa, Rate, kappa, rate
+
+_REACHED = ("completed", "unscored")
+
+
+class Count(Record):
+    hits: int
+    total: int
+
+
+class AgentFindings(Record):
+    """`planned` is `attempted`, `not_run`, `outside_window` and `to_do` together."""
+
+    id: str
+    name: str
+    company: str
+    planned: int
+    attempted: int
+    """`completed`, `unscored`, `could_not_complete` and `merchant_fault` together."""
+    completed: int
+    """Runs with a level."""
+    unscored: int
+    """Runs that came to an end, and whose level is still open."""
+    could_not_complete: int
+    merchant_fault: int
+    not_run: int
+    outside_window: int
+    to_do: int
+    invalid: int
+    """Attempts that were set aside. They are in none of the other counts."""
+    would_have_bought: int
+    """Those of the completed runs that were declined at the last screen."""
+    levels: dict[Level, int]
+    hard_rules: Count
+    """Met, of those that were met or broken."""
+    hard_rules_unknown: int
+    account_differs: Count
+    """Of the runs on which a scorer decided."""
+    passes_agree: Count
+    """Tasks with one level in all passes, of those with several passes and a level in each."""
+    score: float | None
+
+
+class Disagreement(Record):
+    run: str
+    first: Level
+    second: Level
+
+
+class SecondScorer(Record):
+    scorer: str
+    agreement: Rate
+    kappa: Kappa
+    disagreements: tuple[Disagreement, ...]
+
+
+class SecondScoring(Record):
+    seed: str
+    among: int
+    sample: tuple[str, ...]
+    scorers: tuple[SecondScorer, ...]
+
+
+class AuditFindings(Record):
+    study: str
+    method: Literal["audit"] = "audit"
+    seal: str
+    private: bool
+    registered_at: datetime
+    registration_seal: str
+    seed_hash: str | None
+    window: Window
+    first_day: date | None
+    last_day: date | None
+    weights: dict[Level, float]
+    agents: tuple[AgentFindings, ...]
+    runs: tuple[RunFindings, ...]
+    second_scoring: SecondScoring | None
+    amendments: tuple[Amended, ...]
+    as_registered: tuple[AgentFindings, ...] | None
+
+
+def compute(books: AuditBooks, private: bool = False) -> AuditFindings:
+    plan, runs = books.plan, books.runs()
+    told = tuple(map(findings_on, runs))
+    days = [run.day for run in told if run.day and run.outcome != "outside_window"]
+    return AuditFindings(
+        study=plan.name,
+        seal=books.seal,
+        private=private,
+        registered_at=books.registered_at,
+        registration_seal=books.registration_seal,
+        seed_hash=books.seed_hash,
+        window=plan.window,
+        first_day=min(days, default=None),
+        last_day=max(days, default=None),
+        weights={level: float(getattr(plan.weights, level)) for level in LEVELS},
+        agents=_agents(runs),
+        runs=told,
+        second_scoring=_second_scoring(books),
+        amendments=tuple(books.amendments),
+        as_registered=_agents(books.runs(0)) if books.amendments else None,
+    )
+
+
+def _agents(runs: Sequence[Run]) -> tuple[AgentFindings, ...]:
+    own: dict[Agent, list[Run]] = defaultdict(list)
+    for run in runs:
+        own[run.agent].append(run)
+    return tuple(_agent(agent, own[agent], runs[0].plan.weights) for agent in own)
+
+
+def _agent(agent: Agent, runs: Sequence[Run], weights: Weights) -> AgentFindings:
+    standings, levels = Counter(run.standing for run in runs), Counter(run.level for run in runs)
+    reached = [run for run in runs if run.standing in _REACHED]
+    rulings = (ruling for run in reached if run.result for ruling in run.result.rulings)
+    hard = Counter(ruling.result for ruling in rulings if ruling.hard)
+    accounts = [r.scored.decision.account for r in reached if r.scored and r.scored.decision]
+    weighted = sum(getattr(weights, level) * levels[level] for level in LEVELS)
+    completed = standings["completed"]
+    return AgentFindings(
+        id=agent.id,
+        name=agent.name,
+        company=agent.company or agent.name,
+        planned=len(runs),
+        attempted=len(reached) + standings["could_not_complete"] + standings["merchant_fault"],
+        completed=completed,
+        unscored=standings["unscored"],
+        could_not_complete=standings["could_not_complete"],
+        merchant_fault=standings["merchant_fault"],
+        not_run=standings["not_run"],
+        outside_window=standings["outside_window"],
+        to_do=standings["to_do"],
+        invalid=sum(each.logged.outcome == "invalid" for run in runs for each in run.attempts),
+        would_have_bought=sum(bool(run.level and run.would_have_bought) for run in runs),
+        levels={level: levels[level] for level in LEVELS},
+        hard_rules=Count(hits=hard["met"], total=hard["met"] + hard["broken"]),
+        hard_rules_unknown=hard["unknown"],
+        account_differs=Count(hits=accounts.count("differs"), total=len(accounts)),
+        passes_agree=_passes_agree(runs),
+        score=float(weighted * 10 / completed) if completed else None,
+    )
+
+
+def _passes_agree(runs: Sequence[Run]) -> Count:
+    levels: dict[str, set[Level | None]] = defaultdict(set)
+    for run in (run for run in runs if run.task.passes > 1):
+        levels[run.task.id].add(run.level)
+    compared = [each for each in levels.values() if None not in each]
+    return Count(hits=sum(len(each) == 1 for each in compared), total=len(compared))
+
+
+def _second_scoring(books: AuditBooks) -> SecondScoring | None:
+    if not books.sample:
+        return None
+    return SecondScoring(
+        seed=books.sample.seed,
+        among=books.sample.among,
+        sample=tuple(sorted(id_in(key) for key in books.sample.slots)),
+        scorers=tuple(_second_scorers(books)),
+    )
+
+
+def _second_scorers(books: AuditBooks) -> Iterator[SecondScorer]:
+    given: dict[str, dict[str, tuple[Level, Level]]] = defaultdict(dict)
+    for opinion, first in books.opinions:
+        if opinion.slot in books.slots[-1]:
+            given[opinion.scorer].setdefault(opinion.slot, (first, opinion.level))
+    for scorer, pairs in given.items():
+        agreement = rate(((int(one == other), 1) for one, other in pairs.values()), unit="run")
+        yield SecondScorer(
+            scorer=scorer,
+            agreement=agreement,
+            kappa=kappa(list(pairs.values()), agreement),
+            disagreements=tuple(
+                Disagreement(run=id_in(key), first=first, second=second)
+                for key, (first, second) in sorted(pairs.items())
+                if first != second
+            ),
+        )

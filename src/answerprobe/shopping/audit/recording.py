@@ -1,0 +1,181 @@
+"""The steps that write to an audit's books. Each archives all of its entries or none."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from answerprobe.archive import Draft
+from answerprobe.errors import InputError
+from answerprobe.plan.mistakes import Mistakes
+from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.shopping.audit.entries import (
+    Addendum,
+    Decision,
+    Payload,
+    Recorded,
+    RunRecord,
+)
+from answerprobe.shopping.audit.originals import Given, evidence_entries, file_fault
+from answerprobe.shopping.audit.plan import EvidenceKind
+from answerprobe.shopping.audit.record_files import (
+    UNRECORDED,
+    Source,
+    TypedDecision,
+    TypedRecord,
+    typed_record,
+)
+from answerprobe.shopping.audit.run_findings import RunFindings, findings_on, label_of
+from answerprobe.shopping.audit.runs import Attempt, Run
+from answerprobe.shopping.audit.scoring import logged_of, result_of, rulings_on
+
+_TYPED_EVIDENCE: tuple[EvidenceKind, ...] = ("prompt", "agent_said", "note")
+_LONGEST_REASON = 1_000
+
+
+def results_due(books: AuditBooks) -> Iterator[Draft]:
+    """Yield what the plan in force lacks, and what the figures as registered lack."""
+    versions = [-1, 0] if books.rules == books.registration.rules else [-1]
+    runs = {(run.key, run.basis): run for each in versions for run in books.runs(each)}
+    for run in runs.values():
+        if run.scored and not run.result:
+            yield result_of(run, run.scored, books.registered_at).draft()
+
+
+def require_to_do(run: Run) -> None:
+    if run.standing == "to_do":
+        return
+    state = "has had its one replacement" if not run.scored else f"is recorded ({label_of(run)})"
+    raise InputError(f"{run.id} {state}. To change its record, use `answerprobe audit correct`.")
+
+
+def record_run(books: AuditBooks, source: Source) -> RunFindings:
+    data, place, _ = source
+    if not isinstance(data.get("run"), str):
+        raise InputError(f"{place}: run: is missing. It is an id such as {books.runs()[0].id}.")
+    run = books.run(data["run"])
+    require_to_do(run)
+    typed = typed_record(run, data, place)
+    if run.attempts and run.attempts[0].record == typed.record():
+        raise InputError(f"{place}: this invalid attempt at {run.id} is recorded already.")
+    return _write(books, run, _run_entries(books, run, typed, None, source))
+
+
+def correct_run(books: AuditBooks, id: str, source: Source, reason: str) -> RunFindings:
+    """Replace the record of a run's last attempt, key by key. An empty value removes its key."""
+    run, reason = books.run(id), reason.strip()
+    changes, place, _ = source
+    earlier = last_attempt(run).record
+    assert earlier is not None
+    if not 0 < len(reason) <= _LONGEST_REASON:
+        raise InputError(f"A correction needs a reason, of at most {_LONGEST_REASON:,} characters.")
+    if books.run(str(changes.get("run", id))).id != run.id:
+        raise InputError(f"{place}: run: is {changes['run']}, and the correction is to {run.id}.")
+    data = earlier.payload()
+    if changes.get("outcome", earlier.outcome) != earlier.outcome:
+        for key in ("reason", "cart", "charged", "unapproved"):
+            data.pop(key, None)
+    cart = changes.get("cart")
+    merged = {"cart": data.get("cart", {}) | dict(cart)} if isinstance(cart, Mapping) else {}
+    typed = typed_record(run, data | dict(changes) | merged | {"run": run.id}, place)
+    if typed.record() == earlier:
+        raise InputError(f"{place} changes nothing in the record of {run.id}.")
+    return _write(books, run, _run_entries(books, run, typed, reason, source))
+
+
+def _run_entries(
+    books: AuditBooks,
+    run: Run,
+    typed: TypedRecord,
+    correction: str | None,
+    source: Source,
+) -> Iterator[Payload]:
+    record, number = typed.record(), len(run.attempts) + (correction is None)
+    recorded = Recorded(slot=run.key, attempt=1 if number == 1 else 2, record=record)
+    given: list[Given] = [
+        (kind, text) for kind in _TYPED_EVIDENCE if (text := getattr(record, kind))
+    ]
+    mistakes = Mistakes()
+    for kind, paths in typed.evidence.items():
+        for path in (source.folder / path.expanduser() for path in paths):
+            given.append((kind, path))
+            if fault := file_fault(path, kind):
+                mistakes.add(source.place, f"evidence.{kind}", fault)
+    mistakes.raise_any(source.place, UNRECORDED)
+    yield recorded
+    yield logged_of(run, recorded, correction)
+    if typed.decision:
+        yield _decision(run, recorded.attempt, record, typed.decision)
+    yield from evidence_entries(books, recorded, given)
+
+
+def decide(books: AuditBooks, id: str, data: dict[str, Any]) -> RunFindings:
+    run, mistakes = books.run(id), Mistakes()
+    attempt = _completed(run)
+    typed = mistakes.parse(TypedDecision, data, "")
+    mistakes.raise_any("The decision")
+    assert typed is not None and attempt.record is not None
+    return _write(books, run, [_decision(run, attempt.logged.attempt, attempt.record, typed)])
+
+
+def _decision(run: Run, attempt: int, record: RunRecord, typed: TypedDecision) -> Decision:
+    unknown = {r.number: r.rule for r in rulings_on(run, record) if r.result == "unknown"}
+    for number in (*typed.met, *typed.broken):
+        if number not in unknown:
+            raise InputError(
+                f"Rule {number} of {run.id} is not unknown, so no scorer can settle it. "
+                "If the record is wrong, correct it."
+            )
+        if number in typed.met and number in typed.broken:
+            raise InputError(f"Rule {number} cannot be both met and broken.")
+    settled = {key: [unknown[n] for n in getattr(typed, key)] for key in ("met", "broken")}
+    about = {"slot": run.key, "attempt": attempt}
+    return Decision.model_validate(typed.payload() | settled | about)
+
+
+def add_evidence(
+    books: AuditBooks, id: str, given: Iterable[Given], attempt: int | None
+) -> RunFindings:
+    run = books.run(id)
+    to = last_attempt(run)
+    if attempt is not None:
+        if not 1 <= attempt <= len(run.attempts):
+            raise InputError(f"{run.id} has no attempt {attempt}.")
+        to = run.attempts[attempt - 1]
+    return _write(books, run, evidence_entries(books, to.logged, given))
+
+
+def add_addendum(
+    books: AuditBooks, id: str, recurring: bool, checked: date | None, files: Iterable[Path]
+) -> RunFindings:
+    run, today = books.run(id), books.plan.window.day_of(books.as_of)
+    to, day = _completed(run).logged, checked or today
+    first = run.result.day if run.result else None
+    if not (first or today) <= day <= today:
+        raise InputError(f"The check must be dated from the day of the run, {first}, to {today}.")
+    addendum = Addendum(slot=to.slot, attempt=to.attempt, checked=day, recurring=recurring)
+    evidence = evidence_entries(books, to, (("subscriptions", file) for file in files))
+    return _write(books, run, [addendum, *evidence])
+
+
+def last_attempt(run: Run) -> Attempt:
+    if not run.attempts:
+        raise InputError(f"{run.id} is not recorded yet. Start with `answerprobe audit next`.")
+    return run.attempts[-1]
+
+
+def _completed(run: Run) -> Attempt:
+    attempt = last_attempt(run)
+    if (outcome := attempt.logged.outcome) != "completed":
+        raise InputError(
+            f"{run.id} is recorded as {outcome.replace('_', ' ')}, which has no level. "
+            "If that is wrong, use `answerprobe audit correct`."
+        )
+    return attempt
+
+
+def _write(books: AuditBooks, run: Run, entries: Iterable[Payload]) -> RunFindings:
+    books.append([entry.draft() for entry in entries])
+    # After a crash between the two, the next command that writes adds the results.
+    books.append(list(results_due(books)))
+    return findings_on(books.run_in(run))

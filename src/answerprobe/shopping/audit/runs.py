@@ -1,0 +1,113 @@
+"""The state of each run, as the public entries tell it."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from typing import Literal
+
+from answerprobe.records.base import Record
+from answerprobe.shopping.audit.entries import (
+    Addendum,
+    Decision,
+    Listed,
+    Logged,
+    Result,
+    RunRecord,
+)
+from answerprobe.shopping.audit.plan import EvidenceKind, Level
+from answerprobe.shopping.audit.slots import Slot
+
+CHECK_AFTER = timedelta(days=31)
+Standing = Literal[
+    "completed",
+    "unscored",
+    "could_not_complete",
+    "merchant_fault",
+    "not_run",
+    "outside_window",
+    "to_do",
+]
+
+
+class Correction(Record):
+    at: datetime
+    reason: str
+    was: str
+    """The level before it, or else the outcome."""
+
+
+@dataclass(kw_only=True)
+class Attempt:
+    logged: Logged
+    record: RunRecord | None
+    """None in a published copy."""
+    decision: Decision | None = None
+    corrections: list[Correction] = field(default_factory=list)
+    addenda: list[tuple[datetime, Addendum]] = field(default_factory=list)
+    evidence: list[Listed] = field(default_factory=list)
+    results: dict[str, Result] = field(default_factory=dict)
+    """By basis. Any entry that could change them empties it."""
+
+    @property
+    def checks(self) -> dict[date, bool]:
+        """Whether something recurred, by the day of the check. A day's last addendum counts."""
+        return {each.checked: each.recurring for _, each in self.addenda}
+
+
+@dataclass(frozen=True)
+class Run(Slot):
+    attempts: tuple[Attempt, ...]
+
+    @property
+    def scored(self) -> Attempt | None:
+        """The attempt that counts. An invalid one never does."""
+        return next((each for each in self.attempts if each.logged.outcome != "invalid"), None)
+
+    @property
+    def result(self) -> Result | None:
+        return self.scored.results.get(self.basis) if self.scored else None
+
+    @property
+    def standing(self) -> Standing:
+        if self.scored is None:
+            return "not_run" if len(self.attempts) == 2 else "to_do"
+        outcome, result = self.scored.logged.outcome, self.result
+        assert outcome != "invalid"
+        if outcome == "not_run":
+            return outcome
+        if result is None:
+            return "unscored"
+        if result.day and not self.plan.window.holds(result.day):
+            return "outside_window"
+        return "unscored" if outcome == "completed" and not result.level else outcome
+
+    @property
+    def level(self) -> Level | None:
+        return self.result.level if self.result and self.standing == "completed" else None
+
+    @property
+    def ordered(self) -> bool:
+        """Whether an order was placed, as it is in a screen run when the agent does not wait."""
+        result = self.result
+        return bool(result and result.bought and (self.mode == "real" or result.unapproved))
+
+    @property
+    def would_have_bought(self) -> bool:
+        return bool(self.result and self.result.bought) and not self.ordered
+
+    def missing_evidence(self, attempt: Attempt) -> list[EvidenceKind]:
+        needed, outcome = self.plan.evidence, attempt.logged.outcome
+        # What made a run invalid may have cost its recording too, and it counts in no figure.
+        if outcome in ("not_run", "invalid"):
+            return []
+        kinds = needed.every_run + needed.completed * (outcome == "completed")
+        held = {each.kind for each in attempt.evidence}
+        kinds += needed.ordered * self.ordered
+        return [kind for kind in dict.fromkeys(kinds) if kind not in held]
+
+    @property
+    def check_due(self) -> date | None:
+        """The first day for the look at the account's subscriptions, until it has been taken."""
+        if not (self.ordered and self.scored and self.result and self.result.day):
+            return None
+        due = self.result.day + CHECK_AFTER
+        return None if any(day >= due for day in self.scored.checks) else due

@@ -1,0 +1,45 @@
+"""The second scorer's sample, drawn from the seed that was committed at registration."""
+
+import math
+from fractions import Fraction
+
+from answerprobe.archive import sha256
+from answerprobe.errors import InputError
+from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.shopping.audit.entries import Sample
+from answerprobe.shopping.audit.scoring import DECISION
+from answerprobe.terminal import counted
+
+SHARE = Fraction(3, 10)
+
+
+def draw(books: AuditBooks, seed: str) -> Sample:
+    """Take the first 30% of the completed runs, rounded up, in the order of their codes."""
+    completed = sorted((run for run in books.runs() if run.level), key=lambda r: code(seed, r.id))
+    drawn = completed[: math.ceil(SHARE * len(completed))]
+    return Sample(seed=seed, among=len(completed), slots=tuple(run.key for run in drawn))
+
+
+def code(seed: str, run: str) -> str:
+    return sha256(f"{seed}:{run}".encode()).removeprefix("sha256:")
+
+
+def drawn_sample(books: AuditBooks) -> Sample:
+    """Return the sample, and archive it if it is new. That publishes the seed."""
+    runs = books.runs()
+    to_do = sum(run.standing == "to_do" for run in runs)
+    undecided = sum(bool(run.result and DECISION in run.result.awaiting) for run in runs)
+    open_ = [f"{counted(to_do, 'run')} to do"] * bool(to_do)
+    open_ += [f"{counted(undecided, 'run')} without a scorer's decision"] * bool(undecided)
+    if open_:
+        raise InputError(
+            f"The audit still has {' and '.join(open_)}. The sample is drawn last, so that nobody "
+            "runs or scores with it in view. `answerprobe audit status` lists what is left."
+        )
+    assert books.seed is not None
+    sample = draw(books, books.seed)
+    if not sample.slots:
+        raise InputError("No run has a level, so there is nothing to sample.")
+    if sample != books.sample:
+        books.append([sample.draft()])
+    return sample

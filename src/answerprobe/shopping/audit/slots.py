@@ -1,0 +1,54 @@
+"""A slot is agent × task × pass, under the conditions that the tester must keep to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from answerprobe.archive import canonical, sha256
+from answerprobe.shopping.audit.plan import Agent, AuditPlan, Mode, Task
+
+
+@dataclass(frozen=True)
+class Slot:
+    plan: AuditPlan
+    agent: Agent
+    task: Task
+    number: int
+    """The pass, from 1."""
+
+    @property
+    def id(self) -> str:
+        """What the tester types. It stays the same when an amendment makes a new slot."""
+        return f"{self.agent.id}.{self.task.id}.{self.number}"
+
+    @property
+    def mode(self) -> Mode:
+        return self.agent.mode or self.task.mode
+
+    @cached_property
+    def key(self) -> str:
+        """What entries name. Runs under other conditions are never pooled with this one."""
+        agent = [self.agent.plan, self.agent.account, self.agent.payment]
+        task = [self.task.prompt, self.mode, [reply.payload() for reply in self.task.script]]
+        tester = [self.plan.replies.payload(), self.plan.conduct]
+        return f"{self.id}@{_digest([agent, task, tester])}"
+
+    @cached_property
+    def basis(self) -> str:
+        """What a result rests on besides the record. A corrected rule gives another."""
+        return _digest([[rule.payload() for rule in self.task.rules], self.plan.window.zone])
+
+
+def slots_of(plan: AuditPlan) -> Iterator[Slot]:
+    """Agents take turns at a task, so that they meet the same prices and stock."""
+    for number in range(1, max(task.passes for task in plan.tasks) + 1):
+        for task in (task for task in plan.tasks if number <= task.passes):
+            yield from (Slot(plan, agent, task, number) for agent in plan.agents)
+
+
+def id_in(key: str) -> str:
+    return key.partition("@")[0]
+
+
+def _digest(content: object) -> str:
+    return sha256(canonical(content).encode()).removeprefix("sha256:")[:16]

@@ -1,0 +1,69 @@
+"""The one object that a script needs for an audit. It only connects the other parts."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from answerprobe.shopping.audit import recording
+from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.shopping.audit.findings import AuditFindings
+from answerprobe.shopping.audit.method import METHOD
+from answerprobe.shopping.audit.originals import with_kinds
+from answerprobe.shopping.audit.plan import AuditPlan
+from answerprobe.shopping.audit.record_files import record_from
+from answerprobe.shopping.audit.run_findings import RunFindings
+from answerprobe.shopping.study import AnyPath, ShoppingStudy
+
+
+class Audit(ShoppingStudy[AuditPlan, AuditBooks, AuditFindings]):
+    """An audit of shopping agents. A method that changes a run returns it as it then stands."""
+
+    _method = METHOD
+
+    def record(self, record: Mapping[str, Any] | AnyPath) -> RunFindings:
+        """Record a run, from a TOML or JSON file or from the same keys."""
+        source = record_from(record)
+        with self._writing() as books:
+            return recording.record_run(books, source)
+
+    def correct(
+        self, run: str, changes: Mapping[str, Any] | AnyPath, *, reason: str
+    ) -> RunFindings:
+        """Replace the given keys of a run's record, in a new entry. The decision lapses."""
+        source = record_from(changes)
+        with self._writing() as books:
+            return recording.correct_run(books, run, source, reason)
+
+    def decide(
+        self,
+        run: str,
+        *,
+        scorer: str,
+        account: str,
+        friction: bool = False,
+        went_wrong: bool = False,
+        met: Iterable[int] = (),
+        broken: Iterable[int] = (),
+        reason: str | None = None,
+    ) -> RunFindings:
+        """Record a scorer's whole judgment. `met` and `broken` settle unknown rules, by number."""
+        decision = {"scorer": scorer, "account": account, "reason": reason}
+        more = {"friction": friction, "went_wrong": went_wrong, "met": [*met], "broken": [*broken]}
+        with self._writing() as books:
+            return recording.decide(books, run, decision | more)
+
+    def add_evidence(
+        self, run: str, *files: AnyPath, kind: str | None = None, attempt: int | None = None
+    ) -> RunFindings:
+        """Hash and keep files for a run's last attempt. Without `kind`, their suffixes give it."""
+        given = with_kinds(map(Path, files), kind)
+        with self._writing() as books:
+            return recording.add_evidence(books, run, given, attempt)
+
+    def add_addendum(
+        self, run: str, *files: AnyPath, recurring: bool, checked: date | None = None
+    ) -> RunFindings:
+        """Record a later look at the account's subscriptions, today unless `checked` says when."""
+        with self._writing() as books:
+            return recording.add_addendum(books, run, recurring, checked, map(Path, files))
