@@ -13,15 +13,14 @@ from answerprobe.claims.reading.answer import Answer, read_short
 from answerprobe.claims.reading.detection import detect
 from answerprobe.claims.reading.language import load_language
 from answerprobe.claims.reading.replies import declines
+from answerprobe.claims.results import with_claims
 from answerprobe.claims.text import text_claims
 from answerprobe.claims.tying.fit import Target
 from answerprobe.claims.tying.verdicts import EXPIRED
 from answerprobe.claims.typed import typed_claims
 from answerprobe.claims.unpublished import unpublished_claim
-from answerprobe.records.claims import Assessment, Claim, Result
+from answerprobe.records.claims import Assessment, Claim
 from answerprobe.records.facts import Fact
-
-_WRONG = ("incorrect", "invented")
 
 
 def check_answer(
@@ -53,18 +52,15 @@ def check_answer(
         tied += _in_words(answer, target, targets, tied)
     if all(claim.verdict == "unverifiable" for claim in tied) and declines(answer):
         return Assessment(refused=True, other_language=detection.flag)
-    claims = _distinct([*tied, *_outside(untied, tied)])
-    asked = [target.fact.id for target in targets if target.asked and target.holds]
-    right = {claim.fact for claim in claims if claim.verdict == "correct"}
-    right -= {claim.fact for claim in claims if claim.verdict in _WRONG}
-    return Assessment(
-        result=_result(claims, wanted) if wanted else None,
-        claims=tuple(claims),
-        asked=tuple(asked),
-        stated_rightly=tuple(fact for fact in asked if fact in right),
-        unpublished=tuple(t.fact.id for t in targets if t.holds and not t.fact.published),
+    held = [target for target in targets if target.holds]
+    unanswered = Assessment(
+        result="not_attempted" if any(target.asked for target in targets) else None,
+        asked=tuple(target.fact.id for target in held if target.asked),
+        unpublished=tuple(target.fact.id for target in held if not target.fact.published),
         other_language=detection.flag,
     )
+    expired = {target.fact.id for target in targets if target.asked and not target.holds}
+    return with_claims(unanswered, _distinct([*tied, *_outside(untied, tied)]), expired)
 
 
 def _wanted(facts: Sequence[Fact], asks: Iterable[str] | None) -> set[str]:
@@ -90,7 +86,7 @@ def _targets(
     kept = [fact for fact in facts if fact.id in holding or identity(fact) not in current]
     # Asking for last season's price is asking for the price.
     outdated = {identity(fact) for fact in facts if fact.id in wanted - holding}
-    wanted.update(fact.id for fact in kept if identity(fact) in outdated)
+    wanted = wanted | {fact.id for fact in kept if identity(fact) in outdated}
     kinds = Counter(fact.kind for fact in kept if fact.id in wanted)
     return [
         Target(
@@ -134,18 +130,12 @@ def _outside(untied: list[Claim], tied: list[Claim]) -> Iterable[Claim]:
             yield claim
 
 
-def _distinct(claims: list[Claim]) -> list[Claim]:
-    """Keep one claim for each fact and value, in the order of the text."""
+def _distinct(claims: list[Claim]) -> Iterable[Claim]:
+    """Keep one claim for each fact and value."""
     first: dict[tuple[str | None, str, str], Claim] = {}
     for claim in sorted(claims, key=lambda claim: claim.verdict == "unverifiable"):
         # `330 m (1,083 ft)` is one right value in two spellings.
         single = claim.verdict == "correct" and not KINDS[claim.kind].piecemeal
         value = "" if single and claim.reason != ACCEPTED.reason else claim.value
         first.setdefault((claim.fact, claim.kind, value), claim)
-    return sorted(first.values(), key=lambda claim: (claim.start, claim.end))
-
-
-def _result(claims: Sequence[Claim], wanted: set[str]) -> Result:
-    verdicts = {c.verdict for c in claims if c.verdict in _WRONG or c.fact in wanted}
-    order: tuple[Result, ...] = ("incorrect", "invented", "correct", "unverifiable")
-    return next((result for result in order if result in verdicts), "not_attempted")
+    return first.values()

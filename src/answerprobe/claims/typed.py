@@ -7,6 +7,7 @@ from typing import Any
 from answerprobe.claims.kinds import KINDS
 from answerprobe.claims.kinds.base import Mention, Ruling
 from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.labels import members_of
 from answerprobe.claims.reading.layout import Span
 from answerprobe.claims.reading.replies import opening_reply
 from answerprobe.claims.tying import stance
@@ -22,7 +23,7 @@ _UNTIED = Ruling("unverifiable", "no registered fact covers it")
 _Values = dict[Kind, list[Mention[Any]]]
 
 
-def find_values(answer: Answer, targets: Sequence[Target]) -> _Values:
+def _find_values(answer: Answer, targets: Sequence[Target]) -> _Values:
     found: _Values = {}
     for name, kind in KINDS.items():
         if kind.find is None:
@@ -43,10 +44,10 @@ def typed_claims(
     """Return the claims about facts, and the values that no fact covers."""
     subjects = Subjects(answer, (target.fact for target in targets))
     question = answer.question
-    raised = find_values(question.fresh(), targets) if _may_hold_values(question) else {}
+    raised = _find_values(question.fresh(), targets) if _may_hold_values(question) else {}
     tied: list[Claim] = []
     untied: list[Claim] = []
-    for name, mentions in find_values(answer, targets).items():
+    for name, mentions in _find_values(answer, targets).items():
         own = [target for target in targets if target.fact.kind == name]
         repeated = {mention.readings for mention in raised.get(name, ())}
         mentions = [
@@ -64,9 +65,9 @@ def typed_claims(
         for target, found in ties.items():
             for one, ruling in rule_on(found):
                 used.add(one.setting.mention.start)
-                tied.append(claim_at(answer, one.setting.mention, name, ruling, target.fact.id))
+                tied.append(_claim_at(answer, one.setting.mention, name, ruling, target.fact.id))
         untied += [
-            claim_at(answer, setting.mention, name, _UNTIED, None)
+            _claim_at(answer, setting.mention, name, _UNTIED, None)
             for setting in settings
             if setting.mention.start not in used
             and setting.mention.readings not in repeated
@@ -116,9 +117,7 @@ def _is_checkable(setting: Setting) -> bool:
     if not setting.mention.faint:
         return True
     if setting.kind == "number":
-        marks, end = setting.answer.marks, setting.mention.end
-        counted = marks.at("topics", end)
-        return counted is not None and any(group == "count" for group, _ in counted.value)
+        return bool(members_of("count", setting.answer.marks.at("topics", setting.mention.end)))
     return setting.kind == "money" and bool(setting.topics)
 
 
@@ -147,10 +146,10 @@ def _without_value(
         ruling = target.reference.rule(mention.readings)
         if not target.holds:
             ruling = EXPIRED
-        yield claim_at(answer, mention, fact.kind, ruling, fact.id)
+        yield _claim_at(answer, mention, fact.kind, ruling, fact.id)
 
 
-def claim_at(
+def _claim_at(
     answer: Answer, mention: Mention[Any], kind: Kind, ruling: Ruling, fact: str | None
 ) -> Claim:
     start, end = answer.offsets(mention.start, mention.end)

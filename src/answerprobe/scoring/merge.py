@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, get_args
 
-from answerprobe.records.claims import Assessment, Claim, Result, Verdict
+from answerprobe.claims import with_claims
+from answerprobe.records.claims import Assessment, Claim, Verdict
 from answerprobe.records.facts import Fact, Kind
 from answerprobe.scoring.judge import JudgedClaim
-
-_GRAVEST_FIRST: tuple[Result, ...] = ("incorrect", "invented", "correct", "unverifiable")
 
 
 def merged(
@@ -29,24 +28,15 @@ def merged(
         # A claim counts once for a fact and a value, and all right values are one value.
         value = "" if claim.verdict == "correct" else claim.value.casefold()
         added.setdefault((claim.fact, value), claim)
-    return with_claims(ruled, [*decided, *undecided, *added.values()]), placed.count(None)
+    return revised(ruled, [*decided, *undecided, *added.values()]), placed.count(None)
 
 
-def with_claims(assessment: Assessment, claims: Sequence[Claim]) -> Assessment:
-    """Return an assessment with other claims, and with the result that they come to."""
-    wrong = [claim for claim in claims if claim.verdict in ("incorrect", "invented")]
-    right = {c.fact for c in claims if c.verdict == "correct"} - {claim.fact for claim in wrong}
-    # An asked fact that did not hold on the answer's date is not in `asked`.
-    expired = assessment.result == "unverifiable" and not assessment.asked
-    counted = [c for c in claims if c.fact in assessment.asked or (expired and c.fact)]
-    results: list[Result] = [claim.verdict for claim in wrong + counted]
-    result = min(results, key=_GRAVEST_FIRST.index, default="not_attempted")
-    changes = {
-        "claims": tuple(sorted(claims, key=lambda claim: (claim.start, claim.end))),
-        "stated_rightly": tuple(fact for fact in assessment.asked if fact in right),
-        "result": assessment.result and result,
-    }
-    return assessment.model_copy(update=changes)
+def revised(assessment: Assessment, claims: Sequence[Claim]) -> Assessment:
+    """Return an assessment with the claims of a judge or an adjudicator in place of its own."""
+    # An assessment does not name the asked facts that had expired. When no other was asked and
+    # the answer spoke of one, every fact with a claim is taken for such a fact.
+    only_expired = assessment.result == "unverifiable" and not assessment.asked
+    return with_claims(assessment, claims, {c.fact for c in claims if only_expired and c.fact})
 
 
 def possible_verdicts(fact: Fact | None) -> tuple[Verdict, ...]:

@@ -1,13 +1,12 @@
 """Score answers by the rules in claims/, and by the judge's archived reply if there is a judge."""
 
+from collections.abc import Iterator
 from datetime import date
 from functools import partial
-from importlib.metadata import version
 
-from answerprobe import claims, providers
+from answerprobe import claims
 from answerprobe.archive import Draft, Reader, Writer
 from answerprobe.ledger import Ledger, ReadingEntry, Scope, SlotState, VerdictsEntry, payload_of
-from answerprobe.plan import Plan
 from answerprobe.records.attempts import Attempt
 from answerprobe.records.claims import Assessment
 from answerprobe.records.facts import Fact
@@ -15,25 +14,15 @@ from answerprobe.records.readings import Reading
 from answerprobe.records.slots import Slot
 from answerprobe.scoring import judge
 from answerprobe.scoring.merge import merged
+from answerprobe.scoring.versions import rule_versions
 from answerprobe.scoring.workers import Case, assessments
 from answerprobe.ticker import ticking
 
 _PER_COMMIT = 500
 _LONGEST_AT_ONCE = 20_000
-_LIBRARIES = ("babel", "langdetect", "phonenumbers", "rapidfuzz", "snowballstemmer")
 
-
-def rule_versions(plan: Plan) -> dict[str, str]:
-    """Return this release's version of all that the plan's figures would rest on."""
-    versions = {"reading": providers.VERSION, "claims": claims.VERSION}
-    versions |= {"judge": judge.VERSION} if plan.judge else {}
-    # A later release that has words for one of these scores it differently.
-    uncovered = {each.language for each in plan.questionsets if not claims.covers(each.language)}
-    return versions | {"uncovered": " ".join(sorted(uncovered))} if uncovered else versions
-
-
-def library_versions() -> dict[str, str]:
-    return {name: version(name) for name in _LIBRARIES}
+Ruled = dict[tuple[str, str], Assessment]
+"""What the rules alone found, by slot id and basis."""
 
 
 def verdicts_on(archive: Reader, scope: Scope, state: SlotState) -> VerdictsEntry | None:
@@ -79,21 +68,23 @@ def _verdicts(
     return verdicts.model_copy(update=judged)
 
 
-def score_pending(archive: Writer, ledger: Ledger) -> list[tuple[SlotState, str]]:
-    """Archive verdicts where none are yet. Return the answers that need the judge, with briefs."""
-    for_judge = []
+def score_pending(
+    archive: Writer, ledger: Ledger, waiting: Ruled | None = None
+) -> list[tuple[SlotState, str]]:
+    """Archive verdicts where none are yet. Return the answers that need the judge, with briefs.
+
+    `waiting` keeps what the rules found in those answers, for the call after the judge's replies.
+    """
+    waiting, for_judge = {} if waiting is None else waiting, []
     for scope in ledger.reported:
         if scope.rules != rule_versions(scope.plan):
             continue  # the registered plan, under rules that this release no longer has
         drafts = []
-        pending = [state for state in scope.slots.values() if state.unscored]
-        # The rules keep recent facts parsed, so one question's answers are scored together.
-        pending.sort(key=lambda state: (state.slot.language, state.slot.question.id))
-        found = assessments(map(partial(_case, archive, scope), pending), len(pending))
-        for state, ruled in zip(pending, ticking("Scoring", found, len(pending)), strict=True):
+        for state, ruled in _ruled(archive, scope, waiting):
             if verdicts := _verdicts(archive, scope, state, ruled):
                 drafts.append(Draft("verdicts", verdicts.payload()))
             elif scope is ledger.scope:
+                waiting[state.slot.id, scope.basis(state.slot)] = ruled
                 brief = judge.brief(state.slot, facts_held(scope, state), text_of(archive, state))
                 for_judge.append((state, brief))
             if len(drafts) == _PER_COMMIT:
@@ -103,6 +94,21 @@ def score_pending(archive: Writer, ledger: Ledger) -> list[tuple[SlotState, str]
         ledger.catch_up(archive)
     # By slot id, so that a budget that runs out leaves no one assistant's answers unscored.
     return sorted(for_judge, key=lambda pair: pair[0].slot.id)
+
+
+def _ruled(archive: Reader, scope: Scope, known: Ruled) -> Iterator[tuple[SlotState, Assessment]]:
+    """Yield each unscored answer with what the rules find in it."""
+    pending = [state for state in scope.slots.values() if state.unscored]
+    # The rules keep recent facts parsed, so one question's answers are scored together.
+    pending.sort(key=lambda state: (state.slot.language, state.slot.question.id))
+    new = []
+    for state in pending:
+        if ruled := known.get((state.slot.id, scope.basis(state.slot))):
+            yield state, ruled
+        else:
+            new.append(state)
+    found = assessments(map(partial(_case, archive, scope), new), len(new))
+    yield from zip(new, ticking("Scoring", found, len(new)), strict=True)
 
 
 def text_of(archive: Reader, state: SlotState) -> str:

@@ -17,6 +17,7 @@ from answerprobe.claims.kinds.base import (
     read_typed,
 )
 from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.labels import members_of
 from answerprobe.claims.reading.lexicon import Mark
 from answerprobe.claims.reading.tokens import is_dense, is_digits, is_word
 
@@ -199,11 +200,10 @@ def _is_counted(answer: Answer, start: int, end: int) -> bool:
     before = answer.word(start - 1)
     if answer.joined(start) and is_word(before) and not is_dense(before):
         return True
-    topic = answer.marks.at("topics", end)
     unit = answer.marks.at("units", end)
     measured = unit is not None and unit.value not in ("s", "year") and answer.word(unit.end) != "'"
-    counted = topic is not None and any(group == "count" for group, _ in topic.value)
-    return measured or counted or bool(answer.marks.at("counters", end))
+    counted = members_of("count", answer.marks.at("topics", end))
+    return measured or bool(counted or answer.marks.at("counters", end))
 
 
 def parse(typed: str) -> Date:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from answerprobe.claims.kinds.base import DIFFERENT, SAME, Kind, Mention, MisfitError, Ruling
 from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.tokens import LATIN_OR_DIGIT as _LETTER
 
-_LETTER = r"A-Za-z0-9À-ÖØ-öø-ɏ"
 _AT = r"@| ?[\[(]at[\])] ?"
 _EMAIL = re.compile(
     rf"(?<![{_LETTER}._%+-])([{_LETTER}][{_LETTER}._%+-]{{0,63}}+)(?:{_AT})"

@@ -6,7 +6,7 @@ from answerprobe.claims.kinds import amounts
 from answerprobe.claims.kinds.amounts import Amount, Tolerance
 from answerprobe.claims.kinds.base import Kind, Mention, MisfitError, Ruling, read_typed
 from answerprobe.claims.reading.answer import Answer
-from answerprobe.claims.reading.lexicon import Mark
+from answerprobe.claims.reading.labels import members_of
 from answerprobe.claims.reading.numerals import Numeral
 from answerprobe.claims.reading.tokens import is_dense, is_digits, is_word
 
@@ -58,27 +58,16 @@ def _is_year(answer: Answer, numeral: Numeral) -> bool:
     marks, question = answer.marks, answer.question
     if numeral.end - numeral.start > 1 or numeral.whole not in range(1500, 2101):
         return False
-    if marks.at("counters", numeral.end) or _has(
-        marks.within("topics", numeral.end, numeral.end + 2), "count"
-    ):
+    following = marks.within("topics", numeral.end, numeral.end + 2)
+    if marks.at("counters", numeral.end) or members_of("count", *following):
         return False
-    if _has(question.marks.all("topics"), "event") or not _asks_a_count(question):
+    raised = question.marks.all("topics")
+    asks_a_count = members_of("count", *raised) or question.is_about("number", 0, len(question))
+    if members_of("event", *raised) or not asks_a_count:
         return False
-    clause = answer.layout.clause(numeral.start, numeral.end)
+    topics = marks.within("topics", *answer.layout.clause(numeral.start, numeral.end))
     dated = marks.at("year_sign", numeral.end) or marks.ending("since", numeral.start)
-    return bool(dated or marks.ending("locatives", numeral.start)) or _has(
-        marks.within("topics", *clause), "event"
-    )
-
-
-def _asks_a_count(question: Answer) -> bool:
-    return _has(question.marks.all("topics"), "count") or question.is_about(
-        "number", 0, len(question)
-    )
-
-
-def _has(topics: Sequence[Mark], group: str) -> bool:
-    return any(name == group for mark in topics for name, _ in mark.value)
+    return bool(dated or marks.ending("locatives", numeral.start) or members_of("event", *topics))
 
 
 def parse(typed: str) -> Amount:

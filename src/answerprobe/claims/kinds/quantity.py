@@ -57,7 +57,7 @@ def find(answer: Answer, _: Sequence[Quantity]) -> Iterator[Mention[Quantity]]:
 
 def _unit_after(answer: Answer, numeral: Numeral) -> Mark | None:
     at = numeral.end
-    if answer.word(at) == "-" and answer.joined(at) and answer.joined(at + 1):
+    if answer.is_hyphen(at):
         at += 1  # a 330-metre tower
     unit = answer.marks.at("units", answer.marks.past("unit_joiners", at))
     if unit is None or not answer.is_free(unit.start, unit.end):

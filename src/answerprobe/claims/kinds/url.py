@@ -9,8 +9,8 @@ from urllib.parse import unquote
 
 from answerprobe.claims.kinds.base import DIFFERENT, SAME, Kind, Mention, MisfitError, Ruling
 from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.tokens import LATIN_OR_DIGIT as _LETTER
 
-_LETTER = r"A-Za-z0-9À-ÖØ-öø-ɏ"
 _URL = re.compile(
     rf"(?<![{_LETTER}.@/-])(?P<scheme>(?i:https?)://)?"
     rf"(?P<host>(?:[{_LETTER}][{_LETTER}-]{{0,62}}+\.){{1,8}}(?P<top>[A-Za-z]{{2,24}}))"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from answerprobe.claims.kinds.base import DIFFERENT, SAME, Kind, Mention, MisfitError, Ruling
 from answerprobe.claims.reading.answer import Answer
-from answerprobe.claims.reading.labels import Label, read_label
+from answerprobe.claims.reading.labels import Label, members_of, read_label
 from answerprobe.claims.reading.language import covered_codes, listed_in
 from answerprobe.claims.reading.layout import Span
 from answerprobe.claims.reading.lexicon import Mark
@@ -37,7 +37,7 @@ def find_for(
     """Find what the answer says of one fact. It has both readings if it says `in part`."""
     label = read_label(fact, answer.language)
     question = answer.question
-    own, raised = _amenities(label), _amenities_in(question, 0, len(question))
+    own, raised = _amenities(label), members_of(_GROUP, *question.marks.all("topics"))
     amenities = own or (raised if asked else set())
     places = _places(answer, label, amenities)
     if asked and not (own and raised and not own & raised) and not opening_reply(answer):
@@ -76,11 +76,6 @@ def _is_next(answer: Answer, at: int, said: _Said) -> bool:
 
 def _amenities(label: Label) -> set[str]:
     return {member for group, member in label.topics if group == _GROUP}
-
-
-def _amenities_in(answer: Answer, start: int, end: int) -> set[str]:
-    marks = answer.marks.within("topics", start, end)
-    return {member for mark in marks for group, member in mark.value if group == _GROUP}
 
 
 def _implied(answer: Answer, label: Label, amenities: set[str]) -> Iterator[_Said]:

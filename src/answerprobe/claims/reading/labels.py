@@ -5,12 +5,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from answerprobe.claims.reading.language import Language, load_language
+from answerprobe.claims.reading.lexicon import Mark
 from answerprobe.claims.reading.passage import Passage
 from answerprobe.claims.reading.tokens import akin, is_dense, split
 from answerprobe.records.facts import Fact
 
 Topic = tuple[str, str]
 """A group and one of its members, such as `("who", "child")`."""
+
+
+def members_of(group: str, *marks: Mark | None) -> set[str]:
+    """Return the members of one group that these topic phrases name."""
+    return {member for mark in marks if mark for name, member in mark.value if name == group}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from answerprobe.claims.reading.passage import Passage
-from answerprobe.claims.reading.tokens import is_dense, is_digits
+from answerprobe.claims.reading.tokens import is_dense, is_digits, tokens_per_word
 
 _BULLETS = frozenset("-•・·+▪◦●")
 _STOPS = frozenset(".!?。")
@@ -165,7 +165,7 @@ class Layout:
         words = self._passage.words
         if words[start] == "#":
             return True
-        longest = _LONGEST_HEADING * (2 if is_dense(words[start]) else 1)
+        longest = _LONGEST_HEADING * tokens_per_word(words[start])
         if end - start > longest or words[end - 1] in _STOPS:
             return False
         return ":" not in words[start : end - 1]

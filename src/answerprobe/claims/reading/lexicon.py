@@ -12,7 +12,7 @@ from functools import lru_cache, partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from answerprobe.claims.reading.tokens import is_dense, is_digits, split
+from answerprobe.claims.reading.tokens import is_digits, split, tokens_per_word
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _GAP = "..."
@@ -211,8 +211,7 @@ def _go_on(node: _Node, words: Sequence[str], start: int, at: int, best: dict[st
     for following in node.step(words[at]):
         _follow(following, words, start, at + 1, best)
     if gap := node.following.get(_GAP):
-        # A word of a script without spaces takes several tokens.
-        reach = _LONGEST_GAP * (2 if is_dense(words[start]) else 1)
+        reach = _LONGEST_GAP * tokens_per_word(words[start])
         for resume in range(at, min(at + reach + 1, len(words))):
             if words[resume] in _GAP_STOPS:
                 break

@@ -52,7 +52,7 @@ def find_numerals(passage: Passage) -> dict[int, Numeral]:
     """Return the numerals by their first token, in order."""
     firsts = {mark.start for tag in ("numbers", "halves") for mark in passage.marks.all(tag)}
     firsts.update(at for sign in _FRACTIONS for at in passage.positions.get(sign, ()))
-    compounds = passage.language.words.settings.get("compound_numbers")
+    compounds = passage.setting("compound_numbers")
     for word, positions in passage.positions.items():
         if word.isdecimal() or (compounds and _compound(word, passage.language.words)):
             firsts.update(positions)
@@ -214,13 +214,13 @@ def _following_parts(passage: Passage, at: int, *, after_digits: bool) -> list[_
             if after_digits and is_hangul(word) and not _is_scale(Decimal(mark.value)):
                 break
             parts.append(_Part(mark.end, Decimal(mark.value)))
-        elif words.settings.get("compound_numbers") and (values := _compound(word, words)):
+        elif passage.setting("compound_numbers") and (values := _compound(word, words)):
             parts += [_Part(at + 1, Decimal(value)) for value in values]
         elif after_dense_scale and is_digits(word) and (digits := _read_digits(passage, at)):
             parts.append(_Part(digits.end, digits.readings[0], True))
         elif parts and (joiner := passage.marks.at("number_joiners", at)):
             parts.append(_Part(joiner.end, Decimal(_JOINER)))
-        elif parts and word == "-" and passage.joined(at) and passage.joined(at + 1):
+        elif parts and passage.is_hyphen(at):
             at += 1
             continue
         else:

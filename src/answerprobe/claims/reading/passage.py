@@ -44,6 +44,10 @@ class Passage:
         """Whether the token touches the one before it."""
         return 0 < at < len(self.words) and self.ends[at - 1] == self.starts[at]
 
+    def is_hyphen(self, at: int) -> bool:
+        """Whether the token is a dash that touches both its neighbours."""
+        return self.word(at) == "-" and self.joined(at) and self.joined(at + 1)
+
     def capitalized(self, at: int) -> bool:
         return 0 <= at < len(self.words) and self.written[at][0].isupper()
 

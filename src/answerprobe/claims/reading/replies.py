@@ -3,7 +3,7 @@
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.layout import Span
 from answerprobe.claims.reading.lexicon import Mark
-from answerprobe.claims.reading.tokens import is_dense, is_digits
+from answerprobe.claims.reading.tokens import is_digits, tokens_per_word
 
 _OPENING_SENTENCES = 3
 # In tokens. A refusal may list a few other ideas, or offer other help in a line.
@@ -62,8 +62,8 @@ def _opens_by_declining(answer: Answer) -> bool:
 
 
 def _scale(answer: Answer) -> int:
-    """A script without spaces takes about two tokens for a word."""
-    return 2 if any(map(is_dense, answer.words[:3])) else 1
+    """Return how many tokens make a word, going by the opening."""
+    return max(map(tokens_per_word, answer.words[:3]), default=1)
 
 
 def _goes_on(answer: Answer) -> bool:

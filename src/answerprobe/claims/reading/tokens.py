@@ -13,6 +13,8 @@ _VOWEL_SIGNS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0de
 TOKEN = re.compile(
     rf"[^\W\d_¼-¾⅐-⅞{_DENSE}](?:[^\W\d_¼-¾⅐-⅞{_DENSE}]+|[{_VOWEL_SIGNS}])*+|\d+|\S|\n"
 )
+LATIN_OR_DIGIT = r"A-Za-z0-9À-ÖØ-öø-ɏ"
+"""For a character class: what web and email addresses are made of."""
 DENSE_SIGN = re.compile(f"[{_DENSE}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # These words are nothing but their accent: `è` (is) is not `e` (and), nor `sí` (yes) `si` (if).
@@ -41,6 +43,11 @@ def split(text: str) -> list[str]:
 def is_dense(token: str) -> bool:
     """Whether the token is one character of Chinese, Japanese or Korean."""
     return len(token) == 1 and "\u3005" <= token <= "\ud7af" and token.isalnum()
+
+
+def tokens_per_word(token: str) -> int:
+    """A script without spaces takes about two tokens for a word."""
+    return 2 if is_dense(token) else 1
 
 
 def is_hangul(token: str) -> bool:

@@ -116,7 +116,7 @@ def displaced_by(
     text, topic = said.text, said.topic
     named = values[0].shape in ("name", "dense")
     repeats = not any(map(said.is_new, range(slot.start, slot.end))) and not slot.follows_copula()
-    if not (named or (values[0].shape == "phrase" and topic.labelled_sentences())):
+    if not (named or (values[0].shape == "phrase" and topic.labelled_sentences)):
         return None
     locative = text.marks.ending("locatives", slot.lead)
     oblique = locative is not None and not topic.asks_with(text.words[locative.start])

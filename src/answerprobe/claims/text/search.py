@@ -49,9 +49,8 @@ def _if_compound(answer: Wording, finding: Finding, topic: Topic) -> Finding:
     text, (start, end, grade, _) = answer.text, finding
     if grade == "same" and end == start + 1 and start not in answer.numbers:
         for hyphen, other in ((start - 1, start - 2), (end, end + 1)):
-            bound = text.word(hyphen) == "-" and text.joined(hyphen) and text.joined(hyphen + 1)
-            named = other < start or text.capitalized(other)
-            if bound and named and text.is_content(other) and not topic.is_known(other):
+            bound = text.is_hyphen(hyphen) and (other < start or text.capitalized(other))
+            if bound and text.is_content(other) and not topic.is_known(other):
                 span = min(start, other), max(end, other + 1)
                 return Finding(*span, "near", "it is part of a longer word")
     return finding

@@ -5,7 +5,7 @@ from typing import Literal
 
 from answerprobe.claims.reading.layout import Span
 from answerprobe.claims.reading.lexicon import Mark
-from answerprobe.claims.reading.tokens import is_dense
+from answerprobe.claims.reading.tokens import tokens_per_word
 from answerprobe.claims.text.terms import Wording
 from answerprobe.claims.text.topic import Topic
 
@@ -65,7 +65,7 @@ class _Surroundings:
     def __init__(self, answer: Wording, start: int, end: int, clause: Span, topic: Topic) -> None:
         self._answer, self._topic = answer, topic
         self._start, self._end, self._clause = start, end, clause
-        gap = _GAP * (2 if is_dense(answer.text.words[start]) else 1)
+        gap = _GAP * tokens_per_word(answer.text.words[start])
         self._first, self._last = max(clause.start, start - gap), min(clause.end + 1, end + gap)
 
     def is_denied(self) -> bool:

@@ -34,7 +34,7 @@ class Statements:
     def sentences(self) -> list[Sentence]:
         """The sentences on the topic. Failing a label, the first that says anything is one."""
         layout, topic = self.text.layout, self.topic
-        labelled = [n for n in topic.labelled_sentences()[:_MOST_SENTENCES] if self._informs(n)]
+        labelled = [n for n in topic.labelled_sentences[:_MOST_SENTENCES] if self._informs(n)]
         found = list(labelled)
         for n, sentence in enumerate(layout.sentences[: _OPENING_SENTENCES * topic.asked]):
             spans = (Span(sentence.start, sentence.end), *sentence.headings[:1])
@@ -118,8 +118,7 @@ class Statements:
                 titles = text.marks.within("titles", start, end - 1)
                 start = titles[-1].end if titles and text.setting("capital_nouns") else start
                 # `Michelin-trained` describes.
-                compound = text.word(end) == "-" and text.joined(end) and text.joined(end + 1)
-                if self.news(start, end) and not compound:
+                if self.news(start, end) and not text.is_hyphen(end):
                     yield Span(start, end)
 
     def _opens(self, at: int, anchor: int) -> bool:

@@ -57,7 +57,6 @@ class Topic:
 
     def __init__(self, answer: Wording, fact: Fact, *, asked: bool) -> None:
         self._text = text = answer.text
-        self._labelled: list[int] | None = None
         self.asked = asked
         self.question = text.question
         self.subject = read_phrase(fact.subject, text.language)
@@ -172,11 +171,10 @@ class Topic:
             for start, end in spans
         )
 
+    @cached_property
     def labelled_sentences(self) -> list[int]:
-        if self._labelled is None:
-            sentences = self._text.layout.sentences if self._label_places else ()
-            self._labelled = [n for n, one in enumerate(sentences) if self.is_labelled(one)]
-        return self._labelled
+        sentences = self._text.layout.sentences if self._label_places else ()
+        return [n for n, one in enumerate(sentences) if self.is_labelled(one)]
 
     def share_restated(self, start: int, end: int) -> float:
         """Return the share of the question's words that the tokens hold, apart from the subject."""

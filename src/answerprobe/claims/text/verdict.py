@@ -27,7 +27,7 @@ class Decision(NamedTuple):
 def decide(answer: Wording, fact: Fact, others: Sequence[Fact], *, asked: bool) -> Decision | None:
     """Return the verdict on the fact, or None if the answer claims nothing about it."""
     topic = Topic(answer, fact, asked=asked)
-    if not asked and not topic.labelled_sentences():
+    if not asked and not topic.labelled_sentences:
         return None
     case = _Case(answer, fact, [other for other in others if other.id != fact.id], topic)
     if not answer.text.language.covered:
@@ -64,7 +64,7 @@ class _Case:
                 topic = Topic(answer, other, asked=False)
                 found = find(answer, values_of(other, text.language), topic)
                 spans = [(f.start, f.end) for f in found if f.grade == "same"]
-                for n in topic.labelled_sentences()[:MOST_HITS]:
+                for n in topic.labelled_sentences[:MOST_HITS]:
                     sentence = text.layout.sentences[n]
                     if not self._topic.is_labelled(sentence):
                         spans.append((sentence.start, sentence.end))

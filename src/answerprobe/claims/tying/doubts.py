@@ -3,7 +3,7 @@
 from datetime import date
 
 from answerprobe.claims.reading.tokens import is_digits
-from answerprobe.claims.tying import stance
+from answerprobe.claims.tying import tense
 from answerprobe.claims.tying.fit import Fit
 from answerprobe.claims.tying.qualifiers import CONTACTS, Qualifiers, word_count
 from answerprobe.claims.tying.setting import Setting
@@ -19,7 +19,7 @@ _COMING_OF_AGE = range(11, 27)
 
 def doubt_about(qualifiers: Qualifiers, fit: Fit, on: date | None) -> str | None:
     setting, target = qualifiers.setting, qualifiers.target
-    if target.reference.kind.changes and stance.is_dated(setting, on):
+    if target.reference.kind.changes and tense.is_dated(setting, on):
         return _OTHER_YEAR
     if fit.doubtful or _is_special_case(setting, fit):
         return _SPECIAL
@@ -52,7 +52,7 @@ def _is_for_orders(qualifiers: Qualifiers) -> bool:
         return False
     places = range(setting.own.start + 1, setting.mention.start)
     named = (answer.capitalized(at) and answer.words[at] in qualifiers.leading for at in places)
-    return bool(answer.language.words.settings.get("capital_nouns")) or not any(named)
+    return bool(answer.setting("capital_nouns")) or not any(named)
 
 
 def _is_special_case(setting: Setting, fit: Fit) -> bool:

@@ -107,7 +107,7 @@ class Qualifiers:
                 telling
                 and free
                 and at not in self.target.own_tokens
-                and not self.subjects.knows(word)
+                and not self.subjects.known.has(word)
             ):
                 yield word
             at = max(known, at + 1)

@@ -8,6 +8,7 @@ from typing import Any
 
 from answerprobe.claims.kinds.base import Mention
 from answerprobe.claims.reading.answer import Answer
+from answerprobe.claims.reading.labels import members_of
 from answerprobe.claims.reading.layout import Sentence, Span
 from answerprobe.claims.reading.lexicon import Mark
 from answerprobe.claims.tying.topics import GROUPS
@@ -68,10 +69,9 @@ class Setting:
                         found.setdefault(group, set()).add(member)
         # A number counts what stands beside it: `40 rooms on three floors`.
         if scope is self.own and len(found.get("count", ())) > 1:
-            gaps = ((abs(m.start - self.mention.end), m) for m in marks)
-            counts = (m.value for _, m in sorted(gaps, key=lambda gap: gap[0]))
-            nearest = next(v for v in counts if any(group == "count" for group, _ in v))
-            found["count"] = {member for group, member in nearest if group == "count"}
+            counts = (mark for mark in marks if members_of("count", mark))
+            nearest = min(counts, key=lambda mark: abs(mark.start - self.mention.end))
+            found["count"] = members_of("count", nearest)
         return found
 
     def _is_sought(self, mark: Mark) -> bool:

@@ -3,20 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import pairwise
-from typing import Literal
 
 from answerprobe.claims.reading.answer import Answer
 from answerprobe.claims.reading.layout import Span
-from answerprobe.claims.reading.lexicon import Mark
-from answerprobe.claims.reading.tokens import akin, is_dense, is_digits, split
+from answerprobe.claims.reading.tokens import is_dense, is_digits, split
 from answerprobe.claims.tying.setting import Setting
+from answerprobe.claims.tying.strangers import KnownWords, Stranger, Strangers
 from answerprobe.records.facts import Fact
-
-Stranger = Literal["declared", "named"]
-"""`another museum` is declared to be another; `the Train Museum` only has another name."""
-_LONGEST_NAME = 5
-_REACH = 3
 
 
 class Subjects:
@@ -26,17 +19,17 @@ class Subjects:
         self._answer = answer
         self._names: dict[str, list[str]] = {}
         self._phrases: list[list[str]] = []
-        self.words = set(answer.question.words)
-        """The words of the question and of the subjects' names."""
+        words = set(answer.question.words)
         for fact in facts:
             if fact.cluster not in self._names:
                 name = split(fact.subject)
                 self._phrases.append(name)
                 self._names[fact.cluster] = name + split(fact.subject_id or "")
-                self.words.update(self._names[fact.cluster])
+                words.update(self._names[fact.cluster])
             if fact.kind == "address" and fact.value:
-                self.words.update(split(fact.value))
-        self._run = "".join((*answer.question.words, *map("".join, self._names.values())))
+                words.update(split(fact.value))
+        run = "".join((*answer.question.words, *map("".join, self._names.values())))
+        self.known = KnownWords(words, run)
 
     @cached_property
     def in_names(self) -> set[int]:
@@ -48,14 +41,6 @@ class Subjects:
                 for at in self._answer.occurrences(pair):
                     inside.update(range(at, at + len(pair)))
         return inside
-
-    def knows(self, word: str) -> bool:
-        """Whether the question or a name holds the word, perhaps inflected or in a compound."""
-        if word in self.words or (len(word) > 3 and word in self._run):
-            return True
-        return len(word) > 3 and any(
-            akin(word, other) for other in self.words if other[0] == word[0]
-        )
 
     @cached_property
     def _namings(self) -> list[tuple[int, str]]:
@@ -126,92 +111,7 @@ class Subjects:
 
     @cached_property
     def _strangers(self) -> list[tuple[int, int, Stranger]]:
-        marks = self._answer.marks
-        found: list[tuple[int, int, Stranger]] = [
-            (mark.start, mark.end, "declared") for mark in marks.all("elsewhere")
-        ]
-        # A heading that says only `Nearby:`
-        alone = (m for m in marks.all("other") if self._answer.starts_sentence(m.start))
-        found += [(m.start, m.end, "declared") for m in alone if self._answer.word(m.end) == ":"]
-        # A name that is translated or transliterated cannot be told from another name.
-        same_script = self._answer.language.code == self._answer.question.language.code
-        for venue in (*marks.all("venues"), *marks.all("branches")):
-            reach = _REACH * (2 if is_dense(self._answer.words[venue.start]) else 1)
-            clause = self._answer.layout.clause(venue.start, venue.end)
-            before = marks.within("other", max(clause.start, venue.start - reach), venue.start)
-            if before or marks.at("other_after", venue.end):
-                found.append((venue.start, venue.end, "declared"))
-            elif same_script and (name := self._other_name(venue)):
-                found.append((*name, "named"))
-        if same_script and not self._answer.setting("capital_nouns"):
-            found += [(*name, "named") for name in self._actors()]
-        return sorted(found)
-
-    def _actors(self) -> Iterator[Span]:
-        """Yield unknown names of two or more words that open a clause and act in it."""
-        answer, done = self._answer, 0
-        capitals = [at for at, written in enumerate(answer.written) if written.istitle()]
-        for at, following in pairwise(capitals):
-            if at < done or following > at + 1 or self.knows(answer.words[following]):
-                continue
-            name = list(self._name_words(at, 1))
-            done = max(name, default=at) + 1
-            # One word of three may be known by chance, as `Light` is within `Lighthouse`.
-            known = [answer.words[one] for one in name if self.knows(answer.words[one])]
-            chance = len(name) > 2 and len(known) == 1 and known[0] not in self.words
-            if len(name) < 2 or (known and not chance):
-                continue
-            article = answer.marks.ending("articles", at)
-            clause = answer.layout.clause(at, done)
-            opens = clause.start == (article.start if article else at)
-            acts = answer.word(done) == "," or (
-                answer.word(done).isalpha() and not answer.capitalized(done)
-            )
-            if opens and acts and answer.is_free(at, done) and not _follows_a_name(answer, at):
-                yield Span(at, done)
-
-    def _other_name(self, venue: Mark) -> Span | None:
-        """Return the name around a word such as `Museum`, if it is not the subject's."""
-        answer = self._answer
-        if is_dense(answer.words[venue.start]):
-            before = range(venue.start - 2, venue.start)
-            whole = all(answer.is_content(at) and answer.joined(at + 1) for at in before)
-            pair = "".join(answer.words[before.start : before.stop])
-            known = pair in self._run or answer.marks.ending("plain_words", venue.start)
-            known = (
-                known
-                or answer.marks.ending("about", venue.start)
-                or answer.marks.ending("topics", venue.start)
-            )
-            return Span(before.start, venue.end) if whole and not known else None
-        branch = answer.marks.at("branches", venue.start)
-        if not (branch or answer.capitalized(venue.start)):
-            return None
-        name = [*self._name_words(venue.start - 1, -1), *self._name_words(venue.end, 1)]
-        unknown = [at for at in name if not self.knows(answer.words[at])]
-        if not unknown or (len(unknown) < len(name) and not branch):
-            return None
-        return Span(min(*name, venue.start), max(*name, venue.end - 1) + 1)
-
-    def _name_words(self, at: int, step: int) -> Iterator[int]:
-        answer, links = self._answer, 0
-        for probe in range(at, at + step * _LONGEST_NAME, step):
-            if answer.capitalized(probe) and answer.is_content(probe):
-                tags = ("topics", "about", "plain_words", "days", "venues", "now", "open")
-                if answer.marks.past_any(tags, probe) > probe:
-                    return
-                lone = step > 0 and not links and answer.setting("capital_nouns")
-                if not (lone and answer.word(probe + 1) == ":"):
-                    yield probe
-            elif step > 0 and answer.marks.at("name_links", probe) and probe - at == links < 2:
-                links += 1
-            else:
-                return
-
-
-def _follows_a_name(answer: Answer, at: int) -> bool:
-    """In `the museum in Dunmarrow, New York, costs` the last name is a place and no actor."""
-    return answer.word(at - 1) in (",", "(") and answer.capitalized(at - 2)
+        return Strangers(self._answer, self.known).find()
 
 
 def _keys(name: list[str]) -> Iterator[tuple[str, ...]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from answerprobe.claims.kinds.base import Ruling
-from answerprobe.claims.tying import doubts, stance
+from answerprobe.claims.tying import doubts, stance, tense
 from answerprobe.claims.tying.fit import Fit, Level, Target
 from answerprobe.claims.tying.qualifiers import Qualifiers
 from answerprobe.claims.tying.setting import Setting
@@ -42,7 +42,7 @@ def tie(
     stranger = subjects.stranger_in(setting) if targets else None
     if not targets or stranger == "declared":
         return []
-    if setting.kind != "date" and stance.is_of_another_time(setting, on):
+    if setting.kind != "date" and tense.is_of_another_time(setting, on):
         return []
     if subject := subjects.subject_of(setting):
         targets = [target for target in targets if target.fact.cluster == subject]
