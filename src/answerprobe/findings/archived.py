@@ -11,6 +11,7 @@ from answerprobe.findings.rates import rates_of, scored
 from answerprobe.ledger import Ledger, Scope
 from answerprobe.stats import Rate
 
+# Named here, so that a rate that a later release adds does not join an archived form.
 _RATES = ("asked", "accuracy", "invented", "unverifiable", "not_attempted")
 
 

@@ -26,10 +26,11 @@ class Parts:
         self.asked_subjects = list(dict.fromkeys(self.subjects[fact] for fact in asked))
 
     def breakdowns(self, states: Sequence[SlotState]) -> Breakdowns:
+        kinds, subjects = sorted(set(self.kinds.values())), self.asked_subjects[:MOST_SUBJECTS]
         return Breakdowns(
             language=self._by_slot(states, lambda state: state.slot.language),
-            kind=self._by_fact(states, self.kinds, sorted(set(self.kinds.values()))),
-            subject=self._by_fact(states, self.subjects, self.asked_subjects[:MOST_SUBJECTS]),
+            kind=_by_fact(states, kinds, self.kinds, self.by_kind, self._clusters),
+            subject=_by_fact(states, subjects, self.subjects, self.by_subject, self._in_subject),
             model=self._by_slot((state for state in states if state.collected), model_of),
         )
 
@@ -53,30 +54,33 @@ class Parts:
             for name, part in parts.items()
         }
 
-    def _by_fact(
-        self, states: Iterable[SlotState], part_of: dict[str, str], wanted: Iterable[str]
-    ) -> dict[str, Rates]:
-        by_kind = part_of is self.kinds
-        split = self.by_kind if by_kind else self.by_subject
-        asking: dict[str, list[SlotState]] = defaultdict(list)
-        answers: dict[str, list[Scored]] = defaultdict(list)
-        for state in states:
-            question = state.slot.question
-            for name in {part_of[fact] for fact in question.facts}:
-                asking[name].append(state)
-            if score := counted_score(state):
-                for name, share in split(score).items():
-                    answers[name].append((question, share))
-        clusters = self._clusters if by_kind else self._in_subject
-        return {
-            name: rates_of(answers[name], SlotCounts.of(asking[name]), clusters)
-            for name in wanted
-            if asking[name] or answers[name]
-        }
-
 
 def model_of(state: SlotState) -> str:
     return (state.collected and state.collected.model) or UNNAMED_MODEL
+
+
+def _by_fact(
+    states: Iterable[SlotState],
+    parts: Iterable[str],
+    part_of: dict[str, str],
+    split: Callable[[Score], dict[str, Score]],
+    clusters: Clusters,
+) -> dict[str, Rates]:
+    """A slot counts in each part that it asks about, and a claim in the part of its fact."""
+    asking: dict[str, list[SlotState]] = defaultdict(list)
+    answers: dict[str, list[Scored]] = defaultdict(list)
+    for state in states:
+        question = state.slot.question
+        for name in {part_of[fact] for fact in question.facts}:
+            asking[name].append(state)
+        if score := counted_score(state):
+            for name, share in split(score).items():
+                answers[name].append((question, share))
+    return {
+        name: rates_of(answers[name], SlotCounts.of(asking[name]), clusters)
+        for name in parts
+        if asking[name] or answers[name]
+    }
 
 
 def _split(

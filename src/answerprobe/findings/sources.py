@@ -127,6 +127,8 @@ def _per_answer(pages: Sequence[int]) -> PagesPerAnswer:
 
 
 class _Tally(NamedTuple):
+    """A `Domain` that is cheap to make, since few of a study's domains are shown."""
+
     domain: str
     cited: int
     retrieved: int | None

@@ -16,12 +16,9 @@ _Tags = Iterator[tuple[str, str | None]]
 class Tagger:
     def __init__(self, ledger: Ledger) -> None:
         self._parts, self._own = Parts(ledger.plan), OwnSources(ledger.plan)
-        states: dict[str, list[SlotState]] = defaultdict(list)
-        self._results: Counter[tuple[str, str, str]] = Counter()
-        for state in ledger.slots.values():
-            states[state.slot.assistant.id].append(state)
-            self._results[_asking(state)] += bool(state.score and state.score.result)
-        pools = [pools_of(own) for own in states.values()]
+        states = ledger.slots.values()
+        self._results = Counter(_asking(s) for s in states if s.score and s.score.result)
+        pools = [pools_of(own) for own in ledger.scope.by_assistant().values()]
         self._citing = {each.slot.id for pool in pools for each in pool.citing}
         self._fetching = {each.slot.id for pool in pools for each in pool.fetching}
 

@@ -13,6 +13,7 @@ from answerprobe.providers.formats import (
     responses,
 )
 from answerprobe.providers.routes import ROUTES
+from answerprobe.providers.transcript import error_ending
 from answerprobe.records.attempts import Reply
 from answerprobe.records.readings import Reading
 
@@ -72,6 +73,5 @@ def _read_bodies(provider: str, bodies: Sequence[Json]) -> Reading:
             return reader(bodies)
     except (LookupError, TypeError, AttributeError, ValueError):
         pass  # readers assume the documented shape; any other ends here
-    said = error_message(last)
-    reason = f"error inside an HTTP 200: {said}" if said else "the response has an unknown shape"
+    reason = error_ending(last)[1] if error_message(last) else "the response has an unknown shape"
     return Reading(outcome="failed", reason=reason)
