@@ -50,4 +50,6 @@ form.addEventListener("submit", async (event) => {
   byId("add").ariaBusy = adding = false;
 });
 
-if (byId("banner")) addEventListener("load", () => setTimeout(() => (byId("banner").hidden = false), 400));
+// Counted from a painted frame, so that even a slow machine shows the page without it first.
+const showBanner = () => setTimeout(() => (byId("banner").hidden = false), 400);
+if (byId("banner")) addEventListener("load", () => requestAnimationFrame(showBanner));

@@ -1,0 +1,37 @@
+"""What a check says about one subject."""
+
+from typing import Literal
+
+from answerprobe.records.base import Record
+
+Check = Literal[
+    "agreement",
+    "canonical",
+    "headings",
+    "labels",
+    "update_timing",
+    "controls",
+    "keyboard",
+    "layout_shift",
+    "instructions",
+    "duplicates",
+]
+Outcome = Literal["held", "finding", "not_checked"]
+Row = tuple[str, Outcome, str]
+"""A result without the name of its check."""
+
+
+class Result(Record):
+    check: Check
+    subject: str
+    outcome: Outcome
+    detail: str
+    """It may quote the shop, so it needs escaping like any outside text."""
+
+
+def outcome_of(holds: bool | None) -> Outcome:
+    return "not_checked" if holds is None else "held" if holds else "finding"
+
+
+def quoted(text: str, longest: int = 120) -> str:
+    return f"“{text[: longest - 1]}…”" if len(text) > longest else f"“{text}”"
