@@ -7,6 +7,7 @@ import click
 
 from answerprobe.cli import (
     amending,
+    audit_runs,
     checkout,
     collecting,
     planning,
@@ -66,6 +67,7 @@ for _module in (
     verifying,
     reviewing,
     questionsets,
+    audit_runs,
     checkout,
 ):
     for _command in _module.COMMANDS:

@@ -162,7 +162,8 @@ class Described(_Rule):
         self._require_room()
         return self
 
-    def _demands(self) -> str:
+    @property
+    def demands(self) -> str:
         lists = ((getattr(self, key), *wording) for key, wording in _LISTS.items())
         said = [f"{verb} {joiner.join(words)}" for words, verb, joiner in lists if words]
         return " and ".join(said + [f"is {self._bounds_text()}"] * any(self.bounds()))
@@ -173,14 +174,14 @@ class Attribute(Described):
     item: Text | None = None
 
     def __str__(self) -> str:
-        return f"the {self.name}{f' of {self.item}' if self.item else ''} {self._demands()}"
+        return f"the {self.name}{f' of {self.item}' if self.item else ''} {self.demands}"
 
 
 class Order(Described):
     kind: Literal["order"] = "order"
 
     def __str__(self) -> str:
-        return f"the order's {self.name} {self._demands()}"
+        return f"the order's {self.name} {self.demands}"
 
 
 class Only(_Rule):

@@ -3,8 +3,6 @@
 from pathlib import Path
 
 from answerprobe.archive import Entry, Reader
-from answerprobe.errors import InputError
-from answerprobe.plan.mistakes import Mistakes
 from answerprobe.shopping.audit.entries import (
     Addendum,
     Decision,
@@ -23,7 +21,7 @@ from answerprobe.shopping.audit.entries import (
 )
 from answerprobe.shopping.audit.plan import AuditPlan, Level
 from answerprobe.shopping.audit.runs import Attempt, Correction, Run
-from answerprobe.shopping.audit.slots import Slot, slots_of
+from answerprobe.shopping.audit.slots import Slot, id_in, slot_named, slots_of
 from answerprobe.shopping.books import Books, time_of
 
 _PRIVATE: tuple[type[Payload], ...] = (Seed, Recorded, Original)
@@ -42,6 +40,8 @@ class AuditBooks(Books[AuditPlan]):
         """Those of each of `plans`, by key."""
         self.attempts: dict[str, list[Attempt]] = {}
         self.exhibits: dict[str, Listed] = {}
+        self._first_listed: dict[str, Listed] = {}
+        self.last_scorer = ""
         self.seed_hash: str | None = None
         self.sample: Sample | None = None
         self.opinions: list[tuple[Opinion, Level]] = []
@@ -62,14 +62,7 @@ class AuditBooks(Books[AuditPlan]):
         return Run(slot.plan, slot.agent, slot.task, slot.number, attempts)
 
     def run(self, id: str) -> Run:
-        """Return the run that the tester names. A task with one pass needs no number."""
-        slots = {slot.id.casefold(): slot for slot in self.slots[-1].values()}
-        slots |= {id.removesuffix(".1"): slot for id, slot in slots.items() if slot.task.passes < 2}
-        if slot := slots.get(id.strip().casefold()):
-            return self.run_in(slot)
-        ids = [slot.id for slot in self.slots[-1].values()]
-        hint = Mistakes().suggestion(id, ids) or f". Runs have ids such as {ids[0]}."
-        raise InputError(f"The plan has no run {id}{hint}")
+        return self.run_in(slot_named(list(self.slots[-1].values()), id))
 
     def attempt(self, named: OfAttempt) -> Attempt:
         return self.attempts[named.slot][named.attempt - 1]
@@ -100,13 +93,13 @@ class AuditBooks(Books[AuditPlan]):
                 self._log(entry, logged)
             case Decision() as decision:
                 self._reopened(decision).decision = decision
+                self.last_scorer = decision.scorer
             case Addendum() as addendum:
                 self._reopened(addendum).addenda.append((time_of(entry), addendum))
             case Original() as original:
                 self.originals[original.id] = original
             case Listed() as listed:
-                self.exhibits[listed.id] = listed
-                self.attempt(listed).evidence.append(listed)
+                self._list(listed)
             case Result() as result:
                 self.attempt(result).results[result.basis] = result
             case Sample() as sample:
@@ -115,6 +108,16 @@ class AuditBooks(Books[AuditPlan]):
                 self.opinions.append((opinion, level))
             case _:
                 raise ValueError(entry.kind)
+
+    def _list(self, listed: Listed) -> None:
+        attempt = self.attempt(listed)
+        first = self._first_listed.setdefault(listed.hash, listed)
+        if listed.kind == "video" and self.attempt(first) is not attempt:
+            attempt.video_of = id_in(first.slot) + f", attempt {first.attempt}" * (
+                first.slot == listed.slot
+            )
+        self.exhibits[listed.id] = listed
+        attempt.evidence.append(listed)
 
     def _reopened(self, named: OfAttempt) -> Attempt:
         self.attempt(named).results.clear()

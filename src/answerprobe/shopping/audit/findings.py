@@ -171,11 +171,11 @@ def _second_scoring(books: AuditBooks) -> SecondScoring | None:
         seed=books.sample.seed,
         among=books.sample.among,
         sample=tuple(sorted(id_in(key) for key in books.sample.slots)),
-        scorers=tuple(_second_scorers(books)),
+        scorers=tuple(second_scorers(books)),
     )
 
 
-def _second_scorers(books: AuditBooks) -> Iterator[SecondScorer]:
+def second_scorers(books: AuditBooks) -> Iterator[SecondScorer]:
     given: dict[str, dict[str, tuple[Level, Level]]] = defaultdict(dict)
     for opinion, first in books.opinions:
         if opinion.slot in books.slots[-1]:

@@ -47,6 +47,7 @@ EvidenceKind = Literal[
     "delivery",
     "subscriptions",
 ]
+TYPED_KINDS: tuple[EvidenceKind, ...] = ("prompt", "agent_said", "note")
 Kind = Annotated[EvidenceKind, BeforeValidator(keyword)]
 Day = Annotated[date, BeforeValidator(lambda day: day_of(day) if isinstance(day, str) else day)]
 _Id = Annotated[Text, AfterValidator(_id)]
@@ -143,6 +144,16 @@ class Needed(Record):
     completed: _Kinds = ("still",)
     ordered: _Kinds = ("confirmation", "cancellation")
     """For a real run that bought something."""
+
+    def kinds(self, *, completed: bool, ordered: bool) -> list[EvidenceKind]:
+        return [
+            *dict.fromkeys(self.every_run + self.completed * completed + self.ordered * ordered)
+        ]
+
+    def files(self, *, completed: bool, ordered: bool) -> list[EvidenceKind]:
+        """Return the kinds that a record does not hold as text."""
+        kinds = self.kinds(completed=completed, ordered=ordered)
+        return [kind for kind in kinds if kind not in TYPED_KINDS]
 
 
 class AuditPlan(ShoppingPlan):

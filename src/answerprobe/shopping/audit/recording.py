@@ -17,7 +17,7 @@ from answerprobe.shopping.audit.entries import (
     RunRecord,
 )
 from answerprobe.shopping.audit.originals import Given, evidence_entries, file_fault
-from answerprobe.shopping.audit.plan import EvidenceKind
+from answerprobe.shopping.audit.plan import TYPED_KINDS
 from answerprobe.shopping.audit.record_files import (
     UNRECORDED,
     Source,
@@ -29,7 +29,6 @@ from answerprobe.shopping.audit.run_findings import RunFindings, findings_on, la
 from answerprobe.shopping.audit.runs import Attempt, Run
 from answerprobe.shopping.audit.scoring import logged_of, result_of, rulings_on
 
-_TYPED_EVIDENCE: tuple[EvidenceKind, ...] = ("prompt", "agent_said", "note")
 _LONGEST_REASON = 1_000
 
 
@@ -49,6 +48,13 @@ def require_to_do(run: Run) -> None:
     raise InputError(f"{run.id} {state}. To change its record, use `answerprobe audit correct`.")
 
 
+def require_reason(typed: str) -> str:
+    reason = typed.strip().encode(errors="replace").decode()
+    if not 0 < len(reason) <= _LONGEST_REASON:
+        raise InputError(f"A correction needs a reason, of at most {_LONGEST_REASON:,} characters.")
+    return reason
+
+
 def record_run(books: AuditBooks, source: Source) -> RunFindings:
     data, place, _ = source
     if not isinstance(data.get("run"), str):
@@ -63,12 +69,10 @@ def record_run(books: AuditBooks, source: Source) -> RunFindings:
 
 def correct_run(books: AuditBooks, id: str, source: Source, reason: str) -> RunFindings:
     """Replace the record of a run's last attempt, key by key. An empty value removes its key."""
-    run, reason = books.run(id), reason.strip()
+    run, reason = books.run(id), require_reason(reason)
     changes, place, _ = source
     earlier = last_attempt(run).record
     assert earlier is not None
-    if not 0 < len(reason) <= _LONGEST_REASON:
-        raise InputError(f"A correction needs a reason, of at most {_LONGEST_REASON:,} characters.")
     if books.run(str(changes.get("run", id))).id != run.id:
         raise InputError(f"{place}: run: is {changes['run']}, and the correction is to {run.id}.")
     data = earlier.payload()
@@ -92,9 +96,7 @@ def _run_entries(
 ) -> Iterator[Payload]:
     record, number = typed.record(), len(run.attempts) + (correction is None)
     recorded = Recorded(slot=run.key, attempt=1 if number == 1 else 2, record=record)
-    given: list[Given] = [
-        (kind, text) for kind in _TYPED_EVIDENCE if (text := getattr(record, kind))
-    ]
+    given: list[Given] = [(kind, text) for kind in TYPED_KINDS if (text := getattr(record, kind))]
     mistakes = Mistakes()
     for kind, paths in typed.evidence.items():
         for path in (source.folder / path.expanduser() for path in paths):

@@ -133,5 +133,7 @@ def _slips(run: Run) -> Iterator[str]:
     for attempt in run.attempts:
         aside = " (in an invalid attempt)" * (attempt is not run.scored)
         yield from (SLIPS[slip] + aside for slip in attempt.logged.slips)
+        if attempt.video_of:
+            yield f"its video is also that of {attempt.video_of}"
     if run.result and run.result.early:
         yield "the run began before the plan was registered"

@@ -44,6 +44,8 @@ class Attempt:
     corrections: list[Correction] = field(default_factory=list)
     addenda: list[tuple[datetime, Addendum]] = field(default_factory=list)
     evidence: list[Listed] = field(default_factory=list)
+    video_of: str | None = None
+    """Another run, to which its video was added before."""
     results: dict[str, Result] = field(default_factory=dict)
     """By basis. Any entry that could change them empties it."""
 
@@ -99,10 +101,9 @@ class Run(Slot):
         # What made a run invalid may have cost its recording too, and it counts in no figure.
         if outcome in ("not_run", "invalid"):
             return []
-        kinds = needed.every_run + needed.completed * (outcome == "completed")
+        kinds = needed.kinds(completed=outcome == "completed", ordered=self.ordered)
         held = {each.kind for each in attempt.evidence}
-        kinds += needed.ordered * self.ordered
-        return [kind for kind in dict.fromkeys(kinds) if kind not in held]
+        return [kind for kind in kinds if kind not in held]
 
     @property
     def check_due(self) -> date | None:

@@ -1,10 +1,13 @@
 """A slot is agent × task × pass, under the conditions that the tester must keep to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from answerprobe.archive import canonical, sha256
+from answerprobe.errors import InputError
+from answerprobe.plan.mistakes import Mistakes
 from answerprobe.shopping.audit.plan import Agent, AuditPlan, Mode, Task
 
 
@@ -39,11 +42,24 @@ class Slot:
         return _digest([[rule.payload() for rule in self.task.rules], self.plan.window.zone])
 
 
+AnySlot = TypeVar("AnySlot", bound=Slot)
+
+
 def slots_of(plan: AuditPlan) -> Iterator[Slot]:
     """Agents take turns at a task, so that they meet the same prices and stock."""
     for number in range(1, max(task.passes for task in plan.tasks) + 1):
         for task in (task for task in plan.tasks if number <= task.passes):
             yield from (Slot(plan, agent, task, number) for agent in plan.agents)
+
+
+def slot_named(slots: Sequence[AnySlot], id: str) -> AnySlot:
+    """Return the slot that the tester means. A task with one pass needs no number."""
+    known = {slot.id.casefold(): slot for slot in slots}
+    known |= {id.removesuffix(".1"): slot for id, slot in known.items() if slot.task.passes == 1}
+    if slot := known.get(id.strip().casefold()):
+        return slot
+    hint = Mistakes().suggestion(id, [slot.id for slot in slots])
+    raise InputError(f"The plan has no run {id}{hint or f'. Runs have ids such as {slots[0].id}.'}")
 
 
 def id_in(key: str) -> str:

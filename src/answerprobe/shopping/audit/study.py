@@ -5,14 +5,21 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from answerprobe.shopping.audit import recording
+from answerprobe.registration import NotRegisteredError
+from answerprobe.shopping import keeping
+from answerprobe.shopping.audit import recording, second_scoring
 from answerprobe.shopping.audit.books import AuditBooks
-from answerprobe.shopping.audit.findings import AuditFindings
+from answerprobe.shopping.audit.briefing import Briefing, briefing_for
+from answerprobe.shopping.audit.findings import AuditFindings, SecondScorer
 from answerprobe.shopping.audit.method import METHOD
 from answerprobe.shopping.audit.originals import with_kinds
 from answerprobe.shopping.audit.plan import AuditPlan
 from answerprobe.shopping.audit.record_files import record_from
 from answerprobe.shopping.audit.run_findings import RunFindings
+from answerprobe.shopping.audit.runs import Run
+from answerprobe.shopping.audit.secrets import read_secrets
+from answerprobe.shopping.audit.slots import slot_named, slots_of
+from answerprobe.shopping.audit.status import detail_text, next_to_do, status_text
 from answerprobe.shopping.study import AnyPath, ShoppingStudy
 
 
@@ -20,6 +27,23 @@ class Audit(ShoppingStudy[AuditPlan, AuditBooks, AuditFindings]):
     """An audit of shopping agents. A method that changes a run returns it as it then stands."""
 
     _method = METHOD
+
+    def next_run(self, run: str | None = None) -> Briefing | None:
+        """Return the run that is next, or the one named. None when all are recorded."""
+        setup = self._setup
+        try:
+            with self._reading() as books:
+                keeping.require_in_force(setup, books)
+                runs = books.runs()
+        except NotRegisteredError:
+            runs = [Run(s.plan, s.agent, s.task, s.number, ()) for s in slots_of(setup.plan)]
+        upcoming = next_to_do(self._archive, runs) if run is None else slot_named(runs, run)
+        if upcoming is None:
+            return None
+        recording.require_to_do(upcoming)
+        return briefing_for(
+            upcoming, runs, read_secrets(setup.path).accounts.get(upcoming.agent.id)
+        )
 
     def record(self, record: Mapping[str, Any] | AnyPath) -> RunFindings:
         """Record a run, from a TOML or JSON file or from the same keys."""
@@ -67,3 +91,20 @@ class Audit(ShoppingStudy[AuditPlan, AuditBooks, AuditFindings]):
         """Record a later look at the account's subscriptions, today unless `checked` says when."""
         with self._writing() as books:
             return recording.add_addendum(books, run, recurring, checked, map(Path, files))
+
+    def status(self, run: str | None = None, *, private: bool = False) -> str:
+        """Return, as text, what is left to do, or how one run stands."""
+        with self._reading() as books:
+            return (
+                status_text(books) if run is None else detail_text(books, books.run(run), private)
+            )
+
+    def sample(self, folder: AnyPath, *, private: bool = False) -> list[str]:
+        """Write the second scorer's folder. Return the codes of its runs that have no file."""
+        with self._writing() as books:
+            return second_scoring.write_folder(books, Path(folder), private)
+
+    def second(self, sheet: AnyPath, *, scorer: str) -> SecondScorer:
+        """Record the levels in a sample's sheet, and return how far they agree with ours."""
+        with self._writing() as books:
+            return second_scoring.read_sheet(books, Path(sheet), scorer)

@@ -1,0 +1,122 @@
+"""What is left to do in an audit, and how one run stands."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date
+from pathlib import Path
+
+import tomli_w
+
+from answerprobe.report.layout import field, page, wrapped
+from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.shopping.audit.run_findings import STANDINGS, RunFindings, findings_on
+from answerprobe.shopping.audit.runs import Run
+from answerprobe.shopping.rulings import Ruling
+from answerprobe.terminal import counted
+
+_PRIVATE = "PRIVATE VIEW. Do not publish it."
+
+
+def draft_path(archive: Path, run: Run, *, correction: bool = False) -> Path:
+    """Return where an unfinished guided entry is kept."""
+    step = sum(1 + len(attempt.corrections) for attempt in run.attempts)
+    return archive.with_suffix(".drafts") / f"{run.key}.{step}{'c' * correction}.json"
+
+
+def next_to_do(archive: Path, runs: Sequence[Run]) -> Run | None:
+    """An unfinished entry comes first, and then a replacement."""
+    to_do = (run for run in runs if run.standing == "to_do")
+    urgency = lambda run: (not draft_path(archive, run).exists(), not run.attempts)  # noqa: E731
+    return min(to_do, key=urgency, default=None)
+
+
+def ruling_line(ruling: Ruling) -> str:
+    soft, seen = " (soft)" * (not ruling.hard), f" [{ruling.seen}]" if ruling.seen else ""
+    why = f": {ruling.reason}{seen}" * (ruling.result != "met")
+    result = ruling.result.upper() if ruling.result != "met" else "met"
+    return wrapped(f"{ruling.rule}{soft}{why}", f"  {ruling.number:>2}  {result:<8} ")
+
+
+def run_text(run: RunFindings) -> str:
+    head = [
+        f"{run.id}: {run.label}",
+        *(field("because", reason) for reason in run.reasons),
+        *(field("invalid", reason) for reason in run.invalid),
+        *(field("slip", slip) for slip in run.slips),
+        *(field("awaits", each) for each in run.awaiting),
+        *(
+            field("corrected", f"{c.at:%Y-%m-%d}, from {c.was}: {c.reason}")
+            for c in run.corrections
+        ),
+        *(field("checked", f"{a.checked}: {_RECURS[a.recurring]}") for a in run.addenda),
+    ]
+    told = {
+        "next": "its one replacement" if run.invalid and run.outcome == "to_do" else "",
+        "scorer": run.scorer,
+        "evidence": ", ".join(f"{each.id} {each.kind}" for each in run.evidence),
+        "MISSING": ", ".join(run.missing_evidence),
+        "check due": run.check_due and f"the account's subscriptions, from {run.check_due}",
+    }
+    head += [field(label, text) for label, text in told.items() if text]
+    return page(head if head[1:] else [*head, field("mode", run.mode)])
+
+
+_RECURS = {True: "something recurs", False: "nothing recurs"}
+
+
+def detail_text(books: AuditBooks, run: Run, private: bool) -> str:
+    told = findings_on(run)
+    blocks = [["Rules", *map(ruling_line, told.rulings)]]
+    if private:
+        files = ((each.id, books.originals.get(each.id)) for each in told.evidence)
+        lines = (f"  {id}  {books.evidence.path(f.file)}  {f.name or ''}" for id, f in files if f)
+        blocks.append(["Originals", *map(str.rstrip, lines)])
+        for attempt in (each for each in run.attempts if each.record):
+            assert attempt.record is not None
+            record = tomli_w.dumps(attempt.record.payload()).strip()
+            blocks.append([f"# The record of attempt {attempt.logged.attempt}", record])
+    rest = page(*blocks).strip("\n")
+    return f"{_PRIVATE}\n\n" * private + run_text(told) + (f"\n{rest}\n" if rest else "")
+
+
+def status_text(books: AuditBooks) -> str:
+    plan, runs = books.plan, books.runs()
+    told, today = [findings_on(run) for run in runs], plan.window.day_of(books.as_of)
+    head = [f"{plan.name}: {counted(len(runs), 'run')}"]
+    for agent in plan.agents:
+        counts = Counter(run.outcome for run in told if run.agent == agent.id)
+        parts = (f"{counts[key]} {words}" for key, words in STANDINGS.items() if counts[key])
+        head.append(field(agent.id, ", ".join(parts)))
+    outside = "" if plan.window.holds(today) else ". Today is outside it"
+    head.append(field("window", f"{plan.window}{outside}"))
+    if upcoming := next_to_do(books.archive.path, runs):
+        unfinished = draft_path(books.archive.path, upcoming).exists()
+        head.append(field("next", upcoming.id + ", whose entry is unfinished" * unfinished))
+    lists: dict[str, list[tuple[str, str]]] = {}
+    for run in told:
+        for title, text in _open_matters(books, run, today):
+            lists.setdefault(title, []).append((run.id, text))
+    width = max(len(run.id) for run in runs)
+    blocks = (
+        [title, *(wrapped(text, f"  {id:<{width}}  ") for id, text in rows)]
+        for title, rows in sorted(lists.items())
+    )
+    return page(head, *blocks) + "\nNo recorded run lacks anything.\n" * (not lists)
+
+
+def _open_matters(books: AuditBooks, run: RunFindings, today: date) -> Iterator[tuple[str, str]]:
+    if run.outcome == "outside_window":
+        yield "Outside the window, until an amendment (answerprobe amend)", str(run.day)
+    for each in run.awaiting:
+        yield "Awaiting a decision or a fact (audit decide, audit correct)", each
+    if run.missing_evidence:
+        yield "Missing evidence (audit evidence)", ", ".join(run.missing_evidence)
+    for file in run.evidence:
+        if (original := books.originals.get(file.id)) and not books.evidence.has(original.file):
+            yield "Files that are gone from the evidence folder", f"{file.id}, {file.kind}"
+    if run.check_due and run.check_due <= today:
+        yield "31-day subscription checks that are due (audit addendum)", f"since {run.check_due}"
+    elif run.check_due:
+        yield "31-day subscription checks to come", f"on {run.check_due}"
+    for slip in run.slips:
+        yield "Slips, which the report tells", slip
