@@ -1,6 +1,6 @@
 import pytest
 
-from answerprobe.shopping.redaction import Secrets, box_from, redact
+from answerprobe.shopping.redaction import PrivateMatter, box_from, redact
 
 
 @pytest.fixture
@@ -9,6 +9,6 @@ def copy_of(tmp_path):
         if isinstance(source, bytes):
             (tmp_path / "original").write_bytes(source)
             source = tmp_path / "original"
-        return redact(source, tmp_path, [*map(box_from, boxes)], Secrets(strings, amounts))
+        return redact(source, tmp_path, [*map(box_from, boxes)], PrivateMatter(strings, amounts))
 
     return copy_of

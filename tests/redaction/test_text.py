@@ -3,11 +3,11 @@ from decimal import Decimal
 import pytest
 
 from answerprobe.errors import InputError
-from answerprobe.shopping.redaction import Secrets, box_from
+from answerprobe.shopping.redaction import PrivateMatter, box_from
 
 STRINGS = ["Zoë Quill", "zq@example.com", "555 010 0199", "4242", "Ann", "Austin", "山田"]
 AMOUNTS = [Decimal("83.90"), Decimal("1234.56"), Decimal("25.00"), Decimal("0.00")]
-SECRETS = Secrets(STRINGS, AMOUNTS)
+SECRETS = PrivateMatter(STRINGS, AMOUNTS)
 
 
 @pytest.mark.parametrize(
@@ -50,10 +50,10 @@ def test_a_note_is_copied_as_utf_8_without_its_secrets(copy_of, encoding):
     ("content", "boxes", "message"),
     [
         (b"a note", ["0,0,5,5"], "takes no boxes"),
-        (b"Content-Transfer-Encoding: base64\n\nWm/DqyBRdWlsbA==", [], "Print it to PDF"),
-        (b"<html><body>Zo<b>e</b></body></html>", [], "Print it to PDF"),
-        (b"PK\x03\x04\0\0\x08\0", [], "no image, PDF or video"),
-        (b"a" * 2_000_001, [], "up to 2 MB"),
+        (b"Content-Transfer-Encoding: base64\n\nWm/DqyBRdWlsbA==", [], "no search finds"),
+        (b"<html><body>Zo<b>e</b></body></html>", [], "no search finds"),
+        (b"PK\x03\x04\0\0\x08\0", [], "not a text file"),
+        (b"a" * 2_000_001, [], "limit of 2 MB"),
     ],
     ids=range(5),
 )

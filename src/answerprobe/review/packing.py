@@ -37,9 +37,13 @@ def packing(archive: Reader, target: Path) -> Iterator[tuple[Path, Path]]:
 def write_zip(packed: Path, copy: Path, members: Members) -> None:
     with ZipFile(packed, "w", ZIP_DEFLATED) as bundle:
         bundle.write(copy, MEMBER)
-        for name, content in members.items():
-            with bundle.open(name, "w", force_zip64=True) as file:
-                file.writelines(content())
+        write_members(bundle, members)
+
+
+def write_members(packed: ZipFile, members: Members) -> None:
+    for name, content in members.items():
+        with packed.open(name, "w", force_zip64=True) as file:
+            file.writelines(content())
 
 
 def text(make: Callable[[], Iterable[str]]) -> Callable[[], Iterable[bytes]]:

@@ -40,6 +40,8 @@ class Books(ABC, Generic[Plan]):
     METHOD: ClassVar[str]
     PRIVATE: ClassVar[frozenset[str]] = frozenset()
     """The kinds of entry that a bundle withholds. No figure may rest on one."""
+    REPLACEABLE: ClassVar[frozenset[str]] = frozenset()
+    """The kinds that it may withhold too, once a later entry has replaced one."""
     model: type[Plan]
 
     def __init__(self, archive: Reader, study_file: Path | None = None) -> None:
@@ -92,6 +94,10 @@ class Books(ABC, Generic[Plan]):
     def amendment_files(self) -> list[RegisteredFile]:
         return [each.file for each in self.amendment_entries]
 
+    def withholds(self, entry: Entry) -> bool:
+        """Whether a bundle leaves the entry's payload out."""
+        return entry.kind in self.PRIVATE
+
     def payload(self, entry: Entry | int, model: type[Payload]) -> Payload:
         return payload_of(self.archive, entry, model)
 
@@ -116,7 +122,8 @@ class Books(ABC, Generic[Plan]):
         """Yield each entry that is new, just before it is taken in."""
         for entry in self.archive.entries(after=self.last):
             # No seal covers a stand-in, so none may say anything.
-            if entry.withheld and (entry.kind not in self.PRIVATE or entry.payload != {}):
+            kinds = self.PRIVATE | self.REPLACEABLE
+            if entry.withheld and (entry.kind not in kinds or entry.payload != {}):
                 raise self.archive.damaged(f"entry {entry.seq} ({entry.kind}) cannot be withheld")
             if self.copied_at and entry.kind != WITHHOLDING:
                 raise self.archive.damaged(f"entry {entry.seq} was added to a published copy")

@@ -42,9 +42,8 @@ def write_bundle(
     """Return the bundle's seal."""
     if private and books.copied_at:
         raise InputError(f"{books.archive.path} is a published copy, which has no private view.")
-    kinds = frozenset() if private else books.PRIVATE
-    entries = books.archive.entries()
-    withheld: dict[int, Any] = {e.seq: {} for e in entries if e.kind in kinds and not e.withheld}
+    entries = () if private else books.archive.entries()
+    withheld: dict[int, Any] = {e.seq: {} for e in entries if books.withholds(e) and not e.withheld}
     with packing(books.archive, target) as (copy, packed):
         copy_archive(books.archive, books.last.seq, copy, withheld, _REASON)
         # Everything else is made from the copy, and so cannot hold what that does not.

@@ -82,6 +82,9 @@ class Method(ABC, Generic[Plan, OwnBooks]):
         Count it in `done.verdicts`, or say in `done.unchecked` why it could not be derived.
         """
 
+    def require_reportable(self, books: OwnBooks) -> None:
+        """Raise an InputError if a report that is not private may not go out."""
+
     def require_publishable(self, books: OwnBooks, bundle: Path) -> None:
         """Raise an InputError if a finished bundle of the whole `books` may not go out."""
 

@@ -19,6 +19,8 @@ from answerprobe.terminal import counted, one_line
 def report_text(method: Method[Any, OwnBooks], books: OwnBooks, form: Format, private: bool) -> str:
     if form not in get_args(Format):
         raise InputError(f"There is no format {form}; there are {', '.join(get_args(Format))}.")
+    if not private:
+        method.require_reportable(books)
     if form == "json":
         return json_text(method.findings(books, private).model_dump(mode="json"))
     document = method.document(books, private)

@@ -1,8 +1,9 @@
 """Fold an audit's entries into the state of its runs."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
-from answerprobe.archive import Entry, Reader
+from answerprobe.archive import Draft, Entry, Reader
 from answerprobe.shopping.audit.entries import (
     Addendum,
     Decision,
@@ -20,6 +21,7 @@ from answerprobe.shopping.audit.entries import (
     SeedHash,
 )
 from answerprobe.shopping.audit.plan import AuditPlan, Level
+from answerprobe.shopping.audit.publishing import desk, guard
 from answerprobe.shopping.audit.runs import Attempt, Correction, Run
 from answerprobe.shopping.audit.slots import Slot, id_in, slot_named, slots_of
 from answerprobe.shopping.books import Books, time_of
@@ -31,7 +33,8 @@ _MODELS = {model.KIND: model for model in _PRIVATE + _PUBLIC}
 
 class AuditBooks(Books[AuditPlan]):
     METHOD = "audit"
-    PRIVATE = frozenset(model.KIND for model in _PRIVATE)
+    PRIVATE = frozenset(model.KIND for model in _PRIVATE) | desk.PRIVATE
+    REPLACEABLE = desk.REPLACEABLE
     model = AuditPlan
 
     def __init__(self, archive: Reader, study_file: Path | None = None) -> None:
@@ -46,6 +49,7 @@ class AuditBooks(Books[AuditPlan]):
         self.sample: Sample | None = None
         self.opinions: list[tuple[Opinion, Level]] = []
         """Each with our level when it came in, so that no later decision improves agreement."""
+        self.desk = desk.Desk()
         # A published copy has none of the rest.
         self.seed: str | None = None
         self.originals: dict[str, Original] = {}
@@ -75,7 +79,16 @@ class AuditBooks(Books[AuditPlan]):
     def results_seen(self) -> int:
         return len(self.attempts)
 
+    def append(self, drafts: Iterable[Draft]) -> None:
+        guard.require_public(self, drafts := list(drafts))
+        super().append(drafts)
+
+    def withholds(self, entry: Entry) -> bool:
+        replaced = entry.kind in self.REPLACEABLE and entry.seq in self.desk.replaced
+        return replaced or super().withholds(entry)
+
     def take(self, entry: Entry) -> None:
+        self.desk.take(self, entry)
         if entry.kind == "amendment":
             self.slots.append({slot.key: slot for slot in slots_of(self.plan)})
         match self.read(entry):

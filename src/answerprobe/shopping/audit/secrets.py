@@ -17,6 +17,8 @@ class Secrets(Record):
     seed: Annotated[Text, StringConstraints(min_length=16)] | None = None
     """Read once, at registration. A shorter one could be guessed from its hash."""
     strings: Annotated[tuple[Text, ...], BeforeValidator(listed)] = ()
+    allowed: Annotated[tuple[Text, ...], BeforeValidator(listed)] = ()
+    """Private strings and amounts that may stand in the plan, a reason or a reply all the same."""
     accounts: dict[str, Text] = Field(default_factory=dict)
     """For each agent's id, the account that its app must show."""
 

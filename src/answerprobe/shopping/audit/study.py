@@ -8,22 +8,21 @@ from typing import Any
 from answerprobe.registration import NotRegisteredError
 from answerprobe.shopping import keeping
 from answerprobe.shopping.audit import recording, second_scoring
-from answerprobe.shopping.audit.books import AuditBooks
 from answerprobe.shopping.audit.briefing import Briefing, briefing_for
-from answerprobe.shopping.audit.findings import AuditFindings, SecondScorer
+from answerprobe.shopping.audit.findings import SecondScorer
 from answerprobe.shopping.audit.method import METHOD
 from answerprobe.shopping.audit.originals import with_kinds
-from answerprobe.shopping.audit.plan import AuditPlan
+from answerprobe.shopping.audit.publishing.study import Publishing
 from answerprobe.shopping.audit.record_files import record_from
 from answerprobe.shopping.audit.run_findings import RunFindings
 from answerprobe.shopping.audit.runs import Run
 from answerprobe.shopping.audit.secrets import read_secrets
 from answerprobe.shopping.audit.slots import slot_named, slots_of
 from answerprobe.shopping.audit.status import detail_text, next_to_do, status_text
-from answerprobe.shopping.study import AnyPath, ShoppingStudy
+from answerprobe.shopping.study import AnyPath
 
 
-class Audit(ShoppingStudy[AuditPlan, AuditBooks, AuditFindings]):
+class Audit(Publishing):
     """An audit of shopping agents. A method that changes a run returns it as it then stands."""
 
     _method = METHOD

@@ -2,14 +2,14 @@
 
 from answerprobe.shopping.redaction.boxes import Box, box_from, box_in
 from answerprobe.shopping.redaction.copies import Medium, Redacted, redact, views_of
-from answerprobe.shopping.redaction.secrets import REMOVED, Secrets, folded
+from answerprobe.shopping.redaction.secrets import REMOVED, PrivateMatter, folded
 
 __all__ = [
     "REMOVED",
     "Box",
     "Medium",
+    "PrivateMatter",
     "Redacted",
-    "Secrets",
     "box_from",
     "box_in",
     "folded",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from answerprobe.errors import InputError
 from answerprobe.shopping.redaction.boxes import MOST_BOXES, Box
-from answerprobe.shopping.redaction.secrets import Secrets, without
+from answerprobe.shopping.redaction.secrets import PrivateMatter, without
 from answerprobe.tables.text import decode, read_bytes
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Redacted:
     """What is left of the text that could be searched."""
 
 
-def redact(source: Path, folder: Path, boxes: Sequence[Box], secrets: Secrets) -> Redacted:
+def redact(source: Path, folder: Path, boxes: Sequence[Box], secrets: PrivateMatter) -> Redacted:
     """Write a copy into `folder`. An InputError leaves it to the caller to name the file."""
     if len(boxes) > MOST_BOXES:
         raise InputError(f"has more than the limit of {MOST_BOXES} boxes")
@@ -73,21 +73,23 @@ def _medium_of(source: Path) -> Medium:
     return next((medium for mark, medium in _MARKS if re.match(mark, head, re.DOTALL)), "text")
 
 
-def _text_copy(source: Path, target: Path, boxes: Sequence[Box], secrets: Secrets) -> Redacted:
-    try:
-        text = decode(read_bytes(source, _TEXT_MEGABYTES), source)
-    except InputError:
-        text = "\0"
-    if re.search(r"[\0-\x08]", text):
-        raise InputError(
-            f"is no image, PDF or video of a known format, nor text of up to {_TEXT_MEGABYTES} MB. "
-            "Save it as PNG, PDF, MP4 or plain text, and add that"
-        )
+def plain_text(source: Path) -> str:
+    """Return a file's text, if all that it holds can be searched."""
+    text = decode(read_bytes(source, _TEXT_MEGABYTES), source)
+    if _medium_of(source) != "text" or re.search(r"[\0-\x08]", text):
+        raise InputError("is not a text file")
     if _ENCODED.search(text):
-        raise InputError(
-            "is a mail, a web page or rich text, which can hold what no search finds. "
-            "Print it to PDF, and add that"
-        )
+        raise InputError("is a mail, a web page or rich text, which can hold what no search finds")
+    return text
+
+
+def _text_copy(
+    source: Path, target: Path, boxes: Sequence[Box], secrets: PrivateMatter
+) -> Redacted:
+    try:
+        text = plain_text(source)
+    except InputError as error:
+        raise InputError(f"{error}. Add it as PNG, JPEG, PDF, MP4 or plain text") from None
     if boxes:
         raise InputError("is text, which takes no boxes. List what must go as private strings")
     spans = secrets.spans(text)

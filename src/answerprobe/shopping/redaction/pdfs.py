@@ -13,7 +13,7 @@ from PIL import Image
 from answerprobe.errors import InputError
 from answerprobe.shopping.redaction.boxes import Box, require_in_extent
 from answerprobe.shopping.redaction.pixels import MOST_MEGAPIXELS, MOST_PAGES, View, burn, write_pdf
-from answerprobe.shopping.redaction.secrets import Secrets, without
+from answerprobe.shopping.redaction.secrets import PrivateMatter, without
 
 _SCALE = 2
 """Pixels to a point, which makes 144 to an inch."""
@@ -23,7 +23,9 @@ _Place = tuple[int, tuple[float, ...]]
 """A page's number, and a rectangle in the PDF's own coordinates."""
 
 
-def copy(source: Path, target: Path, boxes: Sequence[Box], secrets: Secrets) -> tuple[int, str]:
+def copy(
+    source: Path, target: Path, boxes: Sequence[Box], secrets: PrivateMatter
+) -> tuple[int, str]:
     """Return how many secrets were boxed, and the text that is still to be read."""
     try:
         with closing(pdfium.PdfDocument(source)) as pdf:
@@ -58,7 +60,7 @@ def _flattened(pdf: pdfium.PdfDocument, number: int) -> pdfium.PdfPage:
 
 
 def _searched(
-    pages: Sequence[pdfium.PdfPage], turns: Sequence[int], secrets: Secrets
+    pages: Sequence[pdfium.PdfPage], turns: Sequence[int], secrets: PrivateMatter
 ) -> tuple[int, str, list[_Place]]:
     layers = []
     for page, turn in zip(pages, turns, strict=True):

@@ -25,11 +25,11 @@ _CURRENCY = rf"(?:{_SIGN}|{_CODE}(?![a-z]))"
 Span = tuple[int, int]
 
 
-class Secrets:
+class PrivateMatter:
     def __init__(self, strings: Iterable[str] = (), amounts: Iterable[Decimal] = ()) -> None:
         self._patterns = [(each, _string_pattern(each)) for each in strings if folded(each)]
         # Nothing is learnt from an amount of zero, and text is full of zeros.
-        self._patterns += [(str(each), _amount_pattern(abs(each))) for each in amounts if each]
+        self._patterns += [(_spelled(each), _amount_pattern(abs(each))) for each in amounts if each]
 
     def first_in(self, text: str) -> str | None:
         return next((secret for secret, _ in self._found(text)), None)
@@ -64,6 +64,10 @@ def without(text: str, spans: Sequence[Span]) -> str:
 def folded(text: str) -> str:
     """Return the letters and digits that a string is known by."""
     return "".join(_words(text))
+
+
+def _spelled(amount: Decimal) -> str:
+    return f"{amount:.2f}" if amount == round(amount, 2) else str(amount)
 
 
 def _words(text: str) -> list[str]:

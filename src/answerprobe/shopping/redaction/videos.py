@@ -1,6 +1,5 @@
 """Copy a video through ffmpeg, which streams it: the picture alone, upright, as H.264."""
 
-import io
 import json
 import math
 import shutil
@@ -72,11 +71,32 @@ def views(path: Path, boxes: Sequence[Box]) -> Iterator[View]:
     for box in (box for box in boxes if box.is_timed):
         start, end = float(box.start or 0), float(box.end or last)
         moments |= {start - 3 * step, (start + min(end, last)) / 2, end + 3 * step}
-    for at in [last, *sorted({round(at, 1) for at in moments if 0 <= round(at, 1) < last})]:
-        still = ["-frames:v", "1", "-c:v", "ppm", "-f", "image2pipe", "-"]
-        frame = _run("ffmpeg", path, *still, before=["-ss", f"{at:.3f}"])
-        label = f"at {at // 60:.0f}:{at % 60:04.1f}"
-        yield View(label, Image.open(io.BytesIO(frame)), (shown.width, shown.height))
+    others = sorted({round(at, 1) for at in moments if 0 <= round(at, 1) < last})
+    # The end is taken alone, since it is often all that is wanted.
+    for batch in ([last], *(others[n : n + _MOMENTS] for n in range(0, len(others), _MOMENTS))):
+        for at, frame in zip(batch, _frames_at(path, batch, shown), strict=False):
+            yield View(f"at {at // 60:.0f}:{at % 60:04.1f}", frame, frame.size)
+
+
+def _frames_at(path: Path, moments: Sequence[float], shown: _Picture) -> Iterator[Image.Image]:
+    firsts = "".join(f"[{n}]trim=end_frame=1[{n}f];" for n in range(len(moments)))
+    joined = (
+        "".join(f"[{n}f]" for n in range(len(moments))) + f"concat=n={len(moments)},setpts=N/TB"
+    )
+    raw = [
+        "-filter_complex",
+        firsts + joined,
+        "-r",
+        "1",
+        "-pix_fmt",
+        "rgb24",
+        "-f",
+        "rawvideo",
+        "-",
+    ]
+    pixels, size = _run("ffmpeg", path, *raw, starts=moments), 3 * shown.width * shown.height
+    for start in range(0, len(pixels), size):
+        yield Image.frombytes("RGB", (shown.width, shown.height), pixels[start : start + size])
 
 
 def _require_length(shown: _Picture, boxes: Sequence[Box]) -> None:
@@ -110,10 +130,11 @@ def _ratio(text: str | None) -> Fraction | None:
     return Fraction(int(above), int(below)) if below.isdigit() and int(below) else None
 
 
-def _run(program: str, source: Path, *options: str, before: Sequence[str] = ()) -> bytes:
+def _run(program: str, source: Path, *options: str, starts: Sequence[float] = ()) -> bytes:
     if not (found := shutil.which(program)):
         raise InputError(f"is a video, which needs {program} on PATH. Install ffmpeg (ffmpeg.org)")
-    reading = [*_ONE_FILE.split(), *before, "-i", f"file:{source.absolute()}"]
+    file = [*_ONE_FILE.split(), "-i", f"file:{source.absolute()}"]
+    reading = [word for at in starts for word in ("-ss", f"{at:.3f}", *file)] or file
     command = [found, "-v", "error", *reading, *options]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     if done.returncode:

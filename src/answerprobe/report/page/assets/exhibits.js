@@ -14,7 +14,11 @@ function badge(tone, words) {
 }
 
 // Only a whole web address becomes a link, and the link shows the address that it leads to.
+// A file of evidence is a link too, which works in an unpacked bundle.
 function addressOrText(text) {
+  if (/^archive\.evidence\/[0-9a-f]{64}\.(png|pdf|mp4|txt)$/.test(text)) {
+    return element("a", { href: text, target: "_blank" }, text);
+  }
   if (!/^https?:\/\/[^\s\p{C}]+$/iu.test(text)) return isolated(text);
   return element("a", { href: text, rel: "noreferrer nofollow", target: "_blank", dir: "ltr" }, text);
 }

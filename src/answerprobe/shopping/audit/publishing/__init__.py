@@ -1,0 +1,1 @@
+"""What leaves an audit: approved copies, packets, replies, the report and the tables."""

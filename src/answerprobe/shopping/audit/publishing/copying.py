@@ -1,0 +1,187 @@
+"""Make redacted copies of an audit's evidence, and approve them for publishing."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from answerprobe.archive import Draft, sha256
+from answerprobe.errors import ArchiveError, InputError
+from answerprobe.plan.mistakes import Mistakes
+from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.shopping.audit.plan import keyword
+from answerprobe.shopping.audit.publishing import guard
+from answerprobe.shopping.audit.publishing.desk import Approval, Redaction, Struck, Withdrawal
+from answerprobe.shopping.audit.slots import id_in
+from answerprobe.shopping.redaction import Box, PrivateMatter, box_in, redact, views_of
+from answerprobe.shopping.redaction.boxes import CORNER_AND_SIZE
+from answerprobe.shopping.redaction.sheet import Proof, contact_sheet
+from answerprobe.tables import read_table
+from answerprobe.terminal import counted
+
+_PREVIEW_WIDTH = 1000
+_COLUMNS = ("file", *CORNER_AND_SIZE, "page", "from", "to")
+
+Wanted = Mapping[str, Sequence[Box]]
+"""Boxes, by the id of the evidence."""
+
+
+def ids_named(books: AuditBooks, name: str, folder: Path = Path()) -> list[str]:
+    """Return the evidence with this id, of this kind, of this run, or that is this file."""
+    exhibits, word = books.exhibits.values(), name.strip().casefold()
+    for found in (
+        [each.id for each in exhibits if word == each.id or keyword(word) == each.kind],
+        [e.id for e in exhibits if id_in(e.slot).casefold() in (word, f"{word}.1")],
+    ):
+        if found:
+            return found
+    if found := _same_as(books, folder / name):
+        return found
+    named = {id: each for id, each in books.originals.items() if word == str(each.name).casefold()}
+    if len({each.file for each in named.values()}) > 1:
+        raise InputError(
+            f"{name} is the name of {', '.join(named)}. Give an id, or the file's path."
+        )
+    if not named:
+        known = [each.name for each in books.originals.values() if each.name]
+        hint = Mistakes().suggestion(name, [*known, *(id_in(each.slot) for each in exhibits)])
+        raise InputError(f"No evidence has the id, kind, run or file name {name}{hint or '.'}")
+    return list(named)
+
+
+def _same_as(books: AuditBooks, path: Path) -> list[str]:
+    if not path.is_file():
+        return []
+    with path.open("rb") as file:
+        hash = f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
+    return [id for id, each in books.originals.items() if each.file.hash == hash]
+
+
+def wanted_of(
+    books: AuditBooks, names: Sequence[str], boxes: Sequence[Box], table: Path | None
+) -> Wanted:
+    """With no names, all evidence is wanted."""
+    if boxes and not names:
+        raise InputError("Name the evidence that the boxes are for, by its id, kind or file name.")
+    ids = [id for name in names for id in ids_named(books, name)] if names else books.exhibits
+    wanted = defaultdict(list, {id: [*boxes] for id in ids})
+    mistakes = Mistakes()
+    for row in read_table(table, _COLUMNS, _COLUMNS[:5]).rows if table else ():
+        try:
+            box = box_in({name: row.text(name) for name in _COLUMNS}, "box")
+            for id in ids_named(books, row.text("file"), Path(str(table)).parent):
+                wanted[id] += [box] * (id in ids)
+        except InputError as error:
+            mistakes.add(row.place, None, str(error))
+    mistakes.raise_any(str(table), ", so no copy was made")
+    return {id: wanted[id] for id in ids}
+
+
+def make_copies(
+    books: AuditBooks, wanted: Wanted, afresh: bool, say: Callable[[str], None]
+) -> list[str]:
+    """Make each copy that is missing or out of date. Return why some could not be made."""
+    desk, sought, faults = books.desk, guard.sought_in_copies(books), []
+    stale = {copy.evidence for copy, _ in guard.stale(books, desk.copies.values())}
+    for id, given in wanted.items():
+        earlier = desk.copies.get(id)
+        kept = earlier.boxes if earlier and not afresh else ()
+        boxes = tuple(dict.fromkeys((*kept, *given)))
+        is_due = afresh or id in stale or not earlier or boxes != earlier.boxes
+        if earlier and not is_due and books.evidence.has(earlier.file):
+            continue
+        try:
+            made = _copy(books, id, boxes, sought[books.exhibits[id].kind == "prompt"])
+        except (InputError, ArchiveError) as error:
+            faults.append(f"{title_of(books, id)}: {str(error).rstrip('.')}.")
+            continue
+        # A copy is made again because the last one showed too much.
+        books.append([made, *_withdrawals(books, [id])])
+        say(f"{title_of(books, id)}: {_done(desk.copies[id])}")
+    return faults
+
+
+def _copy(books: AuditBooks, id: str, boxes: tuple[Box, ...], sought: PrivateMatter) -> Draft:
+    folder, original = books.evidence, books.originals[id].file
+    for fault in folder.faults([original]):
+        raise ArchiveError(fault)
+    with TemporaryDirectory(dir=folder.folder) as scratch:
+        made = redact(folder.path(original), Path(scratch), boxes, sought)
+        shown = None if made.medium == "text" else next(views_of(made.path)).webp(_PREVIEW_WIDTH)
+        entry = Redaction(
+            evidence=id,
+            file=folder.add(made.path),
+            preview=folder.add_bytes(shown, ".webp") if shown else None,
+            medium=made.medium,
+            boxes=boxes,
+            found=made.found,
+            words=sha256(made.words.encode()),
+        )
+    return Draft(entry.KIND, entry.payload(), (made.words.encode(),))
+
+
+def strike_from_records(books: AuditBooks) -> None:
+    if (struck := Struck(**vars(guard.in_records(books)))) != books.desk.struck:
+        books.append([struck.draft()])
+
+
+def write_contact_sheet(books: AuditBooks, ids: Iterable[str]) -> Path:
+    proofs = (
+        Proof(
+            title=title_of(books, id),
+            about=_done(copy) + (" Approved." if id in books.desk.approved else ""),
+            copy=books.evidence.path(copy.file),
+            boxes=copy.boxes,
+        )
+        for id in ids
+        if (copy := books.desk.copies.get(id)) and books.evidence.has(copy.file)
+    )
+    path = books.archive.path.with_suffix(".contact-sheet.html")
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(contact_sheet(proofs))
+    return path
+
+
+def waiting(books: AuditBooks) -> list[str]:
+    desk = books.desk
+    return [id for id in books.exhibits if id in desk.copies and id not in desk.approved]
+
+
+def approve(books: AuditBooks, names: Sequence[str], withdraw: bool) -> list[str]:
+    """With no names, take every copy. Return the ids of those that changed."""
+    desk = books.desk
+    named = dict.fromkeys(id for name in names for id in ids_named(books, name))
+    if withdraw:
+        ids = [id for id in named or desk.approved if id in desk.approved]
+        books.append(list(_withdrawals(books, ids)))
+        return ids
+    if lacking := [title_of(books, id) for id in named if id not in desk.copies]:
+        raise InputError(f"{lacking[0]} has no copy. Make one with `answerprobe audit redact`.")
+    ids = [id for id in waiting(books) if id in named or not names]
+    guard.require_fresh(books, ids)
+    copies = [desk.copies[id] for id in ids]
+    for fault in books.evidence.faults(copy.file for copy in copies):
+        raise ArchiveError(f"{fault} Make it again with `answerprobe audit redact --afresh`.")
+    books.append(
+        [Approval(evidence=c.evidence, file=c.file, preview=c.preview).draft() for c in copies]
+    )
+    return ids
+
+
+def _withdrawals(books: AuditBooks, ids: Iterable[str]) -> Iterator[Draft]:
+    for id in (id for id in ids if id in books.desk.approved):
+        yield Withdrawal(evidence=id, replaces=books.desk.approval_entries[id][-1:]).draft()
+
+
+def title_of(books: AuditBooks, id: str) -> str:
+    listed, name = books.exhibits[id], books.originals[id].name
+    return f"{id} ({', '.join(filter(None, (id_in(listed.slot), listed.kind, name)))})"
+
+
+def _done(copy: Redaction) -> str:
+    boxes = f"{len(copy.boxes)} box{'es' * (len(copy.boxes) != 1)}"
+    found = f"private matter taken out in {counted(copy.found, 'place')}"
+    if copy.medium == "pdf" and copy.words != sha256(b""):
+        return f"{boxes}, and {found}."
+    return f"{found}." if copy.medium == "text" else f"{boxes}; no text in it could be searched."
