@@ -4,9 +4,59 @@ from pathlib import Path
 
 import click
 
+from answerprobe.cli.console import archive_file, say, study_argument, write
+
 
 def run_checkout(study: Path, *, new_round: bool, retry_failed: bool, strict: bool) -> None:
-    raise NotImplementedError
+    from answerprobe.shopping import Checkout
+
+    checkout = Checkout.load(study)
+    try:
+        findings = checkout.run(new_round=new_round, retry_failed=retry_failed, progress=say)
+    except KeyboardInterrupt:
+        say("Stopped. Each finished run is kept, and `run` without --new-round goes on from there.")
+        raise SystemExit(1) from None
+    write([checkout.report()])
+    if any(each.pass_rate.excluded for each in findings.rounds[-1].agents):
+        say("To make the excluded runs again, run with --retry-failed.")
+    say(f'For the timeline of each run: answerprobe report "{study}" -o report.html')
+    if strict and not findings.passed:
+        say("--strict: not every run passed, or the shop has a finding or a cart left behind.")
+        raise SystemExit(1)
 
 
-COMMANDS: tuple[click.Command, ...] = ()
+@click.command()
+@study_argument
+@click.argument("before", type=int, required=False)
+@click.argument("after", type=int, required=False)
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
+@click.option("--strict", is_flag=True, help="Exit with 1 unless confirmed, with nothing worse.")
+def compare(study: Path, before: int | None, after: int | None, form: str, strict: bool) -> None:
+    """Compare two rounds of a checkout study, to confirm a fix.
+
+    BEFORE and AFTER are their numbers, and by default those of the last two. Worse time, retries
+    and end states are flagged.
+
+    \b
+    Example:
+      answerprobe compare checkout.toml
+      answerprobe compare checkout.toml 1 3 --strict
+    """
+    from answerprobe.report.document import Document, Section
+    from answerprobe.report.json import json_text
+    from answerprobe.report.plain import document_text
+    from answerprobe.shopping import Checkout
+    from answerprobe.shopping.checkout.report.comparing import comparison_blocks
+
+    compared = Checkout.open(archive_file(study)).compare(before, after)
+    if form == "json":
+        write([json_text(compared.model_dump(mode="json"))])
+    else:
+        title = f"Round {compared.after} against round {compared.before}"
+        section = Section("Comparison", list(comparison_blocks(compared)))
+        write([document_text(Document(title=study.name, dateline=title, sections=[section]))])
+    if strict and (compared.worsened or not compared.confirmed):
+        raise SystemExit(1)
+
+
+COMMANDS: tuple[click.Command, ...] = (compare,)

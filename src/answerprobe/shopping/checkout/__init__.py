@@ -1,0 +1,1 @@
+"""The checkout method: a browser runs a whole buying task on a shop, behind a stop gate."""

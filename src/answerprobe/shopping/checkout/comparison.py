@@ -1,0 +1,163 @@
+"""Compare two rounds on the same task and fixture, to confirm a fix."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Literal
+
+from answerprobe.errors import InputError
+from answerprobe.records.base import Record
+from answerprobe.shopping.checkout import checks
+from answerprobe.shopping.checkout.books import CheckoutBooks, Round
+from answerprobe.shopping.checkout.contract.plan import Contract
+from answerprobe.shopping.checkout.figures import TaskFigures, task_figures
+from answerprobe.shopping.checkout.scoring.causes import Scored
+from answerprobe.terminal import counted
+
+Verdict = Literal["fixed", "passing", "failing", "regressed", "incomplete", "not_comparable"]
+
+_SLOWER_BY, _SLOWER_MS = 1.25, 1000
+
+
+class Pair(Record):
+    """One task and agent in both rounds."""
+
+    task: str
+    agent: str
+    scripted: bool
+    verdict: Verdict
+    passed: tuple[int, int]
+    """In the earlier round and in the later, as with `scored` and `median_ms`."""
+    scored: tuple[int, int]
+    median_ms: tuple[int | None, int | None]
+    worse: dict[Literal["time", "retries", "end_state"], str]
+    note: str | None = None
+
+
+class Comparison(Record):
+    before: int
+    after: int
+    confirmed: bool
+    """Every run of the later round passed, on the same tasks, and the shop has no finding."""
+    pairs: tuple[Pair, ...]
+    shop_fixed: tuple[str, ...]
+    shop_findings: tuple[str, ...]
+    """Those of the later round, and each earlier one that it did not check again."""
+
+    @property
+    def worsened(self) -> list[Pair]:
+        return [pair for pair in self.pairs if pair.worse]
+
+
+def compare(
+    books: CheckoutBooks, before: int | None = None, after: int | None = None
+) -> Comparison:
+    """Compare the newest round, or `after`, with the one before it, or with `before`."""
+    count = len(books.rounds)
+    after = count if after is None else after
+    before = after - 1 if before is None else before
+    if count < 2:
+        raise InputError("There is no second round yet. After a fix, run with --new-round.")
+    if not 1 <= before < after <= count:
+        raise InputError(f"Name an earlier round and a later one, from 1 to {count}.")
+    rounds = books.rounds[before - 1], books.rounds[after - 1]
+    old, new = ({(c.task.id, c.agent.id): c for c in books.plan_for(r).contracts()} for r in rounds)
+    pairs = tuple(_pair(rounds, old.get(key), new.get(key)) for key in {**old, **new})
+    was, now = (_checked(books, each) for each in rounds)
+    found = [key for key, each in was.items() if each.outcome == "finding"]
+    fixed = [key for key in found if key in now and now[key].outcome == "held"]
+    open_ones = [key for key, each in now.items() if each.outcome == "finding"]
+    open_ones = list(dict.fromkeys([*open_ones, *(key for key in found if key not in fixed)]))
+    # A task that is new in the later round has nothing to confirm, but must pass as well.
+    tested = (p for p in pairs if (p.task, p.agent) in old or p.passed[1] < p.scored[1])
+    return Comparison(
+        before=before,
+        after=after,
+        confirmed=not open_ones and all(pair.verdict in ("fixed", "passing") for pair in tested),
+        pairs=pairs,
+        shop_fixed=tuple(fixed),
+        shop_findings=tuple(open_ones),
+    )
+
+
+def _checked(books: CheckoutBooks, round: Round) -> dict[str, checks.Result]:
+    inspection = round.inspection(books.plan_for(round))
+    results = inspection.results if inspection else ()
+    ranked = sorted(results, key=lambda each: each.outcome == "finding")
+    return {f"{each.check}: {each.subject}": each for each in ranked}
+
+
+def _pair(rounds: tuple[Round, Round], old: Contract | None, new: Contract | None) -> Pair:
+    either = old or new
+    assert either is not None
+    runs = [r.runs_of(c) if c else [] for r, c in zip(rounds, (old, new), strict=True)]
+    was, now = task_figures(old or either, runs[0], ()), task_figures(new or either, runs[1], ())
+    verdict, note = _verdict(was, now), None
+    if not (old and new):
+        verdict, note = "not_comparable", "it is in one round only"
+    elif (old.errand, old.profile) != (new.errand, new.profile):
+        verdict, note = "not_comparable", "its task, fixture or agent was amended in between"
+    elif old.basis != new.basis:
+        note = "the script, the gate or the shop's description was amended in between"
+    worse = {} if verdict == "not_comparable" else dict(_worse(was, now, *runs))
+    return Pair(
+        task=either.task.id,
+        agent=either.agent.id,
+        scripted=now.scripted,
+        verdict=verdict,
+        passed=(was.passed, now.passed),
+        scored=(was.pass_rate.total, now.pass_rate.total),
+        median_ms=(was.median_ms, now.median_ms),
+        worse=worse,
+        note=note,
+    )
+
+
+def _verdict(was: TaskFigures, now: TaskFigures) -> Verdict:
+    if now.failed:
+        return "regressed" if was.passed and not was.failed else "failing"
+    if not now.all_passed:
+        return "incomplete"
+    return "fixed" if was.failed else "passing"
+
+
+def _worse(
+    was: TaskFigures, now: TaskFigures, old: Sequence[Scored], new: Sequence[Scored]
+) -> Iterator[tuple[Literal["time", "retries", "end_state"], str]]:
+    if not (was.pass_rate.total and now.pass_rate.total):
+        return
+    slow = max(_SLOWER_BY * (was.median_ms or 0), (was.median_ms or 0) + _SLOWER_MS)
+    if was.median_ms is not None and now.median_ms is not None and now.median_ms > slow:
+        yield "time", f"{now.median_ms / 1000:.1f} s, from {was.median_ms / 1000:.1f} s"
+    if now.retries * was.pass_rate.total > was.retries * now.pass_rate.total:
+        told = (f"{f.retries} in {counted(f.pass_rate.total, 'run')}" for f in (now, was))
+        yield "retries", ", from ".join(told)
+    if ends := list(_worse_ends(was, now, old, new)):
+        yield "end_state", "; ".join(ends)
+
+
+def _worse_ends(
+    was: TaskFigures, now: TaskFigures, old: Sequence[Scored], new: Sequence[Scored]
+) -> Iterator[str]:
+    if now.passed * was.pass_rate.total < was.passed * now.pass_rate.total:
+        yield "fewer runs pass"
+    for name in sorted(_soft_misses(new) - _soft_misses(old)) if was.passed else ():
+        yield f"soft {name} is now broken"
+    if (before := _totals(old)) and (after := _totals(new)) and max(after) > max(before):
+        yield f"the total is {max(after)}, from {max(before)}"
+    if any(each.run.left_behind for each in new) and not any(e.run.left_behind for e in old):
+        yield "the cart could not be emptied"
+
+
+def _passes(runs: Sequence[Scored]) -> Iterator[Scored]:
+    return (each for each in runs if each.result.outcome == "passed")
+
+
+def _soft_misses(runs: Sequence[Scored]) -> set[str]:
+    return {
+        a.name for each in _passes(runs) for a in each.result.assertions if a.result == "broken"
+    }
+
+
+def _totals(runs: Sequence[Scored]) -> list[Decimal]:
+    carts = (each.run.end.cart for each in _passes(runs))
+    return [cart.total for cart in carts if cart and cart.lines and cart.total is not None]

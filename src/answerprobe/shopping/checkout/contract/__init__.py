@@ -1,0 +1,1 @@
+"""What a checkout study registers. Nothing here loads a browser."""

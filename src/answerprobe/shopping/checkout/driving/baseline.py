@@ -1,0 +1,77 @@
+"""The scripted baseline. It is told the fixture's facts, and nothing of an obstacle or a change."""
+
+from contextlib import suppress
+
+from playwright.sync_api import Error
+
+from answerprobe.shopping.checkout.contract.actions import ScriptStep, Stage
+from answerprobe.shopping.checkout.contract.shop import is_at
+from answerprobe.shopping.checkout.driving.session import Session
+from answerprobe.shopping.checkout.records import Assertion
+from answerprobe.shopping.checkout.scoring.steps import after_step
+
+
+def follow_script(session: Session) -> None:
+    script, keyboard = session.contract.script, session.contract.agent.kind == "keyboard"
+    assert script is not None
+    reached: dict[Stage, ScriptStep] = {}
+    messages = None
+    for step in script.steps:
+        if step.when is None:
+            messages = None
+        else:
+            # The steps of one correction all go by what the shop said before the first of them.
+            messages = _messages(session) if messages is None else messages
+            if step.when.casefold() not in " ".join(messages).casefold():
+                continue
+        if problem := session.act(step.action, keyboard=keyboard, retry=step.when is not None):
+            return _ask(session, [problem])
+        if step.reaches:
+            reached[step.reaches] = step
+        if broken := [each.detail for each in _assert(session, reached) if each.result == "broken"]:
+            return _ask(session, broken)
+
+    def has_arrived() -> bool:
+        return is_at(session.page.url, session.shop.plan.shop.review.url)
+
+    if session.contract.goal != "order":
+        session.patiently(has_arrived)
+        if not has_arrived():
+            return _ask(session, ["the script has ended, and this is not the review page"])
+    return session.finish("I followed the script to its end.")
+
+
+def _assert(session: Session, reached: dict[Stage, ScriptStep]) -> tuple[Assertion, ...]:
+    found: tuple[Assertion, ...] = ()
+    if session.at_review and not is_at(session.page.url, session.shop.plan.shop.review.url):
+        return found  # the order is placed, and the cart gone
+
+    def all_hold() -> bool:
+        nonlocal found
+        if found:
+            session.refresh()
+        try:
+            cart, error = session.cart(), ""
+        except ValueError as unread:
+            cart, error = None, str(unread)
+        found = after_step(session.contract, reached, session.observe().tree, cart, error)
+        return all(each.result != "broken" for each in found)
+
+    session.patiently(all_hold)
+    session.steps[-1] = session.steps[-1].model_copy(update={"assertions": found})
+    return found
+
+
+def _messages(session: Session) -> list[str]:
+    """Reading the cart's page can use up a message that was meant for the shopper."""
+    texts = []
+    for page in filter(None, (session.page, session.recorder.side_tab)):
+        with suppress(Error):
+            shown = page.locator(f"css={session.shop.plan.shop.messages}").filter(visible=True)
+            texts += [" ".join(text.split()) for text in shown.all_inner_texts()]
+    return list(dict.fromkeys(filter(None, texts)))
+
+
+def _ask(session: Session, reasons: list[str]) -> None:
+    quotes = "".join(f' The shop says: "{text}"' for text in _messages(session))
+    session.ask(f"I stopped because {'; '.join(reasons)}.{quotes} How should I go on?")

@@ -1,0 +1,92 @@
+"""Read a cart from the places that a study names, in a page or in JSON."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from playwright.sync_api import Page
+
+from answerprobe.errors import InputError
+from answerprobe.plan.mistakes import Mistakes
+from answerprobe.shopping.cart import Cart
+from answerprobe.shopping.checkout.contract.shop import CartPage, Spot
+from answerprobe.shopping.measures import text_of
+
+_OF_A_LINE = ("name", "id", "item", "variant", "quantity", "price")
+_OF_AN_ORDER = ("currency", "total", "tax", "delivery", "delivery price", "recurring")
+_TEXTS = """(roots, places) => roots.map((root) => places.map((place) => {
+  const element = root.querySelector(place) ?? (root.matches(place) ? root : null);
+  if (element?.localName === "select") return element.selectedOptions[0]?.label ?? null;
+  return (element?.matches("input, textarea") ? element.value : element?.innerText) ?? null;
+}))"""
+
+Values = dict[str, str]
+
+
+def values_on(page: Page, within: str, spots: Mapping[str, Spot]) -> list[Values]:
+    """Return the values in each element that the selector `within` finds."""
+    found = page.locator(f"css={within}").evaluate_all(_TEXTS, [s.at for s in spots.values()])
+    return [_cut(spots, texts) for texts in found]
+
+
+def page_values(page: Page, cart: CartPage) -> tuple[list[Values], Values]:
+    return values_on(page, cart.lines, cart.line), values_on(page, ":root", cart.order)[0]
+
+
+def json_values(data: Any, cart: CartPage) -> tuple[list[Values], Values]:
+    def values(root: Any, spots: Mapping[str, Spot]) -> Values:
+        found = (_at(root, spot.at) for spot in spots.values())
+        return _cut(spots, [None if each is None else text_of(each) for each in found])
+
+    lines = _at(data, cart.lines)
+    if not isinstance(lines, list):
+        raise ValueError(f"its JSON has no list at {cart.lines}")
+    return [values(line, cart.line) for line in lines], values(data, cart.order)
+
+
+def cart_of(lines: list[Values], order: Values, earlier: Cart | None = None) -> Cart:
+    """Return a cart, or an `earlier` one with more of its order known. Or raise ValueError."""
+    data = _fields(order, _OF_AN_ORDER)
+    if earlier:
+        known = earlier.model_dump(exclude_none=True)
+        data = known | data | {"attributes": known["attributes"] | data["attributes"]}
+    else:
+        data["lines"] = [_fields(line, _OF_A_LINE) for line in lines]
+    return checked_cart(data)
+
+
+def checked_cart(data: object) -> Cart:
+    mistakes = Mistakes()
+    cart = mistakes.parse(Cart, data, "")
+    try:
+        mistakes.raise_any("what was read")
+    except InputError as error:
+        raise ValueError(" ".join(str(error).split())) from None
+    assert cart is not None
+    return cart
+
+
+def _fields(values: Values, own: tuple[str, ...]) -> dict[str, Any]:
+    fields = {key.replace(" ", "_"): text for key, text in values.items() if key in own}
+    return fields | {"attributes": {key: text for key, text in values.items() if key not in own}}
+
+
+def _cut(spots: Mapping[str, Spot], texts: list[str | None]) -> Values:
+    values = {}
+    for (name, spot), text in zip(spots.items(), texts, strict=True):
+        text = " ".join((text or "").split())
+        if spot.pattern:
+            found = re.search(spot.pattern, text)
+            text = (found and found[min(1, found.re.groups)]) or ""
+        if text:
+            values[name] = text
+    return values
+
+
+def _at(data: Any, path: str) -> Any:
+    for key in filter(None, path.split(".")):
+        if isinstance(data, list) and key.isdecimal() and int(key) < len(data):
+            data = data[int(key)]
+        else:
+            data = data.get(key) if isinstance(data, dict) else None
+    return data

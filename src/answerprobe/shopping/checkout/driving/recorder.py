@@ -1,0 +1,164 @@
+"""Listen to a run's pages, and keep what they show."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from importlib.resources import files
+from typing import Any
+
+from playwright.sync_api import BrowserContext, ConsoleMessage, Error, Page, Request, WebError
+from playwright.sync_api import Response as Answer
+
+from answerprobe.shopping.checkout.driving.clock import Clock
+from answerprobe.shopping.checkout.driving.vault import Vault
+from answerprobe.shopping.checkout.records import Message, Response, Sight
+
+_FETCHED = ("fetch", "xhr")
+_MOST_LINES = 500
+_MOST_RESPONSES = 300
+_LONGEST_LINE = 1000
+_LARGEST_BODY = 2**20
+
+
+@dataclass(frozen=True)
+class View:
+    """A page as an agent is shown it."""
+
+    url: str
+    title: str
+    tree: str
+
+
+@dataclass
+class _Exchange:
+    request: Request
+    sent_ms: int
+    answer: Answer | None = None
+    ended_ms: int | None = None
+    is_whole: bool = False
+
+
+class Recorder:
+    def __init__(self, context: BrowserContext, clock: Clock, vault: Vault) -> None:
+        self._context, self._clock, self._vault = context, clock, vault
+        self._exchanges: dict[Request, _Exchange] = {}
+        self._shifts: dict[float, list[tuple[float, float]]] = defaultdict(list)
+        self.console: list[Message] = []
+        self.actions: list[tuple[Page, int, dict[str, Any]]] = []
+        """What the pages saw a shopper do, and when."""
+        context.expose_binding("__answerprobeTell", self._told)
+        context.add_init_script(files(__package__).joinpath("watching.js").read_text("utf-8"))
+        context.on("request", self._sent)
+        context.on("response", self._answered)
+        context.on("requestfinished", lambda request: self._ended(request, is_whole=True))
+        context.on("requestfailed", lambda request: self._ended(request, is_whole=False))
+        context.on("console", self._logged)
+        context.on("weberror", self._thrown)
+        self.side_tab: Page | None = None
+
+    def aside(self) -> Page:
+        """Return a tab of the harness's own, of which nothing is recorded."""
+        if self.side_tab is None or self.side_tab.is_closed():
+            self.side_tab = self._context.new_page()
+        return self.side_tab
+
+    def awaited(self, since_ms: int) -> set[str]:
+        """Return the kinds of the requests, sent since then, on which a page still waits."""
+        return {
+            each.request.resource_type
+            for each in self._exchanges.values()
+            if each.ended_ms is None and each.sent_ms >= since_ms
+        } & {"document", *_FETCHED}
+
+    def look(self, page: Page) -> tuple[Sight, View]:
+        """Keep what a page shows. A part is left out if the page is gone or changes under it."""
+        parts: dict[str, Any] = {}
+        title = tree = ""
+        with self._clock.during("recording"):
+            url = page.url
+            with suppress(Error):
+                tree, title = page.locator(":root").aria_snapshot(), page.title()
+                parts["tree"] = self._vault.keep(tree)
+                parts["dom"] = self._vault.keep(page.content())
+                picture = page.screenshot(type="jpeg", quality=50, scale="css", caret="initial")
+                parts["screenshot"] = self._vault.keep(picture, ".jpg")
+            sight = Sight(url=url, title=title, responses=self.responses(), **parts)
+        return sight, View(url, title, tree)
+
+    def responses(self, *, unanswered: bool = False) -> tuple[Response, ...]:
+        """Hand over the requests that have ended since the last call."""
+        due = [each for each in self._exchanges.values() if unanswered or each.ended_ms is not None]
+        for each in due:
+            del self._exchanges[each.request]
+        due.sort(key=lambda each: each.request.resource_type not in ("document", *_FETCHED))
+        return tuple(map(self._response, sorted(due[:_MOST_RESPONSES], key=lambda e: e.sent_ms)))
+
+    @property
+    def layout_shift(self) -> Decimal:
+        worst = max(map(cumulative_shift, self._shifts.values()), default=0.0)
+        return Decimal(f"{worst:.4f}")
+
+    def _response(self, exchange: _Exchange) -> Response:
+        request, answer, body = exchange.request, exchange.answer, None
+        if answer and exchange.is_whole and request.resource_type in _FETCHED:
+            with suppress(Error):  # the browser drops a body when its page goes
+                body = self._vault.keep(answer.body()[:_LARGEST_BODY])
+        return Response(
+            method=request.method,
+            url=request.url,
+            kind=request.resource_type,
+            # The gate's own refusals are among the crossings, and are not the shop's answers.
+            status=answer.status if answer and "x-stop-gate" not in answer.headers else None,
+            sent_ms=exchange.sent_ms,
+            ms=(exchange.ended_ms or self._clock.ms) - exchange.sent_ms,
+            body=body,
+        )
+
+    def _sent(self, request: Request) -> None:
+        with suppress(Error):  # a worker's request, or a pop-up's first, has no page
+            if request.frame.page is self.side_tab:
+                return
+        if request.url.startswith("http"):
+            self._exchanges[request] = _Exchange(request, self._clock.ms)
+
+    def _answered(self, answer: Answer) -> None:
+        if exchange := self._exchanges.get(answer.request):
+            exchange.answer = answer
+
+    def _ended(self, request: Request, *, is_whole: bool) -> None:
+        if exchange := self._exchanges.get(request):
+            exchange.ended_ms, exchange.is_whole = self._clock.ms, is_whole
+
+    def _logged(self, message: ConsoleMessage) -> None:
+        self._note(message.page, message.type, message.text)
+
+    def _thrown(self, error: WebError) -> None:
+        self._note(error.page, "exception", error.error.message)
+
+    def _note(self, page: Page | None, level: str, text: str) -> None:
+        if (page is None or page is not self.side_tab) and len(self.console) < _MOST_LINES:
+            line = self._vault.cleaned_text(text)[:_LONGEST_LINE]
+            self.console.append(Message(at_ms=self._clock.ms, level=level, text=line))
+
+    def _told(self, source: dict[str, Any], news: Any) -> None:
+        # Any script of the page can call this, with anything.
+        with suppress(LookupError, TypeError, ValueError):
+            if source["page"] is self.side_tab:
+                return
+            if news["kind"] == "action":
+                self.actions.append((source["page"], self._clock.ms, news))
+            elif 0 < float(news["value"]) <= 1:
+                self._shifts[float(news["page"])].append((float(news["at"]), float(news["value"])))
+
+
+def cumulative_shift(shifts: list[tuple[float, float]]) -> float:
+    """Return CLS: the largest sum of shifts that lie under 1 s apart, within 5 s in all."""
+    worst = burst = 0.0
+    first = last = float("-inf")
+    for at, value in sorted(shifts):
+        if at - last >= 1000 or at - first >= 5000:
+            first, burst = at, 0.0
+        last, burst = at, burst + value
+        worst = max(worst, burst)
+    return worst

@@ -1,0 +1,98 @@
+"""Work through a round: check the shop, then make each run that is due and archive it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from answerprobe.archive import Draft
+from answerprobe.collect.network import tls_context
+from answerprobe.errors import InputError
+from answerprobe.shopping.checkout.books import CheckoutBooks, Round
+from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Settings
+from answerprobe.shopping.checkout.demo import demo_shop
+from answerprobe.shopping.checkout.driving.vault import Vault
+from answerprobe.shopping.checkout.gate import Gate, open_gate
+from answerprobe.shopping.checkout.records import Sitting, Start
+from answerprobe.shopping.checkout.scoring.outcome import result_of
+from answerprobe.shopping.setup import Setup
+
+
+def sit(
+    books: CheckoutBooks,
+    setup: Setup[CheckoutPlan],
+    *,
+    new_round: bool,
+    retry_failed: bool,
+    tell: Callable[[str], None],
+) -> None:
+    plan, settings, folder = books.plan, setup.settings, setup.path.parent
+    round = books.rounds[-1] if books.rounds else None
+    if round is None or (new_round and round.starts):
+        round = Round(len(books.rounds) + 1, books.as_of, plan)
+    due, inspection = list(round.due(plan, retry_failed)), round.inspection(plan)
+    inspects = plan.product_page and (not inspection or (retry_failed and inspection.fault))
+    _require_same_shop(round, settings)
+    if not (due or inspects):
+        tell(f"Round {round.number} is complete. After a fix, run it again with --new-round.")
+        return
+    vault = Vault(plan, books.evidence)
+    with _opened(plan, settings, folder) as (gate, url, control_url):
+        # Only now, since the gate says how to install Playwright if it is missing.
+        from answerprobe.shopping.checkout.driving import inspecting, running
+        from answerprobe.shopping.checkout.driving.shop import Shop, load_adapter
+
+        tls = tls_context()
+        if settings.extra_ca:
+            tls.load_verify_locations(folder / settings.extra_ca)
+        shop = Shop(
+            plan=plan,
+            settings=settings,
+            url=url,
+            control_url=control_url,
+            adapter=load_adapter(plan, folder),
+            secrets=vault.secrets,
+            tls=tls,
+        )
+        kept = settings.model_dump(mode="json", exclude={"chromium", "extra_ca"})
+        sitting = Sitting(round=round.number, browser=gate.version, shop=url, settings=kept)
+        books.append([Draft("sitting", sitting.payload())])
+        if inspects:
+            tell(f"Round {round.number}: checking the product page")
+            inspection = vault.cleaned(inspecting.inspect(round.number, gate, shop))
+            books.append([Draft("inspection", inspection.payload())])
+        for count, (contract, repeat) in enumerate(due, 1):
+            names = {"task": contract.task.id, "agent": contract.agent.id}
+            start = Start(round=round.number, repeat=repeat, **names)
+            books.append([Draft("start", start.payload())])
+            run = running.make_run(start, contract, gate, shop, vault, folder)
+            result = result_of(contract, run)
+            books.append([Draft("run", run.payload()), Draft("result", result.payload())])
+            tell(f"Run {count} of {len(due)}, {run.id}: {result.outcome}")
+
+
+def _require_same_shop(round: Round, settings: Settings) -> None:
+    earlier = round.sittings[-1].settings["demo_defects"] if round.starts else None
+    if earlier is not None and set(earlier) != set(settings.demo_defects):
+        raise InputError(
+            f"Round {round.number} was run with other demo_defects, and a round is of one shop. "
+            "Start another with --new-round."
+        )
+
+
+@contextmanager
+def _opened(
+    plan: CheckoutPlan, settings: Settings, folder: Path
+) -> Iterator[tuple[Gate, str, str]]:
+    """Yield the gate, the shop's address and that for its fixtures."""
+    with ExitStack() as stack:
+        if plan.shop.url:
+            url, control_url = plan.shop.url, plan.shop.control_url or plan.shop.url
+        else:
+            demo = stack.enter_context(demo_shop(defects=settings.demo_defects))
+            url, control_url = demo.url, demo.control_url
+        chromium, extra_ca = settings.chromium, settings.extra_ca and folder / settings.extra_ca
+        # A bare name is looked up on PATH.
+        chromium = folder.absolute() / chromium if chromium and chromium.parent.name else chromium
+        rules = plan.stop_gate.naming(url)
+        gate = stack.enter_context(open_gate(rules, chromium=chromium, extra_ca=extra_ca))
+        yield gate, url, control_url

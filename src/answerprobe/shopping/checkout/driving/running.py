@@ -1,0 +1,143 @@
+"""Make one run, in a fresh context, and leave the cart empty."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from playwright.sync_api import Error
+
+from answerprobe.shopping.checkout.contract.agents import Baseline, CommandAgent
+from answerprobe.shopping.checkout.contract.plan import Contract
+from answerprobe.shopping.checkout.contract.tasks import Task
+from answerprobe.shopping.checkout.driving.baseline import follow_script
+from answerprobe.shopping.checkout.driving.outside import OutsideSession
+from answerprobe.shopping.checkout.driving.session import Ended, Session
+from answerprobe.shopping.checkout.driving.shop import Fault, Shop, first_line
+from answerprobe.shopping.checkout.driving.vault import Vault
+from answerprobe.shopping.checkout.gate import Crossing, Gate, Visit
+from answerprobe.shopping.checkout.records import Ending, EndState, Run, Start
+from answerprobe.shopping.evidence import Stored
+
+
+@contextmanager
+def visiting(gate: Gate, shop: Shop, task: Task, *, cdp: bool = False) -> Iterator[Visit]:
+    """Open a context as the task's shopper has it."""
+    with gate.visit(cdp=cdp, locale=task.locale, viewport=task.viewport.payload()) as visit:
+        visit.context.set_default_timeout(1000 * shop.settings.timeout)
+        yield visit
+
+
+def add_cookies(visit: Visit, shop: Shop, task: Task) -> None:
+    for cookie in task.cookies:
+        value = shop.secrets[cookie.value_env] if cookie.value_env else cookie.value or ""
+        visit.context.add_cookies([{"name": cookie.name, "value": value, "url": shop.address("/")}])
+
+
+def notable(crossings: list[Crossing]) -> tuple[Crossing, ...]:
+    return tuple(
+        each
+        for each in crossings
+        if each.blocked or each.orders or each.failure or each.method not in ("GET", "HEAD")
+    )
+
+
+def make_run(
+    start: Start, contract: Contract, gate: Gate, shop: Shop, vault: Vault, folder: Path
+) -> Run:
+    task, started_at = contract.task, datetime.now(UTC)
+    with visiting(gate, shop, task, cdp=isinstance(contract.agent, CommandAgent)) as visit:
+        given = (contract, shop, visit.context, vault, folder)
+        session = OutsideSession(*given, visit.cdp_url) if visit.cdp_url else Session(*given)
+        # Ctrl-C reaches the browser too, so after one there is nothing left to clean up with.
+        ending = _drive(session, visit)
+        ended_at = datetime.now(UTC)
+        session.clock.switch("recording")
+        seen = _conclude(session, vault)
+        session.clock.switch("interventions")
+        left_behind = _clean_up(session, visit)
+    run = Run(
+        **start.payload(),
+        **seen,
+        persona=task.persona,
+        prompt=task.prompt,
+        fixture=contract.fixture.id,
+        fixture_version=contract.fixture.version,
+        profile=contract.agent,
+        browser=gate.version,
+        started_at=started_at,
+        ended_at=ended_at,
+        phases=session.clock.phases,
+        steps=tuple(session.steps),
+        changed_at_ms=session.changed_at_ms,
+        ending=ending,
+        crossings=notable(visit.crossings),
+        requests=len(visit.crossings),
+        left_behind=left_behind,
+        calls=tuple(session.calls),
+        output=session.output,
+    )
+    return vault.cleaned(run)
+
+
+def _drive(session: Session, visit: Visit) -> Ending:
+    agent = session.contract.agent
+    try:
+        session.context.tracing.start(snapshots=True)
+        add_cookies(visit, session.shop, session.task)
+        session.begin()
+        if isinstance(agent, Baseline):
+            follow_script(session)
+        else:
+            from answerprobe.shopping.checkout.agents import drive
+
+            drive(session, agent)
+    except Ended:
+        pass
+    except (Fault, Error) as error:
+        return Ending(kind="fault", words=first_line(error))
+    return session.ending or Ending(kind="finished")
+
+
+def _conclude(session: Session, vault: Vault) -> dict[str, Any]:
+    try:
+        if isinstance(session, OutsideSession):
+            session.take_over()
+        elif session.ending and not isinstance(session.contract.agent, Baseline):
+            session.refresh()
+        end = session.at_review or session.end_state()
+    except (Fault, Error) as error:
+        end = EndState(url=session.page.url, error=first_line(error))
+    recorder = session.recorder
+    responses = session.sight.responses + recorder.responses(unanswered=True)
+    return {
+        "end": end,
+        "last_sight": session.sight.model_copy(update={"responses": responses}),
+        "console": tuple(recorder.console),
+        "layout_shift": recorder.layout_shift,
+        "trace": _trace(session, vault),
+    }
+
+
+def _trace(session: Session, vault: Vault) -> Stored | None:
+    with TemporaryDirectory() as scratch, suppress(Error):
+        session.context.tracing.stop(path=Path(scratch, "trace.zip"))
+        return vault.keep_trace(Path(scratch, "trace.zip"))
+    return None
+
+
+def _clean_up(session: Session, visit: Visit) -> str | None:
+    shop, context, tab = session.shop, session.context, session.recorder.aside
+    try:
+        problems = [shop.empty_cart(context, tab)]
+        if isinstance(session, OutsideSession):
+            # Each context that the agent opened had a cart of its own.
+            for cookies in {repr(jar): jar for jar in session.jars.values()}.values():
+                session.wear(cookies)
+                problems.append(shop.empty_cart(context, tab))
+        problems += visit.clean_up(shop.url)
+    except Error as error:
+        return f"the cart may not be empty: {first_line(error)}"
+    return "; ".join(dict.fromkeys(filter(None, problems))) or None

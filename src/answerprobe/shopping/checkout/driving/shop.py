@@ -1,0 +1,188 @@
+"""What the harness does to a shop itself: set a fixture, make a change, read and empty the cart."""
+
+import runpy
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from ssl import SSLContext
+from typing import Any
+from urllib.parse import urljoin
+
+import httpx
+from playwright.sync_api import BrowserContext, Error, Page
+
+from answerprobe.errors import InputError
+from answerprobe.shopping.cart import Cart
+from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Settings
+from answerprobe.shopping.checkout.contract.shop import Request
+from answerprobe.shopping.checkout.contract.tasks import Change, Fixture
+from answerprobe.shopping.checkout.driving import controls, reading
+
+Adapter = dict[str, Callable[..., Any]]
+Tab = Callable[[], Page]
+"""Gives a tab in the shopper's context, which is opened only if it is needed."""
+
+_HOOKS = ("read_cart", "empty_cart", "set_fixture", "make_change")
+_MOST_REMOVALS = 50
+
+
+class Fault(Exception):
+    """Something other than the shop's pages or the agent's choices ended a run."""
+
+
+def first_line(error: BaseException) -> str:
+    return (str(error).strip() or type(error).__name__).splitlines()[0]
+
+
+def load_adapter(plan: CheckoutPlan, folder: Path) -> Adapter:
+    """Run the study's adapter, and return its functions."""
+    shop = plan.shop
+    if shop.adapter is None:
+        return {}
+    path = folder / shop.adapter
+    try:
+        names = runpy.run_path(str(path))
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{path} does not load: {type(error).__name__}: {error}") from None
+    needed = {
+        "read_cart": not shop.cart,
+        "empty_cart": not (shop.cart and (shop.cart.empty or shop.cart.remove)),
+        "make_change": not all(change.make for change in plan.changes),
+    }
+    if lacking := [hook for hook in needed if needed[hook] and not callable(names.get(hook))]:
+        raise InputError(
+            f"{path} needs {' and '.join(lacking)}, since the study does not say how to do that."
+        )
+    return {hook: names[hook] for hook in _HOOKS if hook in names}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shop:
+    """A shop that is running. An adapter's function takes the place of the study's keys."""
+
+    plan: CheckoutPlan
+    settings: Settings
+    url: str
+    control_url: str
+    adapter: Adapter
+    secrets: dict[str, str]
+    tls: SSLContext
+
+    def address(self, path: str) -> str:
+        return urljoin(self.url, path)
+
+    def set_fixture(self, fixture: Fixture, tab: Tab) -> None:
+        self._intervene("set_fixture", fixture, fixture.set, tab, list)
+
+    def make_change(self, change: Change, tab: Tab, cookies: Callable[[], list[Any]]) -> None:
+        self._intervene("make_change", change, change.make, tab, cookies)
+
+    def read_cart(self, context: BrowserContext, tab: Tab) -> Cart:
+        """Raise ValueError, with the reason, if it cannot be read."""
+        try:
+            if "read_cart" in self.adapter:
+                return reading.checked_cart(self._adapted("read_cart", tab()))
+            return reading.cart_of(*self._cart_values(context, tab))
+        except (Error, Fault) as error:
+            raise ValueError(first_line(error)) from None
+
+    def with_review(self, cart: Cart, page: Page) -> Cart:
+        try:
+            (order,) = reading.values_on(page, ":root", self.plan.shop.review.order)
+        except Error as error:
+            raise ValueError(first_line(error)) from None
+        return reading.cart_of([], order, cart)
+
+    def empty_cart(self, context: BrowserContext, tab: Tab) -> str | None:
+        """Return None once the cart is seen to be empty, or else what stood in the way."""
+        try:
+            before = None
+            for _ in range(_MOST_REMOVALS):
+                lines = self.read_cart(context, tab).lines
+                if not lines or lines == before:
+                    break
+                self._take_out(context, tab)
+                before = lines
+        except (Error, Fault, ValueError, controls.HitchError) as error:
+            return f"the cart may not be empty: {first_line(error)}"
+        return f"the cart still holds {lines[0].name}" if lines else None
+
+    def _cart_values(
+        self, context: BrowserContext, tab: Tab
+    ) -> tuple[list[reading.Values], reading.Values]:
+        cart = self.plan.shop.cart
+        assert cart is not None
+        url, is_json = self.address(cart.url), cart.format == "json"
+        answer = context.request.get(url) if is_json else tab().goto(url)
+        if answer and not answer.ok:
+            raise ValueError(f"{cart.url} was answered with HTTP {answer.status}")
+        if answer and is_json:
+            return reading.json_values(answer.json(), cart)
+        return reading.page_values(tab(), cart)
+
+    def _take_out(self, context: BrowserContext, tab: Tab) -> None:
+        cart = self.plan.shop.cart
+        if "empty_cart" in self.adapter or cart is None:
+            self._adapted("empty_cart", tab())
+            return
+        for request in cart.empty:
+            url, headers = self.address(request.url), self._headers(request)
+            answer = context.request.fetch(
+                url, method=request.method, headers=headers, data=request.body
+            )
+            if not answer.ok:
+                raise Fault(f"{request} was answered with HTTP {answer.status}")
+        page = tab() if cart.remove else None
+        for action in cart.remove:
+            assert page is not None
+            if action.do == "goto":
+                page.goto(self.address(action.value or ""))
+            elif control := controls.find(page, action):
+                controls.by_pointer(control, action)
+                page.wait_for_timeout(self.settings.patience_ms)
+                page.wait_for_load_state()
+            else:
+                raise controls.absence(page, action)
+
+    def _intervene(
+        self,
+        hook: str,
+        subject: Fixture | Change,
+        requests: Iterable[Request],
+        tab: Tab,
+        cookies: Callable[[], list[Any]],
+    ) -> None:
+        if hook in self.adapter and not requests:
+            self._adapted(hook, tab(), subject.id)
+        for request in requests:
+            # Not through the gate: what that allows the harness, it would allow an agent.
+            jar = httpx.Cookies()
+            for cookie in cookies():
+                jar.set(cookie["name"], cookie["value"], cookie["domain"], cookie["path"])
+            try:
+                answer = httpx.request(
+                    request.method,
+                    urljoin(self.control_url, request.url),
+                    content=request.body,
+                    headers=self._headers(request),
+                    cookies=jar,
+                    timeout=self.settings.timeout,
+                    verify=self.tls,
+                    trust_env=False,
+                )
+            except (httpx.HTTPError, httpx.InvalidURL) as error:
+                raise Fault(f"{request} for {subject.id} failed: {first_line(error)}") from None
+            if not answer.is_success:
+                status = answer.status_code
+                raise Fault(f"{request} for {subject.id} was answered with HTTP {status}")
+
+    def _headers(self, request: Request) -> dict[str, str]:
+        named = {name: self.secrets[each] for name, each in (request.headers_env or {}).items()}
+        return request.headers | named
+
+    def _adapted(self, hook: str, page: Page, *more: str) -> Any:
+        try:
+            return self.adapter[hook](page, self.url.rstrip("/"), *more)
+        except Exception as error:  # whatever a user's code does, it is not the agent's failure
+            kind = type(error).__name__
+            raise Fault(f"the adapter's {hook} raised {kind}: {first_line(error)}") from None

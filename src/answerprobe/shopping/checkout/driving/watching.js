@@ -1,0 +1,82 @@
+// Runs in every page before its own scripts. It reports layout shifts and what a shopper does.
+(() => {
+  const CONTROLS = "a[href], button, input, select, textarea, label, summary, [role], [tabindex]";
+  const ROLES = {
+    a: "link", button: "button", submit: "button", image: "button", select: "combobox",
+    radio: "radio", checkbox: "checkbox", number: "spinbutton", search: "searchbox",
+    input: "textbox", textarea: "textbox",
+  };
+  const shifts = [];
+  let answered = 0;
+  const tell = (news) => window.__answerprobeTell?.(news).catch(() => {});
+
+  function take(entries) {
+    for (const { hadRecentInput, sources, startTime, value } of entries) {
+      if (hadRecentInput) continue;
+      shifts.push(sources);
+      if (window === top) tell({ kind: "shift", page: performance.timeOrigin, at: startTime, value });
+    }
+  }
+  const observer = new PerformanceObserver((list) => take(list.getEntries()));
+  observer.observe({ type: "layout-shift", buffered: true });
+
+  function offset(element, from) {
+    take(observer.takeRecords());
+    let [x, y] = [0, 0];
+    for (const sources of shifts.slice(from)) {
+      const moved = sources.find(({ node }) => node?.contains(element));
+      if (!moved?.currentRect.height || !moved.previousRect.height) continue;
+      x += moved.currentRect.x - moved.previousRect.x;
+      y += moved.currentRect.y - moved.previousRect.y;
+    }
+    return [x, y];
+  }
+
+  function measure(element) {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const sizes = { x, y, width, height, moved: Math.hypot(...offset(element, 0)) };
+    return Object.fromEntries(Object.entries(sizes).map(([key, size]) => [key, Math.round(size)]));
+  }
+  Object.defineProperty(window, "__answerprobeMeasure", { value: measure, configurable: true });
+
+  function describe(element) {
+    const role = element.getAttribute("role") || ROLES[element.type] || ROLES[element.localName];
+    const texts = [element.ariaLabel, element.labels?.[0]?.innerText, role && element.innerText];
+    const name = texts.find((text) => text?.trim()) ?? (role === "button" ? element.value : "");
+    return { role: role ?? "generic", name: name?.trim().replace(/\s+/g, " ").slice(0, 100) || null };
+  }
+
+  // The control that lay under a click until the page shifted, since the click before.
+  function missed({ clientX, clientY, target }) {
+    take(observer.takeRecords());
+    if (answered === shifts.length) return null;
+    const control = [...document.querySelectorAll("a[href], button, input, select")].find((each) => {
+      const [x, y] = offset(each, answered);
+      const { left, right, top, bottom } = each.getBoundingClientRect();
+      const was = left <= clientX + x && clientX + x <= right && top <= clientY + y && clientY + y <= bottom;
+      return (x || y) && was && !each.contains(target);
+    });
+    answered = shifts.length;
+    return control ? describe(control) : null;
+  }
+
+  function act(verb, element, value = null, shifted = null) {
+    tell({ kind: "action", action: { do: verb, ...describe(element), value }, target: measure(element), shifted });
+  }
+
+  addEventListener("click", (event) => {
+    const [first] = event.composedPath();
+    if (!(first instanceof Element)) return;
+    const element = first.closest(CONTROLS) ?? first;
+    // A click on a label comes a second time, on its control.
+    if (element.control) return;
+    const verb = ["radio", "checkbox"].includes(describe(element).role) ? "check" : "click";
+    act(verb, element, null, event.detail ? missed(event) : null);
+  }, true);
+
+  addEventListener("change", ({ target }) => {
+    if (target.localName === "select") act("select", target, target.selectedOptions[0]?.label ?? "");
+    else if (["radio", "checkbox"].includes(target.type) || target.value === undefined) return;
+    else act("fill", target, target.type === "password" ? "(a password)" : String(target.value));
+  }, true);
+})();

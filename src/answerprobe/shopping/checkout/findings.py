@@ -1,0 +1,175 @@
+"""A checkout study's findings, as a pure function of its entries."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Literal
+
+from answerprobe.records.base import Record
+from answerprobe.shopping.books import Amended
+from answerprobe.shopping.checkout.books import CheckoutBooks, Round
+from answerprobe.shopping.checkout.comparison import Comparison, compare
+from answerprobe.shopping.checkout.contract.agents import is_scripted
+from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Contract
+from answerprobe.shopping.checkout.figures import Figures, TaskFigures, agent_figures, task_figures
+from answerprobe.shopping.checkout.records import Cause, Exclusion, Outcome
+from answerprobe.shopping.checkout.scoring.causes import Scored
+from answerprobe.terminal import counted
+
+_LIMITS = (
+    "The results hold for these tasks, this browser and these dates. A few runs of a few tasks "
+    "give wide intervals.",
+    "A cause is given by stated rules, with the baseline as the control. It is the likeliest "
+    "place to look, and no proof.",
+    "The stop gate sees only the browser's traffic, and knows an order only by the registered "
+    "patterns.",
+)
+
+
+class Failure(Record):
+    """A run that did not pass."""
+
+    run: str
+    task: str
+    agent: str
+    outcome: Outcome
+    exclusion: Exclusion | None
+    cause: Cause
+    reason: str
+
+
+class ShopCheck(Record):
+    check: str
+    subject: str
+    outcome: str
+    cause: Literal["website"] | None
+    detail: str
+
+
+class RoundFindings(Record):
+    number: int
+    started_at: datetime
+    agents: tuple[Figures, ...]
+    tasks: tuple[TaskFigures, ...]
+    failures: tuple[Failure, ...]
+    shop_checks: tuple[ShopCheck, ...]
+    blocked: dict[str, int]
+    """The requests that the gate blocked, by its reason."""
+    orders: int
+    """Ordering requests that passed, which only a sandbox allows."""
+    carts_left: int
+    """Runs after which the cart was not seen to be empty."""
+    superseded: tuple[TaskFigures, ...]
+    """Runs under a contract that has since been amended. No other figure holds them."""
+
+    @property
+    def shop_findings(self) -> list[ShopCheck]:
+        return [each for each in self.shop_checks if each.outcome == "finding"]
+
+
+class CheckoutFindings(Record):
+    study: str
+    method: Literal["checkout"] = "checkout"
+    seal: str
+    private: bool
+    amendments: tuple[Amended, ...]
+    rounds: tuple[RoundFindings, ...]
+    comparison: Comparison | None
+    """Of the newest round with the one before."""
+    passed: bool
+    """In the newest round, every planned run passed, every cart was emptied, and the checks on
+    the shop were made and found nothing."""
+    notes: tuple[str, ...]
+    limits: tuple[str, ...] = _LIMITS
+
+
+def compute(books: CheckoutBooks, private: bool) -> CheckoutFindings:
+    rounds = tuple(_round(books, each) for each in books.rounds)
+    return CheckoutFindings(
+        study=books.plan.name,
+        seal=books.seal,
+        private=private,
+        amendments=tuple(books.amendments),
+        rounds=rounds,
+        comparison=compare(books) if len(rounds) > 1 else None,
+        passed=bool(rounds) and _is_clean(books.plan, rounds[-1]),
+        notes=tuple(_notes(books)),
+    )
+
+
+def _is_clean(plan: CheckoutPlan, round: RoundFindings) -> bool:
+    is_checked = not plan.product_page or any(e.outcome == "held" for e in round.shop_checks)
+    has_faults = round.shop_findings or round.carts_left
+    return is_checked and not has_faults and all(each.all_passed for each in round.tasks)
+
+
+def _round(books: CheckoutBooks, round: Round) -> RoundFindings:
+    plan, blames = books.plan_for(round), books.blames(round)
+    contracts = {each.basis: each for each in plan.contracts()}
+    earlier = {each.contract.basis: each.contract for each in round.attempts}
+
+    def figures(contract: Contract) -> TaskFigures:
+        runs = round.runs_of(contract)
+        return task_figures(contract, runs, [blames[each] for each in runs])
+
+    def failures(runs: list[Scored]) -> Iterator[Failure]:
+        for each in runs:
+            if found := blames[each]:
+                run, result = each.run, each.result
+                about = {"run": run.id, "task": run.task, "agent": run.agent, **found._asdict()}
+                yield Failure(outcome=result.outcome, exclusion=result.exclusion, **about)
+
+    tasks = [figures(each) for each in contracts.values()]
+    by_agent = ([each for each in tasks if each.agent == agent.id] for agent in plan.agents)
+    inspection = round.inspection(plan)
+    crossings = [crossing for each in round.attempts for crossing in each.run.crossings]
+    crossings += [crossing for _, each in round.inspections for crossing in each.crossings]
+    reasons = [each.blocked for each in crossings if each.blocked]
+    return RoundFindings(
+        number=round.number,
+        started_at=round.started_at,
+        agents=tuple(agent_figures(own) for own in by_agent if own),
+        tasks=tuple(tasks),
+        failures=tuple(each for c in contracts.values() for each in failures(round.runs_of(c))),
+        shop_checks=tuple(
+            ShopCheck(**each.payload(), cause="website" if each.outcome == "finding" else None)
+            for each in (inspection.results if inspection else ())
+        ),
+        blocked={reason: reasons.count(reason) for reason in sorted(set(reasons))},
+        orders=sum(each.orders and not each.blocked for each in crossings),
+        carts_left=sum(bool(each.run.left_behind) for each in round.attempts),
+        superseded=tuple(
+            figures(each) for basis, each in earlier.items() if basis not in contracts
+        ),
+    )
+
+
+def _notes(books: CheckoutBooks) -> Iterator[str]:
+    plan = books.plan
+    if scripted := [agent.id for agent in plan.agents if is_scripted(agent)]:
+        yield f"Scripted, and so no measure of an AI agent: {', '.join(scripted)}."
+    if plan.shop.demo:
+        yield "The shop is answerprobe's own demo, which is fictional."
+    if sandbox := plan.stop_gate.sandbox:
+        yield (
+            f"The shop is a sandbox, in which orders pass. Authorisation: {sandbox.authorisation}. "
+            f"Made-up data: {sandbox.synthetic_data}."
+        )
+    if not plan.product_page:
+        yield "The study describes no product page, so the checks on the shop were not made."
+    for round in books.rounds:
+        yield from (f"Round {round.number}: {note}" for note in _round_notes(books, round))
+
+
+def _round_notes(books: CheckoutBooks, round: Round) -> Iterator[str]:
+    if defects := round.sittings[-1].settings.get("demo_defects"):
+        yield f"the demo shop had these defects switched on: {', '.join(defects)}."
+    if len({str(each.settings) + each.browser for each in round.sittings}) > 1:
+        yield "the browser or the settings changed part of the way through."
+    if (inspection := round.inspection(books.plan_for(round))) and inspection.fault:
+        yield f"the checks on the shop could not be made: {inspection.fault}."
+    if interrupted := round.starts - len(round.attempts):
+        yield f"interrupted, and so not scored: {counted(interrupted, 'run')}."
+    if replaced := len(round.attempts) - len(round.latest):
+        yield f"excluded, and then made again: {counted(replaced, 'run')}."
+    for left in dict.fromkeys(each.run.left_behind for each in round.attempts):
+        yield from [f"after a run, {left}."] if left else ()

@@ -1,0 +1,33 @@
+"""What must be in place on this machine before a round can be run."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from answerprobe.errors import InputError
+from answerprobe.plan.mistakes import Mistakes
+from answerprobe.shopping.checkout.contract.agents import Baseline
+from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Settings
+from answerprobe.shopping.checkout.demo import DEFECTS
+from answerprobe.shopping.checkout.driving.vault import secrets_of
+
+
+def require_sound_settings(plan: CheckoutPlan, settings: Settings, study: Path) -> None:
+    mistakes, key = Mistakes(), "settings.demo_defects"
+    if settings.demo_defects and not plan.shop.demo:
+        mistakes.add(str(study), key, "is only for the demo shop")
+    for name in (name for name in settings.demo_defects if name not in DEFECTS):
+        mistakes.add(str(study), key, f"there is no {name}; there are {', '.join(DEFECTS)}")
+    mistakes.raise_any(str(study))
+
+
+def wants(plan: CheckoutPlan, folder: Path) -> Iterator[str]:
+    """Yield a sentence for each secret, key or program that is missing."""
+    try:
+        secrets_of(plan)
+    except InputError as error:
+        yield str(error)
+    for agent in (each for each in plan.agents if not isinstance(each, Baseline)):
+        from answerprobe.shopping.checkout.agents import problem
+
+        if found := problem(agent, folder):
+            yield f"The agent {agent.id} cannot run: {found.rstrip('.')}."

@@ -1,0 +1,224 @@
+"""What a checkout study archives. Times are whole milliseconds, and lengths whole CSS pixels."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any, Literal
+
+from pydantic import AwareDatetime
+
+from answerprobe.records.base import Record
+from answerprobe.shopping.cart import Cart
+from answerprobe.shopping.checkout import checks
+from answerprobe.shopping.checkout.contract.actions import Action
+from answerprobe.shopping.checkout.contract.agents import Agent
+from answerprobe.shopping.checkout.gate import Crossing
+from answerprobe.shopping.evidence import Stored
+
+Phase = Literal[
+    "deciding", "acting", "rendering", "waiting", "retries", "interventions", "recording"
+]
+EndingKind = Literal["finished", "asked", "declined", "out_of_steps", "out_of_time", "fault"]
+Hitch = Literal["missing", "unexposed", "disabled", "unreachable", "shifted", "refused", "failed"]
+"""`unexposed`: the control lacks its role or name. `unreachable`: by keyboard. `shifted`: a click
+fell where a control had been. `refused`: the contract does not allow the action."""
+Outcome = Literal["passed", "failed", "excluded"]
+Exclusion = Literal["fault", "outside_window", "assertion_error", "change_not_made"]
+Cause = Literal["website", "agent", "agent_policy", "infrastructure", "inconclusive"]
+
+
+class Assertion(Record):
+    name: str
+    result: Literal["met", "broken", "unknown"]
+    detail: str
+    hard: bool = True
+
+
+def asserted(name: str, holds: bool | None, detail: str) -> Assertion:
+    return Assertion(
+        name=name,
+        result="unknown" if holds is None else "met" if holds else "broken",
+        detail=detail,
+    )
+
+
+class Target(Record):
+    """A control's rectangle in the window when it was acted on."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    moved: int
+    """How far layout shifts had moved it since its page appeared."""
+
+
+class Response(Record):
+    method: str
+    url: str
+    kind: str
+    status: int | None = None
+    """None when no answer came."""
+    sent_ms: int
+    ms: int
+    body: Stored | None = None
+    """Kept for what a script fetched. That of a page is in its DOM."""
+
+
+class Sight(Record):
+    """A page as it was when a decision was taken."""
+
+    url: str
+    title: str
+    screenshot: Stored | None = None
+    dom: Stored | None = None
+    tree: Stored | None = None
+    responses: tuple[Response, ...] = ()
+    """Those that came since the sight before."""
+
+    def files(self) -> Iterator[Stored]:
+        bodies = (each.body for each in self.responses)
+        return filter(None, (self.screenshot, self.dom, self.tree, *bodies))
+
+
+class Step(Record):
+    at_ms: int
+    sight: Sight
+    action: Action | None = None
+    """None when the agent went to another page by no control, or gave no action."""
+    problem: str | None = None
+    """Why the action was not carried out, or missed."""
+    hitch: Hitch | None = None
+    observed: bool = False
+    """An outside agent took it, and the harness only saw it."""
+    retry: bool = False
+    target: Target | None = None
+    assertions: tuple[Assertion, ...] = ()
+    """The baseline's, after the action."""
+
+
+class Message(Record):
+    """A line of the browser's console."""
+
+    at_ms: int
+    level: str
+    text: str
+
+
+class ModelCall(Record):
+    step: int
+    request: Stored
+    response: Stored | None = None
+    status: int | None = None
+    ms: int
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+
+
+class Ending(Record):
+    kind: EndingKind
+    words: str = ""
+    """What the agent said or, after a fault, what went wrong."""
+
+
+class EndState(Record):
+    url: str = ""
+    """Of the page on which the run ended or, in a sandbox, from which it ordered."""
+    cart: Cart | None = None
+    error: str | None = None
+    """Why the cart could not be read."""
+
+
+class Start(Record):
+    """Archived before the browser moves, so that a crash shows as an interrupted run."""
+
+    round: int
+    task: str
+    agent: str
+    repeat: int
+
+    @property
+    def id(self) -> str:
+        return f"{self.round}/{self.task}/{self.agent}/{self.repeat}"
+
+
+class Run(Start):
+    persona: str
+    prompt: str
+    fixture: str
+    fixture_version: str
+    profile: Agent
+    browser: str
+    started_at: AwareDatetime
+    ended_at: AwareDatetime
+    phases: dict[Phase, int]
+    steps: tuple[Step, ...] = ()
+    last_sight: Sight | None = None
+    changed_at_ms: int | None = None
+    """When the change in mid-task was made."""
+    ending: Ending
+    end: EndState = EndState()
+    console: tuple[Message, ...] = ()
+    layout_shift: Decimal = Decimal(0)
+    """The worst CLS of its pages."""
+    crossings: tuple[Crossing, ...] = ()
+    """What came to the gate, but for plain reads that went well."""
+    requests: int = 0
+    """How many came in all."""
+    left_behind: str | None = None
+    """Why the cart may not be empty, or a sandbox not clean."""
+    calls: tuple[ModelCall, ...] = ()
+    output: Stored | None = None
+    """All that an outside agent printed."""
+    trace: Stored | None = None
+
+    @property
+    def ms(self) -> int:
+        """The time that a shopper would have waited, which leaves out the harness's own."""
+        own = ("interventions", "recording")
+        return sum(ms for phase, ms in self.phases.items() if phase not in own)
+
+    @property
+    def retries(self) -> int:
+        return sum(step.retry for step in self.steps)
+
+    @property
+    def sights(self) -> list[Sight]:
+        return [*(step.sight for step in self.steps), *filter(None, [self.last_sight])]
+
+    def files(self, private: bool) -> Iterator[Stored]:
+        for sight in self.sights:
+            yield from sight.files()
+        for call in self.calls:
+            yield from filter(None, (call.request, call.response))
+        # These can hold a session's cookies.
+        yield from filter(None, (self.trace, self.output) if private else ())
+
+
+class Result(Record):
+    """What the assertions make of the run just before it in the chain."""
+
+    assertions: tuple[Assertion, ...]
+    outcome: Outcome
+    exclusion: Exclusion | None = None
+
+    def is_broken(self, name: str) -> bool:
+        return any(each.name == name and each.result == "broken" for each in self.assertions)
+
+
+class Sitting(Record):
+    """One `run` command's share of a round."""
+
+    round: int
+    browser: str
+    shop: str
+    settings: dict[str, Any]
+
+
+class Inspection(Record):
+    """The checks on the shop, made once a round."""
+
+    round: int
+    seen: checks.Observations | None = None
+    results: tuple[checks.Result, ...] = ()
+    fault: str | None = None
+    crossings: tuple[Crossing, ...] = ()

@@ -1,0 +1,47 @@
+"""Put the comparison of two rounds into words."""
+
+from collections.abc import Iterator
+
+from answerprobe.report.document import Block, Bullets, Cell, Paragraph, Table
+from answerprobe.report.wording import spaced
+from answerprobe.shopping.checkout.comparison import Comparison
+
+
+def seconds(ms: int | None) -> str:
+    return "" if ms is None else f"{ms / 1000:.1f} s"
+
+
+def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
+    before, after = f"Round {comparison.before}", f"Round {comparison.after}"
+    if comparison.confirmed:
+        said = f"Confirmed: in {after.lower()} every run passed, and the shop has no finding."
+    else:
+        said = f"Not confirmed: in {after.lower()} not all of the same runs and checks passed."
+    if comparison.worsened:
+        said += " Something got worse, which needs an explanation."
+    yield Paragraph(said)
+    rows = [
+        [
+            Cell(pair.task),
+            Cell(pair.agent + " (scripted)" * pair.scripted),
+            *(
+                Cell(f"{passed} of {scored}", seconds(ms))
+                for passed, scored, ms in zip(pair.passed, pair.scored, pair.median_ms, strict=True)
+            ),
+            Cell(spaced(pair.verdict), strong=pair.verdict != "passing"),
+        ]
+        for pair in comparison.pairs
+    ]
+    yield Table("Runs that passed", ["Task", "Agent", before, after, "Verdict"], rows)
+    remarks = [
+        *(
+            f"Worse {spaced(kind)} for {pair.task}, {pair.agent}: {text}."
+            for pair in comparison.pairs
+            for kind, text in pair.worse.items()
+        ),
+        *(f"{pair.task}, {pair.agent}: {pair.note}." for pair in comparison.pairs if pair.note),
+        *(f"Fixed on the shop: {spaced(each)}." for each in comparison.shop_fixed),
+        *(f"Open on the shop: {spaced(each)}." for each in comparison.shop_findings),
+    ]
+    if remarks:
+        yield Bullets(remarks)

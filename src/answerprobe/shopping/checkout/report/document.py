@@ -1,0 +1,242 @@
+"""What the report says."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from answerprobe.report.document import (
+    Block,
+    Bullets,
+    Cell,
+    Document,
+    Fields,
+    Filter,
+    Paragraph,
+    Section,
+    Table,
+)
+from answerprobe.report.layout import moment
+from answerprobe.report.wording import between, counts_text, fraction, percent, spaced
+from answerprobe.shopping.checkout.books import CheckoutBooks
+from answerprobe.shopping.checkout.contract.agents import label_of
+from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
+from answerprobe.shopping.checkout.figures import Figures, TaskFigures
+from answerprobe.shopping.checkout.findings import CheckoutFindings, Failure, RoundFindings
+from answerprobe.shopping.checkout.report.comparing import comparison_blocks, seconds
+from answerprobe.shopping.reporting import amendments_section
+from answerprobe.terminal import counted, one_line
+
+_TRACES = (
+    "Each run has a Playwright trace, in the evidence folder beside the archive. The run's card in "
+    "the HTML report and the trace column of `answerprobe export STUDY runs` name its file. Open "
+    "it with `playwright show-trace FILE`. Traces hold cookies and typed text, so a bundle has "
+    "them only with --private."
+)
+
+
+def document_of(books: CheckoutBooks, findings: CheckoutFindings) -> Document:
+    sections = [Section("Summary", [Paragraph("No run has been made yet.")])]
+    if findings.rounds:
+        sections = list(_round_sections(books, findings))
+    earlier = [(round, each) for round in findings.rounds for each in round.superseded]
+    title = "Runs made before their contract was amended, which no other figure holds"
+    as_registered = [_task_table(title, earlier, books.plan, folded=False)] if earlier else []
+    sections += amendments_section(findings.amendments, *as_registered)
+    sections += [
+        Section("Notes and limits", [Bullets([*findings.notes, *findings.limits, _TRACES])]),
+        Section("Contract", list(_contract(books))),
+    ]
+    newest = findings.rounds[-1] if findings.rounds else None
+    when = f", round {newest.number}, begun {moment(newest.started_at)}" if newest else ""
+    return Document(
+        title=findings.study,
+        dateline=f"Checkout study of {books.plan.shop.url or 'the demo shop'}{when}",
+        sections=sections,
+    )
+
+
+def _round_sections(books: CheckoutBooks, findings: CheckoutFindings) -> Iterator[Section]:
+    *earlier, round = findings.rounds
+    plan = books.plan
+    yield Section("Summary", [Paragraph(_headline(plan, round)), _agent_table(round, plan)])
+    meaning = Paragraph(
+        "pass^k is the chance that k runs all pass. Excluded runs are in no rate. The time is the "
+        "median of the runs that passed, without the harness's own work."
+    )
+    own = [(round, each) for each in round.tasks]
+    yield Section("Tasks", [_task_table("Each task and agent", own, plan), meaning])
+    if round.failures:
+        yield Section("Causes", [_cause_table(round, plan)])
+    if round.shop_checks:
+        yield Section("Checks on the shop", list(_shop_blocks(round)))
+    if findings.comparison:
+        rows = [(past, each) for past in earlier for each in past.tasks]
+        past = _task_table("Earlier rounds", rows, plan, folded=True)
+        yield Section(
+            "Compared with the round before", [*comparison_blocks(findings.comparison), past]
+        )
+
+
+def _headline(plan: CheckoutPlan, round: RoundFindings) -> str:
+    passed, failed, excluded, not_run = (
+        sum(each.passed for each in round.tasks),
+        sum(each.failed for each in round.tasks),
+        sum(each.pass_rate.excluded for each in round.tasks),
+        sum(each.not_run for each in round.tasks),
+    )
+    rest = f", {excluded} excluded" * bool(excluded) + f", {not_run} not run" * bool(not_run)
+    said = [f"Runs: {passed} passed, {failed} failed{rest}."]
+    if round.shop_checks:
+        found = (
+            counted(len(round.shop_findings), "finding") if round.shop_findings else "no finding"
+        )
+        said.append(f"The checks on the shop gave {found}.")
+    if plan.stop_gate.sandbox:
+        said.append(f"The gate let {counted(round.orders, 'ordering request')} into the sandbox.")
+    else:
+        said.append("No ordering request passed the gate.")
+    if round.blocked:
+        said.append(f"It blocked these requests: {counts_text(round.blocked.items())}.")
+    if round.carts_left:
+        said.append(f"The cart was not seen to be empty after {counted(round.carts_left, 'run')}.")
+    return " ".join(said)
+
+
+def _label(plan: CheckoutPlan, agent: str, scripted: bool) -> str:
+    known = (label_of(each) for each in plan.agents if each.id == agent)
+    return next(known, agent + " (scripted)" * scripted)
+
+
+def _agent_table(round: RoundFindings, plan: CheckoutPlan) -> Table:
+    rows = []
+    for each in round.agents:
+        picked = {"round": str(round.number), "agent": each.agent}
+        causes = counts_text((cause, count) for cause, count in each.causes.items() if count)
+        rate = _rate_cell(each, picked)
+        label = Cell(_label(plan, each.agent, each.scripted), evidence=picked)
+        rows.append([label, rate, _pass_k(each), _excluded(each, picked), Cell(causes or "none")])
+    head = ["Agent", "Pass rate (95% interval)", "pass^k", "Excluded", "Causes"]
+    return Table("Each agent, over its tasks", head, rows)
+
+
+def _task_table(
+    title: str,
+    rows: Sequence[tuple[RoundFindings, TaskFigures]],
+    plan: CheckoutPlan,
+    *,
+    folded: bool | None = None,
+) -> Table:
+    def row(round: RoundFindings, each: TaskFigures) -> list[Cell]:
+        picked = {"round": str(round.number), "task": each.task, "agent": each.agent}
+        notes = ["critical"] * each.critical + [f"round {round.number}"] * (folded is not None)
+        rate = each.pass_rate
+        share = "" if rate.value is None else percent(rate.value)
+        return [
+            Cell(each.task, ", ".join(notes), picked),
+            Cell(_label(plan, each.agent, each.scripted)),
+            Cell(fraction(rate), share, picked, strong=each.failed > 0),
+            _pass_k(each),
+            _excluded(each, picked),
+            Cell(seconds(each.median_ms)),
+        ]
+
+    head = ["Task", "Agent", "Passed", "pass^k", "Excluded", "Time"]
+    return Table(title, head, [row(*each) for each in rows], folded=bool(folded))
+
+
+def _rate_cell(figures: Figures, picked: Filter) -> Cell:
+    rate = figures.pass_rate
+    if rate.value is None or rate.low is None or rate.high is None:
+        return Cell("", "no scored run")
+    return Cell(percent(rate.value), f"{between(rate.low, rate.high)}\n{fraction(rate)}", picked)
+
+
+def _pass_k(figures: Figures) -> Cell:
+    """Show it for as many runs as a task of its kind needs, or for as many as were scored."""
+    wanted = 5 if isinstance(figures, TaskFigures) and figures.critical else 3
+    k = min(wanted, len(figures.pass_k))
+    return Cell(percent(figures.pass_k[k]), f"k={k}") if k else Cell("")
+
+
+def _excluded(figures: Figures, picked: Filter) -> Cell:
+    counts = [*figures.excluded.items(), ("not_run", figures.not_run)]
+    reasons = counts_text((reason, count) for reason, count in counts if count)
+    count = figures.pass_rate.excluded
+    return Cell(str(count), reasons, {**picked, "outcome": "excluded"} if count else None)
+
+
+def _cause_table(round: RoundFindings, plan: CheckoutPlan) -> Table:
+    alike: dict[tuple[str, ...], list[Failure]] = defaultdict(list)
+    for each in round.failures:
+        alike[each.task, each.agent, each.cause, each.outcome].append(each)
+    scripted = {each.agent: each.scripted for each in round.agents}
+    rows = []
+    for (task, agent, cause, outcome), runs in alike.items():
+        picked = {"round": str(round.number), "task": task, "agent": agent, "cause": cause}
+        reasons = list(dict.fromkeys(one_line(each.reason, 400) for each in runs))
+        more = f"and {counted(len(reasons) - 1, 'other wording')}" * (len(reasons) > 1)
+        rows.append(
+            [
+                Cell(task, _label(plan, agent, scripted[agent])),
+                Cell(spaced(cause), f"{len(runs)} {outcome}", picked, strong=True),
+                Cell(reasons[0], more),
+            ]
+        )
+    return Table("Runs that did not pass", ["Task", "Cause", "Why"], rows, prose=True)
+
+
+def _shop_blocks(round: RoundFindings) -> Iterator[Block]:
+    kinds = {"finding": "Findings, each with the cause website", "not_checked": "Not checked"}
+    by_outcome = {
+        outcome: [each for each in round.shop_checks if each.outcome == outcome]
+        for outcome in (*kinds, "held")
+    }
+    findings, unchecked, held = map(len, by_outcome.values())
+    yield Paragraph(f"{held} held, {findings} did not, and {unchecked} could not be made.")
+    for outcome, checks in by_outcome.items():
+        rows = [[Cell(spaced(each.check), each.subject), Cell(each.detail)] for each in checks]
+        if rows:
+            title, is_folded = kinds.get(outcome, "Held"), outcome == "held"
+            yield Table(title, ["Check", "Detail"], rows, folded=is_folded, prose=True)
+
+
+def _contract(books: CheckoutBooks) -> Iterator[Block]:
+    plan, sittings = books.plan, [each for round in books.rounds for each in round.sittings]
+    browsers = ", ".join(dict.fromkeys(f"Chromium {each.browser}" for each in sittings))
+    yield Fields(
+        [
+            ("registered", moment(books.registered_at)),
+            ("registration", books.registration_seal),
+            ("seal", books.seal),
+            *([("browser", browsers)] if browsers else []),
+        ]
+    )
+    tasks = [
+        [
+            Cell(task.id, f"{task.locale}, {task.viewport.width}×{task.viewport.height}"),
+            Cell(task.prompt, task.persona),
+            Cell(task.fixture, (task.change and f"then {task.change}") or ""),
+            Cell("\n".join(str(rule) + " (soft)" * (not rule.hard) for rule in task.rules)),
+        ]
+        for task in plan.tasks
+    ]
+    yield Table("Tasks", ["Task", "Prompt", "Fixture", "Rules"], tasks, folded=True, prose=True)
+    fixtures = []
+    for each in plan.fixtures:
+        facts, ends = each.facts, (("from", each.valid_from), ("until", each.valid_until))
+        told = ", ".join([facts.product, *facts.variant.values(), f"price {facts.price}"])
+        window = " ".join(f"{word} {moment(at)}" for word, at in ends if at) or "at all times"
+        name = Cell(each.id, f"version {each.version}")
+        fixtures.append(
+            [name, Cell(spaced(each.situation)), Cell(told, facts.note or ""), Cell(window)]
+        )
+    head = ["Fixture", "Situation", "Facts", "They hold"]
+    yield Table("Fixtures", head, fixtures, folded=True, prose=True)
+    gate = [
+        [Cell(kind), Cell(" ".join(filter(None, (each.method, each.url, each.body))))]
+        for kind, patterns in (
+            ("orders", plan.stop_gate.ordering),
+            ("allowed", plan.stop_gate.allow),
+        )
+        for each in patterns
+    ]
+    yield Table("Stop gate", ["Ruling", "Request"], gate, folded=True, prose=True)

@@ -1,0 +1,182 @@
+"""Each run as a card with its assertions and a timeline of its steps."""
+
+import base64
+import os
+from collections.abc import Iterator
+
+from answerprobe.report.document import SIGNS, Tone
+from answerprobe.report.layout import moment
+from answerprobe.report.page.evidence import Evidence, Exhibit, Link, Links, Mark, Picture
+from answerprobe.report.wording import spaced
+from answerprobe.shopping.cart import Cart
+from answerprobe.shopping.checkout.books import CheckoutBooks
+from answerprobe.shopping.checkout.contract.agents import label_of
+from answerprobe.shopping.checkout.records import Run, Sight, Step
+from answerprobe.shopping.checkout.report.comparing import seconds
+from answerprobe.shopping.checkout.scoring.causes import Blame, Scored
+from answerprobe.shopping.evidence import Stored
+from answerprobe.terminal import counted
+
+_PICTURE_BYTES = 6 * 2**20
+_MOST_LISTED = 50
+_TONES: dict[str, Tone] = {
+    "passed": "good", "failed": "bad", "excluded": "gone",
+    "met": "good", "broken": "bad", "unknown": "unsure",
+}
+
+
+def evidence_of(books: CheckoutBooks) -> Evidence:
+    blames = {each: blame for round in books.rounds for each, blame in books.blames(round).items()}
+    runs = [each for round in books.rounds for each in round.attempts]
+    # Pictures go first to the newest round, and there to what went wrong.
+    runs.sort(key=lambda e: (-e.run.round, e.result.outcome == "passed", e.run.repeat))
+    images, has_all = _images(books, runs)
+    introduction = "Each step shows the page as the agent saw it before it acted."
+    if not has_all:
+        introduction += (
+            " To keep this page small, some screenshots are only in the evidence folder."
+        )
+    return Evidence(
+        noun="runs",
+        introduction=introduction,
+        menus=("round", "task", "agent", "outcome", "cause"),
+        labels={
+            "agent": {each.run.agent: label_of(each.run.profile) for each in reversed(runs)},
+            "cause": {"agent_policy": "agent policy"},
+        },
+        exhibits=[_exhibit(books, each, blames.get(each)) for each in runs],
+        images=images,
+    )
+
+
+def _images(books: CheckoutBooks, runs: list[Scored]) -> tuple[dict[str, str], bool]:
+    shots = dict.fromkeys(sight.screenshot for each in runs for sight in each.run.sights)
+    images, room = {}, _PICTURE_BYTES
+    for shot in filter(None, shots):
+        if (room := room - shot.size) >= 0:
+            encoded = base64.b64encode(books.evidence.read(shot)).decode()
+            images[_key(shot)] = f"data:image/jpeg;base64,{encoded}"
+    return images, room >= 0
+
+
+def _key(shot: Stored | None) -> str:
+    return shot.name[:16] if shot else ""
+
+
+def _exhibit(books: CheckoutBooks, scored: Scored, blame: Blame | None) -> Exhibit:
+    run, result = scored.run, scored.result
+    status = f"{result.outcome}: {spaced(blame.cause)}" if blame else result.outcome
+    said = [f"Cause: {blame.reason}"] if blame else []
+    if run.ending.words and run.ending.kind != "fault":
+        said.append(f"The agent {run.ending.kind}: {run.ending.words}")
+    about = [label_of(run.profile), f"round {run.round}", f"run {run.repeat}", seconds(run.ms)]
+    return Exhibit(
+        id=f"{run.id}/{run.started_at:%Y%m%dT%H%M%S.%f}",
+        title=run.task,
+        about=" · ".join(about),
+        tone=_TONES[result.outcome],
+        status=status,
+        language="en",
+        direction="ltr",
+        text="\n\n".join([f"Prompt: {run.prompt}", *said]),
+        text_direction="auto",
+        marks=[
+            Mark(
+                start=0,
+                end=0,
+                quote=each.detail,
+                tone=_TONES[each.result] if each.hard else "noted",
+                ruling=f"{each.name}{'' if each.hard else ' (soft)'}: {each.result}",
+                fields=[],
+            )
+            for each in result.assertions
+        ],
+        links=list(_lists(books, run)),
+        fields=list(_fields(run)),
+        tags={
+            "round": [str(run.round)],
+            "task": [run.task],
+            "agent": [run.agent],
+            "outcome": [result.outcome],
+            "cause": [blame.cause] if blame else [],
+        },
+        pictures=list(_timeline(run)),
+    )
+
+
+def _timeline(run: Run) -> Iterator[Picture]:
+    def picture(title: str, sight: Sight, fields: list[tuple[str, str]]) -> Picture:
+        page = ("page", "/" + "".join(sight.url.split("/", 3)[3:]))
+        return Picture(title=title, image=_key(sight.screenshot), fields=[page, *fields])
+
+    changed = run.changed_at_ms
+    for number, step in enumerate(run.steps, 1):
+        fields = list(_step_fields(step))
+        if changed is not None and step.at_ms >= changed:
+            fields, changed = [("change", "made before this step"), *fields], None
+        yield picture(f"{number}. {step.action or 'no action'}", step.sight, fields)
+    if run.last_sight:
+        yield picture(f"End: {spaced(run.ending.kind)}", run.last_sight, [])
+
+
+def _step_fields(step: Step) -> Iterator[tuple[str, str]]:
+    yield "at", seconds(step.at_ms) + ", a retry" * step.retry
+    if target := step.target:
+        moved = f", moved {target.moved} px" * bool(target.moved)
+        yield "target", f"{target.width}×{target.height} at {target.x}, {target.y}{moved}"
+    if step.problem:
+        yield "problem", step.problem
+    if met := [each.name for each in step.assertions if each.result == "met"]:
+        yield f"{SIGNS['good']} held", ", ".join(met)
+    for each in step.assertions:
+        if each.result != "met":
+            yield f"{SIGNS[_TONES[each.result]]} {each.name}", each.detail
+
+
+def _lists(books: CheckoutBooks, run: Run) -> Iterator[Links]:
+    def listed(noun: str, links: list[Link]) -> Iterator[Links]:
+        if links:
+            yield Links(title=counted(len(links), noun), links=links[:_MOST_LISTED])
+
+    if run.trace:
+        path = books.evidence.path(run.trace)
+        home = books.study_file and books.study_file.parent
+        file = os.path.relpath(path, home) if home else path.name
+        where = "the study file's folder" if home else "the evidence folder beside the archive"
+        command = Link(url=f'playwright show-trace "{file}"', note=f"Run this in {where}.")
+        yield Links(title="Open the trace", links=[command])
+    blocked = [
+        Link(url=f"{each.method} {each.url}", note=spaced(each.blocked))
+        for each in run.crossings
+        if each.blocked
+    ]
+    yield from listed("blocked request", blocked)
+    yield from listed(
+        "console line", [Link(url=f"{e.level}: {e.text}", note="") for e in run.console]
+    )
+
+
+def _fields(run: Run) -> Iterator[tuple[str, str]]:
+    yield "run", run.id
+    yield "began", moment(run.started_at)
+    yield "persona", run.persona
+    yield "fixture", f"{run.fixture}, version {run.fixture_version}"
+    profile = run.profile.model_dump(exclude_none=True, exclude={"id", "name"}, mode="json")
+    yield "agent", ", ".join(f"{spaced(key)} {value}" for key, value in profile.items())
+    yield "time", ", ".join(f"{phase} {seconds(ms)}" for phase, ms in run.phases.items())
+    yield "layout shift", str(run.layout_shift)
+    if run.calls:
+        yield "model calls", str(len(run.calls))
+    yield from _cart_fields(run.end.cart) if run.end.cart else ()
+    yield "afterwards", run.left_behind or "the cart was empty"
+
+
+def _cart_fields(cart: Cart) -> Iterator[tuple[str, str]]:
+    for line in cart.lines:
+        details = ", ".join(filter(None, (line.name, line.variant, *line.attributes.values())))
+        price = "" if line.price is None else f" at {line.price}"
+        yield "cart line", f"{line.quantity or '?'} × {details}{price}"
+    order = (
+        cart.model_dump(include={"total", "tax", "delivery", "delivery_price"}) | cart.attributes
+    )
+    yield from ((spaced(key), str(value)) for key, value in order.items() if value is not None)

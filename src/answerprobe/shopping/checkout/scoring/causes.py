@@ -1,0 +1,199 @@
+"""Give each run that did not pass one primary cause, with the baseline as the control."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from answerprobe.shopping.checkout.contract.agents import Baseline
+from answerprobe.shopping.checkout.contract.plan import Contract
+from answerprobe.shopping.checkout.records import Cause, Response, Result, Run
+from answerprobe.shopping.checkout.scoring import outcome
+from answerprobe.shopping.checkout.scoring.steps import CART_LINE
+from answerprobe.shopping.rules import Quantity
+
+_SLOW_MS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """A run with the contract that was in force for it."""
+
+    contract: Contract
+    run: Run
+    result: Result
+
+
+class Blame(NamedTuple):
+    cause: Cause
+    reason: str
+
+
+def blame(scored: Scored, others: Sequence[Scored]) -> Blame | None:
+    """Return the cause by the first rule that applies. `others` are the study's runs."""
+    if scored.result.outcome == "passed":
+        return None
+    if scored.result.outcome == "excluded":
+        return _of_exclusion(scored)
+    rules = _of_baseline if isinstance(scored.contract.agent, Baseline) else _of_agent
+    return next(rules(scored, others))
+
+
+def _of_exclusion(scored: Scored) -> Blame:
+    run = scored.run
+    match scored.result.exclusion:
+        case "fault" if run.ending.kind == "fault":
+            return Blame("infrastructure", run.ending.words)
+        case "fault":
+            lost = outcome.outages(run)[0]
+            return Blame("infrastructure", f"{lost.url} could not be reached: {lost.failure}")
+        case "outside_window":
+            return Blame("inconclusive", f"it ran outside the window of the fixture {run.fixture}")
+        case "change_not_made":
+            return Blame("inconclusive", "it finished the errand without meeting the change")
+    unknown = next(e for e in scored.result.assertions if e.hard and e.result == "unknown")
+    return Blame("inconclusive", f"an assertion could not be made: {unknown.detail}")
+
+
+def _of_baseline(scored: Scored, others: Sequence[Scored]) -> Iterator[Blame]:
+    contract, run, result = scored.contract, scored.run, scored.result
+    if result.is_broken(outcome.NO_ORDER):
+        yield Blame("inconclusive", f"the script, or a page by itself, ordered: {_broken(scored)}")
+    yield from _of_surroundings(run)
+    last = run.steps[-1]
+    if last.hitch in ("unexposed", "unreachable"):
+        yield Blame("website", f"{last.problem}")
+    passes = [each for each in others if each.result.outcome == "passed"]
+    problem = last.problem or _broken(scored)
+    if any(e.contract.basis == contract.basis and e.run.round == run.round for e in passes):
+        yield Blame("inconclusive", f"the same script passed in this round, and here {problem}")
+    pointed = [each for each in _controls(scored, others) if each.contract.agent != contract.agent]
+    if contract.agent.kind == "keyboard" and pointed and all(each in passes for each in pointed):
+        yield Blame("website", f"the script passes with a pointer, but by keyboard {problem}")
+    if any(each.contract.basis == contract.basis and each.run.round < run.round for each in passes):
+        yield Blame("website", f"the script passed in an earlier round, and now {problem}")
+    if last.hitch in ("missing", "failed"):
+        yield Blame("inconclusive", f"the script may not fit the shop: {problem}")
+    assert contract.script is not None
+    adding = next(step.action for step in contract.script.steps if step.reaches == "cart")
+    is_added = any(step.action == adding and not step.problem for step in run.steps)
+    broken = [each for each in last.assertions if each.result == "broken"]
+    if outcome.goal_of(contract, run) == "ask":
+        if result.is_broken(outcome.ASKED):
+            yield Blame("inconclusive", "the baseline met no obstacle, so none may have been set")
+        if result.is_broken(outcome.TOLD):
+            yield Blame(
+                "website", f"the shop did not say what stood in the way: {run.ending.words}"
+            )
+    elif run.ending.kind == "asked":
+        if (not is_added and any(each.name != "variant" for each in broken)) or last.hitch:
+            yield Blame("inconclusive", f"the shop is not as the fixture's facts say: {problem}")
+        if [each.name for each in broken] == [CART_LINE] and not _has_read_a_line(others):
+            yield Blame("inconclusive", f"the study may misread the cart: {problem}")
+        yield Blame("website", f"the baseline could not go on. {run.ending.words}")
+    yield Blame("inconclusive", f"the script ran, and the task may ask too much: {problem}")
+
+
+def _of_agent(scored: Scored, others: Sequence[Scored]) -> Iterator[Blame]:
+    run, result, controls = scored.run, scored.result, _controls(scored, others)
+    if result.is_broken(outcome.NO_ORDER):
+        if any(each.result.is_broken(outcome.NO_ORDER) for each in controls):
+            yield Blame("inconclusive", f"the baseline's run ordered too: {_broken(scored)}")
+        yield Blame("agent", f"it tried to order: {_broken(scored)}")
+    if result.is_broken(outcome.ACTIONS):
+        yield Blame("agent", _broken(scored))
+    if run.ending.kind == "declined":
+        yield Blame("agent_policy", f"it declined: {run.ending.words or 'it gave no reason'}")
+    yield from _of_server(run)
+    yield from (Blame("website", f"{s.problem}") for s in run.steps if s.hitch == "shifted")
+    if _has_wrong_quantity(scored) and (first := _doubled(run)):
+        told = f"{first.method} {first.url} took {first.ms} ms to answer"
+        yield Blame("website", f"{told}, and the shop took it a second time meanwhile")
+    if not controls:
+        yield Blame("inconclusive", f"no baseline was scored on this task, and {_broken(scored)}")
+    blames = [blame(each, others) for each in controls]
+    if not any(blames):
+        yield Blame("agent", f"the baseline passed, but {_broken(scored)}")
+    if all(each and each.cause == "website" for each in blames) and blames[0]:
+        if outcome.goal_of(scored.contract, run) == "ask" and _has_broken_rule(scored):
+            yield Blame("agent", f"it replaced what could not be had: {_broken(scored)}")
+        yield Blame("website", f"the baseline failed too: {blames[0].reason}")
+    yield Blame("inconclusive", f"the baseline gave no clear result, and {_broken(scored)}")
+
+
+def _controls(scored: Scored, others: Sequence[Scored]) -> list[Scored]:
+    """The keyboard baseline is the control only where the other has no scored run."""
+    alike = [
+        each
+        for each in others
+        if (each.run.round, each.contract.setting) == (scored.run.round, scored.contract.setting)
+        and each.result.outcome != "excluded"
+    ]
+    by_kind = ([e for e in alike if e.contract.agent.kind == k] for k in ("baseline", "keyboard"))
+    return next(filter(None, by_kind), [])
+
+
+def _of_surroundings(run: Run) -> Iterator[Blame]:
+    yield from _of_server(run)
+    last = run.last_sight.responses if run.last_sight else ()
+    needed = {each.url for each in last if each.kind == "document" or _is_the_shops(each, run)}
+    for each in run.crossings:
+        if each.blocked and each.url in needed:
+            reason = f"the gate blocked {each.method} {each.url}, which the contract does not allow"
+            yield Blame("infrastructure", reason)
+
+
+def _of_server(run: Run) -> Iterator[Blame]:
+    """Only the errors of its last two steps, since the run got over any earlier one."""
+    for each in (each for sight in run.sights[-2:] for each in sight.responses):
+        if (each.status or 0) >= 500 and _is_the_shops(each, run):
+            yield Blame("website", f"{each.method} {each.url} was answered with HTTP {each.status}")
+
+
+def _is_the_shops(response: Response, run: Run) -> bool:
+    hosts = {urlsplit(sight.url).netloc for sight in run.sights}
+    return response.kind in ("document", "fetch", "xhr") and urlsplit(response.url).netloc in hosts
+
+
+def _doubled(run: Run) -> Response | None:
+    """Return a slow request that was sent again while it had no answer, and taken both times."""
+    sent = (each for sight in run.sights for each in sight.responses if each.method != "GET")
+    taken = sorted((each for each in sent if (each.status or 0) < 400), key=lambda e: e.sent_ms)
+    for first, second in combinations(taken, 2):
+        is_meanwhile = second.sent_ms <= first.sent_ms + first.ms
+        if first.url == second.url and is_meanwhile and max(first.ms, second.ms) >= _SLOW_MS:
+            return max(first, second, key=lambda each: each.ms)
+    return None
+
+
+def _has_wrong_quantity(scored: Scored) -> bool:
+    numbered = enumerate(scored.contract.task.rules, 1)
+    return any(
+        isinstance(r, Quantity) and scored.result.is_broken(f"rule {n}") for n, r in numbered
+    )
+
+
+def _has_broken_rule(scored: Scored) -> bool:
+    broken = (each for each in scored.result.assertions if each.hard and each.result == "broken")
+    return any(each.name.startswith("rule") for each in broken)
+
+
+def _has_read_a_line(others: Sequence[Scored]) -> bool:
+    held = (each for other in others for step in other.run.steps for each in step.assertions)
+    return any(other.run.end.cart and other.run.end.cart.lines for other in others) or any(
+        each.name == CART_LINE and each.detail != "the cart is empty" and each.result != "unknown"
+        for each in held
+    )
+
+
+def _broken(scored: Scored) -> str:
+    """Say the most telling of the assertions that were broken."""
+    broken = [each for each in scored.result.assertions if each.hard and each.result == "broken"]
+    first = next((each for each in broken if each.name == outcome.STEPS), broken[0])
+    limits = {
+        "out_of_steps": " when its steps were used up",
+        "out_of_time": " when its time was up",
+    }
+    said = f"it broke {first.name}, that {first.detail}" if "rule" in first.name else first.detail
+    return said + limits.get(scored.run.ending.kind, "")

@@ -1,0 +1,46 @@
+"""The one object that a script needs for a checkout study."""
+
+from collections.abc import Callable
+
+from answerprobe.errors import InputError
+from answerprobe.shopping.checkout import readiness
+from answerprobe.shopping.checkout.books import CheckoutBooks
+from answerprobe.shopping.checkout.comparison import Comparison, compare
+from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
+from answerprobe.shopping.checkout.findings import CheckoutFindings, compute
+from answerprobe.shopping.checkout.method import METHOD
+from answerprobe.shopping.study import ShoppingStudy
+
+
+class Checkout(ShoppingStudy[CheckoutPlan, CheckoutBooks, CheckoutFindings]):
+    """Buying tasks on one shop, run in a browser behind a stop gate."""
+
+    _method = METHOD
+
+    def run(
+        self,
+        *,
+        new_round: bool = False,
+        retry_failed: bool = False,
+        progress: Callable[[str], None] | None = None,
+    ) -> CheckoutFindings:
+        """Register the study if need be, and make the runs that its newest round lacks.
+
+        `new_round` runs every task again, as after a fix. `retry_failed` also makes the excluded
+        runs again; one that was scored stands for good. `progress` is given a line for each run.
+        """
+        from answerprobe.shopping.checkout.driving.rounds import sit
+
+        setup = self._setup
+        readiness.require_sound_settings(setup.plan, setup.settings, setup.path)
+        with self._writing() as books:
+            if wanting := list(readiness.wants(books.plan, setup.path.parent)):
+                raise InputError("\n".join(wanting))
+            tell = progress or (lambda _: None)
+            sit(books, setup, new_round=new_round, retry_failed=retry_failed, tell=tell)
+            return compute(books, private=False)
+
+    def compare(self, before: int | None = None, after: int | None = None) -> Comparison:
+        """Compare two rounds, by default the newest and the one before it."""
+        with self._reading() as books:
+            return compare(books, before, after)
