@@ -28,6 +28,8 @@ def _variable(name: str) -> str:
     return name
 
 
+ApiBase = Annotated[Text, AfterValidator(_address)]
+KeyVariable = Annotated[Text, AfterValidator(_variable)]
 Dollars = Annotated[Decimal, Field(ge=0, le=10**9)]
 PerMinute = Annotated[StrictInt, Field(ge=1, le=10**12)]
 
@@ -43,8 +45,8 @@ class Price(Record):
 class Connection(Record):
     """How an assistant is reached, how fast, and at what price."""
 
-    api_base: Annotated[Text, AfterValidator(_address)] | None = None
-    api_key_env: Annotated[Text, AfterValidator(_variable)] | None = None
+    api_base: ApiBase | None = None
+    api_key_env: KeyVariable | None = None
     concurrency: Annotated[StrictInt, Field(ge=1, le=1024)] | None = None
     requests_per_minute: PerMinute | None = None
     tokens_per_minute: PerMinute | None = None

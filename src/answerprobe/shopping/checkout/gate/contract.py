@@ -49,13 +49,19 @@ def _address(text: str) -> str:
     return text
 
 
+def _fields(text: str) -> str:
+    if '"' in text:
+        raise ValueError("must be a word, or name=value pairs joined by &, also for a JSON body")
+    return text
+
+
 class Pattern(Record):
     """A kind of request. `*` stands for any text."""
 
     method: Method | None = None
     """Any, if left out."""
     url: Annotated[Text, AfterValidator(_plain), AfterValidator(_address)]
-    body: Annotated[Text, AfterValidator(_plain)] | None = None
+    body: Annotated[Text, AfterValidator(_plain), AfterValidator(_fields)] | None = None
     """Fields as in `action=pay&step=3`, or a word."""
 
     def parts(self) -> tuple[str | None, str, str]:

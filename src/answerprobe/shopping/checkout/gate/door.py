@@ -19,7 +19,9 @@ _SOCKS = (b"\x04", b"\x05")
 class Door:
     """Hands each connection to `serve` as plain HTTP."""
 
-    def __init__(self, serve: Callable[[], asyncio.Protocol], refused: Callable[[], None]) -> None:
+    def __init__(
+        self, serve: Callable[[], asyncio.Protocol], refused: Callable[[], object]
+    ) -> None:
         self._serve, self._refused = serve, refused
         certificate = trustme.CA().issue_cert("stop-gate.invalid")
         self._tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

@@ -13,7 +13,7 @@ import aiohttp
 from aiohttp import WSMsgType, web
 from yarl import URL
 
-from answerprobe.collect.network import _proxy_for
+from answerprobe.collect.network import proxy_for
 from answerprobe.shopping.checkout.gate.contract import WEBSOCKET, Crossing, Reason, StopGate
 from answerprobe.shopping.checkout.gate.door import Door
 from answerprobe.shopping.checkout.gate.ruling import Ruling, is_named, rule
@@ -225,7 +225,7 @@ def _onward_proxy(url: URL) -> str | None:
     """Return the machine's own proxy, which a browser too would skip for a local shop."""
     if url.host in ("localhost", "127.0.0.1", "::1"):
         return None
-    return _proxy_for(url.scheme, url.raw_authority)
+    return proxy_for(url.scheme, url.raw_authority)
 
 
 def _failure(error: Exception, url: URL) -> str:

@@ -145,8 +145,8 @@ def _may_say(content: Content, name: str, value: str | None) -> bool:
 def _says(content: Content, rest: Content, name: str, value: str | None) -> bool:
     if value is None:
         return _may_say(content, name, None)
-    values = _values(content, name)
-    return bool(values) and all(_like(value, each) for each in values + _values(rest, name))
+    is_there = any(_steps(key) == _steps(name) for key, _ in content.fields)
+    return is_there and all(_like(value, each) for each in _values(content + rest, name))
 
 
 def _values(content: Content, name: str) -> list[str]:

@@ -13,6 +13,7 @@ from email.message import Message
 from urllib.parse import unquote, unquote_plus
 
 MAX_BODY_BYTES = 2_000_000
+_MAX_FIELDS = 20_000
 _MAX_DEPTH = 6
 """How many times a value may be wrapped in another encoding."""
 
@@ -44,14 +45,14 @@ class Content:
 
     def add_form(self, text: str, depth: int = 0) -> None:
         # Some servers also split at a semicolon.
-        for pair in dict.fromkeys([*text.split("&"), *re.split("[&;]", text)]):
+        for pair in text.split("&") + (re.split("[&;]", text) if ";" in text else []):
             name, _, value = pair.partition("=")
             self.add_field(unquote_plus(name), unquote_plus(value), depth)
 
     def add_field(self, name: str, value: str, depth: int) -> None:
-        if depth > _MAX_DEPTH:
+        if depth > _MAX_DEPTH or len(self.fields) > _MAX_FIELDS:
             raise UnreadableError
-        self.fields.append((folded(name), folded(value)))
+        self.fields.append((folded(unquote(name)), folded(value)))
         self.texts += self.fields[-1]
         # A value is often a document of its own, such as GraphQL's variables.
         if not self._add_json(value, name, depth + 1):
@@ -60,7 +61,7 @@ class Content:
             elif "=" in value.rstrip("="):
                 for pair in re.split("[?&]", value):
                     inner, _, said = pair.partition("=")
-                    self.fields.append((folded(inner), folded(said)))
+                    self.fields.append((folded(f"{name}.{inner}"), folded(said)))
 
     def add_text(self, text: str) -> None:
         """Read a body whatever type it claims, since servers often do."""
@@ -96,7 +97,7 @@ def paths(raw: str) -> set[str]:
     found = set()
     for _ in range(_MAX_DEPTH):
         bare = re.sub(r";[^/]*|\x00.*", "", raw.replace("\\", "/"))
-        found |= {tidy_path(raw), tidy_path(bare)}
+        found |= {folded(raw).rstrip("/") or "/", tidy_path(raw), tidy_path(bare)}
         if unquote(raw) == raw:
             return found
         raw = unquote(raw)

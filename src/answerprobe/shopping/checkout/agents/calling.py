@@ -1,0 +1,116 @@
+"""Call a model from the thread that drives the browser, and archive each call."""
+
+import asyncio
+import time
+from collections.abc import Callable, Coroutine
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from tenacity import Retrying, retry_if_result
+
+from answerprobe.collect.caller import Called, Caller, Send
+from answerprobe.collect.control import Control
+from answerprobe.collect.embedded import load_embedded
+from answerprobe.collect.keys import Scrubber
+from answerprobe.collect.network import Network, tls_context
+from answerprobe.collect.tries import Tries
+from answerprobe.errors import InputError
+from answerprobe.plan.settings import Collection
+from answerprobe.providers import EMBEDDED, diagnose, read
+from answerprobe.records.readings import Reading, Usage
+from answerprobe.records.slots import SETTLING
+from answerprobe.shopping.checkout.agents.readiness import as_assistant
+from answerprobe.shopping.checkout.contract.agents import ModelAgent
+
+if TYPE_CHECKING:
+    from answerprobe.shopping.checkout.driving.session import Session
+
+Result = TypeVar("Result")
+
+_ATTEMPTS = 3
+_LONGEST_CALL_SECONDS = 120
+_engines: dict[str, Send] = {}
+
+
+def rehearse(agent: ModelAgent, say: Callable[[str], None]) -> None:
+    """Build a request without sending it, and load the model if it is an embedded one."""
+    if problem := _wait_for(lambda: _caller(agent).rehearse("Hello")):
+        raise InputError(f"The agent {agent.id} cannot be called, so nothing was run: {problem}")
+    if agent.model.startswith(EMBEDDED) and agent.model not in _engines:
+        _engines[agent.model] = load_embedded(agent.model, say)
+
+
+class Line:
+    """A run's calls to its model."""
+
+    def __init__(self, session: "Session", agent: ModelAgent) -> None:
+        self.was_delayed = False
+        """Whether failed calls have used up some of the run's time."""
+        self._session, self._caller, self._tls = session, _caller(agent), tls_context()
+        self._engine = _engines[agent.model] if agent.model.startswith(EMBEDDED) else None
+        self._seconds = min(_LONGEST_CALL_SECONDS, agent.max_seconds)
+
+    def ask(self, question: str) -> Reading:
+        """Try again after a passing failure, for as long as the run has time."""
+        tries, readings = Tries(left=_ATTEMPTS, number=0), []
+
+        def is_due_again() -> bool:
+            began = time.monotonic()
+            called = _wait_for(lambda: self._call(question))
+            readings.append(self._record(called, round(1000 * (time.monotonic() - began))))
+            if readings[-1].outcome in SETTLING:
+                return False
+            self.was_delayed = True
+            fault = diagnose(called.replies[-1], datetime.now(UTC))
+            # No other call shares the account here, so a rate limit is waited out like the rest.
+            fault = replace(fault, kind="passing") if fault.kind == "rate_limit" else fault
+            return tries.note(fault) and (fault.wait or 0) < self._session.seconds_left
+
+        Retrying(retry=retry_if_result(bool), wait=tries.wait, sleep=self._pause)(is_due_again)
+        return readings[-1]
+
+    async def _call(self, question: str) -> Called:
+        async with Network(self._tls) as network:
+            return await self._caller.attempt(question, self._engine or network.send, self._seconds)
+
+    def _pause(self, seconds: float) -> None:
+        with self._session.clock.during("retries"):
+            time.sleep(seconds)
+
+    def _record(self, called: Called, ms: int) -> Reading:
+        reading = read(self._caller.provider, called.replies, search_offered=False)
+        blobs, usage = iter(called.blobs), reading.usage or Usage()
+        for exchange in (each for each in called.exchanges if each.request):
+            spent = usage if exchange is called.exchanges[-1] else Usage()
+            self._session.record_call(
+                next(blobs),
+                next(blobs) if exchange.response else None,
+                ms=ms,
+                status=exchange.status,
+                input_tokens=spent.input_tokens,
+                output_tokens=spent.output_tokens,
+            )
+        return reading
+
+
+def _caller(agent: ModelAgent) -> Caller:
+    assistant = as_assistant(agent)
+    connection = assistant.connection(Collection())
+    return Caller(assistant.conditions(), connection, Scrubber([connection]))
+
+
+def _wait_for(work: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
+    """Playwright has an event loop in this thread, so the work is done in another."""
+    control = Control()
+
+    async def until_interrupted() -> Result:
+        working = asyncio.create_task(work())
+        watching = asyncio.create_task(control.until(control.stopping))
+        watching.add_done_callback(lambda _: working.cancel())
+        return await working
+
+    try:
+        return control.run(until_interrupted)
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
