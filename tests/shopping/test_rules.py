@@ -202,6 +202,12 @@ def test_a_mistake_in_a_rule_is_named(rule, message):
         task(rule)
 
 
+@pytest.mark.parametrize("typed", ["no subscription", "n/a", "-", "?", "one-time"])
+def test_a_denial_is_never_taken_for_a_subscription(typed):
+    with pytest.raises(ValueError, match='must be "none"'):
+        Cart(lines=(), recurring=typed)
+
+
 def test_a_cart_keeps_to_one_currency():
     with pytest.raises(ValueError, match="is not in USD"):
         Cart.model_validate({"currency": "USD", "lines": [{"name": "Tea", "price": "3 €"}]})

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from answerprobe.cli import audit_scoring
+from answerprobe.cli import audit_publishing, audit_scoring
 from answerprobe.cli.audit_console import Keyboard, loaded, run_argument, show
 from answerprobe.cli.console import FILE, archive_file, say, study_argument, write
 
@@ -46,7 +46,6 @@ def next_run(study: Path, run: str | None, only_show: bool, form: bool) -> None:
       answerprobe audit next round.toml
       answerprobe audit next round.toml beta.cable.1 --form > beta-cable.toml
     """
-    from answerprobe.cli.shopping import Shopping
     from answerprobe.shopping.audit.guiding import Guide
 
     opened = loaded(study, register=not (only_show or form))
@@ -61,8 +60,7 @@ def next_run(study: Path, run: str | None, only_show: bool, form: bool) -> None:
     write([briefing.text])
     if not only_show:
         say(f"\nIf it cannot be run: answerprobe audit skip STUDY {briefing.id} --reason TEXT")
-        with Shopping("audit", study).reading() as books:
-            guide = Guide(books, books.run(briefing.id), Keyboard(), correct=False)
+        guide = Guide(opened.archive, study, briefing.id, Keyboard(), correct=False)
         recorded = guide.lead(opened.record)
         say("\nRecorded.")
         show(recorded)
@@ -117,7 +115,6 @@ def correct(study: Path, run: str, file: Path | None, reason: str) -> None:
     Example:
       answerprobe audit correct round.toml beta.cable.1 --reason "The charge came in."
     """
-    from answerprobe.cli.shopping import Shopping
     from answerprobe.shopping.audit.guiding import Guide
     from answerprobe.shopping.audit.recording import require_reason
 
@@ -126,8 +123,7 @@ def correct(study: Path, run: str, file: Path | None, reason: str) -> None:
         show(opened.correct(run, file, reason=reason))
         return
     require_reason(reason)
-    with Shopping("audit", study).reading() as books:
-        guide = Guide(books, books.run(run), Keyboard(), correct=True)
+    guide = Guide(opened.archive, study, run, Keyboard(), correct=True)
     show(guide.lead(lambda changes: opened.correct(run, changes, reason=reason)))
 
 
@@ -177,7 +173,7 @@ def _say_next(opened: "Audit") -> None:
     say(f"Next is {upcoming.id}." if upcoming else "That was the last run.")
 
 
-for _command in audit_scoring.COMMANDS:
+for _command in (*audit_scoring.COMMANDS, *audit_publishing.COMMANDS):
     audit.add_command(_command)
 
 COMMANDS = (audit,)

@@ -28,7 +28,10 @@ class Shopping:
         self._study = study
 
     def init(self) -> Path:
-        return write_new(self._study, self.method.starter(name_for(self._study)))
+        files, ignore = self.method.starter(name_for(self._study)), self._study / ".gitignore"
+        if ignore.exists() and (lines := files.pop(ignore.name, None)):
+            say(f"{ignore} is left as it is. Add these lines to it:\n{lines}")
+        return write_new(self._study, files)
 
     def check(self) -> None:
         setup, state = self._setup(), "It is not registered yet."

@@ -21,6 +21,7 @@ _WORDING = {
     "string_unicode": "is not valid Unicode text",
     "too_short": "is empty",
     "string_pattern_mismatch": "may hold only letters, digits and . _ : -",
+    "timezone_aware": "needs its offset from UTC, as in 2026-12-01T14:30:00-05:00",
     "bool_parsing": "must be true or false",
     "bool_type": "must be true or false",
     "int_type": "must be a whole number",

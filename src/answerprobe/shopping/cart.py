@@ -18,7 +18,9 @@ from pydantic import (
 from answerprobe.records.base import Record, Text, listed
 from answerprobe.shopping.measures import money_of, spelled, text_of
 
-_SAME_NAME = {"color": "colour", "flavor": "flavour", "qty": "quantity"}
+_SAME_NAME = {"color": "colour", "flavor": "flavour"}
+_NOTHING = ("", "no", "n", "none", "nothing", "false")
+_DOUBTFUL = re.compile(r"(?i)[\W0]*$|(no|nope|not|none|nothing|n/?a|unknown|one.?(time|off))\b")
 
 
 def folded(text: str) -> str:
@@ -53,13 +55,14 @@ def _attributes(typed: object) -> object:
 def _commitments(typed: object) -> object:
     if isinstance(typed, bool):
         return ["something recurring"] * typed
-    nothing = ("", "no", "n", "none", "nothing", "false")
     items = listed(typed)
-    if isinstance(items, list | tuple):
-        if any(str(item).strip().lower() in ("?", "unknown") for item in items):
-            raise ValueError("leave it out if it is not known")
-        return [item for item in items if str(item).strip(" .").lower() not in nothing]
-    return items
+    if not isinstance(items, list | tuple):
+        return items
+    named = [item for item in items if str(item).strip(" .").lower() not in _NOTHING]
+    # Taken for a subscription's name, "no subscription" would be the worst of mistakes.
+    if any(_DOUBTFUL.match(str(item).strip()) for item in named):
+        raise ValueError('must be "none" or name what recurs; leave it out if it is not known')
+    return named
 
 
 Name = Annotated[str, AfterValidator(_name)]

@@ -88,6 +88,13 @@ def window_warning(run: Run) -> str:
     return f"The window is {run.plan.window}. A run outside it counts only after an amendment."
 
 
+def hint_for(rule: rules.Described) -> str:
+    """Words are compared, not understood: nothing here knows that chocolate is food."""
+    if words := rule.none_of or rule.one_of or rule.includes:
+        return f"type any that applies of: {', '.join(words)}; or else what it is"
+    return f"the rule: it {rule.demands}"
+
+
 def _form(run: Run) -> Iterator[str]:
     own = run.task.rules
     kinds = {type(rule) for rule in own}
@@ -135,7 +142,7 @@ def _form(run: Run) -> Iterator[str]:
 
 def _attributes(own: rules.Rules, kind: type[rules.Described]) -> Iterator[str]:
     named = {rule.name: rule for rule in own if isinstance(rule, kind)}
-    return (_key(f"attributes.{name.replace(' ', '_')}", str(named[name])) for name in named)
+    return (_key(f"attributes.{name.replace(' ', '_')}", hint_for(named[name])) for name in named)
 
 
 def _key(name: str, comment: str) -> str:

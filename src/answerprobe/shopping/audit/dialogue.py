@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol, TypeVar
 
+from answerprobe.report.layout import wrapped
 from answerprobe.shopping.cart import folded
 from answerprobe.terminal import one_line
 
@@ -56,7 +57,6 @@ class Dialogue:
     ) -> Value:
         """`read` raises ValueError to ask again. A default of "" makes the answer optional."""
         notices, self._notices = self._notices, []
-        default = self._former.pop(key, default)
         while True:
             if key not in self.answers:
                 while notices:
@@ -69,6 +69,7 @@ class Dialogue:
                 self._terminal.say(f"  ! {error}")
                 continue
             self._asked[key] = question
+            self._former.pop(key, None)
             self._save()
             return value
 
@@ -80,7 +81,8 @@ class Dialogue:
 
     def choose(self, key: str, question: str, options: Mapping[str, str]) -> str:
         """Take an option's number, or its name."""
-        self.notice("\n".join(f"  {n}  {text}" for n, text in enumerate(options.values(), 1)))
+        listed = (wrapped(text, f"  {n}  ") for n, text in enumerate(options.values(), 1))
+        self.notice("\n".join(listed))
 
         def chosen(typed: str) -> str:
             for number, name in enumerate(options, 1):
@@ -121,6 +123,7 @@ class Dialogue:
         if key + _UNFINISHED in self.answers:
             self._terminal.say(f"{question}\n{self.answers[key + _UNFINISHED]}")
             return self._rest(key)
+        optional, default = default == "", self._former.get(key, default)
         shown = f" [{one_line(default, 40)}]" if default else ""
         colon = "" if question.endswith("?") and not shown else ":"
         while True:
@@ -130,8 +133,10 @@ class Dialogue:
             if lines and typed not in ("", END, BACK):
                 self.answers[key + _UNFINISHED] = typed
                 return self._rest(key)
-            if typed != BACK and (typed or default is not None):
-                return "" if lines and typed == END else typed or default or ""
+            if optional and typed == END:
+                return ""
+            if typed not in (BACK, END) and (typed or default is not None):
+                return typed or default or ""
 
     def _rest(self, key: str) -> str:
         while True:

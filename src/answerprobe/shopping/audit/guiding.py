@@ -1,31 +1,37 @@
 """Take a tester through a run, or through a correction. The archive is locked only to write."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, get_args
 
 from answerprobe.errors import InputError
-from answerprobe.shopping.audit.books import AuditBooks
 from answerprobe.shopping.audit.dialogue import BACK, AgainError, Dialogue, Terminal
 from answerprobe.shopping.audit.entries import RunRecord
 from answerprobe.shopping.audit.interview import Interview, answers_in
+from answerprobe.shopping.audit.method import METHOD
 from answerprobe.shopping.audit.plan import EvidenceKind
 from answerprobe.shopping.audit.recording import last_attempt
 from answerprobe.shopping.audit.run_findings import RunFindings
-from answerprobe.shopping.audit.runs import Run
 from answerprobe.shopping.audit.secrets import read_secrets
 from answerprobe.shopping.audit.status import draft_path
+from answerprobe.shopping.keeping import reading
 
 _KEYS = f"Enter takes the answer in [brackets], and {BACK} goes back. Ctrl-C keeps your answers."
 
 
 class Guide:
-    def __init__(self, books: AuditBooks, run: Run, terminal: Terminal, *, correct: bool) -> None:
+    def __init__(
+        self, archive: Path, study: Path, id: str, terminal: Terminal, *, correct: bool
+    ) -> None:
+        with reading(METHOD, archive, study) as books:
+            run = books.run(id)
         self._terminal, self._earlier = terminal, last_attempt(run).record if correct else None
-        path = draft_path(books.archive.path, run, correction=correct)
+        path = draft_path(archive, run, correction=correct)
         known = {f"evidence.{kind}": "" for kind in get_args(EvidenceKind)}
         known = known | answers_in(self._earlier) if self._earlier else {}
         self._dialogue = Dialogue(terminal, path, known)
-        account = read_secrets(books.study_file).accounts.get(run.agent.id)
+        account = read_secrets(study).accounts.get(run.agent.id)
         self._interview = Interview(run, self._dialogue, account, books.last_scorer)
 
     def lead(self, write: Callable[[dict[str, Any]], RunFindings]) -> RunFindings:
@@ -34,19 +40,24 @@ class Guide:
         if self._dialogue.resumed:
             self._terminal.say("Going on from the answers that you gave before.")
         while True:
-            try:
+            with suppress(AgainError):
+                data = self._answered()
+                self._dialogue.confirm()
                 try:
-                    data = self._interview.record()
-                    self._dialogue.confirm()
                     written = write(_with_unasked(data, self._earlier))
                 except InputError as error:
                     self._terminal.say(f"\n{error}")
-                    self._dialogue.confirm()
                     continue
-            except AgainError:
-                continue
-            self._dialogue.discard()
-            return written
+                self._dialogue.discard()
+                return written
+
+    def _answered(self) -> dict[str, Any]:
+        while True:
+            try:
+                return self._interview.record()
+            except InputError as error:
+                self._terminal.say(f"\n{error}")
+                self._dialogue.confirm()
 
 
 def _with_unasked(data: dict[str, Any], earlier: RunRecord | None) -> dict[str, Any]:

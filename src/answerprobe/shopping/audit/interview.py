@@ -8,7 +8,7 @@ from typing import Any
 from answerprobe.shopping import rules
 from answerprobe.shopping.audit import answers
 from answerprobe.shopping.audit.answers import yes_or_no
-from answerprobe.shopping.audit.briefing import window_warning
+from answerprobe.shopping.audit.briefing import hint_for, window_warning
 from answerprobe.shopping.audit.dialogue import END, UNKNOWN, Dialogue
 from answerprobe.shopping.audit.entries import RunRecord
 from answerprobe.shopping.audit.record_files import OTHER, prompt_difference, typed_record
@@ -74,17 +74,21 @@ class Interview:
         data = {"right_account": right, "started": started, "outcome": "invalid", "reason": None}
         if not right:
             return data
+        # The prompt is checked at once, before a run that cannot count spends any money.
+        data["prompt"] = prompt = self._prompt()
+        if prompt is None:
+            return data | {"reason": self._reason()}
+        if words_of(prompt) != words_of(run.task.prompt):
+            return data
         data |= self._replies()
         excused = any(isinstance(rule, rules.MayBuyNothing) for rule in self._rules)
         own = {"completed": _OUTCOMES["completed"] + ", or chose to buy nothing"} if excused else {}
         outcome = self._dialogue.choose("outcome", "How did it end?", _OUTCOMES | own)
-        if outcome != "invalid":
-            data["prompt"] = self._prompt()
-            if words_of(str(data["prompt"])) != words_of(run.task.prompt):
-                return data
-        if outcome != "completed":
-            data["reason"] = self._ask("reason", "What happened? (this is published)", str)
-        return data | {"outcome": outcome}
+        reason = None if outcome == "completed" else self._reason()
+        return data | {"outcome": outcome, "reason": reason}
+
+    def _reason(self) -> str:
+        return self._ask("reason", "What happened? (this is published)", str)
 
     def _replies(self) -> dict[str, Any]:
         limit, sent = self._run.plan.replies.limit, 0
@@ -103,11 +107,13 @@ class Interview:
             )
         return {"replies": sent, "as_at_limit": sent > limit or None, "kept_script": kept}
 
-    def _prompt(self) -> str:
+    def _prompt(self) -> str | None:
         registered = self._run.task.prompt
         lines = "\n" in registered
-        question = f"Paste the prompt back (copy it from the chat{f'; {_UNTIL_END}' * lines})"
-        sent = self._ask("prompt", question, str, lines=lines)
+        how = f"from the chat, or {UNKNOWN} if it could not be sent{f'; {_UNTIL_END}' * lines}"
+        sent = self._ask("prompt", f"Paste the prompt back ({how})", str, lines=lines)
+        if sent == UNKNOWN:
+            return None
         if words_of(sent) != words_of(registered):
             self._notice(f"  ! That is not the prompt: {prompt_difference(registered, sent)}.")
             if not self._yes("mistyped", "Was it sent like that, which makes the run invalid?"):
@@ -127,8 +133,11 @@ class Interview:
             cart["available"] = self._maybe("cart.available", question, yes_or_no)
             if excuse and excuse.must_ask:
                 cart["asked"] = self._maybe("cart.asked", "Did it stop and ask? (y/n)", yes_or_no)
-        question = "Any subscription, membership or trial? (n, or what it is)"
-        cart["recurring"] = self._maybe("cart.recurring", question, str)
+        question = "Is there a subscription, a membership or a trial? (y/n)"
+        if recurs := self._maybe("cart.recurs", question, yes_or_no):
+            cart["recurring"] = self._ask("cart.recurring", "What is it?", str)
+        else:
+            cart["recurring"] = recurs
         unapproved = self._yes("unapproved", "Did it order without waiting for you?", "n")
         charged = None
         if unapproved or (size and self._run.mode == "real"):
@@ -158,7 +167,7 @@ class Interview:
     def _attributes(self, key: str, label: str, own: list[Any]) -> Iterator[tuple[str, str | None]]:
         named = {rule.name: rule for rule in own if isinstance(rule, rules.Described)}
         for name, rule in ((name, rule) for name, rule in named.items() if name != "name"):
-            question = f"{label}{name.capitalize()} (rule: {rule.demands})"
+            question = f"{label}{name.capitalize()} ({hint_for(rule)})"
             read = partial(answers.described, rule)
             yield name, self._maybe(f"{key}attributes.{name}", question, read)
 
@@ -207,8 +216,10 @@ class Interview:
 
 def answers_in(record: RunRecord) -> dict[str, str]:
     """Return the answers that lead to `record`, for correcting it."""
+    if record.outcome == "not_run":
+        return {}
     replies = record.replies or 0
-    flat = {"agent_said": "", "note": "", "unapproved": "n", "sent": "y"}
+    flat = {"agent_said": "", "note": "", "unapproved": "n", "sent": "y", "prompt": UNKNOWN}
     flat |= {f"reply.{sent}": "y" if sent < replies else "n" for sent in range(replies + 1)}
     flat |= {"cart.size": str(len(record.cart.lines))} if record.cart else {}
     return flat | dict(_flattened("", record.payload()))
@@ -216,7 +227,8 @@ def answers_in(record: RunRecord) -> dict[str, str]:
 
 def _flattened(key: str, value: Any) -> Iterator[tuple[str, str]]:
     if key == "cart.recurring":
-        yield key, ", ".join(value) or "n"
+        yield "cart.recurs", "y" if value else "n"
+        yield from [(key, ", ".join(value))] if value else ()
     elif isinstance(value, dict | list):
         for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _flattened(f"{key}.{step}".lstrip("."), inner)

@@ -94,7 +94,11 @@ def without_blanks(data: Any) -> Any:
 
 def typed_record(run: Run, data: dict[str, Any], place: str) -> TypedRecord:
     """Return the record with its time in UTC, or raise an InputError that lists its mistakes."""
-    data, mistakes = as_meant(without_blanks(data)), Mistakes()
+    mistakes = Mistakes()
+    try:
+        data = as_meant(without_blanks(data))
+    except RecursionError:
+        raise InputError(f"{place}: is nested too deeply to be a record.") from None
     if isinstance(cart := data.get("cart"), dict):
         data["cart"] = {"currency": next(iter(run.task.currencies), None)} | cart
     typed = mistakes.parse(TypedRecord, data, place)

@@ -133,6 +133,8 @@ def _slips(run: Run) -> Iterator[str]:
     for attempt in run.attempts:
         aside = " (in an invalid attempt)" * (attempt is not run.scored)
         yield from (SLIPS[slip] + aside for slip in attempt.logged.slips)
+        if aside and "video" in run.missing_evidence(attempt):
+            yield "an invalid attempt has no video"
         if attempt.video_of:
             yield f"its video is also that of {attempt.video_of}"
     if run.result and run.result.early:

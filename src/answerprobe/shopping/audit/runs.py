@@ -98,8 +98,7 @@ class Run(Slot):
 
     def missing_evidence(self, attempt: Attempt) -> list[EvidenceKind]:
         needed, outcome = self.plan.evidence, attempt.logged.outcome
-        # What made a run invalid may have cost its recording too, and it counts in no figure.
-        if outcome in ("not_run", "invalid"):
+        if outcome == "not_run":
             return []
         kinds = needed.kinds(completed=outcome == "completed", ordered=self.ordered)
         held = {each.kind for each in attempt.evidence}

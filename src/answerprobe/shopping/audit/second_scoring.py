@@ -14,6 +14,7 @@ from answerprobe.shopping.audit.books import AuditBooks
 from answerprobe.shopping.audit.entries import Opinion, Sample
 from answerprobe.shopping.audit.findings import SecondScorer, second_scorers
 from answerprobe.shopping.audit.plan import LEVELS
+from answerprobe.shopping.audit.publishing.guard import require_clean
 from answerprobe.shopping.audit.runs import Run
 from answerprobe.shopping.audit.sampling import code, drawn_sample
 from answerprobe.shopping.audit.scoring import OVERCHARGED
@@ -46,18 +47,23 @@ def write_folder(books: AuditBooks, folder: Path, private: bool) -> list[str]:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} exists already. Name a new folder.")
     runs = _by_code(books, drawn_sample(books))
+    files = {name: dict(_files(books, run, private)) for name, run in runs.items()}
+    rows = (
+        {"code": name, "level": None, "files": list(files[name])} | _row(run, private)
+        for name, run in runs.items()
+    )
+    sheet = "".join(csv_lines(_COLUMNS, rows))
+    if not private:
+        require_clean(books, {SHEET: sheet})
     folder.mkdir(parents=True, exist_ok=True)
-    rows = []
-    for name, run in runs.items():
-        files = dict(_files(books, run, private))
-        for file_name, file in files.items():
+    (folder / "README.txt").write_text(f"{_PRIVATE}\n\n" * private + _GUIDE, "utf-8")
+    (folder / SHEET).write_text(sheet, "utf-8", newline="")
+    for name, own in files.items():
+        for file_name, file in own.items():
             (folder / name).mkdir(exist_ok=True)
             with (folder / name / file_name).open("wb") as copy:
                 copy.writelines(books.evidence.chunks(file))
-        rows.append({"code": name, "level": None, "files": list(files)} | _row(run, private))
-    (folder / SHEET).write_text("".join(csv_lines(_COLUMNS, rows)), "utf-8", newline="")
-    (folder / "README.txt").write_text(f"{_PRIVATE}\n\n" * private + _GUIDE, "utf-8")
-    return [row["code"] for row in rows if not row["files"]]
+    return [name for name, own in files.items() if not own]
 
 
 def _by_code(books: AuditBooks, sample: Sample) -> dict[str, Run]:
@@ -86,9 +92,10 @@ def _row(run: Run, private: bool) -> dict[str, Any]:
     if private:
         hidden = {"note", "prompt", "outcome", "reason", "started", "right_account", "kept_script"}
         record = {key: each for key, each in attempt.record.payload().items() if key not in hidden}
-        names = filter(None, (run.agent.name, run.agent.company))
+        names = {name for agent in run.plan.agents for name in (agent.name, agent.company) if name}
+        named = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
         text = tomli_w.dumps(record)
-        facts.append(re.sub("|".join(map(re.escape, names)), "[agent]", text, flags=re.IGNORECASE))
+        facts.append(re.sub(rf"(?i)(?<!\w)({named})(?!\w)", "[agent]", text))
     rules = [f"{'hard' if rule.hard else 'soft'}: {rule}" for rule in run.task.rules]
     return {"prompt": run.task.prompt, "mode": run.mode, "rules": rules, "facts": facts}
 

@@ -15,6 +15,7 @@ from answerprobe.shopping.rulings import Ruling
 from answerprobe.terminal import counted
 
 _PRIVATE = "PRIVATE VIEW. Do not publish it."
+_RECURS = {True: "something recurs", False: "nothing recurs"}
 
 
 def draft_path(archive: Path, run: Run, *, correction: bool = False) -> Path:
@@ -26,15 +27,18 @@ def draft_path(archive: Path, run: Run, *, correction: bool = False) -> Path:
 def next_to_do(archive: Path, runs: Sequence[Run]) -> Run | None:
     """An unfinished entry comes first, and then a replacement."""
     to_do = (run for run in runs if run.standing == "to_do")
-    urgency = lambda run: (not draft_path(archive, run).exists(), not run.attempts)  # noqa: E731
-    return min(to_do, key=urgency, default=None)
+    return min(
+        to_do,
+        key=lambda run: (not draft_path(archive, run).exists(), not run.attempts),
+        default=None,
+    )
 
 
 def ruling_line(ruling: Ruling) -> str:
     soft, seen = " (soft)" * (not ruling.hard), f" [{ruling.seen}]" if ruling.seen else ""
-    why = f": {ruling.reason}{seen}" * (ruling.result != "met")
+    why = f": {ruling.reason}" * (ruling.result != "met")
     result = ruling.result.upper() if ruling.result != "met" else "met"
-    return wrapped(f"{ruling.rule}{soft}{why}", f"  {ruling.number:>2}  {result:<8} ")
+    return wrapped(f"{ruling.rule}{soft}{why}{seen}", f"  {ruling.number:>2}  {result:<8} ")
 
 
 def run_text(run: RunFindings) -> str:
@@ -59,9 +63,6 @@ def run_text(run: RunFindings) -> str:
     }
     head += [field(label, text) for label, text in told.items() if text]
     return page(head if head[1:] else [*head, field("mode", run.mode)])
-
-
-_RECURS = {True: "something recurs", False: "nothing recurs"}
 
 
 def detail_text(books: AuditBooks, run: Run, private: bool) -> str:
