@@ -2,18 +2,20 @@ import signal
 import sys
 
 import pytest
+from support.forks import forked
 from support.provider import RIGHT
 from support.studies import assistant, command, outcomes, process, table, tickets
 
+pytestmark = pytest.mark.xdist_group("forks")
 needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT to a child")
 
 
 @pytest.fixture
-def running(tmp_path, provider):
+def running(request, tmp_path, provider):
     """A run of twelve slots with four archived and two in flight."""
-    provider.answer = lambda request: RIGHT if request in provider.requests[:4] else provider.hold()
+    provider.answer = lambda call: RIGHT if call in provider.requests[:4] else provider.hold()
     study = tickets(tmp_path, 12, assistant(provider), concurrency=2)
-    with process("run", study) as run:
+    with getattr(request, "param", forked)("run", study) as run:
         provider.wait_for(6)
         yield study, run
         run.kill()
@@ -48,6 +50,7 @@ def test_a_second_writer_is_turned_away_and_a_reader_is_not(running, provider):
 
 
 @needs_signals
+@pytest.mark.parametrize("running", [process], indirect=True)  # to see Python itself end cleanly
 def test_ctrl_c_keeps_the_calls_in_flight(running, provider):
     study, run = running
     interrupt(run)

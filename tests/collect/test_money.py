@@ -1,7 +1,9 @@
 from decimal import Decimal
 
+import pytest
+from support.forks import forked
 from support.provider import chat, error
-from support.studies import assistant, command, outcomes, process, report, tickets
+from support.studies import assistant, command, outcomes, report, tickets
 
 # With this price a call costs a dollar for each output token, and max_tokens is its reservation.
 PRICE = {"input": 0, "output": 1_000_000}
@@ -72,10 +74,11 @@ def test_an_overshoot_is_reported(tmp_path, provider):
     assert Decimal(report(study)["cost"]["overshoot"]) == 2
 
 
+@pytest.mark.xdist_group("forks")
 def test_an_interrupted_attempt_keeps_its_reservation(tmp_path, provider):
     provider.answer = lambda _: provider.hold()
     study = tickets(tmp_path, 5, assistant(provider, price=PRICE, max_tokens=4), budget=8)
-    with process("run", study) as run:
+    with forked("run", study) as run:
         provider.wait_for(2)
         run.kill()
 

@@ -1,9 +1,10 @@
 import time
+from collections import Counter, defaultdict
 from email.utils import formatdate
 
 import pytest
 from support.provider import RIGHT, Reply, error
-from support.studies import assistant, command, outcomes, report, tickets
+from support.studies import assistant, command, outcomes, report, table, tickets
 
 
 def gemini_limit(quota, delay):
@@ -11,34 +12,40 @@ def gemini_limit(quota, delay):
     return Reply({"error": {"message": "You exceeded your current quota", "details": details}}, 429)
 
 
-@pytest.mark.parametrize(("status", "calls"), [(500, 2), (529, 2), (408, 2), (400, 1), (422, 1)])
-def test_only_a_passing_fault_is_tried_again(tmp_path, provider, status, calls):
-    provider.answer = error(status)
+def test_only_a_passing_fault_is_tried_again(tmp_path, provider):
+    statuses = [500, 529, 408, 400, 422]
+    provider.answer = lambda request: error(statuses[request.number])
 
-    command("run", tickets(tmp_path, 1, assistant(provider), attempts=2))
+    command("run", tickets(tmp_path, len(statuses), assistant(provider), attempts=2))
 
-    assert len(provider.requests) == calls
+    calls = Counter(statuses[request.number] for request in provider.requests)
+    assert calls == {500: 2, 529: 2, 408: 2, 400: 1, 422: 1}
 
 
-@pytest.mark.parametrize(
-    "limit",
-    [
-        lambda: error(429, retry_after="2"),
-        lambda: error(503, retry_after="2"),
-        lambda: error(429, retry_after=formatdate(time.time() + 3, usegmt=True)),
-        lambda: gemini_limit("RequestsPerMinute", "2s"),
-    ],
-    ids=["seconds", "overloaded", "date", "in the body"],
-)
-def test_the_wait_that_a_provider_asks_for_is_kept(tmp_path, provider, limit):
-    provider.answer = lambda _: limit() if len(provider.requests) == 1 else RIGHT
-    study = tickets(tmp_path, 1, assistant(provider))
+def test_the_wait_that_a_provider_asks_for_is_kept(tmp_path, provider):
+    limits = {
+        "seconds": lambda: error(429, retry_after="2"),
+        "overloaded": lambda: error(503, retry_after="2"),
+        "date": lambda: error(429, retry_after=formatdate(time.time() + 3, usegmt=True)),
+        "body": lambda: gemini_limit("RequestsPerMinute", "2s"),
+    }
+    calls = defaultdict(list)
+
+    def answer(request):
+        name = request.path.split("/")[1]
+        calls[name].append(request.at)
+        return limits[name]() if len(calls[name]) == 1 else RIGHT
+
+    provider.answer = answer
+    # Each has an address of its own, so that no one's wait holds up another.
+    apart = [assistant(provider, id=name, api_base=f"{provider.url}/{name}") for name in limits]
+    study = tickets(tmp_path, 1, *apart)
 
     command("run", study)
 
-    first, second = provider.requests
-    assert second.at - first.at >= 2
-    assert outcomes(study) == {"observed": 1}
+    waited = {name: second - first >= 2 for name, (first, second) in calls.items()}
+    assert waited == dict.fromkeys(limits, True)
+    assert [row["outcome"] for row in table(study, "answers")] == ["observed"] * len(limits)
 
 
 def test_a_passing_rate_limit_costs_no_slot(tmp_path, provider):

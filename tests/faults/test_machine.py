@@ -5,9 +5,11 @@ import shutil
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 import time_machine
+from support.forks import forked
 from support.provider import RIGHT, Reply, chat
 from support.soak import soak
 from support.studies import (
@@ -25,8 +27,10 @@ from support.studies import (
 from answerprobe.scoring import workers
 
 unix = pytest.mark.skipif(sys.platform == "win32", reason="uses Unix limits and permissions")
+forks = pytest.mark.xdist_group("forks")
 
 
+@forks
 def test_a_short_soak_keeps_every_promise(tmp_path):
     counts = soak(tmp_path, questions=30, kills=3, seed=7)
 
@@ -34,19 +38,18 @@ def test_a_short_soak_keeps_every_promise(tmp_path):
 
 
 @unix
+@forks
 def test_when_the_disk_is_full_no_more_calls_are_made_and_the_archive_holds(tmp_path, provider):
     import resource
 
     provider.answer = lambda _: Reply(RIGHT.body | {"padding": os.urandom(20_000).hex()})
     study = tickets(tmp_path, 60, assistant(provider), concurrency=2)
+    small_disk = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (500_000, 500_000))
 
-    def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
+    with forked("run", study, preexec_fn=small_disk) as run:
+        said = run.stderr.read()
 
-    with process("run", study, preexec_fn=small_disk) as run:
-        _, said = run.communicate()
-
-    assert run.returncode == 1
+    assert run.wait() == 1
     assert b"s.sqlite could not be written" in said and b"Traceback" not in said
     kept = outcomes(study)["observed"]
     assert kept <= len(provider.requests) <= kept + 2 < 60
@@ -90,10 +93,11 @@ def test_a_clock_that_steps_back_harms_nothing(tmp_path, provider):
     command("log", study)
 
 
+@forks
 def test_a_run_goes_on_when_nobody_reads_its_output(tmp_path, provider):
     study = tickets(tmp_path, 5, assistant(provider), concurrency=1)
 
-    with process("run", study) as run:
+    with forked("run", study) as run:
         run.stdout.close()
         run.stderr.close()
 

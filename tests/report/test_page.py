@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from report.showcase import HOSTILE, showcase
 from support.studies import command
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("report page")]
 
 
 @cache

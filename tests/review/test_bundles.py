@@ -1,6 +1,7 @@
 import gzip
 import json
 import re
+import shutil
 import tempfile
 from base64 import b64decode
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -9,9 +10,10 @@ import pytest
 from openpyxl import Workbook
 from support import bodies
 from support.archives import everything_in, forge, standalone_check
-from support.provider import RIGHT, WRONG, chat
+from support.provider import RIGHT, WRONG, Provider, chat
 from support.studies import (
     APP,
+    KEY,
     amend,
     archive_of,
     assistant,
@@ -29,16 +31,37 @@ PRIVATE = "An adult ticket costs €987.65. Ask Zebediah Quixley."
 PRIVATE_PAGE = "https://quixley.example/diary"
 DECIDER = ("--name", "a test", "--by", "model")
 
+pytestmark = pytest.mark.xdist_group("bundles")
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    """The folder and seal of an amended study with private words, bundled whole and withheld."""
+    folder = tmp_path_factory.mktemp("made")
+    private = bodies.completion(PRIVATE + "[1]", top={"citations": [PRIVATE_PAGE]})
+    replies = [private, RIGHT, WRONG]
+    with (
+        Provider(lambda call: replies[call.number]) as provider,
+        pytest.MonkeyPatch.context() as env,
+    ):
+        env.setenv("TEST_KEY", KEY)
+        env.setenv("no_proxy", "127.0.0.1")
+        study = tickets(folder / "author", 3, assistant(provider, search=True))
+        command("run", study)
+    amend(study, replace={"facts": [fact(0, value="15 EUR")]})
+    withholding(study).rename(folder / "withheld.zip")
+    return folder, bundled(study)[1]
+
 
 @pytest.fixture
-def study(tmp_path, provider):
-    """An amended study whose first answer holds private words."""
-    private = bodies.completion(PRIVATE + "[1]", top={"citations": [PRIVATE_PAGE]})
-    provider.answer = lambda request: [private, RIGHT, WRONG][request.number]
-    study = tickets(tmp_path / "author", 3, assistant(provider, search=True))
-    command("run", study)
-    amend(study, replace={"facts": [fact(0, value="15 EUR")]})
-    return study
+def study(made, tmp_path):
+    """A copy for this test alone."""
+    return shutil.copytree(made[0], tmp_path, dirs_exist_ok=True) / "author" / "s.toml"
+
+
+@pytest.fixture
+def bundle(study, tmp_path):
+    return tmp_path / "bundle.zip"
 
 
 def bundled(study, *options):
@@ -62,13 +85,12 @@ def unpacked_page(page):
 
 
 def withholding(study):
-    return bundled(study, "--withhold", table(study, "answers")[0]["id"], "--reason", "Privacy.")
+    first = table(study, "answers")[0]["id"]
+    return bundled(study, "--withhold", first, "--reason", "Privacy.")[0]
 
 
-def test_a_bundle_holds_all_that_a_reviewer_needs(study, tmp_path):
-    bundle, seal = bundled(study)
-
-    files = files_of(bundle)
+def test_a_bundle_holds_all_that_a_reviewer_needs(made, study, bundle, tmp_path):
+    files, seal = files_of(bundle), made[1]
 
     assert seal == report(study)["seal"] and seal.encode() in files["README.md"]
     assert files["registered/facts.toml"] == study.with_name("facts.toml").read_bytes()
@@ -80,8 +102,9 @@ def test_a_bundle_holds_all_that_a_reviewer_needs(study, tmp_path):
     assert "NOT CHECKED" not in command("verify", bundle, "--seal", seal).stdout
 
 
-def test_every_reading_command_takes_a_bundle_and_leaves_nothing(study, tmp_path, monkeypatch):
-    bundle, _ = bundled(study)
+def test_every_reading_command_takes_a_bundle_and_leaves_nothing(
+    study, bundle, tmp_path, monkeypatch
+):
     repack(bundle, files_of(bundle) | {"../../escaped.txt": b"x"})
     (tmp_path / "temp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))
@@ -119,7 +142,7 @@ def test_nothing_withheld_is_left_anywhere(study, tmp_path, monkeypatch):
     command("adjudicate", study, answer, *decision, *DECIDER)
     assert b"Zebediah Quixley" in unpacked_page(files_of(bundled(study)[0])["report.html"])
 
-    files = files_of(withholding(study)[0])
+    files = files_of(withholding(study))
 
     (tmp_path / "unpacked.sqlite").write_bytes(files["archive.sqlite"])
     everything = b"".join(files.values()) + everything_in(tmp_path / "unpacked.sqlite")
@@ -133,7 +156,7 @@ def test_a_withheld_answer_keeps_its_place_in_the_figures_and_verify_says_so(stu
     published = tmp_path / "published.json"
     command("report", study, "-o", published)
 
-    bundle, _ = withholding(study)
+    bundle = tmp_path / "withheld.zip"
 
     said = words(command("verify", bundle, "--seal", report(study)["seal"], "--report", published))
     assert "1 withheld answer" in said and "Privacy." in said
@@ -147,7 +170,7 @@ def test_a_withheld_answer_keeps_its_place_in_the_figures_and_verify_says_so(stu
 
 def test_a_stand_in_cannot_improve_a_sealed_figure_or_put_words_in_an_answer(study, tmp_path):
     archive = tmp_path / "unpacked.sqlite"
-    original = files_of(withholding(study)[0])["archive.sqlite"]
+    original = files_of(tmp_path / "withheld.zip")["archive.sqlite"]
 
     for old, new, named in [
         ('"incorrect"', '"correct"', "does not follow from the verdicts"),
@@ -180,8 +203,7 @@ def test_withholding_needs_a_reason_and_names_answers_with_the_same_words(tmp_pa
         ("registered/facts.toml", b"14.50", b"9.00"),
     ],
 )
-def test_a_doctored_file_in_a_bundle_fails(study, name, old, new):
-    bundle, _ = bundled(study)
+def test_a_doctored_file_in_a_bundle_fails(bundle, name, old, new):
     files = files_of(bundle)
     repack(bundle, files | {name: files[name].replace(old, new)})
 
@@ -204,8 +226,7 @@ def test_a_published_report_is_held_to_the_archive_at_its_own_seal(study, tmp_pa
     assert "report.assistants[0].accuracy.low" in verify(published, 1)
 
 
-def test_a_foreign_damaged_or_oversized_bundle_gets_a_message(study):
-    bundle, _ = bundled(study)
+def test_a_foreign_damaged_or_oversized_bundle_gets_a_message(bundle):
     whole = bundle.read_bytes()
 
     bundle.write_bytes(whole[: len(whole) // 2])
@@ -218,8 +239,7 @@ def test_a_foreign_damaged_or_oversized_bundle_gets_a_message(study):
     assert "limit of 8 GB" in command("verify", bundle, status=2).stderr
 
 
-def test_a_bundle_that_lacks_files_says_so(study):
-    bundle, _ = bundled(study)
+def test_a_bundle_that_lacks_files_says_so(bundle):
     repack(bundle, {"archive.sqlite": files_of(bundle)["archive.sqlite"]})
 
     assert "lacks README.md" in command("verify", bundle).stdout

@@ -74,5 +74,7 @@ def test_swapping_the_sides_mirrors_the_difference(clusters):
 
 
 @pytest.mark.parametrize("p_values", [[0.03], [0.04, 0.01, 0.01, 0.011, 0.6, 1, 0, 0.3]])
-def test_holms_correction_agrees_with_statsmodels(p_values):
+def test_holms_correction_agrees_with_statsmodels(p_values, monkeypatch):
+    monkeypatch.setattr("gc.collect", lambda: 0)  # statsmodels calls it, which takes a second here
+
     assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1], abs=1e-9)

@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import json
 import random
 import sqlite3
 import threading
@@ -11,8 +10,9 @@ from collections import Counter
 from itertools import cycle
 
 from support.archives import payloads, query
+from support.forks import forked
 from support.provider import Provider, Reply, chat, error
-from support.studies import archive_of, assistant, process, tickets
+from support.studies import archive_of, assistant, command, table, tickets
 
 ASSISTANTS, CONCURRENCY = "abc", 8
 
@@ -63,13 +63,6 @@ def count_of(archive, kind):
         return 0  # the run has not made the file yet, or is making it
 
 
-def finished(*typed):
-    with process(*typed) as run:
-        out, err = run.communicate()
-    assert run.returncode == 0, err
-    return out
-
-
 def soak(folder, questions, kills, seed):
     """Return what was counted. An AssertionError names the promise that was broken."""
     chance, server = random.Random(seed), Faulty(seed)
@@ -82,7 +75,7 @@ def soak(folder, questions, kills, seed):
         moments = sorted(chance.randrange(1, slots * 9 // 10) for _ in range(kills))
         for kind, moment in zip(cycle(["reading", "verdicts"]), moments):
             moment = max(moment, count_of(archive, kind) + 1)
-            with process("run", study) as run:
+            with forked("run", study) as run:
                 while run.poll() is None and count_of(archive, kind) < moment:
                     time.sleep(0.005)
                 time.sleep(chance.random() * 0.02)
@@ -90,13 +83,13 @@ def soak(folder, questions, kills, seed):
             killed += run.wait() != 0
             uri = f"{archive.as_uri()}?mode=ro"
             snapshots.append(query(uri, "SELECT hash FROM entries ORDER BY seq DESC LIMIT 1")[0][0])
-        finished("run", study, "--retry-failed")
+        command("run", study, "--retry-failed")
 
     # An earlier seal covers everything that was committed before its kill.
     for seal in snapshots:
         assert query(archive, "SELECT 1 FROM entries WHERE hash = ?", seal), "an entry was lost"
-    finished("verify", study, "--seal", snapshots[-1])
-    rows = [json.loads(line) for line in finished("export", study, "attempts").splitlines()]
+    command("verify", study, "--seal", snapshots[-1])
+    rows = table(study, "attempts")
     observed = [row for row in rows if row["outcome"] == "observed"]
     assert len({row["id"] for row in observed}) == len(observed) == slots
     for row in observed:
