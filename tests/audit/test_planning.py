@@ -1,14 +1,16 @@
 import re
+import shlex
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+import time_machine
 from support.audits import PLAN, command
+from support.studies import ROOT
 
 from answerprobe.errors import InputError
 from answerprobe.shopping import Audit
-
-ROOT = Path(__file__).parents[2]
 
 
 def test_the_example_works_straight_from_a_clone(tmp_path):
@@ -65,3 +67,22 @@ def test_another_spelling_is_no_change_of_plan(small):
         text = text.replace(old, new)
     Path("small.toml").write_text(text)
     assert Audit.load("small.toml").register() == seal
+
+
+def test_the_examples_in_the_guide_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs/audit.md").read_text("utf-8")
+    for name in ("screen.mp4", "last-screen.png", "subscriptions.png"):
+        Path(name).write_text(name)
+    with time_machine.travel(datetime(2026, 12, 21, 14, 45, tzinfo=UTC)):
+        for language, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
+            if language == "toml":
+                Path("run.toml").write_text(block)
+                assert "over cap by 2 USD" in command(
+                    "audit", "record", "round/round.toml", "run.toml"
+                )
+            elif language == "python":
+                exec(block, {})
+            for line in block.splitlines() if language == "sh" else ():
+                command(*shlex.split(line, comments=True)[1:], status=int(" next " in line))
+    assert Audit.load("round/round.toml").findings().agents[0].not_run == 1

@@ -3,6 +3,7 @@ import tomllib
 from decimal import Decimal
 
 import pytest
+from support.studies import ROOT
 
 from answerprobe.errors import InputError
 from answerprobe.plan.mistakes import Mistakes
@@ -211,3 +212,18 @@ def test_a_denial_is_never_taken_for_a_subscription(typed):
 def test_a_cart_keeps_to_one_currency():
     with pytest.raises(ValueError, match="is not in USD"):
         Cart.model_validate({"currency": "USD", "lines": [{"name": "Tea", "price": "3 €"}]})
+
+
+def test_the_manual_is_right():
+    page = (ROOT / "docs/cart-rules.md").read_text("utf-8")
+    for block in re.findall(r"```toml\n(.*?)```", page, re.DOTALL):
+        Task.model_validate(tomllib.loads(block))
+    rows = re.findall(
+        r"^\| `(\w+)` \| (?:words|a measure) \| `(.*?)` \|(.*)\|$", page, re.MULTILINE
+    )
+    assert len(rows) == 9
+    for key, limit, cells in rows:
+        rule = f'kind = "order", name = "a", {key} = {limit}'
+        for result, cell in zip(("met", "broken", "unknown"), cells.split("|"), strict=True):
+            for value in re.findall("`(.*?)`", cell):
+                assert ruling(rule, attributes={"a": value}).result == result, (key, value)
