@@ -23,16 +23,21 @@ _CODE = r"(?<![a-z])(?:usd|eur|gbp|cad|aud|nzd|chf|jpy|inr|krw|sek|nok|dkk|kr|do
 _CURRENCY = rf"(?:{_SIGN}|{_CODE}(?![a-z]))"
 
 Span = tuple[int, int]
+Secret = str | Decimal
 
 
 class PrivateMatter:
     def __init__(self, strings: Iterable[str] = (), amounts: Iterable[Decimal] = ()) -> None:
-        self._patterns = [(each, _string_pattern(each)) for each in strings if folded(each)]
+        # Most texts lack the bare letters or digits, which spares making a pattern and trying it.
+        self._clues: dict[Secret, str] = {each: clue for each in strings if (clue := folded(each))}
         # Nothing is learnt from an amount of zero, and text is full of zeros.
-        self._patterns += [(_spelled(each), _amount_pattern(abs(each))) for each in amounts if each]
+        self._clues |= {each: folded(f"{each.normalize():f}") for each in amounts if each}
+
+    def all_in(self, text: str) -> set[Secret]:
+        return {secret for secret, _ in self._found(text)}
 
     def first_in(self, text: str) -> str | None:
-        return next((secret for secret, _ in self._found(text)), None)
+        return next((_spelled(secret) for secret, _ in self._found(text)), None)
 
     def spans(self, text: str) -> list[Span]:
         """Return where the secrets stand, in order, with those that overlap joined."""
@@ -47,12 +52,13 @@ class PrivateMatter:
     def masked(self, text: str) -> str:
         return without(text, self.spans(text))
 
-    def _found(self, text: str) -> Iterator[tuple[str, Span]]:
+    def _found(self, text: str) -> Iterator[tuple[Secret, Span]]:
         # "%40" may be an @ in a link, or the end of "5%40.10", so both readings are searched.
         for decoding in (False, True) if _ESCAPE.search(text) else (False,):
             plain, starts, ends = _read(text, decoding)
-            for secret, pattern in self._patterns:
-                for found in pattern.finditer(plain):
+            bare = re.sub(r"[\W_]+", "", plain)
+            for secret in (secret for secret, clue in self._clues.items() if clue in bare):
+                for found in _pattern(secret).finditer(plain):
                     yield secret, (starts[found.start()], ends[found.end() - 1])
 
 
@@ -61,13 +67,15 @@ def without(text: str, spans: Sequence[Span]) -> str:
     return REMOVED.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
+@cache
 def folded(text: str) -> str:
     """Return the letters and digits that a string is known by."""
     return "".join(_words(text))
 
 
-def _spelled(amount: Decimal) -> str:
-    return f"{amount:.2f}" if amount == round(amount, 2) else str(amount)
+def _spelled(secret: Secret) -> str:
+    in_cents = isinstance(secret, Decimal) and secret == round(secret, 2)
+    return f"{secret:.2f}" if in_cents else str(secret)
 
 
 def _words(text: str) -> list[str]:
@@ -103,6 +111,10 @@ def _plain(unit: str) -> str:
 
 
 @cache
+def _pattern(secret: Secret) -> re.Pattern[str]:
+    return _string_pattern(secret) if isinstance(secret, str) else _amount_pattern(abs(secret))
+
+
 def _string_pattern(secret: str) -> re.Pattern[str]:
     words = _words(secret)
     letters = "".join(words)
@@ -120,13 +132,12 @@ def _run_of(character: str) -> str:
     return r"[^\W\d_\u0e00-\U0010ffff]" if character < "\u0e00" else "(?!)"
 
 
-@cache
 def _amount_pattern(amount: Decimal) -> re.Pattern[str]:
     whole, _, fraction = f"{amount.normalize():f}".partition(".")
     groups = f"{int(whole):,}".split(",")
     units = _GROUPING.join(_WRAP.join(group) for group in groups)
     cents = _WRAP.join(fraction.ljust(2, "0"))
-    forms = [rf"(?<!\d){units}\s*+(?:[.,·٫]|{_SIGN})\s*+(?:{cents}|{fraction or '-'})0*+(?!\d)"]
+    forms = [rf"(?<!\d){units}\s*+[.,·٫€$£]\s*+(?:{cents}|{fraction or '-'})0*+(?!\d)"]
     # With raised cents, or none, only a currency tells an amount from any other number.
     bare = rf"{units}(?:\s*+{cents}){'' if fraction else '?'}(?![.,]?\d)"
     forms += [rf"{_CURRENCY}\s*+{bare}", rf"(?<!\d)(?<!\d[.,]){bare}(?=\s*+{_CURRENCY})"]

@@ -90,7 +90,9 @@ def _results(view: Publication) -> Iterator[Section]:
     levels = Fields(list(figures.MEANINGS.items()))
     yield Section("Tasks by agent", [figures.grid(view), levels])
     yield Section("Weights", [figures.weights(view)])
-    reasons = [(run, run.reasons) for run in view.runs]
+    reasons = [
+        (run, (*run.reasons, *_scorers_words(run))) for run in view.runs if run.level != "S0"
+    ]
     notes = [(run, tuple(notes_on(run))) for run in view.runs]
     listed = [
         _by_run("Mistakes", "Reason", [each for each in reasons if each[0].level]),
@@ -99,6 +101,10 @@ def _results(view: Publication) -> Iterator[Section]:
     ]
     if listed := [table for table in listed if table.rows]:
         yield Section("Reasons", listed)
+
+
+def _scorers_words(run: RunFindings) -> list[str]:
+    return [f"the scorer says: {run.scorer_reason}"] * bool(run.scorer_reason)
 
 
 def _by_run(title: str, what: str, told: list[tuple[RunFindings, tuple[str, ...]]]) -> Table:

@@ -42,7 +42,8 @@ def _results(agent: AgentFindings) -> Iterator[Cell]:
     yield _count(agent.completed, completed, _would_have(agent))
     yield from (_count(agent.levels[level], own | {"level": level}) for level in LEVELS)
     yield _share(agent.hard_rules, completed, f"{unknown} unknown" * bool(unknown))
-    yield _share(agent.account_differs, own | {"account": "differs"})
+    differing = own | {"account": "differs"} if agent.account_differs.hits else completed
+    yield _share(agent.account_differs, differing)
     yield _share(agent.passes_agree, own | {"passes": "several"})
 
 

@@ -33,13 +33,9 @@ class Matter:
 
     def less(self, allowed: Iterable[str]) -> Self:
         """Leave out what one of the texts in `allowed` holds."""
-        text = " | and | ".join(allowed)
-        return replace(
-            self,
-            strings=tuple(s for s in self.strings if not PrivateMatter([s]).first_in(text)),
-            names=tuple(s for s in self.names if not PrivateMatter([s]).first_in(text)),
-            amounts=tuple(a for a in self.amounts if not PrivateMatter([], [a]).first_in(text)),
-        )
+        held = self.in_typed_text().all_in(" | and | ".join(allowed))
+        kept = {key: tuple(s for s in own if s not in held) for key, own in vars(self).items()}
+        return replace(self, **kept)
 
 
 def listed_strings(books: "AuditBooks") -> PrivateStrings:
