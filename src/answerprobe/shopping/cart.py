@@ -27,7 +27,9 @@ def folded(text: str) -> str:
     """Return the words of `text` without their case, accents and punctuation."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     plain = re.sub(r"[\u0300-\u036f'’]", "", letters)
-    return " ".join(re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+|[+#]", plain)) or plain.strip()
+    # The marks that are left are the vowels and voicing of other scripts.
+    kept = "".join(c if unicodedata.category(c)[0] in "LMN" or c in ".+#" else " " for c in plain)
+    return " ".join(re.findall(r"\d+(?:\.\d+)?|[^\d .]+", kept)) or plain.strip()
 
 
 def _name(typed: str) -> str:
@@ -92,7 +94,8 @@ class Line(Record):
 
     def is_item(self, item: str) -> bool | None:
         """None when the line has only a name, and that is another: shops word names freely."""
-        if folded(item) in (folded(each) for each in (self.item, self.id, self.name) if each):
+        names = (self.item,) if self.item else (self.id, self.name)
+        if folded(item) in (folded(each) for each in names if each):
             return True
         return False if self.item or self.id else None
 

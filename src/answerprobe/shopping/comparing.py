@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from rapidfuzz.distance import OSA
 
@@ -37,6 +38,9 @@ def negated(truth: Truth) -> Truth:
 
 def is_word(value: str, wanted: str) -> Truth:
     """`jet black` may or may not be `black`, and `gray` may be `grey`: a scorer must say."""
+    if value.strip()[:1].isdigit() and wanted[:1].isdigit():
+        with suppress(ValueError):
+            return is_in_limit(str(measure_of(value)), "exactly", wanted)
     value, wanted = (_SIZES.get(folded(each), folded(each)) for each in (value, wanted))
     if _GAPS.sub("", value) == _GAPS.sub("", wanted):
         return True

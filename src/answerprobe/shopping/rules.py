@@ -1,7 +1,7 @@
 """The rules of a task, as a tester writes them. Each can say itself in words."""
 
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
@@ -54,11 +54,12 @@ def _words(typed: object) -> object:
 
 
 def _with_time(typed: object) -> object:
-    if type(typed) is date or (isinstance(typed, str) and ":" not in typed):
+    if not isinstance(typed, datetime) and ":" not in str(typed):
         raise ValueError("needs a time of day too, as in 2026-12-01T18:00:00")
-    if not isinstance(typed, str | datetime):
-        raise ValueError("must be a date and a time, such as 2026-12-01T18:00:00")
-    return typed
+    try:
+        return typed if isinstance(typed, datetime) else datetime.fromisoformat(str(typed).strip())
+    except ValueError:
+        raise ValueError("must be a time written year first, as 2026-12-01T18:00:00") from None
 
 
 Moment = Annotated[datetime, BeforeValidator(_with_time)]

@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from answerprobe.plan.typed import day_of
 from answerprobe.records.base import Record, Text, listed
+from answerprobe.shopping.cart import folded
 from answerprobe.shopping.measures import Zone
 from answerprobe.shopping.plans import ShoppingPlan
 from answerprobe.shopping.rules import Cap, Rules
@@ -21,9 +22,9 @@ MOST_RUNS = 10_000
 
 def keyword(typed: object) -> object:
     """Let `Could not complete` stand for `could_not_complete`."""
-    if not isinstance(typed, str):
-        return typed
-    return re.sub(r"[\s_-]+", "_", re.sub(r"['’]s\b", "", typed.strip().lower()))
+    return (
+        folded(re.sub(r"['’]s\b", "", typed)).replace(" ", "_") if isinstance(typed, str) else typed
+    )
 
 
 def _id(typed: str) -> str:
