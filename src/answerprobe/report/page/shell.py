@@ -12,8 +12,6 @@ from markupsafe import Markup
 
 from answerprobe.report.document import SIGNS, Document
 from answerprobe.report.page.evidence import Evidence, address, packed
-from answerprobe.report.page.plots import grid_svg, plot_svg
-from answerprobe.report.page.svg import download_address, inline
 from answerprobe.terminal import escaped
 
 _PACKAGE = "answerprobe.report.page"
@@ -55,6 +53,10 @@ def _slug(title: str) -> str:
 
 @cache
 def _templates() -> Environment:
+    # matplotlib is slow to load, and most commands draw nothing.
+    from answerprobe.report.page.plots import grid_svg, plot_svg
+    from answerprobe.report.page.svg import download_address, inline
+
     templates = Environment(
         loader=PackageLoader(_PACKAGE, "assets"),
         autoescape=True,
