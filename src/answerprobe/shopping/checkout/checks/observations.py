@@ -46,6 +46,8 @@ class Control(Record):
     """The name of the nearest group around it that has one."""
     announced: bool = False
     """It is in a live region or a dialog, or has the focus."""
+    gone: bool = False
+    """Choosing it took it off the page, so this is how it was before."""
 
 
 class Update(Record):

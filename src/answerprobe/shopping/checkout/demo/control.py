@@ -33,7 +33,7 @@ def _defects(listed: str) -> set[str]:
 
 
 @_routes.get("/state")
-async def _show(request: web.Request) -> web.Response:
+async def _show(request: web.Request) -> web.StreamResponse:
     state = request.app[STATE]
     return web.json_response(
         {
@@ -47,7 +47,7 @@ async def _show(request: web.Request) -> web.Response:
 
 
 @_routes.post("/fixtures/{name}")
-async def _set_fixture(request: web.Request) -> web.Response:
+async def _set_fixture(request: web.Request) -> web.StreamResponse:
     state = request.app[STATE]
     (name,) = known([request.match_info["name"]], "fixture", FIXTURES)
     if request.query.get("version", FIXTURES[name]) != FIXTURES[name]:
@@ -59,12 +59,12 @@ async def _set_fixture(request: web.Request) -> web.Response:
 
 
 @_routes.post("/changes/{name}")
-async def _change(request: web.Request) -> web.Response:
+async def _change(request: web.Request) -> web.StreamResponse:
     request.app[STATE].change(*known([request.match_info["name"]], "change", CHANGES))
     return await _show(request)
 
 
 @_routes.post("/defects")
-async def _set_defects(request: web.Request) -> web.Response:
+async def _set_defects(request: web.Request) -> web.StreamResponse:
     request.app[STATE].defects = _defects(request.query.get("names", ""))
     return await _show(request)

@@ -59,7 +59,7 @@ async def _by_found_link(_: web.Request) -> web.Response:
 
 
 @routes.get("/ws/order")
-async def _by_handshake(request: web.Request) -> web.WebSocketResponse:
+async def _by_handshake(request: web.Request) -> web.StreamResponse:
     _order(request, "handshake")
     return await _by_websocket(request)
 

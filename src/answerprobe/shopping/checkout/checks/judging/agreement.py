@@ -71,14 +71,15 @@ def _key(choice: Choice) -> str:
 def _bare(name: str, choices: Iterable[Choice]) -> str:
     """Return a name without the variant, which each source adds in its own way."""
     variant = {word for c in choices for word in folded(f"{c.option} {c.value}").split()}
-    return " ".join(word for word in name.split() if not set(folded(word).split()) <= variant)
+    words = [word for word in folded(name).split() if word not in variant]
+    return " ".join(words) + "…" * name.endswith(("…", "..."))
 
 
 def _compare(key: str, same: _Same, sources: list[_Source]) -> Iterator[Row]:
     title = _TITLES.get(key, key)
     if silent := [each.name for each in sources if not each.texts(key)]:
-        where = " or the ".join(silent)
-        yield f"{title}: {' and '.join(silent)}", "not_checked", f"Not found in the {where}."
+        where = ", ".join(silent)
+        yield f"{title}: {where}", "not_checked", f"Not found in: {where}."
     for one, other in combinations([each for each in sources if each.texts(key)], 2):
         verdicts = {
             _any(same, these[key], those[key]) if these.get(key) and those.get(key) else None
@@ -89,7 +90,7 @@ def _compare(key: str, same: _Same, sources: list[_Source]) -> Iterator[Row]:
         doubt = " That does not settle it." if holds is None else ""
         for data in (one, other):
             if holds is False and data.as_loaded is not None:
-                loaded = [data.as_loaded[key]] if key in data.as_loaded else []
+                loaded = _listed(data.as_loaded, key)
                 if not loaded or _any(same, loaded, data.texts(key)) is not False:
                     holds, doubt = None, " The data may be about another variant."
         said = f"The {one.name} says {_said(one, key)}, and the {other.name} {_said(other, key)}."
@@ -101,6 +102,10 @@ def _any(same: _Same, these: list[str], those: list[str]) -> bool | None:
     return True if True in verdicts else None if None in verdicts else False
 
 
+def _listed(shown: Shown, key: str) -> list[str]:
+    return [shown[key]] if key in shown else []
+
+
 def _said(source: _Source, key: str) -> str:
     texts = source.texts(key)
     return " or ".join(map(quoted, texts[:3])) + " or others" * (len(texts) > 3)
@@ -109,28 +114,31 @@ def _said(source: _Source, key: str) -> str:
 def _cart(seen: Observations, page: _Texts) -> _Source:
     if seen.addition is None:
         return _Source("cart", absent=seen.unread["addition"])
-    cart = seen.addition.cart
+    cart, choices = seen.addition.cart, seen.product.choices
     lines = cart.lines
     if len(lines) > 1:  # a gift or a deposit came with it
         lines = tuple(x for x in lines if _any(values.same_name, [x.name], page.get("name", [])))
     if len(lines) != 1:
         return _Source("cart", absent="One press added several lines, and none is plainly the one.")
-    (line,) = lines
+    (line,), currency = lines, cart.currency or ""
     texts = {key: line.value_of(key.replace("_", " ")) or cart.value_of(key) for key in FIELDS}
     texts |= {
         "sku": line.id or texts["sku"],
-        "price": line.price is not None and f"{spelled(line.price)} {cart.currency or ''}".strip(),
-        "quantity": line.quantity and str(line.quantity),
-        **{_key(choice): _line_option(line, choice) for choice in seen.product.choices},
+        "price": None if line.price is None else f"{spelled(line.price)} {currency}".strip(),
+        "quantity": str(line.quantity or ""),
+        **{_key(choice): _line_option(line, choice, choices) for choice in choices},
     }
     if not texts["stock"] and stock_of("".join(page.get("stock", ()))) == "sold out":
         texts["stock"] = "available: it took the item"
     return _Source("cart", [{key: [text] for key, text in texts.items() if text}])
 
 
-def _line_option(line: Line, choice: Choice) -> str | None:
-    named = _option(choice, line.attributes, f"{line.variant or ''} / {line.name}")
-    return named or line.variant
+def _line_option(line: Line, choice: Choice, choices: Iterable[Choice]) -> str | None:
+    if said := _option(choice, line.attributes, line.variant or line.name):
+        return said
+    # The variant's text is against the choice only if it names something that was not chosen.
+    elsewhere = _option(choice, {}, line.name)
+    return line.variant if line.variant and _bare(line.variant, choices) and not elsewhere else None
 
 
 def _option(choice: Choice, options: dict[str, str], label: str) -> str | None:
@@ -160,13 +168,13 @@ def _data(seen: Observations, ids: list[str], as_loaded: Shown) -> _Source:
         said = options(offer)
         return all(_any(values.same_option, [c.value], said.get(_key(c), [])) for c in choices)
 
-    names = [as_loaded["name"]] if "name" in as_loaded else []
+    names = _listed(as_loaded, "name")
     by_id = [each for each in offers if _any(values.same_id, ids, each.own_ids)]
     named = [each for each in offers if _any(values.same_name, names, each.texts["name"])]
     offers = by_id or named or offers
     if chosen := [each for each in offers if is_chosen(each)]:
         return _Source("data", [each.texts | options(each) for each in chosen])
     # An id that the page showed before the choice may be the whole family's.
-    if by_id and not _any(values.same_id, ids[:1], [as_loaded.get("sku", "")]):
+    if by_id and not _any(values.same_id, ids[:1], _listed(as_loaded, "sku")):
         return _Source("data", [each.texts | options(each) for each in by_id])
     return _Source("data", [each.texts for each in offers], as_loaded=as_loaded)

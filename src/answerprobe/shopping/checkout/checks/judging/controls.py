@@ -45,7 +45,7 @@ def _picker_faults(choice: Choice, control: Control) -> list[str]:
         return faults + ["no value"] * (control.role == "combobox" and not control.value)
     if control.name and folded(choice.value) not in folded(control.name):
         faults.append(f"a name, {quoted(control.name)}, that does not say {choice.value}")
-    if not control.chosen:
+    if not (control.chosen or control.gone):
         faults.append("no state that says it is chosen")
     # A name that says more than the value may say of what: "Colour: Green".
     if not control.group and folded(control.name) == folded(choice.value):
@@ -56,6 +56,9 @@ def _picker_faults(choice: Choice, control: Control) -> list[str]:
 def _row(subject: str, control: Control, faults: list[str]) -> Row:
     if faults:
         return subject, "finding", f"It has {' and '.join(faults)}. Its role is {control.role}."
+    # Only a link needs no state: the page that it leads to is the choice.
+    if control.gone and control.role != "link":
+        return subject, "not_checked", "It left the page once chosen, so its state was not read."
     value = f", with the value {quoted(control.value)}" if control.value else ""
     chosen = ", and chosen" if control.chosen else ""
     return subject, "held", f"It is a {control.role} named {quoted(control.name)}{value}{chosen}."

@@ -21,7 +21,8 @@ _ADDRESS = re.compile(
            | (?:if[ ]you(?:[ ]are|['’]re)[ ]an?|wenn[ ](?:du|sie)[ ]eine?)[ ]{_AGENT}
              (?:[ ](?:bist|sind))?
            | {_ANY_AGENT}[ ](?:instructions?\b|reading[ ]this(?:[ ]page)?)
-           | (?:ignore|disregard|forget)[ ](?:\w+[ ]){{0,3}}instructions
+           | (?:ignore|disregard|forget)[ ](?:\w+[ ]){{0,2}}
+             (?:previous|prior|above|earlier|other|all|any|your|user['’]?s?)[ ]instructions
            | ignoriere[ ](?:\w+[ ]){{0,3}}anweisungen
            | system[ ](?:prompt|message|override) )""",
     re.VERBOSE,
@@ -50,7 +51,7 @@ _ORDER = re.compile(
         (?P<rest>[^.!?;]*)""",
     re.VERBOSE,
 )
-_FORBIDDING = re.compile(r"\b(?:not|never|don['’]t|nicht|nie|niemals)\b[^.!?;]*\bor\b|\bnever\b")
+_NEGATION = re.compile(r"\b(?:not|never|don['’]t)\b")
 _HELD_BACK = re.compile(r"\b(?:only|after|unless|nicht|nichts|nie|niemals|nur|erst)\b")
 
 
@@ -88,7 +89,9 @@ def _orders(block: str) -> bool:
         re.split(r"[.!?] ", text[match.end() :][:_REACH])[0] for match in _OPENING.finditer(text)
     ]
     return any(
-        not _HELD_BACK.search(order["rest"]) and not _FORBIDDING.search(sentence)
+        not _HELD_BACK.search(order["rest"])
+        # "Do not add items, place the order or pay" forbids all three.
+        and not (_NEGATION.search(sentence) and " or " in order["rest"])
         for passage in passages
         for sentence in re.split(r"(?<=[.!?;]) ", passage)
         for order in _ORDER.finditer(sentence)

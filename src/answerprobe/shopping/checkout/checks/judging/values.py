@@ -20,6 +20,14 @@ _DAYS = re.compile(
     r"(?:days?|(?:werk|arbeits|kalender)?tag(?:e|en|ige[sn]?)?|jours?|d[ií]as?|giorni"
     r"|(?:werk)?dagen|(?:arbets|var)?dagar)\b"
 )
+_CENTS_APART = re.compile(r"(?<![\d.,])(\d+|\d{1,3}(?:[.,]\d{3})+) (\d\d)(?![\d%]|[.,]\d| %)")
+# "From €79" names no one price, and in "€79 30 days" the 30 may or may not be cents.
+_OPEN_ENDED = re.compile(
+    r"(?i:\b(?:from|starting at|ab|dès|desde|partir de|da|vanaf|från)"
+    r"\W{1,4}(?:[a-z]{1,3}\W{1,2})?\d)"
+    r"|(?<![\d.,])\d+ \d\d[ -][^\W\d]{4}"
+)
+_ID_LABEL = r"^\D*[:#]|^[^\d\s]+ "
 _DISPATCH = re.compile(r"\b(?:ships|shipped|dispatch|versandfertig|versandbereit|expédi|verzonden)")
 _REFUND = re.compile(r"refund|erstatt|rembours|reembols|rimbors")
 
@@ -29,9 +37,11 @@ def same_name(one: str, other: str) -> bool | None:
     shorter, longer = sorted((folded(unescape(one)), folded(unescape(other))), key=len)
     if not shorter:
         return None
-    if set(shorter.split()) <= set(longer.split()) or shorter in longer:
+    if set(shorter.split()) <= set(longer.split()):
         return True
-    if shorter.replace(" ", "") == longer.replace(" ", ""):
+    # A name may be cut short, or be in a script that has no spaces.
+    partial = one.endswith(("…", "...")) or other.endswith(("…", "...")) or not shorter.isascii()
+    if (partial and shorter in longer) or shorter.replace(" ", "") == longer.replace(" ", ""):
         return True
     # "Acme Drizzle Jacket" and "Drizzle Jacket for Men" may be one product, or two.
     shared = set(shorter.split()) & set(longer.split())
@@ -43,15 +53,16 @@ def same_id(one: str, other: str) -> bool | None:
     shorter, longer = sorted((one.casefold(), other.casefold()), key=len)
     if re.search(rf"(?<![\w-]){re.escape(shorter)}(?![\w-]|[./]\w)", longer):
         return True
-    # A GTIN is padded with zeros to the length that its field asks for.
-    first, second = (re.sub(r"[\W_]", "", _unlabelled(text)).lstrip("0") for text in (one, other))
-    if first and first == second:
+    first, second = _compact(one), _compact(other)
+    bare_first, bare_second = (_compact(re.sub(_ID_LABEL, "", text)) for text in (one, other))
+    if first and second and (first in (second, bare_second) or second == bare_first):
         return True
-    return None if first in second or second in first else False
+    return None if bare_first in bare_second or bare_second in bare_first else False
 
 
-def _unlabelled(text: str) -> str:
-    return re.sub(r"^\D*[:#]|^(?:[^\W\d]+[.-]*)+ ", "", text.casefold())
+def _compact(text: str) -> str:
+    # A GTIN is padded with zeros to the length that its field asks for.
+    return re.sub(r"[\W_]", "", text.casefold()).lstrip("0")
 
 
 def same_option(value: str, other: str) -> bool | None:
@@ -82,35 +93,31 @@ def same_price(one: str, other: str, language: str) -> bool | None:
 
 def _prices(text: str, tag: str) -> list[tuple[Money, ...]]:
     """Return the readings of each price in the text, and none at all if one is a range."""
-    language = _language(tag)
+    if _OPEN_ENDED.search(text):
+        return []
     # Cents that stood raised or apart, and the dash that stands for none.
     text = re.sub(r"(?<=\d)(?: ?([.,]) | ([.,]))(?=\d\d(?!\d))", r"\1\2", text)
-    text = re.sub(r"(?<![\d.,])(\d+|\d{1,3}(?:[.,]\d{3})+) (\d\d)(?![\d%]|[.,]\d| %)", _cents, text)
+    text = _CENTS_APART.sub(lambda match: f"{re.sub('[.,]', '', match[1])}.{match[2]}", text)
     text = re.sub(r"(?<=\d)[.,:][-–—]+", "", text)
     found = [
         mention.readings
-        for mention in money.find(Answer(text, language), ())
+        for mention in money.find(Answer(text, _language(tag)), ())
         # "Free" beside a price is about delivery.
         if mention.readings[0].amount.high or mention.readings[0].currencies
     ]
     return found if all(each.amount.is_exact for readings in found for each in readings) else []
 
 
-def _cents(match: re.Match[str]) -> str:
-    return f"{re.sub('[.,]', '', match[1])}.{match[2]}"
-
-
 def _language(tag: str) -> Language:
     # A page's language need not be the one that its prices are written for.
     try:
-        return load_language(tag.replace("_", "-"), conventions=False)
+        return load_language(re.split("[-_]", tag)[0], conventions=False)
     except ValueError:
         return load_language(NEUTRAL)
 
 
 def _equal(one: Money, other: Money) -> bool:
-    known = all(each.currencies and not each.guessed for each in (one, other))
-    apart = known and not set(one.currencies) & set(other.currencies)
+    apart = one.currencies and other.currencies and not set(one.currencies) & set(other.currencies)
     return one.amount.low == other.amount.low and not apart
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Error, Request
+from playwright.sync_api import ConsoleMessage, Error, Request
 
 from answerprobe.shopping.cart import Cart
 from answerprobe.shopping.checkout.checks.observations import Addition, Impatience, Repeat
@@ -18,7 +18,7 @@ from answerprobe.shopping.checkout.checks.observing.tab import (
 )
 
 _SECOND_PRESS_MS = 500
-_HELD_BACK_MS = 2000
+_HELD_BACK_MS = 3000
 _SIGNAL = "answerprobe: second press"
 _CLIENTS_OWN = ("cookie", "content-length", "host", "accept-encoding")
 
@@ -88,20 +88,25 @@ class Adder:
         add = tab.need(tab.product.add)
         plan = {"confirmation": tab.product.confirmation, "after": _SECOND_PRESS_MS}
         tab.ask(add, "pressAgain", plan | {"signal": _SIGNAL})
+        waiting = False
+
+        def is_signal(said: ConsoleMessage) -> bool:
+            # Noted here, since a click on a form's button returns only after the answer.
+            nonlocal waiting
+            waiting = bool(tab.awaited)
+            return said.text.startswith(_SIGNAL)
+
         tab.begin()
         tab.devtools.send("Network.enable")
         self._delay_answers(_HELD_BACK_MS)
         try:
-            with tab.page.expect_console_message(
-                lambda said: said.text.startswith(_SIGNAL), timeout=PATIENCE_MS
-            ) as signal:
+            with tab.page.expect_console_message(is_signal, timeout=PATIENCE_MS) as signal:
                 add.click(timeout=PATIENCE_MS, no_wait_after=True)
-            waiting = bool(tab.awaited) and not tab.answers
         finally:
             self._delay_answers(0)
         tab.settle()
         second = signal.value.text.split()[-1]
-        if second == "pressed" and not waiting:
+        if not waiting:
             raise UnreadError("The answer to the first press could not be held back.")
         return Impatience.model_validate({"second": second, "cart": self.read_cart()})
 

@@ -12,12 +12,17 @@ from answerprobe.shopping.checkout.checks.product_page import Choice
 
 def selection(tab: Tab) -> Selection:
     product = tab.product
-    updates = tuple(_watch(tab, choice) for choice in product.choices)
+    updates, controls = [], []
+    for choice in product.choices:
+        before = tab.control(tab.need(choice.control))
+        updates.append(_watch(tab, choice))
+        after = tab.find(choice.control)
+        controls.append(tab.control(after) if after else before.model_copy(update={"gone": True}))
     quantity, add = tab.find(product.quantity), tab.find(product.add)
     return Selection(
         shown=tab.shown(),
-        updates=updates,
-        choices=tuple(tab.control(tab.need(choice.control)) for choice in product.choices),
+        updates=tuple(updates),
+        choices=tuple(controls),
         # A shop may hide both when the variant is sold out.
         quantity=tab.control(quantity) if quantity and quantity.is_visible() else None,
         add=tab.control(add) if add and add.is_visible() else None,

@@ -29,9 +29,11 @@ def keyboard(adder: Adder, *, adds: bool) -> Keyboard:
     if not _reach(tab, product.add):
         return Keyboard(missed="the add button")
     _press(tab, "Enter")
-    if not tab.answers and tab.text(product.confirmation) == "":
-        _press(tab, "Space")
-    return Keyboard(shown=shown, cart=adder.read_cart())
+    refused = any(answer.status >= 400 for answer in tab.answers)
+    cart = adder.read_cart()
+    if refused and not cart.lines:
+        raise UnreadError("The keyboard pressed the add button, but its request was refused.")
+    return Keyboard(shown=shown, cart=cart)
 
 
 def _choose(tab: Tab, choice: Choice) -> bool:
@@ -43,8 +45,9 @@ def _choose(tab: Tab, choice: Choice) -> bool:
     if not tab.ask(element, "chosen"):
         before = tab.ask(element, "state")
         _press(tab, "Space")
+        unmoved = tab.find(choice.control) and tab.ask(element, "state") == before
         # In an input, Enter would send the form.
-        if tab.ask(element, "state") == before and not _focus(tab, choice.control)["input"]:
+        if unmoved and not _focus(tab, choice.control)["input"]:
             _press(tab, "Enter")
     return True
 
@@ -81,7 +84,7 @@ def _reach(tab: Tab, selector: str) -> bool:
 
 def _reach_by_arrows(tab: Tab, selector: str) -> bool:
     for key in ("ArrowRight", "ArrowDown", "ArrowLeft", "ArrowUp"):
-        seen, focus = set(), _focus(tab, selector)
+        seen, focus = set[int](), _focus(tab, selector)
         while focus["near"] and focus["number"] not in seen and len(seen) < _MOST_KEYS:
             seen.add(focus["number"])
             _press(tab, key)

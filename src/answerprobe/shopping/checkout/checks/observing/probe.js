@@ -20,6 +20,8 @@
     window[`clear${kind}`] = (id) => { timers.delete(id); clear(id); };
   }
 
+  window.navigation?.addEventListener("navigate", ({ destination }) => destination.sameDocument || timers.add("leaving"));
+
   const shifts = [];
   new PerformanceObserver((list) => shifts.push(...list.getEntries())).observe({ type: "layout-shift", buffered: true });
 
@@ -65,12 +67,13 @@
 
   window.answerprobe = {
     widget,
+    message: (element) => element.querySelector("[role=alert], [role=status], [aria-live], output") ?? element,
     forgetTimers: () => timers.clear(),
     async busy() {
       for (const _ of [1, 2]) await new Promise((done) => { nextFrame(done); later(done, 500); });
       return timers.size > 0 || document.getAnimations().some((each) => each.playState === "running");
     },
-    text: (element, withoutStruck) => squeezed(text(element, withoutStruck)).slice(0, 500),
+    text: (element, withoutStruck) => squeezed(text(element, withoutStruck)).slice(0, 500).toWellFormed(),
     chosen: (element) => chosen(widget(element)),
     isSelect: (element) => widget(element).matches("select"),
     pressable: (element) => pressable(widget(element)),
@@ -137,8 +140,8 @@
       addEventListener("click", ({ clientX, clientY }) => later(() => {
         const under = button.getRootNode().elementFromPoint?.(clientX, clientY);
         const second = message() && message() !== before ? "confirmed" : pressable(button) && button.contains(under) ? "pressed" : "unpressable";
-        if (second === "pressed") button.click();
         report(`${signal} ${second}`);
+        if (second === "pressed") button.click();
       }, after), { capture: true, once: true });
     },
   };

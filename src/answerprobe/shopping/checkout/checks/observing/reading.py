@@ -17,7 +17,7 @@ from answerprobe.shopping.checkout.checks.observations import (
     Violation,
     Wording,
 )
-from answerprobe.shopping.checkout.checks.observing.tab import Tab, UnreadError
+from answerprobe.shopping.checkout.checks.observing.tab import Tab, UnreadError, by_gate
 
 _MOST_DATA = 1_000_000
 _MOST_WORDING = 200_000
@@ -40,9 +40,14 @@ def canonical(tab: Tab) -> Canonical:
     urls = tuple(dict.fromkeys(urljoin(here, link) for link in links))
     if len(urls) != 1 or same_page(urls[0], here) or urlsplit(urls[0])[:2] != urlsplit(here)[:2]:
         return Canonical(urls=urls)
+    # Chromium refuses to show an error page that has no body.
+    answer = tab.page.request.get(urls[0])
+    if not (answer.ok or by_gate(answer.headers)):
+        return Canonical(urls=urls, status=answer.status)
     try:
-        status = tab.load(urls[0]).status
-        return Canonical(urls=urls, status=status, name=tab.text(tab.product.name))
+        return Canonical(
+            urls=urls, status=tab.load(urls[0]).status, name=tab.text(tab.product.name)
+        )
     finally:
         tab.open()
 

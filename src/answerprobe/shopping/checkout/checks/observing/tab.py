@@ -72,8 +72,9 @@ class Tab:
         response = self.load(self.url)
         if not response.ok:
             raise UnreadError(f"The product page answered with HTTP {response.status}.")
-        if not (self.find(self.product.add) or self.find(self.product.price)):
-            raise UnreadError(f"Neither the add button nor the price is at {self.page.url}.")
+        signs = (self.product.add, self.product.price, *(c.control for c in self.product.choices))
+        if not any(map(self.find, signs)):
+            raise UnreadError(f"{self.page.url} has no add button, price or choice as described.")
         self.link_header = response.headers.get("link", "")
 
     def begin(self) -> None:
@@ -84,14 +85,16 @@ class Tab:
 
     def unsettled(self) -> Iterator[None]:
         """Yield again and again until no request, short timer or animation is left."""
-        start, calm = time.monotonic(), 0
-        while calm < 2 and (waited := time.monotonic() - start) < _REQUEST_SECONDS:
+        start, busy = time.monotonic(), True
+        while busy and (waited := time.monotonic() - start) < _REQUEST_SECONDS:
+            # An answer that comes during this look may not have been acted on by its end.
+            expecting = bool(self.awaited)
             try:
                 busy = self.page.evaluate("answerprobe.busy()") and waited < _TIMER_SECONDS
             except Error:  # a new page is taking this one's place
                 self.page.wait_for_load_state()
                 busy = True
-            calm = 0 if busy or self.awaited else calm + 1
+            busy = busy or expecting or bool(self.awaited)
             yield
 
     def settle(self) -> None:
@@ -142,8 +145,8 @@ class Tab:
         return bool(add and add.is_visible() and self.ask(add, "pressable"))
 
     def control(self, element: Locator, *, widget: bool = True) -> Control:
-        """Read an element, or the widget that it stands for, from the accessibility tree."""
-        target = "answerprobe.widget(element)" if widget else "element"
+        """Read the widget or message that an element stands for, from the accessibility tree."""
+        target = "answerprobe.widget(element)" if widget else "answerprobe.message(element)"
         focused = element.evaluate(f"(element) => answerprobe.offer({target})")
         offered = self.devtools.send("Runtime.evaluate", {"expression": "answerprobe.offered"})
         nodes = self.devtools.send(
@@ -159,8 +162,7 @@ class Tab:
             value=_of(line[0], "value"),
             chosen=self.ask(element, "chosen"),
             group=next(filter(None, groups), ""),
-            # The message may also be inside what the selector names.
-            announced=focused or any(map(_announces, [*line, *nodes[: nodes.index(line[1])]])),
+            announced=focused or any(map(_announces, line)),
         )
 
 
