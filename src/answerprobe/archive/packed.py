@@ -59,8 +59,13 @@ def _opened(bundle: Path) -> Iterator[ZipFile]:
             if MEMBER not in names:
                 raise InputError(f"{bundle} is not an answerprobe bundle: it has no {MEMBER}.")
             # Reading stops at the declared size, so a false one cannot get past this limit.
-            if sum(each.file_size for each in packed.infolist()) > MAX_GIGABYTES * 10**9:
-                raise InputError(f"{bundle} unpacks to more than the limit of {MAX_GIGABYTES} GB.")
+            # An audit's videos are large, but do not grow when they are unpacked.
+            growth = sum(each.file_size for each in packed.infolist()) - bundle.stat().st_size
+            if growth > MAX_GIGABYTES * 10**9:
+                raise InputError(
+                    f"{bundle} unpacks to more than the limit of {MAX_GIGABYTES} GB "
+                    "beyond its own size."
+                )
             if len(set(names)) < len(names):
                 raise ArchiveError(f"{bundle} is damaged: two of its files have one name.")
             yield packed

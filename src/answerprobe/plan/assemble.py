@@ -25,7 +25,6 @@ from answerprobe.records.base import Record, Text, listed
 from answerprobe.records.conditions import JUDGE
 from answerprobe.records.facts import Fact
 from answerprobe.records.questions import QuestionSet
-from answerprobe.registration import METHODS
 
 MAX_SLOTS = 2_000_000
 
@@ -75,19 +74,13 @@ def _file_name(name: str) -> str:
     return name
 
 
-def _method(name: str) -> str:
-    if name.lower() not in METHODS:
-        raise ValueError(f"must be one of {', '.join(METHODS)}")
-    return name
-
-
 Paths = Annotated[tuple[Text, ...], BeforeValidator(listed)]
 StudyName = Annotated[Text, AfterValidator(_file_name)]
 
 
 class _StudyFile(Record):
     name: StudyName
-    method: Annotated[Text, AfterValidator(_method)] = "answers"
+    method: Text = "answers"
     questionsets: Annotated[Paths, Field(min_length=1)]
     references: Paths = ()
     repeats: Annotated[StrictInt, Field(ge=1, le=MAX_SLOTS)] = 1

@@ -38,5 +38,7 @@ def registration_in(archive: Reader, first: Entry, method: str) -> Registration:
 
 
 def require_method(path: Path, found: str, wanted: str) -> None:
-    if found != wanted and found in METHODS:
+    if found not in METHODS:
+        raise InputError(f"{path}: method: must be one of {', '.join(METHODS)}.")
+    if found != wanted:
         raise InputError(f"This works on the method {wanted}, but {path} is {METHODS[found]}.")

@@ -13,7 +13,7 @@ from answerprobe.plan.mistakes import Mistakes
 from answerprobe.plan.typed import as_meant
 from answerprobe.records.base import Record, Text, listed
 from answerprobe.registration import Outline
-from answerprobe.shopping.plans import STUDY, ShoppingPlan, part_name
+from answerprobe.shopping.plans import STUDY, ShoppingPlan, has_ids, part_name
 
 _Entries = dict[str, Annotated[list[dict[str, Any]], BeforeValidator(listed)]]
 _Names = Annotated[tuple[Text, ...], BeforeValidator(listed)]
@@ -64,12 +64,13 @@ def _change_entries(
     def lacks(action: str, part: str) -> None:
         mistakes.add(place, action, f"the plan has no {part}{mistakes.suggestion(part, parts)}")
 
+    known = [key for key, value in plan.payload().items() if has_ids(value) or value == []]
     for part in (part_name(key, id) for key, ids in file.withdraw.items() for id in ids):
         if parts.pop(part, None) is None:
             lacks("withdraw", part)
     for action, lists in (("add", file.add), ("replace", file.replace)):
         for key, entry in ((key, entry) for key, entries in lists.items() for entry in entries):
-            part, known = part_name(key, entry.get("id")), type(plan).model_fields
+            part = part_name(key, entry.get("id"))
             if key not in known:
                 mistakes.add(
                     place, f"{action}.{key}", "unknown key" + mistakes.suggestion(key, known)
