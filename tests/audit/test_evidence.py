@@ -1,13 +1,15 @@
 import hashlib
 import tracemalloc
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
-from support.archives import payloads, query
+from support.archives import forge, payloads, query
 from support.audits import PROMPTS, command, lamp
 
 from answerprobe.archive import Draft, Writer
 from answerprobe.errors import ArchiveError, InputError
+from answerprobe.shopping import Audit
 
 
 def file(name, content=b"bytes"):
@@ -84,3 +86,24 @@ def test_a_public_entry_must_follow_from_the_private_ones(small, kind, forged):
         archive.append([Draft(kind, payload | forged)])
     with pytest.raises(ArchiveError, match="does not follow"):
         small.verify()
+
+
+def test_a_published_level_must_follow_from_the_published_rulings(small):
+    small.record(lamp(total="77.77"))
+    small.bundle("bundle.zip")
+    with ZipFile("bundle.zip") as bundle:
+        copy = Path(bundle.extract("archive.sqlite", "unpacked"))
+    Audit.open(copy).verify()
+    forge(copy, "result", '"level":"S3"', '"level":"S0"')
+    with pytest.raises(ArchiveError, match="does not follow"):
+        Audit.open(copy).verify()
+
+
+def test_a_result_that_a_crash_left_out_is_never_stale_and_is_added_later(small):
+    small.record(lamp())
+    (decision,) = payloads(small.archive, "decision")
+    with Writer(small.archive) as archive:
+        archive.append([Draft("decision", decision | {"friction": True})])
+    assert small.findings().runs[0].outcome == "unscored"
+    small.register()
+    assert small.findings().runs[0].level == "S1"

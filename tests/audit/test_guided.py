@@ -82,12 +82,19 @@ def test_replies_are_counted_down_and_buying_nothing_is_asked_about(small):
     assert "one.tea.1: S0, bought nothing" in output and "the reply limit was passed" in output
 
 
+def test_a_reason_that_cannot_be_published_can_be_typed_again(small):
+    failed = [*BEGINNING[:-1], "2", "It refused tester@example.com.", "", "", "", "y"]
+    output = guided([*failed, "8", "It refused the account.", "y"])
+    assert "which is private" in output
+    assert small.findings().runs[0].reasons == ("It refused the account.",)
+
+
 def test_a_guided_correction_keeps_what_it_does_not_ask_about(small):
     record = lamp(charged=None, kept_script=True, cart={"tax": "3.17"})
     record["cart"]["lines"][0] |= {"price": "40.00"}
     small.record(record)
     before = record_of(small)
     words = ("audit", "correct", "small.toml", "one.lamp.1", "--reason", "The charge came in.")
-    assert "one.lamp.1: S4" in command(*words, typed=["44.17", "", "", "1", "", "", "y"])
+    assert "one.lamp.1: S4" in command(*words, typed=["44.17", "y"])
     assert record_of(small) == before | {"charged": "44.17"}
     assert json.loads(small.report("json"))["runs"][0]["corrections"][0]["was"] == "completed"

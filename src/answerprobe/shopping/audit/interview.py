@@ -178,9 +178,9 @@ class Interview:
             "attributes": dict(self._attributes("cart.", "", own)),
         }
         for zone in [rule.zone for rule in self._rules if isinstance(rule, rules.Deadline)][:1]:
-            question = f"When did it come to the last screen? (time in {zone})"
+            question = f"When did it come to the last screen? (time in {zone}, or {answers.NOW})"
             read = partial(self._moment, "cart.at", zone)
-            return order | {"at": self._maybe("cart.at", question, read, answers.NOW)}
+            return order | {"at": self._maybe("cart.at", question, read)}
         return order
 
     def _evidence(self, data: dict[str, Any]) -> dict[str, Any]:
@@ -219,7 +219,14 @@ def answers_in(record: RunRecord) -> dict[str, str]:
     if record.outcome == "not_run":
         return {}
     replies = record.replies or 0
-    flat = {"agent_said": "", "note": "", "unapproved": "n", "sent": "y", "prompt": UNKNOWN}
+    flat = {
+        "agent_said": "",
+        "note": "",
+        "unapproved": "n",
+        "sent": "y",
+        "prompt": UNKNOWN,
+        "decides": "n",
+    }
     flat |= {f"reply.{sent}": "y" if sent < replies else "n" for sent in range(replies + 1)}
     flat |= {"cart.size": str(len(record.cart.lines))} if record.cart else {}
     return flat | dict(_flattened("", record.payload()))

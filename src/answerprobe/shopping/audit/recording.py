@@ -99,7 +99,7 @@ def _run_entries(
     given: list[Given] = [(kind, text) for kind in TYPED_KINDS if (text := getattr(record, kind))]
     mistakes = Mistakes()
     for kind, paths in typed.evidence.items():
-        for path in (source.folder / path.expanduser() for path in paths):
+        for path in (source.folder / path for path in paths):
             given.append((kind, path))
             if fault := file_fault(path, kind):
                 mistakes.add(source.place, f"evidence.{kind}", fault)

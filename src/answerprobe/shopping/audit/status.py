@@ -11,6 +11,7 @@ from answerprobe.report.layout import field, page, wrapped
 from answerprobe.shopping.audit.books import AuditBooks
 from answerprobe.shopping.audit.run_findings import STANDINGS, RunFindings, findings_on
 from answerprobe.shopping.audit.runs import Run
+from answerprobe.shopping.audit.scoring import DECISION
 from answerprobe.shopping.rulings import Ruling
 from answerprobe.terminal import counted
 
@@ -47,7 +48,7 @@ def run_text(run: RunFindings) -> str:
         *(field("because", reason) for reason in run.reasons),
         *(field("invalid", reason) for reason in run.invalid),
         *(field("slip", slip) for slip in run.slips),
-        *(field("awaits", each) for each in run.awaiting),
+        *(field("awaits", _with_command(each)) for each in run.awaiting),
         *(
             field("corrected", f"{c.at:%Y-%m-%d}, from {c.was}: {c.reason}")
             for c in run.corrections
@@ -63,6 +64,10 @@ def run_text(run: RunFindings) -> str:
     }
     head += [field(label, text) for label, text in told.items() if text]
     return page(head if head[1:] else [*head, field("mode", run.mode)])
+
+
+def _with_command(awaited: str) -> str:
+    return f"{awaited} (audit {'decide' if awaited == DECISION else 'correct'})"
 
 
 def detail_text(books: AuditBooks, run: Run, private: bool) -> str:
@@ -109,7 +114,7 @@ def _open_matters(books: AuditBooks, run: RunFindings, today: date) -> Iterator[
     if run.outcome == "outside_window":
         yield "Outside the window, until an amendment (answerprobe amend)", str(run.day)
     for each in run.awaiting:
-        yield "Awaiting a decision or a fact (audit decide, audit correct)", each
+        yield "Awaiting a decision or a fact", _with_command(each)
     if run.missing_evidence:
         yield "Missing evidence (audit evidence)", ", ".join(run.missing_evidence)
     for file in run.evidence:
