@@ -38,6 +38,10 @@ class Answer(Passage):
     def starts_sentence(self, at: int) -> bool:
         return at < len(self) and self.layout.sentence(at).start == at
 
+    def starts_statement(self, at: int) -> bool:
+        """Whether a capital here may be due to its place alone."""
+        return self.starts_sentence(at) or self.word(at - 1) == ":"
+
     def fresh(self) -> "Answer":
         """Return a copy in which no token is taken."""
         other = copy(self)

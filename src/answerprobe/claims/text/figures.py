@@ -39,7 +39,7 @@ class Figures:
 def find_date(
     answer: Wording, figures: Figures, value: Value, values: Sequence[Value]
 ) -> list[Finding]:
-    """Judge each date in the answer. A vaguer date does not make up for a wrong one."""
+    """Grade each date in the answer. A vaguer date does not make up for a wrong one."""
     findings, wrong_years = [], set()
     for mention in figures.dates(value):
         grades = {_grade(stated, value) for stated in mention.readings}
@@ -94,11 +94,11 @@ def _grade(stated: date.Date, value: Value) -> str:
 def find_figure(answer: Wording, figures: Figures, value: Value, topic: Topic) -> list[Finding]:
     """Find a value such as `nine seasons` or `420 mg`: its numbers must all be there."""
     findings = list(_measures(figures, *value.measure)) if value.measure else []
-    judged = {at for finding in findings for at in range(finding.start, finding.end)}
-    findings += _other_counts(answer, value, judged)
+    graded = {at for finding in findings for at in range(finding.start, finding.end)}
+    findings += _other_counts(answer, value, graded)
     first, *others = (term for term in value.terms if term.number is not None)
     for hit in answer.hits(first):
-        if hit.start not in judged and _is_stated(answer, hit):
+        if hit.start not in graded and _is_stated(answer, hit):
             found = [hit, *(_nearby(answer, term, hit) for term in others)]
             near = [other for other in found if other]
             span = min(h.start for h in near), max(h.end for h in near)
@@ -118,7 +118,7 @@ def _measures(figures: Figures, kind: Kind[Any], registered: Any) -> Iterator[Fi
             yield Finding(mention.start, mention.end, _GRADES[verdict], reason)
 
 
-def _other_counts(answer: Wording, value: Value, judged: set[int]) -> Iterator[Finding]:
+def _other_counts(answer: Wording, value: Value, graded: set[int]) -> Iterator[Finding]:
     """Find `14 galleries` for `12 galleries`, and `floor 2` for `third floor`."""
     numbers = {term.number for term in value.terms if term.number is not None}
     nouns = [term for term in value.terms if term.number is None]
@@ -126,7 +126,7 @@ def _other_counts(answer: Wording, value: Value, judged: set[int]) -> Iterator[F
         beside = (answer.numbers.get(at) for at in (hit.start - 1, hit.start - 2, hit.end))
         for mark in beside:
             touches = mark and (mark.end == hit.start or mark.start == hit.end)
-            if mark and touches and mark.value not in numbers and mark.start not in judged:
+            if mark and touches and mark.value not in numbers and mark.start not in graded:
                 start, end = min(mark.start, hit.start), max(mark.end, hit.end)
                 if not answer.is_footnote(mark.start):
                     yield Finding(start, end, "other", "it has another number")

@@ -12,7 +12,7 @@ _REACH = 12
 
 def find_name(answer: Wording, value: Value, topic: Topic) -> list[Finding]:
     """Find a value that is a name, or several: `Harkaway and Plume`, `Perth, Australia`."""
-    names = [name for name in value.names if not all(topic.gives(t) or t.light for t in name)]
+    names = unasked_names(value, topic)
     if len(value.names) == 1 or not names:
         whole = tuple(term for name in value.names for term in name)
         return [*mentions(answer, whole, value, topic), *_acronyms(answer, value)]
@@ -29,6 +29,11 @@ def find_name(answer: Wording, value: Value, topic: Topic) -> list[Finding]:
         if finding.grade == "same" or (finding.grade == "near" and not n)
     ]
     return [*partial, *_acronyms(answer, value)]
+
+
+def unasked_names(value: Value, topic: Topic) -> list[Name]:
+    """Return the names in a value that the question does not give away."""
+    return [name for name in value.names if not all(topic.gives(t) or t.light for t in name)]
 
 
 def _is_placed(value: Value) -> bool:
@@ -54,7 +59,7 @@ def _joined(first: Finding, others: list[list[Finding]]) -> Finding:
 
 
 def mentions(answer: Wording, name: Name, value: Value, topic: Topic) -> list[Finding]:
-    """Judge each name in the answer that shares a word with the registered one."""
+    """Grade each name in the answer that shares a word with the registered one."""
     hits = answer.hits_of(name)
     anchors = [
         n

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from answerprobe.claims.text.english import CLASS_NOUNS
-from answerprobe.claims.text.names import mentions
+from answerprobe.claims.text.names import mentions, unasked_names
 from answerprobe.claims.text.spelling import Likeness
 from answerprobe.claims.text.stance import ABSTAINS
 from answerprobe.claims.text.terms import Finding, Hit, Term, Wording
@@ -34,14 +34,14 @@ def find_phrase(answer: Wording, value: Value, topic: Topic) -> list[Finding]:
             if _counts(answer, term, hit) and not echo:
                 sentences.setdefault(answer.text.layout.index(hit.start), {}).setdefault(term, hit)
     findings = [
-        _judge(answer, value, needed, held, topic)
+        _grade(answer, value, needed, held, topic)
         for held in sentences.values()
         if any(term in held for term in needed)
     ]
     if denies:
         return [_with_negation(answer, finding) for finding in findings]
     findings = [_without_negation(answer, finding) for finding in findings]
-    names = [name for name in value.names if not all(topic.gives(t) or t.light for t in name)]
+    names = unasked_names(value, topic)
     named = [mentions(answer, name, value, topic) for name in names]
     right = [[finding for finding in found if finding.grade == "same"] for found in named]
     numbers = all(hits[term] for term in needed if term.number is not None)
@@ -100,7 +100,7 @@ def _counts(answer: Wording, term: Term, hit: Hit) -> bool:
     return hit.likeness > Likeness.CLOSE or len(term.key) >= _TRUSTED_SLIP
 
 
-def _judge(
+def _grade(
     answer: Wording, value: Value, needed: list[Term], held: dict[Term, Hit], topic: Topic
 ) -> Finding:
     given = [held[term] for term in needed if term in held]
@@ -144,7 +144,7 @@ def _keeps_its_sense(answer: Wording, needed: list[Term], held: dict[Term, Hit])
         return kept[0]
     # A name stands without its noun: `Italian` for `Italian food`.
     text, first, at = answer.text, needed[0], held[needed[0]].start
-    opens = at == text.layout.sentence(at).start or text.word(at - 1) == ":"
+    opens = text.starts_statement(at)
     return first.capital and text.capitalized(at) and (not opens or first.sense is not None)
 
 

@@ -1,24 +1,18 @@
 """What an answer gives as the value, when that is not the registered one."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from typing import NamedTuple
 
 from answerprobe.claims.reading.layout import Sentence
 from answerprobe.claims.reading.tokens import is_dense, is_digits
 from answerprobe.claims.text.dense import script
-from answerprobe.claims.text.places import USUAL_LANGUAGE, is_country
+from answerprobe.claims.text.places import is_country
 from answerprobe.claims.text.slots import Slot
 from answerprobe.claims.text.statements import Statements
 from answerprobe.claims.text.values import Value
 
-_SHORT_PHRASE = 3
+SHORT_PHRASE = 3
 _BARE_NAME = (3, 4)
-_HALF = Decimal("0.5")
-_ALIKE = 0.75
-# A place's name drifts further between languages than within one: Munich, München.
-_ALIKE_ABROAD = 0.6
 
 
 class Rival(NamedTuple):
@@ -81,7 +75,7 @@ def _is_prose(said: Statements, start: int, end: int) -> bool:
 
 def _describes_next(said: Statements, end: int, sentence: Sentence) -> bool:
     """Whether a name only describes the next one, as in `the Danish sculptor Voss`."""
-    for at in range(end, min(sentence.end, end + _SHORT_PHRASE)):
+    for at in range(end, min(sentence.end, end + SHORT_PHRASE)):
         if not said.is_new(at) or said.text.capitalized(at):
             return said.is_new(at)
     return False
@@ -99,7 +93,7 @@ def phrases(said: Statements) -> Iterator[Rival]:
         end = said.news(start, clause.end)[-1] + 1
         if said.is_given(start, end) and text.is_free(start, end):
             ends = text.word(clause.end) == ";" or not said.news(end, sentence.end)
-            plain = end - start <= _SHORT_PHRASE and not text.marks.within("negation", *clause)
+            plain = end - start <= SHORT_PHRASE and not text.marks.within("negation", *clause)
             slot = Slot(said, start, end)
             # `Tell me more` is as short as a bare value, but has small words in it.
             bare = text.language.words.common.isdisjoint(text.words[start:end])
@@ -119,42 +113,3 @@ def _numbers(said: Statements) -> Iterator[Rival]:
             if not year and (is_digits(word) or mark.value != 1):
                 counted = topic.is_about(mark.end) or topic.is_about(at - 1)
                 yield Rival(at, mark.end, counted or Slot(said, at, mark.end).is_filled())
-
-
-def doubt_about(rival: Rival, values: Sequence[Value], said: Statements) -> str | None:
-    """Say why other words may still mean the registered value, if they may."""
-    from rapidfuzz.distance import Indel
-
-    if number := said.answer.numbers.get(rival.start):
-        numbers = (term.number for value in values for term in value.terms)
-        if any(one is not None and 0 < abs(one - number.value) <= _HALF for one in numbers):
-            return "it may be the registered number, rounded"
-    stated = _letters(said.text.words[rival.start : rival.end])
-    spelled = [_letters(value.text.words) for value in values]
-    scripts = _scripts(stated)
-    if scripts and all(_scripts(one) and scripts.isdisjoint(_scripts(one)) for one in spelled):
-        return "it is in another script than the registered value"
-    abroad = said.text.language.code != USUAL_LANGUAGE
-    for one in spelled if scripts else ():
-        inside = is_dense(stated[0]) and (stated in one or one in stated)
-        inside = inside or (len(one) > 2 and stated.endswith(one))  # houseboat, boat
-        exonym = abroad and stated.isascii() and stated[:1] == one[:1]
-        if inside or Indel.normalized_similarity(stated, one) >= (
-            _ALIKE_ABROAD if exonym else _ALIKE
-        ):
-            return "it resembles the registered value"
-    if all(value.shape == "phrase" for value in values):
-        if min(len(value.terms) for value in values) >= _SHORT_PHRASE:
-            return "it may say the registered value in other words"
-        if abroad:
-            return "it may be a translation of the registered value"
-    return None
-
-
-def _letters(words: list[str]) -> str:
-    return "".join(filter(str.isalnum, words))
-
-
-def _scripts(letters: str) -> set[str]:
-    described = (unicodedata.name(letter, "") for letter in set(letters) if letter.isalpha())
-    return {description.partition(" ")[0] for description in described}

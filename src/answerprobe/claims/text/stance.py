@@ -52,8 +52,7 @@ def own_marks(answer: Wording, tag: str, start: int, end: int, topic: Topic) -> 
 
     def is_own(mark: Mark) -> bool:
         written = text.written[mark.start]
-        opens = text.layout.sentence(mark.start).start == mark.start
-        in_title = written.istitle() and len(written) > 1 and not opens
+        in_title = written.istitle() and len(written) > 1 and not text.starts_sentence(mark.start)
         return not (in_title or topic.is_echo(mark.start, mark.end))
 
     return list(filter(is_own, text.marks.within(tag, start, end)))

@@ -147,5 +147,5 @@ class Statements:
             named = not self.answer.light.isdisjoint((end - 1, end))
             named = named or bool(text.marks.ending("titles", start))
             return not named and NAME_DOTS.isdisjoint(text.words[start:end])
-        opens = start == text.layout.sentence(start).start or text.word(start - 1) == ":"
+        opens = text.starts_statement(start)
         return end - start == 1 and bool(opens or text.setting("capital_nouns"))

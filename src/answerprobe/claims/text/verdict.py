@@ -6,6 +6,7 @@ from typing import NamedTuple
 from answerprobe.claims.reading.tokens import split
 from answerprobe.claims.text import rivals
 from answerprobe.claims.text.candidates import among_candidates, displaced_by
+from answerprobe.claims.text.doubts import doubt_about
 from answerprobe.claims.text.rivals import Rival
 from answerprobe.claims.text.search import find, values_of
 from answerprobe.claims.text.slots import Slot
@@ -131,7 +132,7 @@ class _Case:
         return self._right.isdisjoint(range(rival.start, rival.end))
 
     def _wrong(self, rival: Rival, reason: str) -> Decision:
-        doubt = rivals.doubt_about(rival, self._values, self._said)
+        doubt = doubt_about(rival, self._values, self._said)
         verdict: Verdict = "incorrect" if rival.firm and not doubt else "unverifiable"
         return Decision(rival.start, rival.end, verdict, doubt or reason)
 
