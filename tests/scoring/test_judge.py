@@ -1,4 +1,5 @@
 import json
+from unittest.mock import Mock
 
 import pytest
 from support.archives import everything_in, forge, payloads
@@ -13,6 +14,8 @@ from support.studies import (
     tickets,
     write_rows,
 )
+
+from answerprobe.scoring import workers
 
 OPEN = "Grown-ups hand over fourteen and a half of the common currency. The roof is of copper."
 PRICE = "fourteen and a half of the common currency"
@@ -56,6 +59,15 @@ def test_the_judge_decides_what_the_rules_leave_open(judged, provider):
     assert report(study)["assistants"][0]["asked"]["hits"] == 1
     command("verify", study)
     assert len(provider.requests) == 1
+
+
+def test_the_rules_read_a_judged_answer_once(judged, provider, monkeypatch):
+    provider.answer = replying(claim(PRICE, "correct"))
+    rules = Mock(wraps=workers.check_answer)
+    monkeypatch.setattr(workers, "check_answer", rules)
+
+    assert verdicts(judged(OPEN)) == [(PRICE, "correct", "judge")]
+    assert rules.call_count == 1
 
 
 def test_what_a_rule_decided_stands(judged, provider):

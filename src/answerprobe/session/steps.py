@@ -28,6 +28,7 @@ from answerprobe.registration import (
     restore_files,
 )
 from answerprobe.scoring import (
+    Ruled,
     brief,
     library_versions,
     rule_versions,
@@ -169,7 +170,8 @@ class Session:
         return ledger
 
     def _conclude(self, archive: Writer, ledger: Ledger) -> Run:
-        if for_judge := score_pending(archive, ledger):
+        waiting: Ruled = {}
+        if for_judge := score_pending(archive, ledger, waiting):
             errands = (
                 Errand(
                     callee=JUDGE,
@@ -181,7 +183,7 @@ class Session:
                 for state, text in for_judge
             )
             self._collector.collect(archive, ledger, errands, None)
-            score_pending(archive, ledger)
+            score_pending(archive, ledger, waiting)
         findings = archive_findings(archive, ledger)
         if self._control.stopping.is_set():
             raise KeyboardInterrupt
