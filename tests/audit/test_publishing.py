@@ -1,12 +1,13 @@
 import html
 import re
 import shlex
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 import time_machine
+from openpyxl import Workbook
 from redaction.samples import lines, marked, pdf_bytes
 from redaction.small_audit import PROMPT, bought, keep_private, small_audit
 from support.studies import command
@@ -234,6 +235,29 @@ def test_boxes_add_up_and_a_bad_one_costs_no_other_copy(audit, tmp_path):
     audit.redact("s.png", boxes="1,1,5,5")
     assert "Boxes: 1,1,5,5; 9,9,5,5<" in audit.redact("e3", boxes="9,9,5,5").read_text("utf-8")
     assert "Boxes: 2,2,5,5<" in audit.redact("e3", boxes="2,2,5,5", afresh=True).read_text("utf-8")
+
+
+def test_a_box_that_fails_leaves_no_copy_approved_without_it(audit, tmp_path, caplog):
+    marked().save(tmp_path / "s.png")
+    audit.add_evidence("ace.mug", tmp_path / "s.png")
+    audit.redact()
+    audit.approve()
+    assert caplog.messages == ["Approved with no box, and with no text that could be searched: e3"]
+
+    with pytest.raises(InputError, match="outside"):
+        audit.redact("still", boxes="0,0,500,5")
+
+    assert list(audit.findings().copies) == ["e1", "e2"]
+
+
+def test_a_time_that_a_spreadsheet_has_read_as_hours_is_refused(audit, tmp_path):
+    book = Workbook()
+    book.active.append(["file", "x", "y", "width", "height", "from"])
+    book.active.append(["e1", 0, 0, 9, 9, time(0, 5)])
+    book.save(tmp_path / "boxes.xlsx")
+
+    with pytest.raises(InputError, match=r"row 2: .* Give seconds"):
+        audit.redact(table=tmp_path / "boxes.xlsx")
 
 
 def test_a_changed_original_gets_no_copy(audit):

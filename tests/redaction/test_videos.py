@@ -5,6 +5,7 @@ import pytest
 from redaction.samples import brightest, ffmpeg, frames, marked, require_ffmpeg, shows_red
 
 from answerprobe.errors import InputError
+from answerprobe.shopping.redaction import box_from, views_of
 
 BOX, INSIDE = "8,18,34,14", (10, 20, 40, 30)
 
@@ -109,3 +110,13 @@ def test_a_broken_video_and_a_missing_ffmpeg_are_named(copy_of, monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(InputError, match="Install ffmpeg"):
         copy_of(b"\0\0\0\x18ftypmp42 cut off")
+
+
+def test_the_contact_sheet_shows_the_moments_around_a_timed_box(film, copy_of):
+    box = f"{BOX} from 0.8 to 1.2"
+
+    views = views_of(copy_of(film("film.mp4", ""), box).path, [box_from(box)])
+
+    seen = {float(view.label.rpartition(":")[2]): shows_red(view.picture) for view in views}
+    assert {0.5, 1.0, 1.5} <= seen.keys()
+    assert seen == {at: not 0.7 <= at <= 1.3 for at in seen}

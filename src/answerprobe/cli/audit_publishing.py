@@ -72,10 +72,12 @@ def approve(study: Path, evidence: tuple[str, ...], everything: bool, withdraw: 
     audit = loaded(study)
     changed = audit.approve(*evidence, withdraw=withdraw)
     found = audit.findings()
-    lacking = sum(each.id not in found.copies for run in found.runs for each in run.evidence)
+    lacking = [
+        each.id for run in found.runs for each in run.evidence if each.id not in found.copies
+    ]
     done = "Withdrawn" if withdraw else "Approved"
     write([f"{done}: {', '.join(changed) or 'nothing new'}\n"])
-    say(f"No approved copy yet: {counted(lacking, 'file')}." if lacking else "Every file has one.")
+    say(f"No approved copy yet: {', '.join(lacking)}" if lacking else "All is approved.")
 
 
 @click.command()
@@ -145,7 +147,7 @@ def reply(study: Path, company: str, file: Path, redact: bool, replace: bool) ->
     try:
         text = plain_text(file)
     except InputError as error:
-        raise InputError(f"{file}: {error}. Save the reply's words as plain text.") from None
+        raise InputError(f"{file}: {error}. A reply is recorded as plain text.") from None
     removed = loaded(study).reply(company, text, redact=redact, replace=replace)
     taken = f" Private matter was taken out in {counted(removed, 'place')}." * bool(removed)
     write([f"Recorded.{taken}\n"])

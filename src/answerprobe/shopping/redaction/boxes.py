@@ -86,7 +86,7 @@ def box_in(cells: Mapping[str, str], place: str) -> Box:
         start, end = _seconds("from", cells["from"]), _seconds("to", cells["to"])
         if not (width and height):
             raise ValueError("has no width or no height, and so covers nothing")
-        if cells["page"] and not re.fullmatch(r"0*[1-9]\d{0,5}", cells["page"]):
+        if cells["page"] and not re.fullmatch(r"0*[1-9]\d{0,3}(\.0{1,2})?", cells["page"]):
             raise ValueError("page: must be a whole number, counted from 1")
         if end is not None and end <= (start or 0):
             raise ValueError("to: must be later than from")
@@ -98,7 +98,7 @@ def box_in(cells: Mapping[str, str], place: str) -> Box:
         y=top,
         width=math.ceil(x + width) - left,
         height=math.ceil(y + height) - top,
-        page=int(cells["page"]) if cells["page"] else None,
+        page=int(Decimal(cells["page"])) if cells["page"] else None,
         start=start,
         end=end,
     )

@@ -1,6 +1,5 @@
 """Copy an image: upright, opaque, and made of its pixels alone."""
 
-import struct
 import warnings
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -13,7 +12,6 @@ from answerprobe.shopping.redaction.boxes import Box, require_in_extent
 from answerprobe.shopping.redaction.pixels import MOST_MEGAPIXELS, MOST_PAGES, View, burn, write_pdf
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "TIFF", "BMP", "AVIF")
-_DAMAGED = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error)
 _TOO_LARGE = (
     f"has more than the limit of {MOST_MEGAPIXELS} megapixels in all, or of {MOST_PAGES} frames"
 )
@@ -30,8 +28,12 @@ def copy(source: Path, target: Path, boxes: Sequence[Box]) -> Path:
             animated = len(frames) > 1 and image.format != "TIFF"
     except Image.DecompressionBombError:
         raise InputError(_TOO_LARGE) from None
-    except _DAMAGED:
+    except InputError:
+        raise
+    except Exception:  # a damaged file makes Pillow's decoders raise nearly anything
         raise InputError("is a damaged image, or HEIC. Save it as PNG or JPEG") from None
+    if animated and len({frame.size for frame in frames}) > 1:
+        raise InputError("is a damaged animation: its frames differ in size")
     times = [each / 1000 for each in accumulate(milliseconds, initial=0)]
     require_in_extent(boxes, pages=len(frames), seconds=times[-1] if animated else None)
     for at, frame in enumerate(frames):

@@ -1,8 +1,10 @@
 """Make redacted copies of an audit's evidence, and approve them for publishing."""
 
 import hashlib
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,6 +23,7 @@ from answerprobe.tables import read_table
 from answerprobe.terminal import counted
 
 _PREVIEW_WIDTH = 1000
+_NO_WORDS = sha256(b"")
 _COLUMNS = ("file", *CORNER_AND_SIZE, "page", "from", "to")
 
 Wanted = Mapping[str, Sequence[Box]]
@@ -65,17 +68,24 @@ def wanted_of(
     if boxes and not names:
         raise InputError("Name the evidence that the boxes are for, by its id, kind or file name.")
     ids = [id for name in names for id in ids_named(books, name)] if names else books.exhibits
-    wanted = defaultdict(list, {id: [*boxes] for id in ids})
-    mistakes = Mistakes()
-    for row in read_table(table, _COLUMNS, _COLUMNS[:5]).rows if table else ():
+    tabled = _boxes_in(books, table) if table else {}
+    return {id: [*boxes, *tabled.get(id, ())] for id in ids}
+
+
+def _boxes_in(books: AuditBooks, table: Path) -> Wanted:
+    boxes, mistakes = defaultdict(list), Mistakes()
+    ids_of = cache(partial(ids_named, books, folder=table.parent))
+    for row in read_table(table, _COLUMNS, _COLUMNS[:5]).rows:
         try:
+            if any(cell.type == "time" for cell in row.cells.values()):
+                raise InputError("a spreadsheet takes 1:05 for an hour and 5 minutes. Give seconds")
             box = box_in({name: row.text(name) for name in _COLUMNS}, "box")
-            for id in ids_named(books, row.text("file"), Path(str(table)).parent):
-                wanted[id] += [box] * (id in ids)
+            for id in ids_of(row.text("file")):
+                boxes[id].append(box)
         except InputError as error:
             mistakes.add(row.place, None, str(error))
     mistakes.raise_any(str(table), ", so no copy was made")
-    return {id: wanted[id] for id in ids}
+    return boxes
 
 
 def make_copies(
@@ -91,13 +101,15 @@ def make_copies(
         is_due = afresh or id in stale or not earlier or boxes != earlier.boxes
         if earlier and not is_due and books.evidence.has(earlier.file):
             continue
+        # A copy is made again because the last one shows too much, even if this one fails.
+        if id in desk.approved:
+            books.append(list(_withdrawals(books, [id])))
         try:
             made = _copy(books, id, boxes, sought[books.exhibits[id].kind == "prompt"])
         except (InputError, ArchiveError) as error:
             faults.append(f"{title_of(books, id)}: {str(error).rstrip('.')}.")
             continue
-        # A copy is made again because the last one showed too much.
-        books.append([made, *_withdrawals(books, [id])])
+        books.append([made])
         say(f"{title_of(books, id)}: {_done(desk.copies[id])}")
     return faults
 
@@ -163,6 +175,9 @@ def approve(books: AuditBooks, names: Sequence[str], withdraw: bool) -> list[str
     copies = [desk.copies[id] for id in ids]
     for fault in books.evidence.faults(copy.file for copy in copies):
         raise ArchiveError(f"{fault} Make it again with `answerprobe audit redact --afresh`.")
+    if bare := [c.evidence for c in copies if not c.boxes and c.words == _NO_WORDS]:
+        warning = "Approved with no box, and with no text that could be searched: %s"
+        logging.getLogger("answerprobe").warning(warning, ", ".join(bare))
     books.append(
         [Approval(evidence=c.evidence, file=c.file, preview=c.preview).draft() for c in copies]
     )
@@ -182,6 +197,6 @@ def title_of(books: AuditBooks, id: str) -> str:
 def _done(copy: Redaction) -> str:
     boxes = f"{len(copy.boxes)} box{'es' * (len(copy.boxes) != 1)}"
     found = f"private matter taken out in {counted(copy.found, 'place')}"
-    if copy.medium == "pdf" and copy.words != sha256(b""):
+    if copy.medium == "pdf" and copy.words != _NO_WORDS:
         return f"{boxes}, and {found}."
     return f"{found}." if copy.medium == "text" else f"{boxes}; no text in it could be searched."

@@ -108,7 +108,7 @@ def record_sending(books: AuditBooks, name: str, day: date | None) -> datetime:
     day = window.day_of(day) if isinstance(day, datetime) else day or today
     runs = [run for run in books.runs() if run.agent.id in company.agents and run.attempts]
     if not runs:
-        raise InputError(f"{company.name} has no results yet, and so no packet.")
+        raise InputError(f"{company.name} has no results yet, so there is nothing to reply to.")
     last = max((r.result.day for r in runs if r.result and r.result.day), default=window.start)
     if not min(last, today) <= day <= today:
         raise InputError(
