@@ -20,6 +20,8 @@ _MOST_HOURS = 4
 _LONGEST_SIDE = 8192
 _SLOWEST, _FASTEST = 10, 30
 _MOMENTS = 8
+_AT_ONCE = 3
+"""Each moment of one call to ffmpeg has a decoder of its own, with its memory."""
 # Playlists, and other formats that name further files or addresses, are not among these.
 _ONE_FILE = "-protocol_whitelist file -format_whitelist mov,matroska,avi,mpegts"
 _BARE = (
@@ -73,7 +75,7 @@ def views(path: Path, boxes: Sequence[Box]) -> Iterator[View]:
         moments |= {start - 3 * step, (start + min(end, last)) / 2, end + 3 * step}
     others = sorted({round(at, 1) for at in moments if 0 <= round(at, 1) < last})
     # The end is taken alone, since it is often all that is wanted.
-    for batch in ([last], *(others[n : n + _MOMENTS] for n in range(0, len(others), _MOMENTS))):
+    for batch in ([last], *(others[n : n + _AT_ONCE] for n in range(0, len(others), _AT_ONCE))):
         for at, frame in zip(batch, _frames_at(path, batch, shown), strict=False):
             yield View(f"at {at // 60:.0f}:{at % 60:04.1f}", frame, frame.size)
 
