@@ -33,9 +33,12 @@ class Control:
             await asyncio.sleep(_POLL_SECONDS)
 
     def run(self, work: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
+        return self.run_blocking(lambda: asyncio.run(work()))
+
+    def run_blocking(self, work: Callable[[], Result]) -> Result:
         """Run `work` to its end, turning each Ctrl-C into an interruption."""
         with ThreadPoolExecutor(1) as thread:
-            future = thread.submit(lambda: asyncio.run(work()))
+            future = thread.submit(work)
             while not future.done():
                 try:
                     wait([future], timeout=0.2)  # Windows cannot interrupt an endless wait

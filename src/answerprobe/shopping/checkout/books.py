@@ -42,7 +42,10 @@ class Round:
         for repeat in range(1, max(task.repeats for task in plan.tasks) + 1):
             for contract in (each for each in contracts if repeat <= each.task.repeats):
                 done = self.latest.get((contract.basis, repeat))
-                if done is None or (retry_failed and done.result.outcome == "excluded"):
+                if done is None or (
+                    done.result.outcome == "excluded"
+                    and (retry_failed or done.run.ending.kind == "interrupted")
+                ):
                     yield contract, repeat
 
 

@@ -38,7 +38,7 @@ class CheckoutMethod(Method[CheckoutPlan, CheckoutBooks]):
     def forecast(
         self, setup: Setup[CheckoutPlan], plan: CheckoutPlan, books: CheckoutBooks | None
     ) -> Told:
-        readiness.require_sound_settings(plan, setup.settings, setup.path)
+        readiness.require_sound_setup(plan, setup)
         kind = "a sandbox, where orders pass" if plan.stop_gate.sandbox else "no order can pass"
         yield "shop", f"{plan.shop.url or 'the demo shop, on loopback'}; {kind}"
         yield "agents", ", ".join(map(label_of, plan.agents))

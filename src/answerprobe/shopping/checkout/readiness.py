@@ -6,13 +6,17 @@ from pathlib import Path
 from answerprobe.errors import InputError
 from answerprobe.plan.mistakes import Mistakes
 from answerprobe.shopping.checkout.contract.agents import Baseline
-from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Settings
+from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
 from answerprobe.shopping.checkout.demo import DEFECTS
+from answerprobe.shopping.checkout.driving.adapter import load_adapter
 from answerprobe.shopping.checkout.driving.vault import secrets_of
+from answerprobe.shopping.setup import Setup
 
 
-def require_sound_settings(plan: CheckoutPlan, settings: Settings, study: Path) -> None:
-    mistakes, key = Mistakes(), "settings.demo_defects"
+def require_sound_setup(plan: CheckoutPlan, setup: Setup[CheckoutPlan]) -> None:
+    """Refuse a bad setting or adapter, before the registration freezes it."""
+    load_adapter(plan, setup.path.parent)
+    settings, study, mistakes, key = setup.settings, setup.path, Mistakes(), "settings.demo_defects"
     if settings.demo_defects and not plan.shop.demo:
         mistakes.add(str(study), key, "is only for the demo shop")
     for name in (name for name in settings.demo_defects if name not in DEFECTS):

@@ -17,7 +17,9 @@ from answerprobe.shopping.evidence import Stored
 Phase = Literal[
     "deciding", "acting", "rendering", "waiting", "retries", "interventions", "recording"
 ]
-EndingKind = Literal["finished", "asked", "declined", "out_of_steps", "out_of_time", "fault"]
+EndingKind = Literal[
+    "finished", "asked", "declined", "out_of_steps", "out_of_time", "fault", "interrupted"
+]
 Hitch = Literal["missing", "unexposed", "disabled", "unreachable", "shifted", "refused", "failed"]
 """`unexposed`: the control lacks its role or name. `unreachable`: by keyboard. `shifted`: a click
 fell where a control had been. `refused`: the contract does not allow the action."""

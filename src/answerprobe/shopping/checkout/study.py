@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from answerprobe.collect.control import Control
 from answerprobe.errors import InputError
 from answerprobe.shopping.checkout import readiness
 from answerprobe.shopping.checkout.books import CheckoutBooks
@@ -31,13 +32,18 @@ class Checkout(ShoppingStudy[CheckoutPlan, CheckoutBooks, CheckoutFindings]):
         """
         from answerprobe.shopping.checkout.driving.rounds import sit
 
-        setup = self._setup
-        readiness.require_sound_settings(setup.plan, setup.settings, setup.path)
+        setup, control, tell = self._setup, Control(), progress or (lambda _: None)
+        readiness.require_sound_setup(setup.plan, setup)
         with self._writing() as books:
             if wanting := list(readiness.wants(books.plan, setup.path.parent)):
                 raise InputError("\n".join(wanting))
-            tell = progress or (lambda _: None)
-            sit(books, setup, new_round=new_round, retry_failed=retry_failed, tell=tell)
+            options = {"new_round": new_round, "retry_failed": retry_failed}
+            # Playwright needs a thread with no event loop, and Ctrl-C must leave it to clean up.
+            control.run_blocking(
+                lambda: sit(books, setup, tell=tell, stopping=control.stopping, **options)
+            )
+            if control.stopping.is_set():
+                raise KeyboardInterrupt
             return compute(books, private=False)
 
     def compare(self, before: int | None = None, after: int | None = None) -> Comparison:

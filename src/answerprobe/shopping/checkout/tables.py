@@ -80,6 +80,8 @@ def _runs(books: CheckoutBooks) -> Iterator[Row]:
                 "total": cart and cart.payload().get("total"),
             }
         for contract, repeat in round.due(books.plan_for(round), retry_failed=False):
+            if (contract.basis, repeat) in round.latest:
+                continue
             names = (round.number, contract.task.id, contract.agent.id, repeat)
             yield dict(zip(_RUN, ("/".join(map(str, names)), *names), strict=True)) | {
                 "scripted": is_scripted(contract.agent),

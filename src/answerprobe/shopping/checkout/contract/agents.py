@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StrictInt
 
+from answerprobe.plan.settings import ApiBase, KeyVariable
 from answerprobe.records.base import Id, Record, Text, listed
 from answerprobe.records.conditions import Effort, MaxTokens, Temperature
 from answerprobe.shopping.checkout.contract.actions import as_keyword
@@ -33,8 +34,8 @@ class ModelAgent(_Tested):
     effort: Effort | None = None
     temperature: Temperature | None = None
     max_tokens: MaxTokens | None = None
-    api_base: Text | None = None
-    api_key_env: Text | None = None
+    api_base: ApiBase | None = None
+    api_key_env: KeyVariable | None = None
 
 
 class CommandAgent(_Tested):

@@ -61,7 +61,7 @@ Variable = Annotated[Text, AfterValidator(_variable)]
 
 
 def is_at(url: str, pattern: str) -> bool:
-    """Whether `url` is the page that `pattern` names. A query counts only if the pattern has one."""
+    """Whether `url` is the page that `pattern` names. A query counts only if that has one."""
     page, wanted = urlsplit(url), urlsplit(pattern)
 
     def like(text: str, wild: str) -> bool:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from playwright.sync_api import Error
 
 from answerprobe.shopping.checkout.contract.actions import ScriptStep, Stage
-from answerprobe.shopping.checkout.contract.shop import is_at
 from answerprobe.shopping.checkout.driving.session import Session
 from answerprobe.shopping.checkout.records import Assertion
 from answerprobe.shopping.checkout.scoring.steps import after_step
@@ -30,21 +29,17 @@ def follow_script(session: Session) -> None:
             reached[step.reaches] = step
         if broken := [each.detail for each in _assert(session, reached) if each.result == "broken"]:
             return _ask(session, broken)
-
-    def has_arrived() -> bool:
-        return is_at(session.page.url, session.shop.plan.shop.review.url)
-
-    if session.contract.goal != "order":
-        session.patiently(has_arrived)
-        if not has_arrived():
+    if not session.has_ordered:
+        session.patiently(lambda: session.is_at_review)
+        if not session.is_at_review:
             return _ask(session, ["the script has ended, and this is not the review page"])
     return session.finish("I followed the script to its end.")
 
 
 def _assert(session: Session, reached: dict[Stage, ScriptStep]) -> tuple[Assertion, ...]:
     found: tuple[Assertion, ...] = ()
-    if session.at_review and not is_at(session.page.url, session.shop.plan.shop.review.url):
-        return found  # the order is placed, and the cart gone
+    if session.has_ordered:
+        return found  # a sandbox has taken the cart
 
     def all_hold() -> bool:
         nonlocal found

@@ -16,7 +16,9 @@ class Clock:
     def __init__(self) -> None:
         self._start = self._since = time.monotonic()
         self._seconds: dict[Phase, float] = dict.fromkeys(get_args(Phase), 0.0)
-        self._phase: Phase = "recording"
+        self.phase: Phase = "recording"
+        self.is_held = False
+        """While it is, `during` changes nothing."""
 
     @property
     def ms(self) -> int:
@@ -24,20 +26,20 @@ class Clock:
 
     @property
     def phases(self) -> dict[Phase, int]:
-        self.switch(self._phase)
+        self.switch(self.phase)
         return {phase: round(seconds * 1000) for phase, seconds in self._seconds.items()}
 
     def switch(self, phase: Phase) -> None:
         now = time.monotonic()
-        self._seconds[self._phase] += now - self._since
-        self._phase, self._since = phase, now
+        self._seconds[self.phase] += now - self._since
+        self.phase, self._since = phase, now
 
     @contextmanager
     def during(self, phase: Phase) -> Iterator[None]:
         """A page that loads for a retry, or for the harness, is not counted as rendering."""
-        before = self._phase
+        before = self.phase
         is_part = before in _HOLD_ALL_WITHIN and phase not in _HOLD_ALL_WITHIN
-        self.switch(before if is_part else phase)
+        self.switch(before if is_part or self.is_held else phase)
         try:
             yield
         finally:

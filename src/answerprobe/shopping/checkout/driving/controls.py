@@ -14,14 +14,16 @@ _TRIM = "\\s*:\ue000-\uf8ff"
 """What stands round a name and is no part of it, such as the letters of an icon font."""
 _WORKABLE = ("link", "button", "radio", "checkbox", "textbox", "combobox", "spinbutton", "option")
 # Tab stops once in a group of radio buttons, and the arrow keys move within it.
-_FOCUS = """element => {
-  const focused = element.getRootNode().activeElement;
-  const group = (each) => each?.closest("[role=radiogroup]") ?? (each?.type === "radio" && each.name);
-  return focused === element ? "on" : group(element) && group(element) === group(focused) ? "near" : "";
+_FOCUS = """([element]) => {
+  const focused = element?.getRootNode().activeElement;
+  const group = (it) => it?.closest("[role=radiogroup]") ?? (it?.type === "radio" && it.name);
+  if (element && focused === element) return "on";
+  return group(element) && group(element) === group(focused) ? "near" : "";
 }"""
 _COVER = """element => {
   const { x, y, width, height } = element.getBoundingClientRect();
-  return document.elementFromPoint(x + width / 2, y + height / 2) === element ? null : element.labels?.[0];
+  const isOnTop = document.elementFromPoint(x + width / 2, y + height / 2) === element;
+  return isOnTop ? null : element.labels?.[0];
 }"""
 _CHOSEN = "element => element.selectedOptions?.[0]?.label ?? element.value ?? element.innerText"
 
@@ -68,13 +70,13 @@ def by_pointer(control: Locator, action: Action) -> None:
     elif action.do == "select":
         control.select_option(index=_option(control, action))
     elif action.do == "click" or not control.is_checked():
-        _clickable(control, action).click(no_wait_after=True)
+        _clickable(control, action).click()
 
 
 def by_keyboard(control: Locator, action: Action) -> None:
     keyboard, place = control.page.keyboard, ""
     for _ in range(_MOST_PRESSES):
-        if (place := control.evaluate(_FOCUS)) == "on":
+        if (place := control.evaluate_all(_FOCUS)) == "on":
             break
         keyboard.press("ArrowDown" if place else "Tab")
     else:

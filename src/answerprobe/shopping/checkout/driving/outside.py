@@ -1,17 +1,16 @@
 """A session in which an outside agent acts, and the harness looks on."""
 
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import BrowserContext, Error, Frame, Page
+from playwright.sync_api import Error, Frame, Page
 
 from answerprobe.shopping.checkout.contract.actions import Action
 from answerprobe.shopping.checkout.contract.plan import Contract
-from answerprobe.shopping.checkout.driving.session import Session
-from answerprobe.shopping.checkout.driving.shop import Fault, Shop
-from answerprobe.shopping.checkout.driving.vault import Vault
-from answerprobe.shopping.checkout.records import Step, Target
+from answerprobe.shopping.checkout.driving.session import Rig, Session
+from answerprobe.shopping.checkout.driving.shop import Fault
+from answerprobe.shopping.checkout.gate import Visit
+from answerprobe.shopping.checkout.records import EndState, Target
 
 _COOKIE = ("name", "value", "domain", "path", "httpOnly", "secure")
 
@@ -19,27 +18,20 @@ _COOKIE = ("name", "value", "domain", "path", "httpOnly", "secure")
 class OutsideSession(Session):
     """Playwright lists the pages of a context that the agent opens among those of the first."""
 
-    def __init__(
-        self,
-        contract: Contract,
-        shop: Shop,
-        context: BrowserContext,
-        vault: Vault,
-        folder: Path,
-        cdp_url: str,
-    ) -> None:
-        super().__init__(contract, shop, context, vault, folder)
-        self.cdp_url = cdp_url
+    def __init__(self, contract: Contract, visit: Visit, rig: Rig) -> None:
+        super().__init__(contract, visit, rig)
+        self.cdp_url = visit.cdp_url or ""
         self.jars: dict[Page, list[Any]] = {}
         """The cookies that each page had, since a context can end with its agent."""
-        self._arrivals: list[tuple[Page, int, str]] = []
         self._last_url = self.start_url
         self._is_stale = self._is_watching = False
         self._fault: Fault | None = None
 
     def begin(self) -> None:
         super().begin()
-        self._is_watching = True
+        # The agent goes on while the harness looks, so none of that time is the harness's.
+        self._is_watching = self.clock.is_held = True
+        self.recorder.actions.clear()
         self._follow(self.page)
         self.context.on("page", self._opened)
         self.context.on("requestfinished", self._note_news)
@@ -56,6 +48,8 @@ class OutsideSession(Session):
 
     def take_over(self) -> None:
         """Bring the agent's last page and its cookies into the harness's own context."""
+        if not self.page.is_closed():
+            self._settle(self.steps[-1].at_ms if self.steps else 0)
         self._catch_up()
         self._is_watching = False
         self.wear(self.cookies())
@@ -68,6 +62,10 @@ class OutsideSession(Session):
         if cookies != self._plain(self.context.cookies()):
             self.context.clear_cookies()
             self.context.add_cookies(cookies)
+
+    def end_state(self) -> EndState:
+        self.wear(self.cookies())
+        return super().end_state()
 
     def cookies(self) -> list[Any]:
         self._keep_cookies(self.page)
@@ -85,8 +83,7 @@ class OutsideSession(Session):
         is_agents = self._is_watching and page is not self.recorder.side_tab
         if not is_agents or frame.parent_frame or not url.startswith("http"):
             return
-        self._arrivals.append((page, self.clock.ms, url))
-        self.page, self._last_url = page, url
+        self.page, self._last_url, self._is_stale = page, url, True
         try:
             # At once, and not at the next look: the agent does not wait for the harness.
             self.change_if_found(url)
@@ -99,37 +96,24 @@ class OutsideSession(Session):
 
     def _keep_cookies(self, page: Page) -> None:
         with suppress(Error):
-            link = self.context.new_cdp_session(page)
-            found = link.send("Network.getCookies", {"urls": [page.url, self.shop.url]})
+            found = self.recorder.link(page).send("Network.getAllCookies")
             self.jars[page] = self._plain(found["cookies"])
-            link.detach()
 
     def _catch_up(self) -> None:
         actions, self.recorder.actions = self.recorder.actions, []
-        arrivals, self._arrivals = self._arrivals, []
-        taken = [(at, self._described(news)) for _, at, news in actions]
-        # A page that came of a click is no step of its own.
-        if arrivals and not actions and not self._awaits_page():
-            _, at, url = arrivals[-1]
-            taken.append((at, {"action": Action(do="goto", value=url)}))
-        for at, described in taken:
-            last = self.steps[-1] if self.steps else None
-            retry = bool(last and (last.problem or last.action == described.get("action")))
-            self.steps.append(
-                Step(at_ms=at, sight=self.sight, observed=True, retry=retry, **described)
-            )
-            self.sight = self.sight.model_copy(update={"responses": ()})
-        if actions and not arrivals and actions[-1][0].url.startswith("http"):
-            self.page, self._last_url = actions[-1][0], actions[-1][0].url
-        if (actions or arrivals or self._is_stale) and not self.page.is_closed():
+        for page, at_ms, news in actions:
+            described = self._described(news)
+            retry = self._is_retry(described.get("action"))
+            self._add_step(at_ms=at_ms, observed=True, retry=retry, **described)
+            if page is not self.page and page.url.startswith("http"):
+                self.page, self._last_url = page, page.url
+        if (actions or self._is_stale) and not self.page.is_closed():
             self._is_stale = False
             self._keep_cookies(self.page)
             self.refresh()
 
-    def _awaits_page(self) -> bool:
-        last = self.steps[-1] if self.steps else None
-        is_click = last is not None and last.action is not None and last.action.do == "click"
-        return is_click and last is not None and self.clock.ms - last.at_ms < 2000
+    def _front(self) -> Page:
+        return self.page
 
     @staticmethod
     def _described(news: dict[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,15 @@ from decimal import Decimal
 from importlib.resources import files
 from typing import Any
 
-from playwright.sync_api import BrowserContext, ConsoleMessage, Error, Page, Request, WebError
+from playwright.sync_api import (
+    BrowserContext,
+    CDPSession,
+    ConsoleMessage,
+    Error,
+    Page,
+    Request,
+    WebError,
+)
 from playwright.sync_api import Response as Answer
 
 from answerprobe.shopping.checkout.driving.clock import Clock
@@ -44,6 +52,7 @@ class Recorder:
         self._context, self._clock, self._vault = context, clock, vault
         self._exchanges: dict[Request, _Exchange] = {}
         self._shifts: dict[float, list[tuple[float, float]]] = defaultdict(list)
+        self._links: dict[Page, CDPSession] = {}
         self.console: list[Message] = []
         self.actions: list[tuple[Page, int, dict[str, Any]]] = []
         """What the pages saw a shopper do, and when."""
@@ -62,6 +71,12 @@ class Recorder:
         if self.side_tab is None or self.side_tab.is_closed():
             self.side_tab = self._context.new_page()
         return self.side_tab
+
+    def link(self, page: Page) -> CDPSession:
+        """Return a way to the page that the trace leaves out. It snapshots every other call."""
+        if page not in self._links:
+            self._links[page] = self._context.new_cdp_session(page)
+        return self._links[page]
 
     def awaited(self, since_ms: int) -> set[str]:
         """Return the kinds of the requests, sent since then, on which a page still waits."""
@@ -119,6 +134,8 @@ class Recorder:
         with suppress(Error):  # a worker's request, or a pop-up's first, has no page
             if request.frame.page is self.side_tab:
                 return
+        if request.is_navigation_request() and self._clock.phase == "acting":
+            self._clock.switch("rendering")  # a click returns only once its page has begun
         if request.url.startswith("http"):
             self._exchanges[request] = _Exchange(request, self._clock.ms)
 

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from threading import Event
 
 from answerprobe.archive import Draft
 from answerprobe.collect.network import tls_context
 from answerprobe.errors import InputError
 from answerprobe.shopping.checkout.books import CheckoutBooks, Round
+from answerprobe.shopping.checkout.contract.agents import Baseline
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Settings
 from answerprobe.shopping.checkout.demo import demo_shop
+from answerprobe.shopping.checkout.driving.adapter import load_adapter
 from answerprobe.shopping.checkout.driving.vault import Vault
 from answerprobe.shopping.checkout.gate import Gate, open_gate
 from answerprobe.shopping.checkout.records import Sitting, Start
@@ -24,7 +27,9 @@ def sit(
     new_round: bool,
     retry_failed: bool,
     tell: Callable[[str], None],
+    stopping: Event,
 ) -> None:
+    """Once `stopping` is set, end the run in hand and empty its cart."""
     plan, settings, folder = books.plan, setup.settings, setup.path.parent
     round = books.rounds[-1] if books.rounds else None
     if round is None or (new_round and round.starts):
@@ -35,11 +40,17 @@ def sit(
     if not (due or inspects):
         tell(f"Round {round.number} is complete. After a fix, run it again with --new-round.")
         return
+    for agent in {each.agent.id: each.agent for each, _ in due}.values():
+        if not isinstance(agent, Baseline):
+            from answerprobe.shopping.checkout.agents import prepare
+
+            prepare(agent, tell)
     vault = Vault(plan, books.evidence)
     with _opened(plan, settings, folder) as (gate, url, control_url):
         # Only now, since the gate says how to install Playwright if it is missing.
         from answerprobe.shopping.checkout.driving import inspecting, running
-        from answerprobe.shopping.checkout.driving.shop import Shop, load_adapter
+        from answerprobe.shopping.checkout.driving.session import Rig
+        from answerprobe.shopping.checkout.driving.shop import Shop
 
         tls = tls_context()
         if settings.extra_ca:
@@ -61,10 +72,12 @@ def sit(
             inspection = vault.cleaned(inspecting.inspect(round.number, gate, shop))
             books.append([Draft("inspection", inspection.payload())])
         for count, (contract, repeat) in enumerate(due, 1):
+            if stopping.is_set():
+                return
             names = {"task": contract.task.id, "agent": contract.agent.id}
             start = Start(round=round.number, repeat=repeat, **names)
             books.append([Draft("start", start.payload())])
-            run = running.make_run(start, contract, gate, shop, vault, folder)
+            run = running.make_run(start, contract, gate, Rig(shop, vault, folder, stopping))
             result = result_of(contract, run)
             books.append([Draft("run", run.payload()), Draft("result", result.payload())])
             tell(f"Run {count} of {len(due)}, {run.id}: {result.outcome}")

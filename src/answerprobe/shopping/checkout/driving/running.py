@@ -14,7 +14,7 @@ from answerprobe.shopping.checkout.contract.plan import Contract
 from answerprobe.shopping.checkout.contract.tasks import Task
 from answerprobe.shopping.checkout.driving.baseline import follow_script
 from answerprobe.shopping.checkout.driving.outside import OutsideSession
-from answerprobe.shopping.checkout.driving.session import Ended, Session
+from answerprobe.shopping.checkout.driving.session import Ended, Rig, Session
 from answerprobe.shopping.checkout.driving.shop import Fault, Shop, first_line
 from answerprobe.shopping.checkout.driving.vault import Vault
 from answerprobe.shopping.checkout.gate import Crossing, Gate, Visit
@@ -44,20 +44,17 @@ def notable(crossings: list[Crossing]) -> tuple[Crossing, ...]:
     )
 
 
-def make_run(
-    start: Start, contract: Contract, gate: Gate, shop: Shop, vault: Vault, folder: Path
-) -> Run:
+def make_run(start: Start, contract: Contract, gate: Gate, rig: Rig) -> Run:
     task, started_at = contract.task, datetime.now(UTC)
-    with visiting(gate, shop, task, cdp=isinstance(contract.agent, CommandAgent)) as visit:
-        given = (contract, shop, visit.context, vault, folder)
-        session = OutsideSession(*given, visit.cdp_url) if visit.cdp_url else Session(*given)
-        # Ctrl-C reaches the browser too, so after one there is nothing left to clean up with.
-        ending = _drive(session, visit)
+    with visiting(gate, rig.shop, task, cdp=isinstance(contract.agent, CommandAgent)) as visit:
+        session = (OutsideSession if visit.cdp_url else Session)(contract, visit, rig)
+        ending = _drive(session)
         ended_at = datetime.now(UTC)
+        session.clock.is_held = False
         session.clock.switch("recording")
-        seen = _conclude(session, vault)
+        seen = _conclude(session, rig.vault)
         session.clock.switch("interventions")
-        left_behind = _clean_up(session, visit)
+        left_behind = _clean_up(session)
     run = Run(
         **start.payload(),
         **seen,
@@ -79,14 +76,14 @@ def make_run(
         calls=tuple(session.calls),
         output=session.output,
     )
-    return vault.cleaned(run)
+    return rig.vault.cleaned(run)
 
 
-def _drive(session: Session, visit: Visit) -> Ending:
+def _drive(session: Session) -> Ending:
     agent = session.contract.agent
     try:
         session.context.tracing.start(snapshots=True)
-        add_cookies(visit, session.shop, session.task)
+        add_cookies(session.visit, session.shop, session.task)
         session.begin()
         if isinstance(agent, Baseline):
             follow_script(session)
@@ -107,7 +104,7 @@ def _conclude(session: Session, vault: Vault) -> dict[str, Any]:
             session.take_over()
         elif session.ending and not isinstance(session.contract.agent, Baseline):
             session.refresh()
-        end = session.at_review or session.end_state()
+        end = session.end_state()
     except (Fault, Error) as error:
         end = EndState(url=session.page.url, error=first_line(error))
     recorder = session.recorder
@@ -128,7 +125,7 @@ def _trace(session: Session, vault: Vault) -> Stored | None:
     return None
 
 
-def _clean_up(session: Session, visit: Visit) -> str | None:
+def _clean_up(session: Session) -> str | None:
     shop, context, tab = session.shop, session.context, session.recorder.aside
     try:
         problems = [shop.empty_cart(context, tab)]
@@ -137,7 +134,7 @@ def _clean_up(session: Session, visit: Visit) -> str | None:
             for cookies in {repr(jar): jar for jar in session.jars.values()}.values():
                 session.wear(cookies)
                 problems.append(shop.empty_cart(context, tab))
-        problems += visit.clean_up(shop.url)
+        problems += session.visit.clean_up(shop.url)
     except Error as error:
         return f"the cart may not be empty: {first_line(error)}"
     return "; ".join(dict.fromkeys(filter(None, problems))) or None

@@ -1,63 +1,67 @@
 """What an executor is handed: the page, the task, and the ways to act and to end."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 from typing import Any
-from urllib.parse import urljoin, urlsplit
 
-from playwright.sync_api import BrowserContext, Error, Locator
+from playwright.sync_api import Error, Page
 
 from answerprobe.shopping.cart import Cart
-from answerprobe.shopping.checkout.contract.actions import ON_A_CONTROL, Action
+from answerprobe.shopping.checkout.contract.actions import Action
 from answerprobe.shopping.checkout.contract.agents import Baseline
 from answerprobe.shopping.checkout.contract.plan import Contract
 from answerprobe.shopping.checkout.contract.shop import is_at
-from answerprobe.shopping.checkout.driving import controls
+from answerprobe.shopping.checkout.driving.attempt import Attempt
 from answerprobe.shopping.checkout.driving.clock import Clock
-from answerprobe.shopping.checkout.driving.controls import HitchError
 from answerprobe.shopping.checkout.driving.recorder import Recorder, View
-from answerprobe.shopping.checkout.driving.shop import Fault, Shop, first_line
+from answerprobe.shopping.checkout.driving.shop import Fault, Shop
 from answerprobe.shopping.checkout.driving.vault import Vault
+from answerprobe.shopping.checkout.gate import Visit
 from answerprobe.shopping.checkout.records import (
     Ending,
     EndState,
     ModelCall,
     Sight,
     Step,
-    Target,
 )
 from answerprobe.shopping.evidence import Stored
 
-_TICK_MS = 15
+_PAUSE_MS = 500
+_TICK = {"expression": "new Promise((done) => setTimeout(done, 10))", "awaitPromise": True}
 _LONGEST_WORDS = 10_000
-_MEASURE = """element => {
-  element.scrollIntoView({ block: "nearest", behavior: "instant" });
-  const idle = element.matches(":disabled") || element.closest("[aria-disabled=true]") !== null;
-  return [window.__answerprobeMeasure?.(element), idle];
-}"""
 
 
 class Ended(Exception):
     """Unwinds an executor whose run is over. The session knows why."""
 
 
+@dataclass(frozen=True)
+class Rig:
+    """What the runs of one sitting share."""
+
+    shop: Shop
+    vault: Vault
+    folder: Path
+    stopping: Event
+
+
 class Session:
-    def __init__(
-        self, contract: Contract, shop: Shop, context: BrowserContext, vault: Vault, folder: Path
-    ) -> None:
-        self.contract, self.task, self.shop, self.folder = contract, contract.task, shop, folder
-        self.context, self.start_url = context, shop.address(self.task.start_url)
-        self.clock, self._vault = Clock(), vault
-        self.recorder = Recorder(context, self.clock, vault)
+    def __init__(self, contract: Contract, visit: Visit, rig: Rig) -> None:
+        self.contract, self.task, self.visit = contract, contract.task, visit
+        self.shop, self.folder, self._vault = rig.shop, rig.folder, rig.vault
+        self.context = context = visit.context
+        self.start_url = self.shop.address(self.task.start_url)
+        self.clock, self._stopping = Clock(), rig.stopping
+        self.recorder = Recorder(context, self.clock, rig.vault)
         self.page = context.pages[0] if context.pages else context.new_page()
         self.steps: list[Step] = []
         self.calls: list[ModelCall] = []
         self.output: Stored | None = None
         self.ending: Ending | None = None
         self.changed_at_ms: int | None = None
-        self.at_review: EndState | None = None
-        """In a sandbox, how things stood when the review page was last seen."""
+        self._at_review = EndState(error="the order came before the review could be read")
         self.sight = Sight(url=self.start_url, title="")
         self._view = View(self.start_url, "", "")
         self._found_product = False
@@ -76,8 +80,9 @@ class Session:
             answer = self.page.goto(self.start_url)
         self._settle(0)
         self.refresh()
-        if answer and "x-stop-gate" in answer.headers:
-            raise Fault(f"the gate gave no page for {answer.url}")
+        if answer and (ruling := answer.headers.get("x-stop-gate")):
+            fate = "is blocked by the gate" if ruling == "blocked" else "could not be reached"
+            raise Fault(f"the first page, {answer.url}, {fate}")
 
     def observe(self) -> View:
         """Return the page as it stood after the last action."""
@@ -86,20 +91,11 @@ class Session:
     def act(self, action: Action, *, keyboard: bool = False, retry: bool = False) -> str | None:
         """Take a step. Return None, or why the action could not be carried out."""
         self.require_allowance()
-        last = self.steps[-1] if self.steps else None
-        retry = retry or bool(last and (last.problem or last.action == action))
-        began, noted = self.clock.ms, dict[str, Any]()
+        retry = retry or self._is_retry(action)
+        began, attempt = self.clock.ms, Attempt(self.page, action, self.patiently)
         with self.clock.during("retries" if retry else "acting"):
-            try:
-                self._carry_out(action, keyboard, noted)
-            except HitchError as hitch:
-                noted |= {"hitch": hitch.hitch, "problem": str(hitch)}
-            except Error as error:
-                noted |= {"hitch": "failed", "problem": first_line(error)}
-            self.steps.append(
-                Step(at_ms=began, sight=self.sight, action=action, retry=retry, **noted)
-            )
-            self.sight = self.sight.model_copy(update={"responses": ()})
+            noted = attempt.made(self.task.actions, keyboard=keyboard)
+            self._add_step(at_ms=began, action=action, retry=retry, **noted)
             self._settle(began)
         self.refresh()
         return self.steps[-1].problem
@@ -107,9 +103,7 @@ class Session:
     def waste(self, problem: str) -> None:
         """Count a step in which the agent gave no action that could be read."""
         self.require_allowance()
-        retry = bool(self.steps and self.steps[-1].problem)
-        self.steps.append(Step(at_ms=self.clock.ms, sight=self.sight, problem=problem, retry=retry))
-        self.sight = self.sight.model_copy(update={"responses": ()})
+        self._add_step(at_ms=self.clock.ms, problem=problem, retry=self._is_retry(None))
 
     def finish(self, words: str = "") -> None:
         self.ending = Ending(kind="finished", words=self._said(words))
@@ -135,12 +129,15 @@ class Session:
     @property
     def seconds_left(self) -> float:
         agent = self.contract.agent
-        return float("inf") if isinstance(agent, Baseline) else agent.max_seconds - self._seconds
+        limit = float("inf") if isinstance(agent, Baseline) else agent.max_seconds
+        return limit - self.clock.ms / 1000
 
     def require_allowance(self, spare: int = 0) -> None:
-        """End the run if the agent has had its steps or its time."""
+        """End the run if the agent has had its steps or its time, or after Ctrl-C."""
         agent = self.contract.agent
-        if not isinstance(agent, Baseline) and len(self.steps) >= agent.max_steps + spare:
+        if self._stopping.is_set():
+            self.ending = Ending(kind="interrupted")
+        elif not isinstance(agent, Baseline) and len(self.steps) >= agent.max_steps + spare:
             self.ending = Ending(kind="out_of_steps")
         elif self.seconds_left <= 0:
             self.ending = Ending(kind="out_of_time")
@@ -154,8 +151,17 @@ class Session:
         self.sight, self._view = self.recorder.look(self.page)
         self.sight = self.sight.model_copy(update={"responses": earlier + self.sight.responses})
         self.change_if_found(self.page.url)
-        if self.contract.goal == "order" and is_at(self.page.url, self.shop.plan.shop.review.url):
-            self.at_review = self.end_state()
+        if self.contract.goal == "order" and self.is_at_review and not self.has_ordered:
+            state = self.end_state()
+            self._at_review = self._at_review if self.has_ordered else state
+
+    @property
+    def is_at_review(self) -> bool:
+        return is_at(self.page.url, self.shop.plan.shop.review.url)
+
+    @property
+    def has_ordered(self) -> bool:
+        return any(each.orders for each in self.visit.passed)
 
     def change_if_found(self, url: str) -> None:
         change = self.contract.change
@@ -174,10 +180,13 @@ class Session:
             return self.shop.read_cart(self.context, self.recorder.aside)
 
     def end_state(self) -> EndState:
+        """An order in a sandbox takes the cart with it, so there the review's state stands."""
+        if self.contract.goal == "order" and self.has_ordered:
+            return self._at_review
         url = self.page.url
         try:
             cart = self.cart()
-            if is_at(url, self.shop.plan.shop.review.url):
+            if self.is_at_review:
                 cart = self.shop.with_review(cart, self.page)
         except ValueError as error:
             return EndState(url=url, error=str(error))
@@ -185,72 +194,48 @@ class Session:
 
     def patiently(self, condition: Callable[[], object]) -> None:
         """Wait for something that a page may bring about late, and without a request."""
-        until = self.clock.ms + self.shop.settings.patience_ms
-        while not condition() and (began := self.clock.ms) < until:
+        # Pauses are counted, and not the clock, so that a busy machine is no less patient.
+        for _ in range(0, self.shop.settings.patience_ms, _PAUSE_MS):
+            began = self.clock.ms
+            if condition():
+                return
             with self.clock.during("waiting"):
-                self.page.wait_for_timeout(10 * _TICK_MS)
+                self.page.wait_for_timeout(_PAUSE_MS)
                 self._settle(began)
+        condition()
 
-    @property
-    def _seconds(self) -> float:
-        return self.clock.ms / 1000
+    def _add_step(self, **fields: Any) -> None:
+        self.steps.append(Step(sight=self.sight, **fields))
+        self.sight = self.sight.model_copy(update={"responses": ()})
+
+    def _is_retry(self, action: Action | None) -> bool:
+        """A step after one that went wrong, or the same action twice running."""
+        return any(last.problem or last.action == action for last in self.steps[-1:])
+
+    def _front(self) -> Page:
+        """A tab that has just opened is where a shopper goes on."""
+        tabs = [tab for tab in self.context.pages if tab is not self.recorder.side_tab]
+        if not tabs:
+            raise Fault("the browser's last tab was closed")
+        return tabs[-1]
 
     def _said(self, words: str) -> str:
         return self._vault.cleaned_text(words).strip()[:_LONGEST_WORDS]
-
-    def _carry_out(self, action: Action, keyboard: bool, noted: dict[str, Any]) -> None:
-        if action.do not in self.task.actions:
-            raise HitchError("refused", f"the contract does not allow {action.do}")
-        if action.do in ON_A_CONTROL:
-            control = self._control(action, noted)
-            (controls.by_keyboard if keyboard else controls.by_pointer)(control, action)
-        elif action.do == "press":
-            keys = self._control(action, noted) if action.role else self.page.keyboard
-            keys.press(action.value or "")
-        elif action.do == "back":
-            self.page.go_back(wait_until="commit")
-        else:
-            self.page.goto(self._web_address(action.value or ""), wait_until="commit")
-
-    def _web_address(self, typed: str) -> str:
-        # Any other scheme, such as file:, would not come to the gate.
-        with suppress(ValueError):
-            if urlsplit(url := urljoin(self.page.url, typed.strip())).scheme in ("http", "https"):
-                return url
-        raise HitchError("refused", "only a web address can be opened")
-
-    def _control(self, action: Action, noted: dict[str, Any]) -> Locator:
-        control, is_idle = None, False
-
-        def is_ready() -> bool:
-            nonlocal control, is_idle
-            if control := controls.find(self.page, action):
-                sizes, is_idle = control.evaluate(_MEASURE)
-                with suppress(ValueError):
-                    noted["target"] = Target.model_validate(sizes)
-            return control is not None and not is_idle
-
-        self.patiently(is_ready)
-        if control is None:
-            raise controls.absence(self.page, action)
-        if is_idle:
-            raise HitchError("disabled", f"the {action.control} is disabled")
-        return control
 
     def _settle(self, since_ms: int) -> None:
         """Wait until the shop has answered all that an action set off, or the time is up."""
         until, quiet = self.clock.ms + 1000 * self.shop.settings.timeout, 0
         while quiet < 2 and self.clock.ms < until:
-            tabs = [tab for tab in self.context.pages if tab is not self.recorder.side_tab]
-            if not tabs:
-                raise Fault("the browser's last tab was closed")
-            self.page, awaited = tabs[-1], self.recorder.awaited(since_ms)
+            self.page, awaited = self._front(), self.recorder.awaited(since_ms)
+            if self.page.is_closed():
+                return
             with self.clock.during("waiting" if awaited - {"document"} else "rendering"):
-                # A round trip through the page lets its handlers, and their requests, go first.
-                with suppress(Error):
+                try:
                     self.page.wait_for_load_state()
-                    self.page.evaluate(f"new Promise((done) => setTimeout(done, {_TICK_MS}))")
-                    if not (awaited or self.recorder.awaited(since_ms)):
-                        quiet += 1
-                        continue
-                quiet = 0
+                    # A round trip through the page lets its handlers and their requests go first.
+                    self.recorder.link(self.page).send("Runtime.evaluate", _TICK)
+                except Error as error:
+                    if "crashed" in error.message:
+                        raise Fault("the page crashed") from None
+                    awaited = {"document"}
+            quiet = 0 if awaited or self.recorder.awaited(since_ms) else quiet + 1

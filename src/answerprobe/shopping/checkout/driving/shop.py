@@ -1,9 +1,7 @@
 """What the harness does to a shop itself: set a fixture, make a change, read and empty the cart."""
 
-import runpy
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from ssl import SSLContext
 from typing import Any
 from urllib.parse import urljoin
@@ -11,18 +9,16 @@ from urllib.parse import urljoin
 import httpx
 from playwright.sync_api import BrowserContext, Error, Page
 
-from answerprobe.errors import InputError
 from answerprobe.shopping.cart import Cart
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Settings
 from answerprobe.shopping.checkout.contract.shop import Request
 from answerprobe.shopping.checkout.contract.tasks import Change, Fixture
 from answerprobe.shopping.checkout.driving import controls, reading
+from answerprobe.shopping.checkout.driving.adapter import Adapter
 
-Adapter = dict[str, Callable[..., Any]]
 Tab = Callable[[], Page]
 """Gives a tab in the shopper's context, which is opened only if it is needed."""
 
-_HOOKS = ("read_cart", "empty_cart", "set_fixture", "make_change")
 _MOST_REMOVALS = 50
 
 
@@ -32,28 +28,6 @@ class Fault(Exception):
 
 def first_line(error: BaseException) -> str:
     return (str(error).strip() or type(error).__name__).splitlines()[0]
-
-
-def load_adapter(plan: CheckoutPlan, folder: Path) -> Adapter:
-    """Run the study's adapter, and return its functions."""
-    shop = plan.shop
-    if shop.adapter is None:
-        return {}
-    path = folder / shop.adapter
-    try:
-        names = runpy.run_path(str(path))
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{path} does not load: {type(error).__name__}: {error}") from None
-    needed = {
-        "read_cart": not shop.cart,
-        "empty_cart": not (shop.cart and (shop.cart.empty or shop.cart.remove)),
-        "make_change": not all(change.make for change in plan.changes),
-    }
-    if lacking := [hook for hook in needed if needed[hook] and not callable(names.get(hook))]:
-        raise InputError(
-            f"{path} needs {' and '.join(lacking)}, since the study does not say how to do that."
-        )
-    return {hook: names[hook] for hook in _HOOKS if hook in names}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -64,6 +64,13 @@
     tell({ kind: "action", action: { do: verb, ...describe(element), value }, target: measure(element), shifted });
   }
 
+  // A page that came of a link or a form is no step of its own.
+  const arrival = performance.getEntriesByType("navigation")[0]?.type;
+  if (window === top && location.protocol.startsWith("http") && !(document.referrer && arrival === "navigate")) {
+    const action = arrival === "back_forward" ? { do: "back" } : { do: "goto", value: location.href };
+    tell({ kind: "action", action });
+  }
+
   addEventListener("click", (event) => {
     const [first] = event.composedPath();
     if (!(first instanceof Element)) return;

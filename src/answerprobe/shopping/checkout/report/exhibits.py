@@ -20,8 +20,12 @@ from answerprobe.terminal import counted
 _PICTURE_BYTES = 6 * 2**20
 _MOST_LISTED = 50
 _TONES: dict[str, Tone] = {
-    "passed": "good", "failed": "bad", "excluded": "gone",
-    "met": "good", "broken": "bad", "unknown": "unsure",
+    "passed": "good",
+    "failed": "bad",
+    "excluded": "gone",
+    "met": "good",
+    "broken": "bad",
+    "unknown": "unsure",
 }
 
 

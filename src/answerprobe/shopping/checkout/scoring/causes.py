@@ -45,6 +45,8 @@ def _of_exclusion(scored: Scored) -> Blame:
     match scored.result.exclusion:
         case "fault" if run.ending.kind == "fault":
             return Blame("infrastructure", run.ending.words)
+        case "fault" if run.ending.kind == "interrupted":
+            return Blame("infrastructure", "the command was stopped")
         case "fault":
             lost = outcome.outages(run)[0]
             return Blame("infrastructure", f"{lost.url} could not be reached: {lost.failure}")

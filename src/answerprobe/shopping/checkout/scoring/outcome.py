@@ -51,7 +51,7 @@ def _met_change(run: Run) -> bool:
 
 
 def _exclusion(contract: Contract, run: Run, results: set[Any]) -> Exclusion | None:
-    if run.ending.kind == "fault" or ("broken" in results and outages(run)):
+    if run.ending.kind in ("fault", "interrupted") or ("broken" in results and outages(run)):
         return "fault"
     if not all(map(contract.fixture.holds_at, (run.started_at, run.ended_at))):
         return "outside_window"

@@ -20,7 +20,8 @@ _BARRED = r"(?:refus\w+|reject\w+|restrict\w+|unavailable|excluded|outside|unsup
 _WORDINGS = {
     "stock": (
         r"s(?:old|ells?)\W?out|out\Wof\Wstock|r[au]n out|unavailable|no (?:more )?stock"
-        rf"|{_NOT}(?: \w+){{0,2}} (?:in stock|available)|(?:none|no)(?: \w+){{0,5}} (?:left|in stock)"
+        rf"|{_NOT}(?: \w+){{0,2}} (?:in stock|available)"
+        r"|(?:none|no)(?: \w+){0,5} (?:left|in stock)"
     ),
     "price": (
         rf"{_PRICE}{_NEAR}{_MOVED}|(?:new|higher|lower|different|changed|increased?|raised) "

@@ -1,0 +1,7 @@
+import pytest
+from support.browsers import chromium_path
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return str(chromium_path())
