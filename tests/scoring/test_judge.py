@@ -9,10 +9,13 @@ from support.studies import (
     archive_of,
     assistant,
     command,
+    fact,
+    question,
     report,
     table,
     tickets,
     write_rows,
+    write_study,
 )
 
 from answerprobe.scoring import workers
@@ -59,6 +62,24 @@ def test_the_judge_decides_what_the_rules_leave_open(judged, provider):
     assert report(study)["assistants"][0]["asked"]["hits"] == 1
     command("verify", study)
     assert len(provider.requests) == 1
+
+
+@pytest.mark.parametrize("asks", [["f0"], ["f0", "child"]])
+def test_neither_judge_nor_adjudicator_makes_an_expired_fact_checkable(tmp_path, provider, asks):
+    provider.answer = replying()
+    judge = {"model": "hosted_vllm/judge", "api_base": provider.url + "/v1"}
+    facts = [fact(0, valid_until="2025-01-01"), fact(0, id="child", label="child", value="6 EUR")]
+    asked = question(0) | {"facts": asks}
+    study = write_study(tmp_path, [APP], [asked], facts, scoring={"judge": judge})
+    told = " Children pay €6." * ("child" not in asks)
+
+    command("import", study, write_rows(study, f"Adults pay €16.{told} It has a copper roof."))
+
+    (row,) = table(study, "answers")
+    assert row["result"] == "unverifiable"
+    who = ("--name", "a test", "--by", "model", "--reason", "It was missed.")
+    decision = ("--quote", "copper roof", "--verdict", "unverifiable", *who)
+    assert "now unverifiable" in command("adjudicate", study, row["id"], *decision).stdout
 
 
 def test_the_rules_read_a_judged_answer_once(judged, provider, monkeypatch):

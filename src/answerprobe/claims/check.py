@@ -59,8 +59,8 @@ def check_answer(
         unpublished=tuple(target.fact.id for target in held if not target.fact.published),
         other_language=detection.flag,
     )
-    expired = {target.fact.id for target in targets if target.asked and not target.holds}
-    return with_claims(unanswered, _distinct([*tied, *_outside(untied, tied)]), expired)
+    asked = {target.fact.id for target in targets if target.asked}
+    return with_claims(unanswered, _distinct([*tied, *_outside(untied, tied)]), asked)
 
 
 def _wanted(facts: Sequence[Fact], asks: Iterable[str] | None) -> set[str]:

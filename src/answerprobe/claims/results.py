@@ -9,22 +9,18 @@ _GRAVEST_FIRST: tuple[Result, ...] = ("incorrect", "invented", "correct", "unver
 
 
 def with_claims(
-    assessment: Assessment, claims: Iterable[Claim], expired: Container[str | None]
+    assessment: Assessment, claims: Iterable[Claim], asks: Container[str | None]
 ) -> Assessment:
     """Return the assessment with these claims, and with the result that they come to.
 
-    A wrong claim always counts, and any other only if its fact was asked for. `expired` names the
-    facts that were asked for and did not hold on the answer's date, since `asked` leaves them out.
+    A wrong claim always counts, and any other only if its fact was asked for. `asks` names those
+    facts, also the ones that did not hold on the answer's date, which `asked` leaves out.
     An assessment without a result, to a question that asks for no fact, gets none.
     """
     claims, asked = sorted(claims, key=lambda claim: (claim.start, claim.end)), assessment.asked
     wrong = {claim.fact for claim in claims if claim.verdict in _WRONG}
     right = {claim.fact for claim in claims if claim.verdict == "correct"} - wrong
-    counted = {
-        claim.verdict
-        for claim in claims
-        if claim.verdict in _WRONG or claim.fact in asked or claim.fact in expired
-    }
+    counted = {claim.verdict for claim in claims if claim.verdict in _WRONG or claim.fact in asks}
     result = next((each for each in _GRAVEST_FIRST if each in counted), "not_attempted")
     changes = {
         "claims": tuple(claims),

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from answerprobe.archive import Reader
+from answerprobe.claims import with_claims
 from answerprobe.errors import InputError
 from answerprobe.ledger import Scope, SlotState, VerdictsEntry, payload_of
 from answerprobe.records.claims import Assessment, Claim
 from answerprobe.records.facts import Fact
 from answerprobe.records.reviews import Adjudication
-from answerprobe.scoring.merge import possible_verdicts, revised
+from answerprobe.scoring.merge import possible_verdicts
 from answerprobe.scoring.verdicts import facts_held, text_of
 
 _WHOLE = ("refused", "not_attempted")
@@ -31,7 +32,7 @@ def adjudicated(
         after = Assessment(refused=True, other_language=before.other_language)
     else:
         claims = _claims(before.claims, decision, text_of(archive, state), facts)
-        after = revised(_answered(before, state, facts), claims)
+        after = with_claims(_answered(before, state, facts), claims, state.slot.question.facts)
     if after == before:
         raise InputError("That is the verdict already, so there is nothing to change.")
     return earlier.model_copy(update={"assessment": after, "adjudication": decision})

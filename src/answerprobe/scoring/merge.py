@@ -1,6 +1,6 @@
 """Add the judge's claims to the rules' verdicts. What a rule decided stands."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any, get_args
 
 from answerprobe.claims import with_claims
@@ -10,7 +10,11 @@ from answerprobe.scoring.judge import JudgedClaim
 
 
 def merged(
-    ruled: Assessment, judged: Iterable[JudgedClaim], text: str, facts: Sequence[Fact]
+    ruled: Assessment,
+    judged: Iterable[JudgedClaim],
+    text: str,
+    facts: Sequence[Fact],
+    asks: Container[str | None],
 ) -> tuple[Assessment, int]:
     """Return the assessment with the judge's claims in it, and how many of them were rejected."""
     by_id = {fact.id: fact for fact in facts}
@@ -28,15 +32,8 @@ def merged(
         # A claim counts once for a fact and a value, and all right values are one value.
         value = "" if claim.verdict == "correct" else claim.value.casefold()
         added.setdefault((claim.fact, value), claim)
-    return revised(ruled, [*decided, *undecided, *added.values()]), placed.count(None)
-
-
-def revised(assessment: Assessment, claims: Sequence[Claim]) -> Assessment:
-    """Return an assessment with the claims of a judge or an adjudicator in place of its own."""
-    # An assessment does not name the asked facts that had expired. When no other was asked and
-    # the answer spoke of one, every fact with a claim is taken for such a fact.
-    only_expired = assessment.result == "unverifiable" and not assessment.asked
-    return with_claims(assessment, claims, {c.fact for c in claims if only_expired and c.fact})
+    claims = [*decided, *undecided, *added.values()]
+    return with_claims(ruled, claims, asks), placed.count(None)
 
 
 def possible_verdicts(fact: Fact | None) -> tuple[Verdict, ...]:

@@ -63,7 +63,8 @@ def _verdicts(
     found = judge.read_reply(_text(archive, state.judge_reading)) if state.judge_reading else None
     if found is None:
         return None
-    assessment, rejected = merged(ruled, found, text_of(archive, state), facts_held(scope, state))
+    text, facts = text_of(archive, state), facts_held(scope, state)
+    assessment, rejected = merged(ruled, found, text, facts, state.slot.question.facts)
     judged = {"assessment": assessment, "judge_reading": state.judge_reading, "rejected": rejected}
     return verdicts.model_copy(update=judged)
 
