@@ -98,6 +98,16 @@ class TestOnALiveShop:
         assert reasons(visit) == [("POST", "not_allowed"), ("WEBSOCKET", "not_allowed")]
         assert shop.orders() == []
 
+    def test_the_gate_itself_follows_no_redirect(self, visit, shop):
+        address = shop.url.replace("http", "ws") + "/go/offer"
+
+        visit.context.pages[0].evaluate(
+            "url => new Promise(done => { new WebSocket(url).onclose = done })", address
+        )
+
+        assert shop.orders() == []
+        assert [each.status for each in visit.passed if "/go/" in each.url] == [302]
+
     def test_a_host_that_is_not_named_gets_no_connection_by_any_means(self, visit, shop):
         page, cdp = visit.context.pages[0], visit.context.browser.new_browser_cdp_session()
         with socket.create_server(("127.0.0.1", 0)) as other:

@@ -19,6 +19,8 @@ ORDERING = [
     {"url": "/?ajax=checkout"},
     {"url": "*/graphql", "body": "completeCheckout"},
     {"url": "https://www.pay.example/charges*"},
+    {"url": "*://*.bank.example/pay"},
+    {"url": "https://wallet.example"},
 ]
 # With everything else allowed, only an ordering pattern can stop a request.
 OPEN = StopGate(hosts=["shop.example"], ordering=ORDERING, allow={"url": "*"})
@@ -106,6 +108,9 @@ def test_an_order_is_known_however_its_body_is_spelt(body, headers):
         ("POST", "/api/graphql", b'{"query": "mutation { complete\\u0043heckout }"}', {}),
         ("WEBSOCKET", "/graphql", b"mutation { completeCheckout }", {}),
         ("POST", "https://pay.example:8443/charges/1", b"", {}),
+        ("GET", "https://my.bank.example/pay", b"", {}),
+        ("GET", "https://wallet.example/any/path", b"", {}),
+        ("OPTIONS", "/holds/1", b"", {"Access-Control-Request-Method": "DELETE"}),
     ],
 )
 def test_an_order_is_known_wherever_it_puts_its_method_path_and_fields(method, url, body, headers):
@@ -221,6 +226,8 @@ def test_a_sandbox_lets_orders_and_its_clean_up_pass_and_nothing_more():
     sandbox = StopGate(**STRICT.payload(), sandbox=SANDBOX)
 
     assert post(sandbox) == Ruling(None, orders=True)
+    asks = [("Access-Control-Request-Method", "DELETE")]
+    assert rule(sandbox, "OPTIONS", f"{SHOP}/holds/1", b"", asks) == Ruling(None, orders=False)
     assert post(sandbox, "/reset", b"") == Ruling(None)
     assert post(sandbox, "/account").blocked == "not_allowed"
     assert rule(sandbox, "POST", "https://pay.example/charges").blocked == "host"

@@ -55,12 +55,15 @@ def _fields(text: str) -> str:
     return text
 
 
+_Url = Annotated[Text, AfterValidator(_plain), AfterValidator(_address)]
+
+
 class Pattern(Record):
     """A kind of request. `*` stands for any text."""
 
     method: Method | None = None
     """Any, if left out."""
-    url: Annotated[Text, AfterValidator(_plain), AfterValidator(_address)]
+    url: _Url
     body: Annotated[Text, AfterValidator(_plain), AfterValidator(_fields)] | None = None
     """Fields as in `action=pay&step=3`, or a word."""
 
@@ -68,14 +71,14 @@ class Pattern(Record):
         """Return the host, if the pattern names one, the path and the query."""
         origin = _ORIGIN.match(self.url)
         path, _, query = self.url[origin.end() if origin else 0 :].partition("?")
-        return _host(origin[1]) if origin else None, path, query
+        return _host(origin[1]) if origin else None, path or "*", query
 
 
 class CleanUp(Record):
     """A request that undoes what a run did in a sandbox."""
 
     method: Method = "POST"
-    url: Annotated[Text, AfterValidator(_address)]
+    url: _Url
 
 
 class Sandbox(Record):

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import ssl
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -47,6 +47,7 @@ class Proxy:
             skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
             auto_decompress=False,
             max_field_size=_LONGEST_HEADER,
+            middlewares=[_no_redirected_handshake],
         )
         self._server = web.Server(
             self._handle,
@@ -89,7 +90,7 @@ class Proxy:
             if upgrades:
                 return await self._relay(request, url, note)
             await self._forward(request, url, body, response, note)
-        except (aiohttp.ClientError, TimeoutError) as error:
+        except (aiohttp.ClientError, OSError) as error:
             if request.transport is None or request.transport.is_closing():
                 return response  # the browser has moved on, which is no fault of the shop
             note(failure=(failure := _failure(error, url)))
@@ -212,11 +213,21 @@ def running_proxy(rules: StopGate, tls: ssl.SSLContext) -> Iterator[Proxy]:
             stop.set_result(None)
 
 
+async def _no_redirected_handshake(
+    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+) -> aiohttp.ClientResponse:
+    """aiohttp would follow one, to an address that was never ruled on. No browser does."""
+    answer = await send(request)
+    if "Upgrade" in request.headers and answer.status != 101:
+        answer.close()
+        raise aiohttp.WSServerHandshakeError(answer.request_info, (), status=answer.status)
+    return answer
+
+
 def _passed_on(headers: Mapping[str, str]) -> list[tuple[str, str]]:
-    pairs: Iterable[tuple[str, str]] = headers.items()
     return [
         (name, value)
-        for name, value in pairs
+        for name, value in headers.items()
         if not name.lower().startswith(_THIS_HOP) and name.lower() not in ("host", "upgrade")
     ]
 

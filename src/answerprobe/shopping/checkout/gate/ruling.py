@@ -27,10 +27,12 @@ class Ruling:
     orders: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class _Readings:
     url: URL
     methods: set[str]
+    announced: set[str]
+    """A browser asks with OPTIONS before it sends such a method to another origin."""
     paths: set[str]
     query: Content
     body: Content
@@ -55,11 +57,12 @@ def rule(
     orders = any(_may_match(pattern, request) for pattern in gate.ordering)
     if orders and gate.sandbox is None:
         return Ruling("ordering", orders)
+    orders = orders and not request.announced  # the order itself is still to come
     if not named:
         return Ruling("host", orders)
     if not readable:
         return Ruling("unreadable", orders)
-    if orders or _is_allowed(gate, request, sent.get("access-control-request-method", [])):
+    if orders or _is_allowed(gate, request):
         return Ruling(None, orders)
     return Ruling("not_allowed")
 
@@ -82,42 +85,45 @@ def _read(method: str, url: URL, sent: dict[str, list[str]], body: bytes) -> tup
     methods = [method, *(value for name in _METHOD_HEADERS for value in sent.get(name, []))]
     methods += [value for name, value in query.fields + content.fields if name == "_method"]
     spelt = {each.strip().upper() for each in methods} - {""}
-    return _Readings(url=url, methods=spelt, paths=paths, query=query, body=content), readable
+    is_preflight = spelt == {"OPTIONS"} and not body
+    announced = set(sent.get("access-control-request-method", []) if is_preflight else [])
+    return _Readings(url, spelt, announced, paths, query, content), readable
 
 
 def _may_match(pattern: Pattern, request: _Readings) -> bool:
     host, path, query = pattern.parts()
     # Servers answer HEAD by running the code for GET.
     methods = request.methods | ({"GET"} if "HEAD" in request.methods else set())
-    if pattern.method not in (None, *methods):
+    if pattern.method not in (None, *methods, *request.announced):
         return False
     # A shop may answer on several ports, and with or without "www".
     if host and not _like(_bare(host), _bare(request.url.host_subcomponent or "")):
         return False
     said = request.query + request.body
-    return any(_is_path(path, each) for each in request.paths) and all(
+    # A pattern that starts with * may be meant for the whole address.
+    whole = {spelling.tidy_path(f"{request.url.origin()}{each}") for each in request.paths}
+    paths = request.paths | (whole if path.startswith("*") else set())
+    return any(_is_path(path, each) for each in paths) and all(
         _may_say(said, *term) for term in _terms(query) + _terms(pattern.body)
     )
 
 
-def _is_allowed(gate: StopGate, request: _Readings, announced: list[str]) -> bool:
+def _is_allowed(gate: StopGate, request: _Readings) -> bool:
     def covers(pattern: Pattern, method: str, path: str) -> bool:
         host, wanted, query = pattern.parts()
-        # A browser asks with OPTIONS before it sends a request to another origin.
-        asks_first = method == "OPTIONS" and pattern.method in announced
+        terms = [] if request.announced else _terms(pattern.body)
         return (
-            (asks_first or pattern.method in (None, method))
+            pattern.method in (None, method, *request.announced)
             and (host is None or _is_host(host, request.url))
             and _is_path(wanted, path)
             and all(_says(request.query, request.body, *term) for term in _terms(query))
-            and (
-                asks_first
-                or all(_says(request.body, request.query, *term) for term in _terms(pattern.body))
-            )
+            and all(_says(request.body, request.query, *term) for term in terms)
         )
 
-    clean_up = gate.sandbox.clean_up if gate.sandbox else ()
-    allowed = [*gate.allow, *(Pattern(method=each.method, url=each.url) for each in clean_up)]
+    allowed = list(gate.allow)
+    if gate.sandbox:
+        allowed += [Pattern(**each.payload()) for each in gate.sandbox.clean_up]
+        allowed += gate.ordering if request.announced else ()
     return all(
         any(covers(pattern, method, path) for pattern in allowed)
         for method in request.methods - _READING

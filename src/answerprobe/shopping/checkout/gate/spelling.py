@@ -119,10 +119,9 @@ def read_body(body: bytes, content_type: str = "", encoding: str = "") -> Conten
     content = Content()
     if not body:
         return content
-    for coding in reversed(encoding.lower().replace(",", " ").split()):
-        body = _inflated(body, coding)
-    if len(body) > MAX_BODY_BYTES:
-        raise UnreadableError
+    for coding in ["identity", *reversed(encoding.lower().replace(",", " ").split())]:
+        if len(body := _inflated(body, coding)) > MAX_BODY_BYTES:
+            raise UnreadableError
     head = f"Content-Type: {content_type}\r\n\r\n".encode(errors="replace")
     message = message_from_bytes(head)
     text = _text(body, message)
