@@ -117,6 +117,7 @@ class Gate:
             return self._launcher.launch_persistent_context(
                 profile,
                 executable_path=self._chromium,
+                handle_sigint=False,  # after Ctrl-C there is still a cart to empty
                 proxy={"server": f"http://{door.address}", "bypass": "<-loopback>"},
                 args=[
                     # A context can be given another proxy, or none. It still cannot resolve any
