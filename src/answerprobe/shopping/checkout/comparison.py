@@ -83,7 +83,7 @@ def _checked(books: CheckoutBooks, round: Round) -> dict[str, checks.Result]:
     inspection = round.inspection(books.plan_for(round))
     results = inspection.results if inspection else ()
     ranked = sorted(results, key=lambda each: each.outcome == "finding")
-    return {f"{each.check}: {each.subject}": each for each in ranked}
+    return {f"{each.check} ({each.subject})": each for each in ranked}
 
 
 def _pair(rounds: tuple[Round, Round], old: Contract | None, new: Contract | None) -> Pair:

@@ -92,7 +92,7 @@ def agent_figures(tasks: Sequence[TaskFigures]) -> Figures:
         failed=sum(each.failed for each in tasks),
         excluded={why: sum(each.excluded[why] for each in tasks) for why in get_args(Exclusion)},
         not_run=sum(each.not_run for each in tasks),
-        pass_rate=rate(counts, unit="task", excluded=left_out),
+        pass_rate=rate(counts, unit="task", excluded=left_out) if tasks[1:] else tasks[0].pass_rate,
         pass_k={k: fsum(t.pass_k[k] for t in scored) / len(scored) for k in range(1, most + 1)},
         causes={cause: sum(each.causes[cause] for each in tasks) for cause in get_args(Cause)},
     )

@@ -53,7 +53,7 @@ class Session:
         self.shop, self.folder, self._vault = rig.shop, rig.folder, rig.vault
         self.context = context = visit.context
         self.start_url = self.shop.address(self.task.start_url)
-        self.clock, self._stopping = Clock(), rig.stopping
+        self.clock, self.stopping = Clock(), rig.stopping
         self.recorder = Recorder(context, self.clock, rig.vault)
         self.page = context.pages[0] if context.pages else context.new_page()
         self.steps: list[Step] = []
@@ -135,7 +135,7 @@ class Session:
     def require_allowance(self, spare: int = 0) -> None:
         """End the run if the agent has had its steps or its time, or after Ctrl-C."""
         agent = self.contract.agent
-        if self._stopping.is_set():
+        if self.stopping.is_set():
             self.ending = Ending(kind="interrupted")
         elif not isinstance(agent, Baseline) and len(self.steps) >= agent.max_steps + spare:
             self.ending = Ending(kind="out_of_steps")

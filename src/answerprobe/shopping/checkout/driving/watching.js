@@ -8,11 +8,16 @@
   };
   const shifts = [];
   let answered = 0;
+  let firstInput = Infinity;
+  for (const type of ["pointerdown", "keydown", "input"]) {
+    addEventListener(type, (event) => (firstInput = Math.min(firstInput, event.timeStamp)), true);
+  }
   const tell = (news) => window.__answerprobeTell?.(news).catch(() => {});
 
   function take(entries) {
     for (const { hadRecentInput, sources, startTime, value } of entries) {
-      if (hadRecentInput) continue;
+      // Chromium also takes the sizing of a new window for input.
+      if (hadRecentInput && firstInput <= startTime) continue;
       shifts.push(sources);
       if (window === top) tell({ kind: "shift", page: performance.timeOrigin, at: startTime, value });
     }

@@ -1,9 +1,10 @@
 """Put the comparison of two rounds into words."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from answerprobe.report.document import Block, Bullets, Cell, Paragraph, Table
-from answerprobe.report.wording import spaced
+from answerprobe.report.wording import counts_text, spaced
 from answerprobe.shopping.checkout.comparison import Comparison
 
 
@@ -16,7 +17,10 @@ def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
     if comparison.confirmed:
         said = f"Confirmed: in {after.lower()} every run passed, and the shop has no finding."
     else:
-        said = f"Not confirmed: in {after.lower()} not all of the same runs and checks passed."
+        verdicts = Counter(pair.verdict for pair in comparison.pairs)
+        counts = [(name, n) for name, n in verdicts.items() if name not in ("fixed", "passing")]
+        counts += [("open on the shop", n) for n in [len(comparison.shop_findings)] if n]
+        said = f"Not confirmed: {counts_text(counts)}."
     if comparison.worsened:
         said += " Something got worse, which needs an explanation."
     yield Paragraph(said)

@@ -167,7 +167,7 @@ def _fields(run: Run) -> Iterator[tuple[str, str]]:
     yield "fixture", f"{run.fixture}, version {run.fixture_version}"
     profile = run.profile.model_dump(exclude_none=True, exclude={"id", "name"}, mode="json")
     yield "agent", ", ".join(f"{spaced(key)} {value}" for key, value in profile.items())
-    yield "time", ", ".join(f"{phase} {seconds(ms)}" for phase, ms in run.phases.items())
+    yield "time", ", ".join(f"{phase} {seconds(ms)}" for phase, ms in run.phases.items() if ms)
     yield "layout shift", str(run.layout_shift)
     if run.calls:
         yield "model calls", str(len(run.calls))
@@ -177,9 +177,8 @@ def _fields(run: Run) -> Iterator[tuple[str, str]]:
 
 def _cart_fields(cart: Cart) -> Iterator[tuple[str, str]]:
     for line in cart.lines:
-        details = ", ".join(filter(None, (line.name, line.variant, *line.attributes.values())))
-        price = "" if line.price is None else f" at {line.price}"
-        yield "cart line", f"{line.quantity or '?'} × {details}{price}"
+        known = line.model_dump(exclude={"name", "attributes"}, exclude_none=True) | line.attributes
+        yield "cart line", ", ".join([line.name, *(f"{key} {known[key]}" for key in known)])
     order = (
         cart.model_dump(include={"total", "tax", "delivery", "delivery_price"}) | cart.attributes
     )

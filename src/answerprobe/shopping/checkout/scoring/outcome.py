@@ -149,7 +149,7 @@ def _numbered_rulings(contract: Contract, run: Run, cart: Cart) -> Iterator[tupl
         "available": goal_of(contract, run) != "ask",
     }
     for each in check_rules(contract.task.rules, cart.model_copy(update=circumstances)):
-        detail = f"{each.rule}: {each.seen or each.reason}"
+        detail = f"{each.rule} ({f'seen: {each.seen}' if each.seen else each.reason})"
         name = f"rule {each.number}"
         yield each.number, Assertion(name=name, result=each.result, detail=detail, hard=each.hard)
 
