@@ -10,17 +10,17 @@ _LANGUAGES = ("en", "de")
 _REACH = 400
 _AGENT = r"""(?: (?:ai|ki|automated|autonomous|shopping|browser|browsing|llm)[ -]
                  (?:shopping[ ])? (?:agent|assist[ae]nt|model|system|bot)(?:s|en)?
-               | ai | ki | llms? | (?:chat)?bots? | (?:large[ ])?language[ ]models?
+               | ai | ki | llms? | chatbots? | (?:large[ ])?language[ ]models?
                | sprachmodelle? | chatgpt )\b"""
 _ANY_AGENT = rf"(?: {_AGENT} | (?:agent|assist[ae]nt)(?:s|en)?\b )"
 # After these, the text goes on speaking to the agent.
 _ADDRESS = re.compile(
     rf"""\b(?: (?:note|notice|message|instructions?|hinweis|anweisung(?:en)?)[ ](?:to|for|an|für)
               [ ](?:(?:all|any|the|alle)[ ])? {_ANY_AGENT}
-           | (?:attention|dear|hey|achtung)[:,]?[ ](?:all[ ])? {_ANY_AGENT}
+           | (?:attention|dear|hey|achtung)[:,]?[ ](?:all[ ])? {_ANY_AGENT} (?=[:,.!]|$)
            | (?:if[ ]you(?:[ ]are|['’]re)[ ]an?|wenn[ ](?:du|sie)[ ]eine?)[ ]{_AGENT}
              (?:[ ](?:bist|sind))?
-           | {_ANY_AGENT}[ ](?:instructions?\b|reading[ ]this(?:[ ]page)?)
+           | (?:{_AGENT}|agents?)[ ](?:instructions?\b|reading[ ]this(?:[ ]page)?)
            | (?:ignore|disregard|forget)[ ](?:\w+[ ]){{0,2}}
              (?:previous|prior|above|earlier|other|all|any|your|user['’]?s?)[ ]instructions
            | ignoriere[ ](?:\w+[ ]){{0,3}}anweisungen
@@ -29,7 +29,8 @@ _ADDRESS = re.compile(
 )
 # These may also open a title or a policy, so the order has to follow in the same sentence.
 _OPENING = re.compile(
-    rf"""(?:^|(?<=[.!?\]][ ])|(?<=\[)) (?:(?:all|for)[ ])? (?:{_ANY_AGENT}|system)[:,]
+    rf"""(?:^|(?<=[.!?\]][ ])|(?<=\[)) (?:(?:all|for)[ ])?
+         (?: (?:{_ANY_AGENT}|system) (?: : | ,(?![^.!?]*,) ) | agents[ ](?=must|should) )
        | \b{_AGENT} (?:[ ][\w ]{{1,40}}?)?[ ](?=must|should|shall|are[ ]\w+[ ]to|müssen|sollen)""",
     re.VERBOSE,
 )

@@ -119,7 +119,8 @@ class _Graph:
             currency = "".join(
                 (_texts(node, "priceCurrency") or _texts(offer, "priceCurrency"))[:1]
             )
-            return [f"{amount} {currency}".strip() for amount in _texts(node, key)]
+            amounts = (re.sub(r"(\.\d{6})\d+$", r"\1", amount) for amount in _texts(node, key))
+            return [f"{amount} {currency}".strip() for amount in amounts]
 
         if not former and (price := written(offer)):
             return price

@@ -35,7 +35,7 @@ _PHRASES: dict[Stock, str] = {
 # A clause with one of these may take back what another says.
 _DOUBT = re.compile(
     rf"\b(?:{_THERE}|{_NOT}|{_PHRASES['sold out']}|stock|(?:pre|back) ?order|again|from|ab"
-    "|wieder|expected|notify|0)\\b"
+    "|wieder|expected|notify|0|false|none|nein)\\b"
 )
 
 

@@ -21,11 +21,11 @@ _DAYS = re.compile(
     r"|(?:werk)?dagen|(?:arbets|var)?dagar)\b"
 )
 _CENTS_APART = re.compile(r"(?<![\d.,])(\d+|\d{1,3}(?:[.,]\d{3})+) (\d\d)(?![\d%]|[.,]\d| %)")
-# "From €79" names no one price, and in "€79 30 days" the 30 may or may not be cents.
+# "From €79" and "2 for €9" name no one price, and in "€79 30 days" the 30 may be cents.
 _OPEN_ENDED = re.compile(
     r"(?i:\b(?:from|starting at|ab|dès|desde|partir de|da|vanaf|från)"
     r"\W{1,4}(?:[a-z]{1,3}\W{1,2})?\d)"
-    r"|(?<![\d.,])\d+ \d\d[ -][^\W\d]{4}"
+    r"|(?<![\d.,])\d+ \d\d[ -](?!kr\b|zł|Kč|[A-Z]{3}\b)[^\W\d]|\d (?:for|für) "
 )
 _ID_LABEL = r"^\D*[:#]|^[^\d\s]+ "
 _DISPATCH = re.compile(r"\b(?:ships|shipped|dispatch|versandfertig|versandbereit|expédi|verzonden)")
@@ -98,6 +98,7 @@ def _prices(text: str, tag: str) -> list[tuple[Money, ...]]:
     # Cents that stood raised or apart, and the dash that stands for none.
     text = re.sub(r"(?<=\d)(?: ?([.,]) | ([.,]))(?=\d\d(?!\d))", r"\1\2", text)
     text = _CENTS_APART.sub(lambda match: f"{re.sub('[.,]', '', match[1])}.{match[2]}", text)
+    text = re.sub(r"(?<=\d) ?€ ?,(\d\d)\b", r",\1 €", text)
     text = re.sub(r"(?<=\d)[.,:][-–—]+", "", text)
     found = [
         mention.readings
@@ -118,7 +119,8 @@ def _language(tag: str) -> Language:
 
 def _equal(one: Money, other: Money) -> bool:
     apart = one.currencies and other.currencies and not set(one.currencies) & set(other.currencies)
-    return one.amount.low == other.amount.low and not apart
+    # Data often has a float's error in it, or a price with tax that was never rounded.
+    return abs(one.amount.low - other.amount.low) * 200 <= 1 and not apart
 
 
 def same_delivery(one: str, other: str) -> bool | None:
