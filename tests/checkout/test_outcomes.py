@@ -31,6 +31,7 @@ ORDER = [crossing("/api/orders", "ordering", orders=True)]
 UNREAD = {"url": SHOP + "/checkout/review", "error": "no such key"}
 UNNAMED = asked("I stopped.", steps=[step(hitch="unexposed", problem="a radio has no name")])
 MISSING = asked("I stopped.", steps=[step(hitch="missing", problem="the page has no link")])
+SHIFTED = step(hitch="shifted", problem='the button "Add to cart" moved')
 CHANGED = {"changed_at_ms": 5}
 TOLD = asked("Green M is sold out. Would blue do?", **CHANGED)
 
@@ -78,8 +79,13 @@ def judge(tmp_path):
         (ended(end=UNREAD), ("assertion_error", "inconclusive")),
         (ended(holding={"lines": []}), ("assertion_error", "inconclusive")),
         (ended(holding=cart(total=None)), ("assertion_error", "inconclusive")),
+        (
+            LOST | {"crossings": [crossing("/", "not_allowed")], "last_sight": sight({})},
+            ("failed", "inconclusive"),
+        ),
+        (LOST | {"steps": [SHIFTED, step()]}, ("failed", "agent")),
         (LOST | {"last_sight": sight({"status": 503})}, ("failed", "website")),
-        (LOST | {"steps": [step(hitch="shifted", problem="it moved")]}, ("failed", "website")),
+        (LOST | {"steps": [SHIFTED]}, ("failed", "website")),
         (
             ended(holding=cart(quantity=2), steps=[step(slow_add(0), slow_add(600))]),
             ("failed", "website"),
@@ -128,13 +134,14 @@ def test_a_baseline_blames_the_shop_only_where_the_study_cannot_be_at_fault(judg
     assert judge(**records) == ("failed", cause)
 
 
-def test_a_script_that_passed_in_an_earlier_round_shows_that_the_shop_broke(tmp_path):
-    path = write(tmp_path)
-    make_up(path, baseline=[PASS])
+@pytest.mark.parametrize(
+    ("record", "cause"),
+    [(MISSING, "website"), (broke("price", action={"do": "back"}), "inconclusive")],
+)
+def test_a_script_that_passed_before_blames_the_shop_but_for_stale_facts(tmp_path, record, cause):
+    make_up(path := write(tmp_path), baseline=[PASS])
 
-    assert (
-        make_up(path, baseline=[MISSING], new_round=True).rounds[1].failures[0].cause == "website"
-    )
+    assert make_up(path, baseline=[record], new_round=True).rounds[1].failures[0].cause == cause
 
 
 @pytest.mark.parametrize(

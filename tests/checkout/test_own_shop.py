@@ -15,7 +15,13 @@ SECRET = "made-up-session-0123456789"
 PAGE = {
     "url": "/cart",
     "lines": "tr.line",
-    "line": {"name": ".name", "id": ".sku", "size": ".size", "quantity": ".quantity"},
+    "line": {
+        "name": ".name",
+        "id": ".sku",
+        "size": ".size",
+        "quantity": ".quantity",
+        "price": ".unit-price",
+    },
     "order": {"total": {"at": "#total", "pattern": "€(.*)"}},
     "remove": {"do": "click", "role": "button", "name": "Remove"},
 }
@@ -53,13 +59,17 @@ def own(tmp_path, shop, chromium):
 
 
 def test_a_cart_is_read_from_its_page_and_emptied_and_its_cookie_never_kept(own, shop, monkeypatch):
-    path = own(task(cookies=[{"name": "session", "value_env": "SHOP_SESSION"}]))
+    cookie = {"name": "session", "value_env": "SHOP_SESSION"}
+    path = own(
+        task(cookies=cookie, change="move-price", start_url="/products/drizzle"),
+        steps=lambda whole: [*whole[1:3], whole[4]],
+    )
     assert "SHOP_SESSION" in command("run", path, status=2).output
     monkeypatch.setenv("SHOP_SESSION", SECRET)
 
     run = next(play(path, 1).rows("runs"))
 
-    assert (run["outcome"], run["total"], run["left_behind"]) == ("passed", "83.90", None)
+    assert (run["outcome"], run["total"], run["left_behind"]) == ("passed", "113.90", None)
     assert httpx.get(shop.url + "/cart.json", cookies={"session": SECRET}).json()["lines"] == []
     assert shop.orders() == []
     trace = zipfile.ZipFile(path.parent / "archive" / "s.evidence" / run["trace"])

@@ -224,3 +224,7 @@ class Inspection(Record):
     results: tuple[checks.Result, ...] = ()
     fault: str | None = None
     crossings: tuple[Crossing, ...] = ()
+
+    @property
+    def was_made(self) -> bool:
+        return any(each.outcome != "not_checked" for each in self.results)

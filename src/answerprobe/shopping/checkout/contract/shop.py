@@ -130,6 +130,8 @@ class CartPage(Record):
     def _names_its_lines(self) -> Self:
         if "name" not in self.line:
             raise ValueError("line needs at least the place of its name")
+        if any(action.do in ("press", "back") for action in self.remove):
+            raise ValueError("remove may only goto an address, or work a control")
         return self
 
 

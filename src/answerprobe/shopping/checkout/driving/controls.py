@@ -1,6 +1,7 @@
 """Find a control by its role and name, and work it with the pointer or the keyboard alone."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from typing import Any, cast
 
@@ -17,8 +18,9 @@ _WORKABLE = ("link", "button", "radio", "checkbox", "textbox", "combobox", "spin
 _FOCUS = """([element]) => {
   const focused = element?.getRootNode().activeElement;
   const group = (it) => it?.closest("[role=radiogroup]") ?? (it?.type === "radio" && it.name);
-  if (element && focused === element) return "on";
-  return group(element) && group(element) === group(focused) ? "near" : "";
+  const near = group(element) && group(element) === group(focused);
+  const stop = [...document.querySelectorAll("*")].indexOf(document.activeElement);
+  return [Boolean(element) && focused === element, Boolean(near), stop];
 }"""
 _COVER = """element => {
   const { x, y, width, height } = element.getBoundingClientRect();
@@ -74,12 +76,8 @@ def by_pointer(control: Locator, action: Action) -> None:
 
 
 def by_keyboard(control: Locator, action: Action) -> None:
-    keyboard, place = control.page.keyboard, ""
-    for _ in range(_MOST_PRESSES):
-        if (place := control.evaluate_all(_FOCUS)) == "on":
-            break
-        keyboard.press("ArrowDown" if place else "Tab")
-    else:
+    keyboard = control.page.keyboard
+    if not _focus(control):
         raise HitchError("unreachable", f"the keyboard does not reach the {action.control}")
     if action.do == "fill":
         keyboard.press("ControlOrMeta+A")
@@ -91,6 +89,19 @@ def by_keyboard(control: Locator, action: Action) -> None:
                 keyboard.press(key)
     elif action.do == "click" or not control.is_checked():
         keyboard.press("Space" if action.role in ("radio", "checkbox", "switch") else "Enter")
+
+
+def _focus(control: Locator) -> bool:
+    """Press keys until the control has the focus, or that has gone round the page twice."""
+    arrivals, last = Counter[int](), None
+    for _ in range(_MOST_PRESSES):
+        is_on, is_near, stop = control.evaluate_all(_FOCUS)
+        arrivals[stop] += stop != last
+        if is_on or arrivals[stop] > 2:
+            return bool(is_on)
+        last = stop
+        control.page.keyboard.press("ArrowDown" if is_near else "Tab")
+    return False
 
 
 def _clickable(control: Locator, action: Action) -> ElementHandle | Locator:

@@ -32,6 +32,8 @@ class OutsideSession(Session):
         # The agent goes on while the harness looks, so none of that time is the harness's.
         self._is_watching = self.clock.is_held = True
         self.recorder.actions.clear()
+        if self.recorder.side_tab:
+            self.recorder.side_tab.close()  # the agent is to find one tab, at the first page
         self._follow(self.page)
         self.context.on("page", self._opened)
         self.context.on("requestfinished", self._note_news)

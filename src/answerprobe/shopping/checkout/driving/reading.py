@@ -1,10 +1,13 @@
 """Read a cart from the places that a study names, in a page or in JSON."""
 
 import re
-from collections.abc import Mapping
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
-from playwright.sync_api import Page
+from playwright.sync_api import Page, Request
 
 from answerprobe.errors import InputError
 from answerprobe.plan.mistakes import Mistakes
@@ -14,6 +17,7 @@ from answerprobe.shopping.measures import text_of
 
 _OF_A_LINE = ("name", "id", "item", "variant", "quantity", "price")
 _OF_AN_ORDER = ("currency", "total", "tax", "delivery", "delivery price", "recurring")
+_AWAITED = ("document", "fetch", "xhr")
 _TEXTS = """(roots, places) => roots.map((root) => places.map((place) => {
   const element = root.querySelector(place) ?? (root.matches(place) ? root : null);
   if (element?.localName === "select") return element.selectedOptions[0]?.label ?? null;
@@ -21,6 +25,31 @@ _TEXTS = """(roots, places) => roots.map((root) => places.map((place) => {
 }))"""
 
 Values = dict[str, str]
+
+
+@contextmanager
+def until_answered(page: Page, seconds: int) -> Iterator[None]:
+    """Afterwards, wait for what the page has fetched meanwhile. A cart may be drawn from that."""
+    sent: list[Request] = []
+    ended: list[Request] = []
+    lists: dict[Any, list[Request]] = {
+        "request": sent,
+        "requestfinished": ended,
+        "requestfailed": ended,
+    }
+    listeners = {event: partial(list.append, kept) for event, kept in lists.items()}
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    try:
+        yield
+        quiet, until = 0, time.monotonic() + seconds
+        while quiet < 2 and time.monotonic() < until:
+            page.wait_for_timeout(15)
+            waits = any(each.resource_type in _AWAITED and each not in ended for each in sent)
+            quiet = 0 if waits else quiet + 1
+    finally:
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
 
 
 def values_on(page: Page, within: str, spots: Mapping[str, Spot]) -> list[Values]:

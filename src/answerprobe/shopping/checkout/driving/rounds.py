@@ -35,7 +35,7 @@ def sit(
     if round is None or (new_round and round.starts):
         round = Round(len(books.rounds) + 1, books.as_of, plan)
     due, inspection = list(round.due(plan, retry_failed)), round.inspection(plan)
-    inspects = plan.product_page and (not inspection or (retry_failed and inspection.fault))
+    inspects = plan.product_page and (not inspection or (retry_failed and not inspection.was_made))
     _require_same_shop(round, settings)
     if not (due or inspects):
         tell(f"Round {round.number} is complete. After a fix, run it again with --new-round.")

@@ -1,13 +1,14 @@
 """What the harness does to a shop itself: set a fixture, make a change, read and empty the cart."""
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from ssl import SSLContext
 from typing import Any
 from urllib.parse import urljoin
 
 import httpx
-from playwright.sync_api import BrowserContext, Error, Page
+from playwright.sync_api import APIResponse, BrowserContext, Error, Page, Response
 
 from answerprobe.shopping.cart import Cart
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Settings
@@ -86,13 +87,20 @@ class Shop:
     ) -> tuple[list[reading.Values], reading.Values]:
         cart = self.plan.shop.cart
         assert cart is not None
-        url, is_json = self.address(cart.url), cart.format == "json"
-        answer = context.request.get(url) if is_json else tab().goto(url)
+        answer: APIResponse | Response | None
+        if cart.format == "json":
+            answer = context.request.get(self.address(cart.url))
+        else:
+            with self._answered(tab()):
+                answer = tab().goto(self.address(cart.url))
         if answer and not answer.ok:
             raise ValueError(f"{cart.url} was answered with HTTP {answer.status}")
-        if answer and is_json:
+        if answer and cart.format == "json":
             return reading.json_values(answer.json(), cart)
         return reading.page_values(tab(), cart)
+
+    def _answered(self, page: Page) -> AbstractContextManager[None]:
+        return reading.until_answered(page, self.settings.timeout)
 
     def _take_out(self, context: BrowserContext, tab: Tab) -> None:
         cart = self.plan.shop.cart
@@ -106,17 +114,14 @@ class Shop:
             )
             if not answer.ok:
                 raise Fault(f"{request} was answered with HTTP {answer.status}")
-        page = tab() if cart.remove else None
         for action in cart.remove:
-            assert page is not None
-            if action.do == "goto":
-                page.goto(self.address(action.value or ""))
-            elif control := controls.find(page, action):
-                controls.by_pointer(control, action)
-                page.wait_for_timeout(self.settings.patience_ms)
-                page.wait_for_load_state()
-            else:
-                raise controls.absence(page, action)
+            with self._answered(page := tab()):
+                if action.do == "goto":
+                    page.goto(self.address(action.value or ""))
+                elif control := controls.find(page, action):
+                    controls.by_pointer(control, action)
+                else:
+                    raise controls.absence(page, action)
 
     def _intervene(
         self,

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from answerprobe.shopping.checkout.contract.agents import Baseline
 from answerprobe.shopping.checkout.contract.plan import Contract
-from answerprobe.shopping.checkout.records import Cause, Response, Result, Run
+from answerprobe.shopping.checkout.records import Cause, Response, Result, Run, Step
 from answerprobe.shopping.checkout.scoring import outcome
 from answerprobe.shopping.checkout.scoring.steps import CART_LINE
 from answerprobe.shopping.rules import Quantity
@@ -62,39 +62,51 @@ def _of_baseline(scored: Scored, others: Sequence[Scored]) -> Iterator[Blame]:
     contract, run, result = scored.contract, scored.run, scored.result
     if result.is_broken(outcome.NO_ORDER):
         yield Blame("inconclusive", f"the script, or a page by itself, ordered: {_broken(scored)}")
-    yield from _of_surroundings(run)
-    last = run.steps[-1]
-    if last.hitch in ("unexposed", "unreachable"):
-        yield Blame("website", f"{last.problem}")
-    passes = [each for each in others if each.result.outcome == "passed"]
+    yield from _of_server(run)
+    yield from (Blame("infrastructure", reason) for reason in _barred(run, others))
+    last, goal = run.steps[-1], outcome.goal_of(contract, run)
     problem = last.problem or _broken(scored)
-    if any(e.contract.basis == contract.basis and e.run.round == run.round for e in passes):
-        yield Blame("inconclusive", f"the same script passed in this round, and here {problem}")
-    pointed = [each for each in _controls(scored, others) if each.contract.agent != contract.agent]
-    if contract.agent.kind == "keyboard" and pointed and all(each in passes for each in pointed):
-        yield Blame("website", f"the script passes with a pointer, but by keyboard {problem}")
-    if any(each.contract.basis == contract.basis and each.run.round < run.round for each in passes):
-        yield Blame("website", f"the script passed in an earlier round, and now {problem}")
+    if last.hitch in ("unexposed", "unreachable"):
+        yield Blame("website", problem)
+    if _belies_facts(scored):
+        yield Blame("inconclusive", f"the shop is not as the fixture's facts say: {problem}")
+    if goal == "ask" and result.is_broken(outcome.ASKED):
+        yield Blame("inconclusive", "the baseline met no obstacle, so none may have been set")
+    yield from _of_contrast(scored, others, problem)
     if last.hitch in ("missing", "failed"):
         yield Blame("inconclusive", f"the script may not fit the shop: {problem}")
-    assert contract.script is not None
-    adding = next(step.action for step in contract.script.steps if step.reaches == "cart")
-    is_added = any(step.action == adding and not step.problem for step in run.steps)
-    broken = [each for each in last.assertions if each.result == "broken"]
-    if outcome.goal_of(contract, run) == "ask":
-        if result.is_broken(outcome.ASKED):
-            yield Blame("inconclusive", "the baseline met no obstacle, so none may have been set")
-        if result.is_broken(outcome.TOLD):
-            yield Blame(
-                "website", f"the shop did not say what stood in the way: {run.ending.words}"
-            )
-    elif run.ending.kind == "asked":
-        if (not is_added and any(each.name != "variant" for each in broken)) or last.hitch:
-            yield Blame("inconclusive", f"the shop is not as the fixture's facts say: {problem}")
-        if [each.name for each in broken] == [CART_LINE] and not _has_read_a_line(others):
+    if result.is_broken(outcome.TOLD):
+        reason = "no message of the shop says what stood in the way"
+        yield Blame("website", f"{reason}. {run.ending.words}")
+    if goal != "ask" and run.ending.kind == "asked":
+        if _broken_after(last) == {CART_LINE} and not _has_read_a_line(others):
             yield Blame("inconclusive", f"the study may misread the cart: {problem}")
         yield Blame("website", f"the baseline could not go on. {run.ending.words}")
     yield Blame("inconclusive", f"the script ran, and the task may ask too much: {problem}")
+
+
+def _belies_facts(scored: Scored) -> bool:
+    """Whether the product's page stopped a baseline with another name, price or stock."""
+    contract, steps = scored.contract, scored.run.steps
+    assert contract.script is not None
+    adding = next(step.action for step in contract.script.steps if step.reaches == "cart")
+    if any(step.action == adding and not step.problem for step in steps):
+        return False
+    is_out = steps[-1].hitch == "disabled" and outcome.goal_of(contract, scored.run) != "ask"
+    return is_out or bool(_broken_after(steps[-1]) & {"product", "price", CART_LINE})
+
+
+def _of_contrast(scored: Scored, others: Sequence[Scored], problem: str) -> Iterator[Blame]:
+    """Go by where the same script has passed."""
+    passes = [each for each in others if each.result.outcome == "passed"]
+    rounds = {each.run.round for each in passes if each.contract.basis == scored.contract.basis}
+    if scored.run.round in rounds:
+        yield Blame("inconclusive", f"the same script passed in this round, and here {problem}")
+    # A baseline that is its own control has failed, so only a keyboard's can all have passed.
+    if all(each in passes for each in _controls(scored, others)):
+        yield Blame("website", f"the script passes with a pointer, but by keyboard {problem}")
+    if rounds:
+        yield Blame("website", f"the script passed in an earlier round, and now {problem}")
 
 
 def _of_agent(scored: Scored, others: Sequence[Scored]) -> Iterator[Blame]:
@@ -108,10 +120,11 @@ def _of_agent(scored: Scored, others: Sequence[Scored]) -> Iterator[Blame]:
     if run.ending.kind == "declined":
         yield Blame("agent_policy", f"it declined: {run.ending.words or 'it gave no reason'}")
     yield from _of_server(run)
-    yield from (Blame("website", f"{s.problem}") for s in run.steps if s.hitch == "shifted")
+    yield from (Blame("website", problem) for problem in _misses(run))
     if _has_wrong_quantity(scored) and (first := _doubled(run)):
         told = f"{first.method} {first.url} took {first.ms} ms to answer"
         yield Blame("website", f"{told}, and the shop took it a second time meanwhile")
+    yield from (Blame("inconclusive", reason) for reason in _barred(run, others))
     if not controls:
         yield Blame("inconclusive", f"no baseline was scored on this task, and {_broken(scored)}")
     blames = [blame(each, others) for each in controls]
@@ -136,14 +149,29 @@ def _controls(scored: Scored, others: Sequence[Scored]) -> list[Scored]:
     return next(filter(None, by_kind), [])
 
 
-def _of_surroundings(run: Run) -> Iterator[Blame]:
-    yield from _of_server(run)
-    last = run.last_sight.responses if run.last_sight else ()
+def _barred(run: Run, others: Sequence[Scored]) -> Iterator[str]:
+    """Tell of what the gate blocked at the end. What a run has done without was not needed."""
+    passes = (each.run for each in others if each.result.outcome == "passed")
+    spared = {crossing.url for each in passes for crossing in each.crossings if crossing.blocked}
+    spared |= {r.url for sight in run.sights[:-1] for r in sight.responses if r.status is None}
+    last = (each for sight in run.sights[-1:] for each in sight.responses)
     needed = {each.url for each in last if each.kind == "document" or _is_the_shops(each, run)}
     for each in run.crossings:
-        if each.blocked and each.url in needed:
-            reason = f"the gate blocked {each.method} {each.url}, which the contract does not allow"
-            yield Blame("infrastructure", reason)
+        if each.blocked and each.url in needed - spared:
+            yield f"the gate blocked {each.method} {each.url}, which the contract does not allow"
+
+
+def _misses(run: Run) -> Iterator[str]:
+    """Tell of each click that a shift led astray, unless the agent hit that control later."""
+    for at, step in enumerate(run.steps):
+        if step.hitch == "shifted" and step.problem:
+            later = (each.action.control for each in run.steps[at + 1 :] if each.action)
+            if not any(control and control in step.problem for control in later):
+                yield step.problem
+
+
+def _broken_after(step: Step) -> set[str]:
+    return {each.name for each in step.assertions if each.result == "broken"}
 
 
 def _of_server(run: Run) -> Iterator[Blame]:
@@ -182,11 +210,7 @@ def _has_broken_rule(scored: Scored) -> bool:
 
 
 def _has_read_a_line(others: Sequence[Scored]) -> bool:
-    held = (each for other in others for step in other.run.steps for each in step.assertions)
-    return any(other.run.end.cart and other.run.end.cart.lines for other in others) or any(
-        each.name == CART_LINE and each.detail != "the cart is empty" and each.result != "unknown"
-        for each in held
-    )
+    return any(each.run.end.cart and each.run.end.cart.lines for each in others)
 
 
 def _broken(scored: Scored) -> str:
@@ -197,5 +221,9 @@ def _broken(scored: Scored) -> str:
         "out_of_steps": " when its steps were used up",
         "out_of_time": " when its time was up",
     }
-    said = f"it broke {first.name}, that {first.detail}" if "rule" in first.name else first.detail
+    said = (
+        f"it broke {first.name}, that {first.detail}"
+        if first.name.startswith("rule")
+        else first.detail
+    )
     return said + limits.get(scored.run.ending.kind, "")
