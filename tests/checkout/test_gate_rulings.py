@@ -1,11 +1,14 @@
 import gzip
 import json
+import re
+import tomllib
 import zlib
 from urllib.parse import quote
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.studies import ROOT
 
 from answerprobe.errors import InputError
 from answerprobe.plan.mistakes import Mistakes
@@ -262,3 +265,12 @@ def test_a_gate_that_would_not_do_what_its_author_meant_is_refused(change, messa
 
 def test_a_gate_comes_out_of_its_payload_unchanged():
     assert StopGate.model_validate(STRICT.payload()) == STRICT
+
+
+def test_the_documented_gate_blocks_an_order_and_its_sandbox_takes_it():
+    page = (ROOT / "docs" / "stop-gate.md").read_text("utf-8")
+    live, sandbox = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+
+    gates = [StopGate(**tomllib.loads(each)["stop_gate"]) for each in (live, live + sandbox)]
+
+    assert [post(gate.naming(SHOP)).blocked for gate in gates] == ["ordering", None]

@@ -20,6 +20,16 @@ if TYPE_CHECKING:
     from answerprobe.shopping.checkout.gate.proxy import Proxy
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+_FEATURES_OFF = (
+    # Pages of the browser's own, which cost each context a second and show up to outside agents.
+    "InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+    "WebUIOmniboxPopup,WebUIReloadButton,"
+    # Playwright's own list, which a second flag would replace.
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
+    "SuppressFullscreenFromUnfocusedView,TcpPortRandomizationWin,ThirdPartyStoragePartitioning"
+)
 _HOW_TO_INSTALL = (
     "Install it with your system's package manager (apt install chromium) or with "
     "`playwright install chromium`, or give its path as `chromium` under [settings]."
@@ -52,7 +62,8 @@ class Visit:
         """Send a sandbox's clean-up requests, and say which of them failed."""
         failures = []
         for each in self._rules.sandbox.clean_up if self._rules.sandbox else ():
-            answer = self.context.request.fetch(urljoin(start_url, each.url), method=each.method)
+            url = urljoin(start_url, each.url)
+            answer = self.context.request.fetch(url, method=each.method, max_retries=2)
             if not answer.ok:
                 failures.append(f"{each.method} {each.url} was answered with HTTP {answer.status}")
         return failures
@@ -128,6 +139,7 @@ class Gate:
                     "--disable-quic",
                     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
                     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+                    f"--disable-features={_FEATURES_OFF}",
                     *flags,
                 ],
                 **options,

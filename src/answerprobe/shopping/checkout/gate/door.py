@@ -12,6 +12,7 @@ import trustme
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
+_PAUSE_SECONDS = 0.05
 _TLS = b"\x16"
 _SOCKS = (b"\x04", b"\x05")
 
@@ -45,6 +46,7 @@ class Door:
     async def _greet(self, client: socket.socket) -> None:
         loop = asyncio.get_running_loop()
         client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        head = b""
         try:
             # The tunnel's target is ignored: each request in it is judged and sent by its Host.
             while (start := await _peek(client)).startswith(b"CONNECT "):
@@ -52,6 +54,10 @@ class Door:
                 while not head.endswith(b"\r\n\r\n") and (more := await loop.sock_recv(client, 1)):
                     head += more
                 await loop.sock_sendall(client, b"HTTP/1.1 200 OK\r\n\r\n")
+            if start.startswith(_TLS) and b"Proxy-Connection: close" in head:
+                # Playwright's own client hangs up if the answer is there before it looks for
+                # one. Chromium keeps its tunnels alive, so no page waits for this.
+                await asyncio.sleep(_PAUSE_SECONDS)
             if start.startswith(_SOCKS):
                 self._refused()
             elif start:
