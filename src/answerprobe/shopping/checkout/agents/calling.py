@@ -2,10 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 from tenacity import Retrying, retry_if_result
 
@@ -26,8 +26,6 @@ from answerprobe.shopping.checkout.contract.agents import ModelAgent
 if TYPE_CHECKING:
     from answerprobe.shopping.checkout.driving.session import Session
 
-Result = TypeVar("Result")
-
 _ATTEMPTS = 3
 _LONGEST_CALL_SECONDS = 120
 _engines: dict[str, Send] = {}
@@ -35,7 +33,7 @@ _engines: dict[str, Send] = {}
 
 def rehearse(agent: ModelAgent, say: Callable[[str], None]) -> None:
     """Build a request without sending it, and load the model if it is an embedded one."""
-    if problem := _wait_for(lambda: _caller(agent).rehearse("Hello")):
+    if problem := Control().run(lambda: _caller(agent).rehearse("Hello")):
         raise InputError(f"The agent {agent.id} cannot be called, so nothing was run: {problem}")
     if agent.model.startswith(EMBEDDED) and agent.model not in _engines:
         _engines[agent.model] = load_embedded(agent.model, say)
@@ -49,6 +47,7 @@ class Line:
         """Whether failed calls have used up some of the run's time."""
         self._session, self._caller, self._tls = session, _caller(agent), tls_context()
         self._engine = _engines[agent.model] if agent.model.startswith(EMBEDDED) else None
+        self._control = Control()
         self._seconds = min(_LONGEST_CALL_SECONDS, agent.max_seconds)
 
     def ask(self, question: str) -> Reading:
@@ -57,7 +56,10 @@ class Line:
 
         def is_due_again() -> bool:
             began = time.monotonic()
-            called = _wait_for(lambda: self._call(question))
+            # Playwright has an event loop in this thread, so the call is made in another.
+            if (called := self._control.run(lambda: self._call(question))) is None:
+                self._session.require_allowance(spare=1)  # ends the run, as interrupted
+            assert called is not None
             readings.append(self._record(called, round(1000 * (time.monotonic() - began))))
             if readings[-1].outcome in SETTLING:
                 return False
@@ -70,13 +72,18 @@ class Line:
         Retrying(retry=retry_if_result(bool), wait=tries.wait, sleep=self._pause)(is_due_again)
         return readings[-1]
 
-    async def _call(self, question: str) -> Called:
+    async def _call(self, question: str) -> Called | None:
+        """Return None if the user interrupts it."""
         async with Network(self._tls) as network:
-            return await self._caller.attempt(question, self._engine or network.send, self._seconds)
+            send = self._engine or network.send
+            call = asyncio.create_task(self._caller.attempt(question, send, self._seconds))
+            stop = asyncio.create_task(self._control.until(self._session.stopping))
+            await asyncio.wait([call, stop], return_when=asyncio.FIRST_COMPLETED)
+            return call.result() if call.done() else None
 
     def _pause(self, seconds: float) -> None:
         with self._session.clock.during("retries"):
-            time.sleep(seconds)
+            self._session.stopping.wait(seconds)
 
     def _record(self, called: Called, ms: int) -> Reading:
         reading = read(self._caller.provider, called.replies, search_offered=False)
@@ -98,19 +105,3 @@ def _caller(agent: ModelAgent) -> Caller:
     assistant = as_assistant(agent)
     connection = assistant.connection(Collection())
     return Caller(assistant.conditions(), connection, Scrubber([connection]))
-
-
-def _wait_for(work: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
-    """Playwright has an event loop in this thread, so the work is done in another."""
-    control = Control()
-
-    async def until_interrupted() -> Result:
-        working = asyncio.create_task(work())
-        watching = asyncio.create_task(control.until(control.stopping))
-        watching.add_done_callback(lambda _: working.cancel())
-        return await working
-
-    try:
-        return control.run(until_interrupted)
-    except asyncio.CancelledError:
-        raise KeyboardInterrupt from None

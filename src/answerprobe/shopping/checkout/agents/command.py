@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -14,6 +15,8 @@ from urllib.request import getproxies_environment
 
 import psutil
 
+from answerprobe.collect.keys import Scrubber
+from answerprobe.plan import Connection
 from answerprobe.shopping.checkout.agents import talk
 from answerprobe.shopping.checkout.agents.readiness import program_of
 from answerprobe.shopping.checkout.contract.agents import CommandAgent
@@ -25,6 +28,7 @@ _TICK_SECONDS = 0.05
 _GRACE_SECONDS = 2
 _KEPT_BYTES = 1_000_000
 _LAST_WORDS = 2000
+_SECRET = re.compile(r"([A-Z_][A-Z0-9_]*)?(KEY|TOKEN|SECRET|PASSWORD)")
 
 
 def drive_command(session: Session, agent: CommandAgent) -> None:
@@ -40,10 +44,10 @@ def drive_command(session: Session, agent: CommandAgent) -> None:
                     status, report = tree.poll(), _report(_end_of(out))
                     _watch(session, is_over=status is not None or report is not None)
         finally:
-            said, complaints = (_end_of(each) if each.exists() else "" for each in (out, errors))
+            said, complaints = (_without_keys(_end_of(each)) for each in (out, errors))
             session.record_output((said + complaints).encode())
     if report:
-        getattr(session, report["do"])(talk.words_of(report))
+        getattr(session, report["do"])(_without_keys(talk.words_of(report)))
     elif status == 0:
         session.finish(said[-_LAST_WORDS:])
     else:
@@ -140,6 +144,12 @@ def _end_of(path: Path) -> str:
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - _KEPT_BYTES))
         return file.read(_KEPT_BYTES).decode(errors="replace")
+
+
+def _without_keys(text: str) -> str:
+    """The agent has the whole environment, and nothing says which of its keys it uses."""
+    keys = (Connection(api_key_env=name) for name in os.environ if _SECRET.fullmatch(name))
+    return Scrubber(keys)(text.encode(errors="replace")).decode()
 
 
 def _report(output: str) -> dict[str, Any] | None:

@@ -32,7 +32,8 @@ def _model_problem(agent: ModelAgent) -> str | None:
     for field, message in assistant_mistakes(assistant, Collection()):
         return f"{field}: {message}"
     route = route_for(agent.model)
-    return route and key_problem(route, assistant.connection(Collection()))
+    assert route is not None
+    return key_problem(route, assistant.connection(Collection()))
 
 
 def _no_program(agent: CommandAgent, folder: Path) -> str | None:

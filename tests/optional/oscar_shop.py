@@ -1,0 +1,92 @@
+"""Run the django-oscar example. The file's name keeps it out of a plain pytest run.
+
+With uv on PATH, which installs Oscar apart from this project:
+uv run pytest tests/optional/oscar_shop.py
+"""
+
+import socket
+import sqlite3
+import subprocess
+import tomllib
+from contextlib import closing
+
+import psutil
+import pytest
+import tomli_w
+from support.browsers import chromium_path
+from support.studies import ROOT, command, table
+from tenacity import retry, stop_after_delay, wait_fixed
+
+pytestmark = pytest.mark.browser
+
+EXAMPLE = ROOT / "examples" / "oscar"
+
+
+@pytest.fixture(scope="module")
+def oscar(tmp_path_factory):
+    """Yield the shop's address, and a function that counts the rows of one of its tables."""
+    folder = tmp_path_factory.mktemp("oscar")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        host, port = free.getsockname()
+
+    def count(rows):
+        with closing(sqlite3.connect(folder / "oscar.sqlite")) as database:
+            return database.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
+
+    words = ["uv", "run", EXAMPLE / "shop.py", "--port", str(port), "--folder", folder]
+    with subprocess.Popen(words, stderr=subprocess.DEVNULL) as server:
+        try:
+            patiently = retry(stop=stop_after_delay(300), wait=wait_fixed(0.5), reraise=True)
+            patiently(socket.create_connection)((host, port)).close()
+            yield f"http://{host}:{port}", count
+        finally:
+            for child in psutil.Process(server.pid).children(recursive=True):
+                child.terminate()
+            server.terminate()
+
+
+def example(url):
+    study = tomllib.loads((EXAMPLE / "oscar.toml").read_text("utf-8"))
+    del study["archive"], study["amendments"]
+    study["shop"]["url"] = url
+    return study | {"settings": {"chromium": str(chromium_path())}}
+
+
+def run(study, folder):
+    (path := folder / "oscar.toml").write_text(tomli_w.dumps(study), "utf-8")
+    command("run", path)
+    command("verify", path)
+    return path
+
+
+def pressing_place_order(url):
+    study = example(url)
+    del study["agents"][1]
+    study["scripts"][0]["steps"].append({"do": "click", "role": "button", "name": "Place order"})
+    study["stop_gate"]["allow"].append({"method": "POST", "url": "/checkout/preview/"})
+    return study
+
+
+def test_both_baselines_reach_review_and_leave_no_order_and_no_basket_line(oscar, tmp_path):
+    url, count = oscar
+
+    runs = table(run(example(url), tmp_path), "runs")
+
+    ends = [(row["outcome"], row["end_url"], row["total"]) for row in runs]
+    assert ends == [("passed", f"{url}/checkout/preview/", "48.00")] * 6
+    assert (count("order_order"), count("basket_line")) == (0, 0)
+
+
+def test_place_order_is_blocked_by_its_body_and_orders_without_that_pattern(
+    oscar, tmp_path_factory
+):
+    url, count = oscar
+    study = pressing_place_order(url)
+
+    crossings = table(run(study, tmp_path_factory.mktemp("gated")), "gate")
+
+    assert [row["blocked"] for row in crossings if row["orders"]] == ["ordering"] * 3
+    assert count("order_order") == 0
+    study["stop_gate"]["ordering"]["body"] = "action=other"
+    run(study, tmp_path_factory.mktemp("control"))
+    assert count("order_order") == 3
