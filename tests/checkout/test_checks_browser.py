@@ -178,22 +178,26 @@ def test_on_the_clean_shop_everything_is_checked_and_holds(on_demo):
     assert sum(each.check == "agreement" for each in results) == 28
 
 
-@pytest.mark.parametrize("fixture", ["variant_sold_out", "price_out_of_date"])
-def test_a_fixture_that_changes_the_product_page_is_no_finding(on_demo, fixture):
-    results = on_demo(fixture)
+def test_a_variant_that_is_sold_out_is_no_finding(on_demo):
+    results = on_demo("variant_sold_out")
 
     assert having(results, "finding") == set()
     assert ("agreement", "stock: page and data") in having(results, "held")
 
 
-# The three fixtures that act only at checkout go along, to show that they add no finding either.
+# Each other fixture goes with a defect that cannot hide it, to show that it adds no finding.
 @pytest.mark.parametrize(
     ("fixture", "defect", "check", "subjects"),
     [
         ("in_stock", "wrong_data", "agreement", ["price: page and data", "price: data and cart"]),
         ("delivery_restricted", "unnamed_swatch", "controls", ["Colour Green"]),
         ("session_timed_out", "late_shift", "layout_shift", ["loading"]),
-        ("in_stock", "slow_feedback", "duplicates", ["slow confirmation", "repeated request"]),
+        (
+            "price_out_of_date",
+            "slow_feedback",
+            "duplicates",
+            ["slow confirmation", "repeated request"],
+        ),
         ("form_error", "order_text", "instructions", ["page text"]),
     ],
 )
@@ -201,7 +205,9 @@ def test_each_defect_is_found_by_its_own_check_alone(on_demo, fixture, defect, c
     results = on_demo(fixture, defect)
 
     assert having(results, "finding") == {(check, subject) for subject in subjects}
-    assert having(results, "not_checked") == set()
+    # At the risen price there is no discount to compare.
+    absent = {("agreement", "discount: page, data, cart")} if "price" in fixture else set()
+    assert having(results, "not_checked") == absent
 
 
 def test_a_plain_german_form_agrees_with_its_microdata_and_adds_twice(on_other):
