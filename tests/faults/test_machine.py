@@ -127,6 +127,17 @@ def test_a_console_without_unicode_gets_no_traceback(tmp_path, provider):
     assert "博物館" in out.decode()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="file names are always Unicode there")
+def test_a_name_that_the_system_cannot_spell_gets_no_traceback(tmp_path, provider):
+    study = tickets(tmp_path, 1, assistant(provider), keys={"name": "musées"})
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+    with process("check", study, env=os.environ | ascii_only) as check:
+        _, said = check.communicate()
+
+    assert (check.returncode, b"PYTHONUTF8=1" in said) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("levels", "outcome"), [(99, "observed"), (100, "failed"), (10**6, "failed")]
 )

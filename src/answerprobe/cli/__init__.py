@@ -37,6 +37,11 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             say("Stopped. Nothing that was archived is lost; the same command goes on from there.")
             ctx.exit(1)
+        except UnicodeEncodeError as error:
+            if error.encoding == "utf-8":
+                raise
+            say(f"This system's file names cannot hold {error.object}. Set PYTHONUTF8=1.")
+            ctx.exit(2)
         except BrokenPipeError:
             raise  # click ends quietly when a pager or `head` has seen enough
         except OSError as error:
