@@ -12,8 +12,13 @@ import click
 from pydantic import BaseModel
 
 import answerprobe
+from answerprobe import shopping
 from answerprobe.cli import main
 from answerprobe.findings import COLUMNS
+from answerprobe.shopping.audit import method as audit
+from answerprobe.shopping.audit.publishing.view import Publication
+from answerprobe.shopping.checkout import method as checkout
+from answerprobe.shopping.checkout.findings import CheckoutFindings
 
 LISTED = Path(__file__).with_name("surface.txt")
 
@@ -55,19 +60,39 @@ def commands_of(command, path):
         yield from commands_of(inner, f"{path} {name}")
 
 
+def members_of(study, seen):
+    for name, member in inspect.getmembers(study):
+        if isinstance(member, property) and not name.startswith("_"):
+            yield f"field {study.__name__}.{name}"
+        elif not name.startswith("_") or (name == "__init__" and inspect.isfunction(member)):
+            yield from signature_of(f"{study.__name__}.{name}", member, seen)
+
+
+def shopping_surface(study, method, findings):
+    """A plan's fields are the keys of its study file."""
+    seen = set()
+    yield from members_of(study, seen)
+    for record in (findings, method.books.model, method.settings):
+        yield from fields_of(record, seen)
+    for table in method.columns:
+        yield from (f"column {table}.{name}" for name in method.columns_of(table, private=False))
+        yield from (f"private {table}.{name}" for name in method.columns_of(table, private=True))
+
+
 def surface():
     seen = set()
     for name in answerprobe.__all__:
         yield f"name {name}"
         yield from fields_of(getattr(answerprobe, name), seen)
     yield from signature_of("check_answer", answerprobe.check_answer, seen)
-    for name, member in inspect.getmembers(answerprobe.Study):
-        if isinstance(member, property):
-            yield f"field Study.{name}"
-        elif name == "__init__" or not name.startswith("_"):
-            yield from signature_of(f"Study.{name}", member, seen)
+    yield from members_of(answerprobe.Study, seen)
     yield from commands_of(main, "answerprobe")
     yield from (f"column {table}.{name}" for table, names in COLUMNS.items() for name in names)
+    yield from (f"name shopping.{name}" for name in shopping.__all__)
+    for line in shopping_surface(shopping.Audit, audit.METHOD, Publication):
+        yield f"audit {line}"
+    for line in shopping_surface(shopping.Checkout, checkout.METHOD, CheckoutFindings):
+        yield f"checkout {line}"
 
 
 def test_nothing_that_was_released_is_gone():
