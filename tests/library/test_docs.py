@@ -13,6 +13,8 @@ from support.studies import KEY, ROOT, command, edit, process, report
 from answerprobe.cli import main
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+# The tests of each shopping method run the examples on its own pages.
+QUESTION_PAGES = [p for p in PAGES[2:] if not p.name.startswith(("audit", "cart", "checkout"))]
 
 
 def blocks(page, language):
@@ -92,7 +94,7 @@ def test_the_steps_of_a_review():
     assert Path("sheet.csv").exists()
 
 
-@pytest.mark.parametrize("page", [p.name for p in PAGES[2:] if blocks(p.name, "python")])
+@pytest.mark.parametrize("page", [p.name for p in QUESTION_PAGES if blocks(p.name, "python")])
 def test_the_python_examples(museums, page):
     command("run", museums)
     names = {}
@@ -119,7 +121,9 @@ def test_each_link_leads_to_a_file_and_a_heading(page):
 def test_the_page_of_commands_has_them_all():
     listed = re.findall(r"^\| `(\w+)", (ROOT / "docs/commands.md").read_text("utf-8"), re.MULTILINE)
 
-    assert listed == list(main.commands)
+    assert list(dict.fromkeys(listed)) == list(main.commands)
+    page = (ROOT / "docs/commands.md").read_text("utf-8")
+    assert all(f"{name}`" in page for name in main.commands["audit"].commands)
 
 
 def test_the_shell_completes_commands():
