@@ -116,7 +116,8 @@ def test_a_bundle_verifies_and_has_no_trace(played, runs, tmp_path):
 
     assert "trace.trace" in zipfile.ZipFile(played.parent / "archive/s.evidence" / trace).namelist()
     assert not any(name.endswith(".zip") for name in zipfile.ZipFile(tmp_path / "b.zip").namelist())
-    for each in (played, tmp_path / "b.zip"):
+    zipfile.ZipFile(tmp_path / "b.zip").extractall(tmp_path)
+    for each in (played, tmp_path / "b.zip", tmp_path / "archive.sqlite"):
         assert "11 derived again" in command("verify", each).stdout
 
 

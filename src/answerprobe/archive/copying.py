@@ -14,11 +14,12 @@ def copy_archive(
 ) -> None:
     """Copy entries up to `last` into a new file, so that no free page can hold what is left out.
 
-    `stand_ins` has, for each entry to withhold, what readers are to take in its place.
+    `stand_ins` has, for each entry to withhold, what readers are to take in its place. A `reason`
+    marks the copy as one even if it withholds no entry.
     """
     with Writer(target) as copy:
         copy.adopt(source, last, stand_ins.keys())
-        if stand_ins:
+        if stand_ins or reason:
             entries = sorted(stand_ins)
             listed = {"entries": entries, "stand_ins": [stand_ins[seq] for seq in entries]}
             copy.append([Draft(WITHHOLDING, listed | {"reason": reason})])

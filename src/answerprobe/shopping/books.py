@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import ValidationError
 
-from answerprobe.archive import WITHHOLDING, Draft, Entry, Reader, Writer, is_zip, payload_of
+from answerprobe.archive import WITHHOLDING, Draft, Entry, Reader, Writer, payload_of
 from answerprobe.records.base import Record
 from answerprobe.registration import (
     Amendment,
@@ -79,11 +79,6 @@ class Books(ABC, Generic[Plan]):
     @property
     def seal(self) -> str:
         return self.last.hash
-
-    @property
-    def is_published(self) -> bool:
-        """A published copy has no private entries and no private files."""
-        return self.copied_at is not None or is_zip(self.archive.path)
 
     @property
     def as_of(self) -> datetime:

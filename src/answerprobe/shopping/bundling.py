@@ -32,7 +32,7 @@ _PRIVATE = "PRIVATE.txt"
 _WARNING = (
     "PRIVATE VIEW. This bundle holds private records and unredacted files. Do not publish it."
 )
-_REASON = "They are private records. No figure rests on them."
+_REASON = "Private records and files are left out. No figure rests on them."
 _MOST_FAULTS = 20
 
 
@@ -44,8 +44,9 @@ def write_bundle(
         raise InputError(f"{books.archive.path} is a published copy, which has no private view.")
     entries = () if private else books.archive.entries()
     withheld: dict[int, Any] = {e.seq: {} for e in entries if books.withholds(e) and not e.withheld}
+    reason = "" if private or books.copied_at else _REASON
     with packing(books.archive, target) as (copy, packed):
-        copy_archive(books.archive, books.last.seq, copy, withheld, _REASON)
+        copy_archive(books.archive, books.last.seq, copy, withheld, reason)
         # Everything else is made from the copy, and so cannot hold what that does not.
         with reading(method, copy, None) as told:
             told.evidence = books.evidence
@@ -73,7 +74,7 @@ def verify(
     method.findings(books, False)
     done.findings, done.unchecked = 1, list(dict.fromkeys(done.unchecked))
 
-    private = _PRIVATE in bundled or not books.is_published
+    private = books.copied_at is None
     named = set(method.files(books, private))
     if faults := sorted(books.evidence.faults(named)):
         more = [f"And {len(faults) - _MOST_FAULTS:,} more."] * (len(faults) > _MOST_FAULTS)

@@ -30,6 +30,6 @@ def _told(method: Method[Any, OwnBooks], books: OwnBooks, entry: Entry) -> Itera
         yield from change_lines(each.changes)
         yield field("made", timing_text(each.results_seen))
     elif entry.kind == WITHHOLDING:
-        yield field("entries", f"{len((entry.payload or {})['entries']):,} private ones")
+        yield field("reason", (entry.payload or {})["reason"])
     elif not entry.withheld and (line := method.tell(books, entry)):
         yield field("what", line)
