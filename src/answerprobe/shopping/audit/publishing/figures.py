@@ -51,17 +51,17 @@ def runs_table(agents: Sequence[AgentFindings]) -> Table:
     rare = (each for each in STANDINGS if any(getattr(agent, each) for agent in agents))
     shown = list(dict.fromkeys((*_ALWAYS, *rare)))
     head = ["Agent", "Planned", "Attempted", *(STANDINGS[each].capitalize() for each in shown)]
-    rows = [
-        [
-            _name(agent),
-            _count(agent.planned, own := {"agent": agent.id}),
-            _count(agent.attempted, {**own, "outcome": _ATTEMPTED}),
-            *(_count(getattr(agent, each), own | {"outcome": each}) for each in shown),
-            _count(agent.invalid, own | {"invalid": "yes"}),
-        ]
-        for agent in agents
-    ]
+    rows = [list(_runs(agent, shown)) for agent in agents]
     return Table("What became of the runs", [*head, "Invalid attempts"], rows)
+
+
+def _runs(agent: AgentFindings, shown: Sequence[Standing]) -> Iterator[Cell]:
+    own = {"agent": agent.id}
+    yield _name(agent)
+    yield _count(agent.planned, own)
+    yield _count(agent.attempted, {**own, "outcome": _ATTEMPTED})
+    yield from (_count(getattr(agent, each), own | {"outcome": each}) for each in shown)
+    yield _count(agent.invalid, own | {"invalid": "yes"})
 
 
 def grid(view: Publication) -> Table:

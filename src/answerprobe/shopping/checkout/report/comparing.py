@@ -17,9 +17,11 @@ def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
     if comparison.confirmed:
         said = f"Confirmed: in {after.lower()} every run passed, and the shop has no finding."
     else:
-        verdicts = Counter(pair.verdict for pair in comparison.pairs)
-        counts = [(name, n) for name, n in verdicts.items() if name not in ("fixed", "passing")]
-        counts += [("open on the shop", n) for n in [len(comparison.shop_findings)] if n]
+        verdicts = Counter[str](pair.verdict for pair in comparison.pairs)
+        verdicts["open on the shop"] = len(comparison.shop_findings)
+        counts = [
+            (name, n) for name, n in verdicts.items() if n and name not in ("fixed", "passing")
+        ]
         said = f"Not confirmed: {counts_text(counts)}."
     if comparison.worsened:
         said += " Something got worse, which needs an explanation."
