@@ -23,7 +23,7 @@ class Publishing(ShoppingStudy[AuditPlan, AuditBooks, Publication]):
         table: AnyPath | None = None,
         afresh: bool = False,
         records: bool = False,
-        progress: Callable[[str], None] = lambda line: None,
+        progress: Callable[[str], None] | None = None,
     ) -> Path:
         """Make copies of `evidence`, or of all, and return the contact sheet that shows them.
 
@@ -36,7 +36,7 @@ class Publishing(ShoppingStudy[AuditPlan, AuditBooks, Publication]):
             wanted = copying.wanted_of(books, names, drawn, None if table is None else Path(table))
             if records:
                 copying.strike_from_records(books)
-            faults = copying.make_copies(books, wanted, afresh, progress)
+            faults = copying.make_copies(books, wanted, afresh, progress or (lambda _: None))
             sheet = copying.write_contact_sheet(books, wanted if names else copying.waiting(books))
         if faults:
             raise InputError(
