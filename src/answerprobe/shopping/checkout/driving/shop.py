@@ -89,7 +89,7 @@ class Shop:
         assert cart is not None
         answer: APIResponse | Response | None
         if cart.format == "json":
-            answer = context.request.get(self.address(cart.url))
+            answer = context.request.get(self.address(cart.url), max_retries=2)
         else:
             with self._answered(tab()):
                 answer = tab().goto(self.address(cart.url))
@@ -110,7 +110,7 @@ class Shop:
         for request in cart.empty:
             url, headers = self.address(request.url), self._headers(request)
             answer = context.request.fetch(
-                url, method=request.method, headers=headers, data=request.body
+                url, method=request.method, headers=headers, data=request.body, max_retries=2
             )
             if not answer.ok:
                 raise Fault(f"{request} was answered with HTTP {answer.status}")
