@@ -1,6 +1,7 @@
 """The study file of the checkout method."""
 
 import re
+import shutil
 import tomllib
 
 import pytest
@@ -14,7 +15,9 @@ def test_the_example_and_the_study_that_init_writes_have_no_mistakes(tmp_path):
     command("init", tmp_path / "mine", "--method", "checkout")
 
     assert "9 runs of 2 tasks" in words(command("check", tmp_path / "mine" / "mine.toml"))
-    assert "has no mistakes" in words(command("check", ROOT / "examples" / "checkout.toml"))
+    # A copy, since the example may have been run, and so registered, where it lies.
+    copy = shutil.copy(ROOT / "examples" / "checkout.toml", tmp_path / "mine")
+    assert "26 runs of 7 tasks" in words(command("check", copy))
 
 
 def test_the_guides_tables_make_one_study(tmp_path):
