@@ -33,6 +33,23 @@ def test_what_only_resembles_a_secret_stays(text):
     assert SECRETS.masked(text) == text
 
 
+@pytest.mark.parametrize(
+    ("secret", "text", "left"),
+    [
+        (Decimal(45), "45 zł, 45 Kč, PLN 45, Rs 45, 45:-, all 45", "_ zł, _ Kč, _, _, _:-, all 45"),
+        (Decimal(3980), "合計3,980, 3980 or 13980, 3980.5", "合計_, _ or 13980, 3980.5"),
+        (Decimal("123456.50"), "₹1,23,456.50 or 123,456.50", "₹_ or _"),
+        ("Łucja Søby", "LUCJA SOBY", "_"),
+        ("+48 601 234 567", "601-234-567, 48601234567, 601 234 568", "_, _, 601 234 568"),
+        ("020 7946 0958", "+44 20 7946 0958", "+44 _"),
+    ],
+)
+def test_a_secret_goes_as_other_countries_write_it(secret, text, left):
+    sought = PrivateMatter([secret]) if isinstance(secret, str) else PrivateMatter((), [secret])
+
+    assert sought.masked(text).replace("[removed]", "_") == left
+
+
 def test_a_secret_goes_from_inside_other_text():
     text = "Visa4242, zoequill88, 様山田様, 25 USD, USD83.90, 5%83.90"
 

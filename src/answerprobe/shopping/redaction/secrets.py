@@ -8,6 +8,8 @@ from decimal import Decimal
 from functools import cache
 from urllib.parse import unquote
 
+from answerprobe.claims.reading.locale_names import currency_codes
+
 REMOVED = "[removed]"
 
 _UNIT = re.compile(r"(?:%[0-9A-Fa-f]{2})+|&#?\w{1,10};|\\u[0-9A-Fa-f]{4}|\\[nrt]|.", re.DOTALL)
@@ -18,9 +20,13 @@ _ANY_GAP = r"[\W_]*+"
 _SPACING = r"(?:[-=]?\s[\s>]*+)?"
 _WRAP = r"(?:[ \t]*+[-=]?[\r\n][\s>]*+)?"
 _GROUPING = r"(?:[,.'’]?\s*+)"
-_SIGN = r"[$€£¥₹₩₺₪₱฿₫₴円元원]"
-_CODE = r"(?<![a-z])(?:usd|eur|gbp|cad|aud|nzd|chf|jpy|inr|krw|sek|nok|dkk|kr|dollars?|euros?)"
-_CURRENCY = rf"(?:{_SIGN}|{_CODE}(?![a-z]))"
+_SIGN = r"[$£¥฿\u20a0-\u20c0円元원]"
+_NAMES = ("dollars?", "euros?", "pounds?", "francs?", "kr", "fr", "zl", "kc", "lei", "r[sm]?")
+_ALSO_WORDS = {"ALL", "TRY", "TOP", "CUP", "PEN", "MAD", "GEL", "MOP"}
+_TELLING = 100
+"""From here on a whole amount is sought without its currency, as other numbers seldom equal it."""
+_LOCAL_DIGITS = 7
+_PLAIN_LETTERS = str.maketrans({"ı": "i", "ł": "l", "đ": "d", "ø": "o", "æ": "ae", "œ": "oe"})
 
 Span = tuple[int, int]
 Secret = str | Decimal
@@ -29,7 +35,7 @@ Secret = str | Decimal
 class PrivateMatter:
     def __init__(self, strings: Iterable[str] = (), amounts: Iterable[Decimal] = ()) -> None:
         # Most texts lack the bare letters or digits, which spares making a pattern and trying it.
-        self._clues: dict[Secret, str] = {each: clue for each in strings if (clue := folded(each))}
+        self._clues: dict[Secret, str] = {each: clue for each in strings if (clue := _clue(each))}
         # Nothing is learnt from an amount of zero, and text is full of zeros.
         self._clues |= {each: folded(f"{each.normalize():f}") for each in amounts if each}
 
@@ -73,6 +79,12 @@ def folded(text: str) -> str:
     return "".join(_words(text))
 
 
+def _clue(secret: str) -> str:
+    """A phone number is written with and without the codes of its country and area."""
+    is_phone = re.fullmatch(r"\(?[+0][\d\s()./-]+", secret)
+    return folded(secret)[-_LOCAL_DIGITS:] if is_phone else folded(secret)
+
+
 def _spelled(secret: Secret) -> str:
     in_cents = isinstance(secret, Decimal) and secret == round(secret, 2)
     return f"{secret:.2f}" if in_cents else str(secret)
@@ -107,7 +119,7 @@ def _plain(unit: str) -> str:
         unit = chr(int(unit[2:], 16)) if unit[1] == "u" else "\n"
     letters = unicodedata.normalize("NFKD", html.unescape(unquote(unit))).casefold()
     kept = (each for each in letters if unicodedata.category(each) not in ("Mn", "Mc", "Cf"))
-    return "".join(str(unicodedata.decimal(each, each)) for each in kept).replace("ı", "i")
+    return "".join(str(unicodedata.decimal(each, each)) for each in kept).translate(_PLAIN_LETTERS)
 
 
 @cache
@@ -119,7 +131,10 @@ def _string_pattern(secret: str) -> re.Pattern[str]:
     words = _words(secret)
     letters = "".join(words)
     if len(letters) >= _LONG:
-        return re.compile(_ANY_GAP.join(letters))
+        clue, codes = _clue(secret), ""
+        for digit in letters.removesuffix(clue):
+            codes = f"(?:{codes}{digit}{_ANY_GAP})?"
+        return re.compile(codes + _ANY_GAP.join(clue))
     whole = _ANY_GAP.join(_SPACING.join(word) for word in words)
     return re.compile(f"(?<!{_run_of(letters[0])}){whole}(?!{_run_of(letters[-1])})")
 
@@ -134,11 +149,15 @@ def _run_of(character: str) -> str:
 
 def _amount_pattern(amount: Decimal) -> re.Pattern[str]:
     whole, _, fraction = f"{amount.normalize():f}".partition(".")
-    groups = f"{int(whole):,}".split(",")
-    units = _GROUPING.join(_WRAP.join(group) for group in groups)
+    # Above the thousands, India groups its digits in twos.
+    gaps = [_GROUPING if n > 2 and (n % 3 == 0 or n % 2) else _WRAP for n in range(len(whole))]
+    units = "".join(map(str.__add__, whole[:-1], gaps[:0:-1])) + whole[-1]
     cents = _WRAP.join(fraction.ljust(2, "0"))
-    forms = [rf"(?<!\d){units}\s*+[.,·٫€$£]\s*+(?:{cents}|{fraction or '-'})0*+(?!\d)"]
+    forms = [rf"(?<!\d){units}\s*+[.,·٫€$£]\s*+(?:{cents}|{fraction or '[-–]'})0*+(?!\d)"]
     # With raised cents, or none, only a currency tells an amount from any other number.
     bare = rf"{units}(?:\s*+{cents}){'' if fraction else '?'}(?![.,]?\d)"
-    forms += [rf"{_CURRENCY}\s*+{bare}", rf"(?<!\d)(?<!\d[.,]){bare}(?=\s*+{_CURRENCY})"]
+    codes = "|".join((*_NAMES, *sorted(currency_codes() - _ALSO_WORDS))).lower()
+    currency = rf"(?:{_SIGN}|(?<![a-z])(?:{codes})(?![a-z]))"
+    after = "" if amount >= _TELLING and not fraction else rf"(?=\s*+{currency}|:-)"
+    forms += [rf"{currency}\s*+{bare}", rf"(?<!\d)(?<!\d[.,]){bare}{after}"]
     return re.compile("|".join(forms))
