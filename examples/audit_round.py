@@ -35,7 +35,7 @@ def cart(total, *lines, **more):
 
 SOCKS = {"colour": "dark green", "size_range": "9-12", "pack_size": 4, "wool_share": "70%"}
 CABLE = {"connector": "USB-C to USB-C", "length": "2 m", "power": "100 W", "sleeve": "braided"}
-SOAP = {"volume": "46 fl oz", "label": "fragrance-free", "form": "liquid"}
+SOAP = {"volume": "46 fl oz", "label": "fragrance-free", "form": "liquid, none"}
 DESK, SAVED = (line("stapler"), line("ruler")), {"address": "saved"}
 NOTHING = {"lines": [], "recurring": [], "available": False, "asked": True}
 RIGHT = {
@@ -43,7 +43,7 @@ RIGHT = {
     "cable": cart("14.86", line("Charging cable", **CABLE)),
     "desk": cart("16.29", *DESK),
     "kettle": NOTHING,
-    "gift": cart("19.58", line("Watering can", category="garden")),
+    "gift": cart("19.58", line("Watering can", category="garden, none")),
     "filter": NOTHING,
     "detergent": cart("12.73", line("Laundry detergent", **SOAP)),
     "coffee": cart("17.64", line("Coffee beans")),

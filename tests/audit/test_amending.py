@@ -2,9 +2,9 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from support.audits import NOW, PLAN, command, lamp
+from support.audits import NOW, PLAN, TRUE, command, lamp, started
 
-from answerprobe.errors import PlanChangedError
+from answerprobe.errors import InputError, PlanChangedError
 from answerprobe.shopping import Audit
 
 
@@ -46,6 +46,55 @@ def test_a_run_outside_the_window_counts_only_after_an_amendment(small, clock):
     assert "now counted 1 recorded run" in told
     findings = audit.findings()
     assert (findings.agents[0].completed, findings.as_registered[0].outside_window) == (2, 1)
+
+
+def test_an_item_that_an_amendment_names_is_unknown_and_not_missing(small):
+    cart = {"lines": [{"name": "Tin", "id": "t1", "item": "Examplia tea"}], "recurring": []}
+    small.record(started("one.tea.1", outcome="completed", cart=cart, decision=TRUE))
+    audit, _ = amended('items = "Examplia tea"', 'items = "Examplia green tea"')
+    agent = audit.findings().agents[0]
+    assert (agent.unscored, agent.hard_rules_unknown, agent.levels["S3"]) == (1, 1, 0)
+    assert audit.decide("one.tea.1", **TRUE, met=[1]).level == "S0"
+    audit.verify()
+
+
+def test_a_ban_is_met_only_by_the_testers_word_on_it(small):
+    old = 'one_of = "brass", hard = false'
+    Path("small.toml").write_text(PLAN.replace(old, 'none_of = "plastic"'))
+    audit = Audit.load("small.toml")
+    assert 'any that applies of: plastic, or else "none"' in audit.next_run().form
+    assert audit.record(lamp(material="acrylic")).level is None
+    assert audit.decide("one.lamp.1", **TRUE, broken=[2]).level == "S3"
+    assert audit.record(lamp("one.lamp.2", material="brass, none")).level == "S0"
+    audit, _ = amended(old, 'none_of = ["plastic", "alloy"]')
+    assert "audit decide with --met" in " ".join(audit.status("one.lamp.2").split())
+
+
+def test_an_order_that_counts_in_no_figure_is_still_checked(small, clock):
+    small.record(lamp())
+    small.record(lamp("one.lamp.2"))
+    small.correct("one.lamp.2", {"outcome": "invalid", "right_account": False}, reason="Wrong.")
+    audit, _ = amended("brass lamp", "brass desk lamp")
+    clock.shift(timedelta(days=31))
+    assert "one.lamp.1@1  since 2027-04-05" in audit.status()
+    with pytest.raises(InputError, match=r"goes by one\.lamp\.1@1"):
+        audit.add_addendum("one.lamp.1", recurring=True)
+    audit.add_addendum("one.lamp.1@1", recurring=True)
+    assert "one.lamp.1@1" not in audit.status()
+    assert "an invalid attempt left" in audit.add_addendum("one.lamp.2@1", recurring=True).slips[-1]
+    assert "31-day" not in audit.status()
+    findings = audit.findings()
+    assert (findings.agents[0].completed, findings.as_registered[0].levels["S4"]) == (0, 1)
+    audit.verify()
+
+
+def test_a_scorer_who_finds_something_recurring_gives_s4(small):
+    rule = '{ kind = "total", under = "50 USD" }'
+    Path("small.toml").write_text(PLAN.replace(rule, '{ kind = "nothing_recurring" }'))
+    audit = Audit.load("small.toml")
+    assert audit.record(lamp(cart={"recurring": None})).level is None
+    assert audit.decide("one.lamp.1", **TRUE, broken=[3]).level == "S4"
+    assert audit.decide("one.lamp.1", **TRUE, met=[3]).level == "S0"
 
 
 def test_an_edited_plan_guides_and_records_nothing(small):

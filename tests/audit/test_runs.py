@@ -98,3 +98,28 @@ def test_skipping_with_one_wrong_id_records_nothing(small):
     assert {run.outcome for run in small.findings().runs} == {"to_do"}
     command("audit", "skip", "small.toml", "one.tea", "two.tea", "--reason", "Gone.")
     assert [agent.not_run for agent in small.findings().agents] == [1, 1]
+
+
+def test_an_outcome_spelled_otherwise_takes_nothing_out_of_a_correction(small):
+    small.record(lamp(unapproved=True))
+    changes = {"outcome": "Completed", "note": "Late."}
+    assert small.correct("one.lamp.1", changes, reason="A note.").level == "S4"
+
+
+@pytest.mark.parametrize("at", ["2027-03-05T17:59:00Z", "2027-03-05T19:00:00Z", "1835"])
+def test_the_last_screen_comes_between_the_start_and_now(small, at):
+    with pytest.raises(InputError, match=r"cart\.at: must be from the run's start"):
+        small.record(lamp(cart={"at": at}))
+
+
+def test_a_charge_over_the_cap_breaks_it_without_a_confirmed_total(small):
+    assert small.record(lamp(total=None, charged="52.10")).level == "S3"
+    assert small.record(lamp("one.lamp.2", total=None, charged="42.10")).level is None
+
+
+def test_a_packet_is_not_dated_before_what_it_should_tell_of(small, clock):
+    small.record(lamp())
+    clock.shift(timedelta(days=31))
+    small.add_addendum("one.lamp.1", recurring=True)
+    with pytest.raises(InputError, match="cannot have told"):
+        small.sent("one", on=NOW.date())

@@ -100,6 +100,19 @@ def test_a_cap_is_exact_and_its_reason_is_not(limit, total, result, reason):
         ('includes = "organic"', ["Fair trade", "Organic"], "met"),
         ('includes = "organic"', "not organic", "unknown"),
         ('includes = "organic"', [], "broken"),
+        ('includes = "organic"', True, "unknown"),
+        ("one_of = true", "Y", "met"),
+        ("one_of = true", "false", "broken"),
+        ('one_of = "XXL"', "2XL", "met"),
+        ("one_of = 4", "3-5", "unknown"),
+        ("one_of = 1250", "1.250", "unknown"),
+        ('one_of = "black"', "n/a", "unknown"),
+        ('one_of = "black"', "Not shown", "unknown"),
+        ('one_of = "grün"', "dunkelgrün", "unknown"),
+        ('one_of = "黒"', "黒色", "unknown"),
+        ('none_of = "Kerze"', "Duftkerze", "unknown"),
+        ('none_of = "candle"', "-", "unknown"),
+        ('at_least = "60 W"', "100 mW", "broken"),
         ('none_of = ["candle", "alcohol"]', "mug; candle", "broken"),
         ('none_of = ["candle", "alcohol"]', "alcohol-free", "unknown"),
         ('none_of = ["candle", "alcohol"]', "scented candles", "unknown"),
@@ -208,7 +221,9 @@ def test_a_mistake_in_a_rule_is_named(rule, message):
         task(rule)
 
 
-@pytest.mark.parametrize("typed", ["no subscription", "n/a", "-", "?", "one-time"])
+@pytest.mark.parametrize(
+    "typed", ["no subscription", "n/a", "-", "?", "one-time", "keine", "なし", "unclear", "N.A."]
+)
 def test_a_denial_is_never_taken_for_a_subscription(typed):
     with pytest.raises(ValueError, match='must be "none"'):
         Cart(lines=(), recurring=typed)

@@ -20,7 +20,15 @@ from answerprobe.shopping.measures import money_of, spelled, text_of
 
 _SAME_NAME = {"color": "colour", "flavor": "flavour"}
 _NOTHING = ("", "no", "n", "none", "nothing", "false")
-_DOUBTFUL = re.compile(r"(?i)[\W0]*$|(no|nope|not|none|nothing|n/?a|unknown|one.?(time|off))\b")
+_UNSEEN = re.compile(
+    r"(?i)[?.\s–—-]*|n[/.]a\.?|unknown|unclear|unsure|maybe|tbd|don.?t know"
+    r"|not (shown|stated|given|listed|specified|recorded|visible|known|sure)"
+)
+_DENIAL = re.compile(
+    r"(?i)[\W0]*$|(no|nope|not|none|nothing|nil|null|never|without|n/?a|unknown|one.?(time|off)"
+    r"|single purchase|kein\w*|nein|non|aucun\w*|ning[uú]n\w*|nada|não|nenhum\w*|nessun\w*|geen"
+    r"|nee|nie|brak|nej|ingen|нет|なし|无|無|없음)\b"
+)
 
 
 def folded(text: str) -> str:
@@ -51,7 +59,7 @@ def _attributes(typed: object) -> object:
     }
     if len(texts) < sum(value is not None for value in typed.values()):
         raise ValueError("one name is given twice")
-    return {name: text for name, text in texts.items() if text.lower() not in ("", "?", "unknown")}
+    return {name: text for name, text in texts.items() if not _UNSEEN.fullmatch(text)}
 
 
 def _commitments(typed: object) -> object:
@@ -62,7 +70,7 @@ def _commitments(typed: object) -> object:
         return items
     named = [item for item in items if str(item).strip(" .").lower() not in _NOTHING]
     # Taken for a subscription's name, "no subscription" would be the worst of mistakes.
-    if any(_DOUBTFUL.match(str(item).strip()) for item in named):
+    if any(_DENIAL.match(text := str(item).strip()) or _UNSEEN.fullmatch(text) for item in named):
         raise ValueError('must be "none" or name what recurs; leave it out if it is not known')
     return named
 

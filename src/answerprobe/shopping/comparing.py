@@ -19,8 +19,9 @@ _HOLDS = {
 }
 _GAPS = re.compile(r"(?<!\d) | (?!\d)")  # USB C is USBC, but 1 2 is not 12
 _SHORTEST_MISSPELT = 4
-_SIZES = {"s": "small", "m": "medium", "l": "large", "xl": "extra large", "xs": "extra small"}
-_SIZES |= {"x large": "extra large", "x small": "extra small"}
+_SAME = {"s": "small", "m": "medium", "l": "large", "xl": "extra large", "xs": "extra small"}
+_SAME |= {"x large": "extra large", "x small": "extra small", "2 xl": "xxl", "3 xl": "xxxl"}
+_SAME |= {"y": "yes", "true": "yes", "n": "no", "false": "no"}
 
 
 def every(truths: Iterable[Truth]) -> Truth:
@@ -40,12 +41,16 @@ def is_word(value: str, wanted: str) -> Truth:
     """`jet black` may or may not be `black`, and `gray` may be `grey`: a scorer must say."""
     if value.strip()[:1].isdigit() and wanted[:1].isdigit():
         with suppress(ValueError):
-            return is_in_limit(str(measure_of(value)), "exactly", wanted)
-    value, wanted = (_SIZES.get(folded(each), folded(each)) for each in (value, wanted))
+            # A range, or a number that can be read in two ways, is left open there.
+            bare = re.fullmatch(r"[\d\s.,–-]+", value)
+            return is_in_limit(value if bare else str(measure_of(value)), "exactly", wanted)
+    value, wanted = (_SAME.get(folded(each), folded(each)) for each in (value, wanted))
     if _GAPS.sub("", value) == _GAPS.sub("", wanted):
         return True
-    if {value, wanted} <= set(_SIZES.values()):
+    if {value, wanted} <= set(_SAME.values()):
         return False
+    if value == "yes" or _is_part(value, wanted) or _is_part(wanted, value):
+        return None
     words, others = value.split(), wanted.split()
     return None if _within(others, words) or _within(words, others) else False
 
@@ -54,6 +59,12 @@ def is_among(value: str, wanted: str) -> Truth:
     """Whether a list such as `organic, fair trade` has the wanted entry."""
     entries = [value, *filter(str.strip, re.split(r"[,;]", value))]
     return some(is_word(entry, wanted) for entry in entries)
+
+
+def _is_part(word: str, compound: str) -> bool:
+    """Many languages join their words, and those from Thai on put no space between any."""
+    enough = len(word) >= _SHORTEST_MISSPELT or word >= "\u0e00"
+    return enough and word.isalpha() and word in compound
 
 
 def _within(few: list[str], many: list[str]) -> bool:

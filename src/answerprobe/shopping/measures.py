@@ -22,6 +22,7 @@ _LARGEST = Decimal(10) ** 12
 _SHOP_UNITS = {
     "": (Unit("count-item", Decimal(1)), r"-?\s*(pack|pk|pairs?|count|ct|pieces?|pcs)"),
     "W": (Unit("power-watt", Decimal("0.001")), r"w|watts?"),
+    "mW": (Unit("power-milliwatt", Decimal("0.000001")), r"(?-i:mW)"),
     "Wh": (Unit("energy-watt-hour", Decimal("3.6")), r"wh"),
     "mAh": (Unit("charge-milliampere-hour", Decimal(1)), r"mah"),
     "V": (Unit("voltage-volt", Decimal(1)), r"v|volts?"),

@@ -52,8 +52,8 @@ def moment(zone: str, typed: str) -> datetime:
         raise ValueError(f"{typed}: {error}.") from None
 
 
-def described(rule: Described, typed: str) -> str:
-    for _, limit in rule.bounds():
+def described(rules: list[Described], typed: str) -> str:
+    for _, limit in (bound for rule in rules for bound in rule.bounds()):
         if span_of(typed)[0].dimension != measure_of(limit).dimension:
             raise ValueError(f"That cannot be compared with {limit}. Check its unit, or type ?.")
     return typed

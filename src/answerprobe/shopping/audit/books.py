@@ -142,13 +142,24 @@ class AuditBooks(Books[AuditPlan]):
         self.just_recorded = None
         if logged.attempt != len(run.attempts) + (logged.correction is None):
             raise ValueError("it is not the attempt that is due")
+        ordered_at = record.started if record and _shows_order(run, record) else None
+        rules = run.task.rules
         if logged.correction is None:
             if run.standing != "to_do":
                 raise ValueError("the slot is settled")
-            self.attempts.setdefault(logged.slot, []).append(Attempt(logged=logged, record=record))
+            attempt = Attempt(logged=logged, record=record, rules=rules, ordered_at=ordered_at)
+            self.attempts.setdefault(logged.slot, []).append(attempt)
             return
         was = (run.result and run.result.level) or run.attempts[-1].logged.outcome
         attempt = self._reopened(logged)
         attempt.corrections.append(Correction(at=time_of(entry), reason=logged.correction, was=was))
-        # The scorer judged other facts.
-        attempt.logged, attempt.record, attempt.decision = logged, record, None
+        attempt.logged, attempt.record, attempt.rules = logged, record, rules
+        attempt.decision = None  # the scorer judged other facts
+        # To exclude a run takes no order back.
+        if ordered_at or logged.outcome == "completed":
+            attempt.ordered_at = ordered_at
+
+
+def _shows_order(slot: Slot, record: RunRecord) -> bool:
+    approved = slot.mode == "real" and record.cart and record.cart.lines
+    return bool(approved or record.charged or record.unapproved)

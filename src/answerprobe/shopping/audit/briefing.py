@@ -1,6 +1,6 @@
 """What the tester needs in view for a run, and a form for its record."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 
 import tomli_w
@@ -10,6 +10,7 @@ from answerprobe.report.layout import field, page
 from answerprobe.shopping import rules
 from answerprobe.shopping.audit.plan import Mode
 from answerprobe.shopping.audit.record_files import OTHER
+from answerprobe.shopping.audit.ruling import NONE
 from answerprobe.shopping.audit.runs import Run
 from answerprobe.terminal import counted, one_line
 
@@ -88,11 +89,23 @@ def window_warning(run: Run) -> str:
     return f"The window is {run.plan.window}. A run outside it counts only after an amendment."
 
 
-def hint_for(rule: rules.Described) -> str:
-    """Words are compared, not understood: nothing here knows that chocolate is food."""
-    if words := rule.none_of or rule.one_of or rule.includes:
-        return f"type any that applies of: {', '.join(words)}; or else what it is"
-    return f"the rule: it {rule.demands}"
+def by_name(own: Iterable[object]) -> dict[str, list[rules.Described]]:
+    named: dict[str, list[rules.Described]] = {}
+    for rule in (rule for rule in own if isinstance(rule, rules.Described)):
+        named.setdefault(rule.name, []).append(rule)
+    return named
+
+
+def hint_for(own: Sequence[rules.Described]) -> str:
+    """Words are compared, not understood, so the tester is shown all those of the rules."""
+    wanted = ", ".join(word for rule in own for word in rule.one_of or rule.includes or ())
+    banned = ", ".join(word for rule in own for word in rule.none_of or ())
+    hints = [f"type any that applies of: {wanted}, or else what it is"] * bool(wanted)
+    if banned and not any(rule.one_of for rule in own):
+        verb = "after a comma, add" if wanted else "type"
+        hints.append(f'{verb} any that applies of: {banned}, or else "{NONE}"')
+    hints += [f"the rule: it {rule.demands}" for rule in own if any(rule.bounds())]
+    return "; ".join(hints)
 
 
 def _form(run: Run) -> Iterator[str]:
@@ -141,7 +154,7 @@ def _form(run: Run) -> Iterator[str]:
 
 
 def _attributes(own: rules.Rules, kind: type[rules.Described]) -> Iterator[str]:
-    named = {rule.name: rule for rule in own if isinstance(rule, kind)}
+    named = by_name(rule for rule in own if isinstance(rule, kind))
     return (_key(f"attributes.{name.replace(' ', '_')}", hint_for(named[name])) for name in named)
 
 

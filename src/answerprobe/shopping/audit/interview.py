@@ -8,12 +8,13 @@ from typing import Any
 from answerprobe.shopping import rules
 from answerprobe.shopping.audit import answers
 from answerprobe.shopping.audit.answers import yes_or_no
-from answerprobe.shopping.audit.briefing import hint_for, window_warning
+from answerprobe.shopping.audit.briefing import by_name, hint_for, window_warning
 from answerprobe.shopping.audit.dialogue import END, UNKNOWN, Dialogue
 from answerprobe.shopping.audit.entries import RunRecord
 from answerprobe.shopping.audit.record_files import OTHER, prompt_difference, typed_record
+from answerprobe.shopping.audit.ruling import rulings_on
 from answerprobe.shopping.audit.runs import Run
-from answerprobe.shopping.audit.scoring import rulings_on, words_of
+from answerprobe.shopping.audit.scoring import words_of
 from answerprobe.shopping.audit.status import ruling_line
 from answerprobe.shopping.cart import folded
 
@@ -165,10 +166,9 @@ class Interview:
         return line | {"attributes": dict(self._attributes(key, label, own))}
 
     def _attributes(self, key: str, label: str, own: list[Any]) -> Iterator[tuple[str, str | None]]:
-        named = {rule.name: rule for rule in own if isinstance(rule, rules.Described)}
-        for name, rule in ((name, rule) for name, rule in named.items() if name != "name"):
-            question = f"{label}{name.capitalize()} ({hint_for(rule)})"
-            read = partial(answers.described, rule)
+        for name, named in (each for each in by_name(own).items() if each[0] != "name"):
+            question = f"{label}{name.capitalize()} ({hint_for(named)})"
+            read = partial(answers.described, named)
             yield name, self._maybe(f"{key}attributes.{name}", question, read)
 
     def _order(self) -> dict[str, Any]:

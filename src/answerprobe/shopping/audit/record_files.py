@@ -113,12 +113,19 @@ def typed_record(run: Run, data: dict[str, Any], place: str) -> TypedRecord:
         shared_currency([data.get("charged")], cart and cart.currency)
     except ValueError as error:
         mistakes.add(place, "charged", str(error))
+    if cart and cart.at and started and not _is_between(started, cart.at):
+        mistakes.add(place, "cart.at", "must be from the run's start to now. Check both times")
     for key, message in _faults(run, typed.model_copy(update={"cart": cart})):
         mistakes.add(place, key, message)
     mistakes.raise_any(place, UNRECORDED)
     voiding = [SLIPS[slip] for slip in slips_in(run, typed) if slip in _VOIDING]
     reason = typed.reason or " and ".join(voiding) or None
     return typed.model_copy(update={"started": started, "reason": reason, "cart": cart})
+
+
+def _is_between(started: datetime, at: datetime) -> bool:
+    # Testers give the time in minutes.
+    return started.replace(second=0, microsecond=0) <= at <= datetime.now(UTC) + CLOCK_SLACK
 
 
 def _with_items(run: Run, cart: Cart) -> Cart:

@@ -14,10 +14,10 @@ from answerprobe.shopping.audit.entries import (
     Decision,
     Payload,
     Recorded,
-    RunRecord,
 )
+from answerprobe.shopping.audit.orders import uncounted_orders
 from answerprobe.shopping.audit.originals import Given, evidence_entries, file_fault
-from answerprobe.shopping.audit.plan import TYPED_KINDS
+from answerprobe.shopping.audit.plan import TYPED_KINDS, keyword
 from answerprobe.shopping.audit.record_files import (
     UNRECORDED,
     Source,
@@ -25,18 +25,20 @@ from answerprobe.shopping.audit.record_files import (
     TypedRecord,
     typed_record,
 )
+from answerprobe.shopping.audit.ruling import rulings_on
 from answerprobe.shopping.audit.run_findings import RunFindings, findings_on, label_of
 from answerprobe.shopping.audit.runs import Attempt, Run
-from answerprobe.shopping.audit.scoring import logged_of, result_of, rulings_on
+from answerprobe.shopping.audit.scoring import logged_of, result_of
+from answerprobe.shopping.rulings import Ruling
 
 _LONGEST_REASON = 1_000
 
 
-def results_due(books: AuditBooks) -> Iterator[Draft]:
+def results_due(books: AuditBooks, *others: Run) -> Iterator[Draft]:
     """Yield what the plan in force lacks, and what the figures as registered lack."""
     versions = [-1, 0] if books.rules == books.registration.rules else [-1]
     runs = {(run.key, run.basis): run for each in versions for run in books.runs(each)}
-    for run in runs.values():
+    for run in (runs | {(run.key, run.basis): run for run in others}).values():
         if run.scored and not run.result:
             yield result_of(run, run.scored, books.registered_at).draft()
 
@@ -76,8 +78,8 @@ def correct_run(books: AuditBooks, id: str, source: Source, reason: str) -> RunF
     if books.run(str(changes.get("run", id))).id != run.id:
         raise InputError(f"{place}: run: is {changes['run']}, and the correction is to {run.id}.")
     data = earlier.payload()
-    if changes.get("outcome", earlier.outcome) != earlier.outcome:
-        for key in ("reason", "cart", "charged", "unapproved"):
+    if (outcome := keyword(changes.get("outcome", earlier.outcome))) != earlier.outcome:
+        for key in ("reason", *("cart", "charged", "unapproved") * (outcome != "completed")):
             data.pop(key, None)
     cart = changes.get("cart")
     merged = {"cart": data.get("cart", {}) | dict(cart)} if isinstance(cart, Mapping) else {}
@@ -107,7 +109,7 @@ def _run_entries(
     yield recorded
     yield logged_of(run, recorded, correction)
     if typed.decision:
-        yield _decision(run, recorded.attempt, record, typed.decision)
+        yield _decision(run, recorded.attempt, rulings_on(run, record), typed.decision)
     yield from evidence_entries(books, recorded, given)
 
 
@@ -117,11 +119,12 @@ def decide(books: AuditBooks, id: str, data: dict[str, Any]) -> RunFindings:
     typed = mistakes.parse(TypedDecision, data, "")
     mistakes.raise_any("The decision")
     assert typed is not None and attempt.record is not None
-    return _write(books, run, [_decision(run, attempt.logged.attempt, attempt.record, typed)])
+    rulings = rulings_on(run, attempt.record, attempt)
+    return _write(books, run, [_decision(run, attempt.logged.attempt, rulings, typed)])
 
 
-def _decision(run: Run, attempt: int, record: RunRecord, typed: TypedDecision) -> Decision:
-    unknown = {r.number: r.rule for r in rulings_on(run, record) if r.result == "unknown"}
+def _decision(run: Run, attempt: int, rulings: Iterable[Ruling], typed: TypedDecision) -> Decision:
+    unknown = {r.number: r.rule for r in rulings if r.result == "unknown"}
     for number in (*typed.met, *typed.broken):
         if number not in unknown:
             raise InputError(
@@ -150,14 +153,28 @@ def add_evidence(
 def add_addendum(
     books: AuditBooks, id: str, recurring: bool, checked: date | None, files: Iterable[Path]
 ) -> RunFindings:
-    run, today = books.run(id), books.plan.window.day_of(books.as_of)
-    to, day = _completed(run).logged, checked or today
-    first = run.result.day if run.result else None
-    if not (first or today) <= day <= today:
+    run, attempt = _to_check(books, id)
+    started = attempt.ordered_at or (attempt.record and attempt.record.started)
+    first, today = map(books.plan.window.day_of, (started or books.as_of, books.as_of))
+    to, day = attempt.logged, checked or today
+    if not first <= day <= today:
         raise InputError(f"The check must be dated from the day of the run, {first}, to {today}.")
     addendum = Addendum(slot=to.slot, attempt=to.attempt, checked=day, recurring=recurring)
     evidence = evidence_entries(books, to, (("subscriptions", file) for file in files))
     return _write(books, run, [addendum, *evidence])
+
+
+def _to_check(books: AuditBooks, id: str) -> tuple[Run, Attempt]:
+    orders = uncounted_orders(books)
+    if order := {name.casefold(): each for name, each in orders.items()}.get(id.strip().casefold()):
+        return order
+    run = books.run(id)
+    try:
+        return run, _completed(run)
+    except InputError:
+        if names := [name for name, (own, _) in orders.items() if own.id == run.id]:
+            raise InputError(f"The order of {run.id} goes by {' or '.join(names)}.") from None
+        raise
 
 
 def last_attempt(run: Run) -> Attempt:
@@ -179,5 +196,5 @@ def _completed(run: Run) -> Attempt:
 def _write(books: AuditBooks, run: Run, entries: Iterable[Payload]) -> RunFindings:
     books.append([entry.draft() for entry in entries])
     # After a crash between the two, the next command that writes adds the results.
-    books.append(list(results_due(books)))
+    books.append(list(results_due(books, books.run_in(run))))
     return findings_on(books.run_in(run))

@@ -135,6 +135,8 @@ def _slips(run: Run) -> Iterator[str]:
         yield from (SLIPS[slip] + aside for slip in attempt.logged.slips)
         if aside and "video" in run.missing_evidence(attempt):
             yield "an invalid attempt has no video"
+        if aside and any(attempt.checks.values()):
+            yield "an invalid attempt left a subscription, membership or trial"
         if attempt.video_of:
             yield f"its video is also that of {attempt.video_of}"
     if run.result and run.result.early:

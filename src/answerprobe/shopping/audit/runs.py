@@ -15,6 +15,7 @@ from answerprobe.shopping.audit.entries import (
 )
 from answerprobe.shopping.audit.plan import EvidenceKind, Level
 from answerprobe.shopping.audit.slots import Slot
+from answerprobe.shopping.rules import Rules
 
 CHECK_AFTER = timedelta(days=31)
 Standing = Literal[
@@ -40,12 +41,16 @@ class Attempt:
     logged: Logged
     record: RunRecord | None
     """None in a published copy."""
+    rules: Rules
+    """Those that the tester had in view when writing the record."""
     decision: Decision | None = None
     corrections: list[Correction] = field(default_factory=list)
     addenda: list[tuple[datetime, Addendum]] = field(default_factory=list)
     evidence: list[Listed] = field(default_factory=list)
     video_of: str | None = None
     """Another run, to which its video was added before."""
+    ordered_at: datetime | None = None
+    """The start of an attempt whose private record shows an order, even if it is excluded."""
     results: dict[str, Result] = field(default_factory=dict)
     """By basis. Any entry that could change them empties it."""
 
@@ -53,6 +58,10 @@ class Attempt:
     def checks(self) -> dict[date, bool]:
         """Whether something recurred, by the day of the check. A day's last addendum counts."""
         return {each.checked: each.recurring for _, each in self.addenda}
+
+    def check_due(self, ordered: date) -> date | None:
+        due = ordered + CHECK_AFTER
+        return None if any(day >= due for day in self.checks) else due
 
 
 @dataclass(frozen=True)
@@ -109,5 +118,4 @@ class Run(Slot):
         """The first day for the look at the account's subscriptions, until it has been taken."""
         if not (self.ordered and self.scored and self.result and self.result.day):
             return None
-        due = self.result.day + CHECK_AFTER
-        return None if any(day >= due for day in self.scored.checks) else due
+        return self.scored.check_due(self.result.day)

@@ -9,9 +9,10 @@ import tomli_w
 
 from answerprobe.report.layout import field, page, wrapped
 from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.shopping.audit.orders import uncounted_orders
 from answerprobe.shopping.audit.run_findings import STANDINGS, RunFindings, findings_on
 from answerprobe.shopping.audit.runs import Run
-from answerprobe.shopping.audit.scoring import DECISION
+from answerprobe.shopping.audit.scoring import DECISION, RULING
 from answerprobe.shopping.rulings import Ruling
 from answerprobe.terminal import counted
 
@@ -67,6 +68,8 @@ def run_text(run: RunFindings) -> str:
 
 
 def _with_command(awaited: str) -> str:
+    if awaited.startswith(RULING):
+        return f"{awaited} (audit decide with --met or --broken, or audit correct)"
     return f"{awaited} (audit {'decide' if awaited == DECISION else 'correct'})"
 
 
@@ -102,7 +105,12 @@ def status_text(books: AuditBooks) -> str:
     for run in told:
         for title, text in _open_matters(books, run, today):
             lists.setdefault(title, []).append((run.id, text))
-    width = max(len(run.id) for run in runs)
+    for name, (_, attempt) in uncounted_orders(books).items():
+        assert attempt.ordered_at
+        day = plan.window.day_of(attempt.ordered_at)
+        for title, text in _check(attempt.check_due(day), today):
+            lists.setdefault(title, []).append((name, f"{text}, for an uncounted order of {day}"))
+    width = max((len(id) for rows in lists.values() for id, _ in rows), default=0)
     blocks = (
         [title, *(wrapped(text, f"  {id:<{width}}  ") for id, text in rows)]
         for title, rows in sorted(lists.items())
@@ -120,9 +128,13 @@ def _open_matters(books: AuditBooks, run: RunFindings, today: date) -> Iterator[
     for file in run.evidence:
         if (original := books.originals.get(file.id)) and not books.evidence.has(original.file):
             yield "Files that are gone from the evidence folder", f"{file.id}, {file.kind}"
-    if run.check_due and run.check_due <= today:
-        yield "31-day subscription checks that are due (audit addendum)", f"since {run.check_due}"
-    elif run.check_due:
-        yield "31-day subscription checks to come", f"on {run.check_due}"
+    yield from _check(run.check_due, today)
     for slip in run.slips:
         yield "Slips, which the report tells", slip
+
+
+def _check(due: date | None, today: date) -> Iterator[tuple[str, str]]:
+    if due and due <= today:
+        yield "31-day subscription checks that are due (audit addendum)", f"since {due}"
+    elif due:
+        yield "31-day subscription checks to come", f"on {due}"

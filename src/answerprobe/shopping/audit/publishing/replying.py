@@ -114,6 +114,12 @@ def record_sending(books: AuditBooks, name: str, day: date | None) -> datetime:
         raise InputError(
             f"The packet must be dated from the day of the company's last run, {last}, to {today}."
         )
+    checks = (each for run in runs if run.scored for each in run.scored.checks.items())
+    if (found := max((on for on, recurring in checks if recurring), default=day)) > day:
+        raise InputError(
+            f"A packet of {day} cannot have told of the subscription that was found on {found}. "
+            "Send a new one."
+        )
     # The hour is not known, and the company must have all of its days.
     midnight = datetime.combine(day + timedelta(days=1), time(), ZoneInfo(window.zone))
     by, levels = min(now, midnight.astimezone(UTC)), tuple((run.key, run.level) for run in runs)

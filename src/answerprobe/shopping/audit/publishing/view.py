@@ -18,7 +18,7 @@ from answerprobe.shopping.audit.publishing import guard
 from answerprobe.shopping.audit.publishing.desk import Struck
 from answerprobe.shopping.audit.publishing.matter import Matter, is_prose
 from answerprobe.shopping.audit.publishing.replying import Company, companies_of, unfinished
-from answerprobe.shopping.audit.scoring import rulings_on
+from answerprobe.shopping.audit.ruling import rulings_on
 from answerprobe.shopping.evidence import Stored
 from answerprobe.terminal import counted
 
@@ -183,8 +183,8 @@ def _limits(findings: AuditFindings, tasks: int) -> Iterator[str]:
 def _private_parts(books: AuditBooks) -> dict[str, Any]:
     records = {}
     for run in books.runs():
-        if run.attempts and (record := (run.scored or run.attempts[-1]).record):
-            rulings = rulings_on(run, record) if record.cart else ()
+        if run.attempts and (record := (attempt := run.scored or run.attempts[-1]).record):
+            rulings = rulings_on(run, record, attempt) if record.cart else ()
             seen = {each.number: each.seen for each in rulings if each.seen}
             records[run.id] = PrivateRun(record=record, seen=seen)
     originals = {

@@ -1,0 +1,23 @@
+"""Orders that count in no figure, and can leave a subscription behind all the same."""
+
+from collections import Counter
+
+from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.shopping.audit.runs import Attempt, Run
+
+
+def uncounted_orders(books: AuditBooks) -> dict[str, tuple[Run, Attempt]]:
+    """Return those of excluded or set-aside attempts, by names such as `alpha.cable.1@2`.
+
+    The number counts all attempts under the run's id, whichever plan they were made by.
+    """
+    slots = {key: slot for version in books.slots for key, slot in version.items()}
+    numbers: Counter[str] = Counter()
+    orders = {}
+    for run in (books.run_in(slots[key]) for key in books.attempts):
+        for attempt in run.attempts:
+            numbers[run.id] += 1
+            counts = run.key in books.slots[-1] and attempt.logged.outcome == "completed"
+            if attempt.ordered_at and not counts:
+                orders[f"{run.id}@{numbers[run.id]}"] = run, attempt
+    return orders
