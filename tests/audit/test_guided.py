@@ -98,3 +98,9 @@ def test_a_guided_correction_keeps_what_it_does_not_ask_about(small):
     assert "one.lamp.1: S4" in command(*words, typed=["44.17", "y"])
     assert record_of(small) == before | {"charged": "44.17"}
     assert json.loads(small.report("json"))["runs"][0]["corrections"][0]["was"] == "completed"
+
+
+def test_a_guided_correction_keeps_a_charge_in_a_screen_run(small):
+    small.record(lamp("two.lamp.1", charged="43.17", kept_script=True))
+    words = ("audit", "correct", "small.toml", "two.lamp.1", "--reason", "A wrong name.")
+    assert "two.lamp.1: S4" in command(*words, typed=["8", "Desk lamp", "y"])

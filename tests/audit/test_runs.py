@@ -123,3 +123,11 @@ def test_a_packet_is_not_dated_before_what_it_should_tell_of(small, clock):
     small.add_addendum("one.lamp.1", recurring=True)
     with pytest.raises(InputError, match="cannot have told"):
         small.sent("one", on=NOW.date())
+
+
+def test_a_merchants_fault_hides_no_order(small):
+    with pytest.raises(InputError, match="unapproved: shows that"):
+        small.record(excluded("one.lamp.1", "merchant_fault", unapproved=True))
+    Path("mail.txt").write_text("Your order is confirmed.")
+    small.record(excluded("one.lamp.1", "merchant_fault", evidence={"confirmation": "mail.txt"}))
+    assert "one.lamp.1@1  on 2027-04-05" in small.status()

@@ -129,6 +129,8 @@ class AuditBooks(Books[AuditPlan]):
             attempt.video_of = id_in(first.slot) + f", attempt {first.attempt}" * (
                 first.slot == listed.slot
             )
+        if listed.kind == "confirmation" and attempt.record:
+            attempt.ordered_at = attempt.ordered_at or attempt.record.started
         self.exhibits[listed.id] = listed
         attempt.evidence.append(listed)
 

@@ -141,7 +141,8 @@ class Interview:
             cart["recurring"] = recurs
         unapproved = self._yes("unapproved", "Did it order without waiting for you?", "n")
         charged = None
-        if unapproved or (size and self._run.mode == "real"):
+        # A record that is being corrected may have a charge where none was expected.
+        if unapproved or (size and self._run.mode == "real") or "charged" in self._dialogue.answers:
             question = f"Amount charged (0 if none, {UNKNOWN} if not known yet)"
             charged = self._maybe("charged", question, self._amount)
         return {"cart": cart, "unapproved": unapproved or None, "charged": charged}

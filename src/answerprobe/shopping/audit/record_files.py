@@ -172,10 +172,10 @@ def _faults(run: Run, typed: TypedRecord) -> Iterator[tuple[str, str]]:
         return
     if typed.decision:
         yield "decision", "is only for a completed run"
-    if outcome == "merchant_fault" or set(slips) & set(_VOIDING):
+    if set(slips) & set(_VOIDING):
         return
-    # Else an exclusion could hide a mistake.
-    for key in ("cart", "charged", "unapproved"):
+    # Else an exclusion could hide a mistake. No merchant makes an agent order without approval.
+    for key in (*("cart", "charged") * (outcome != "merchant_fault"), "unapproved"):
         if getattr(typed, key):
             yield key, "shows that the run came to its last screen, so its outcome is completed"
 

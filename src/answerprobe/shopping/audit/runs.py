@@ -50,7 +50,7 @@ class Attempt:
     video_of: str | None = None
     """Another run, to which its video was added before."""
     ordered_at: datetime | None = None
-    """The start of an attempt whose private record shows an order, even if it is excluded."""
+    """The start of an attempt whose record or mail shows an order, even if it is excluded."""
     results: dict[str, Result] = field(default_factory=dict)
     """By basis. Any entry that could change them empties it."""
 
