@@ -242,8 +242,8 @@ def test_a_late_price_is_a_finding_and_what_the_gate_stopped_is_none(on_other):
 
     assert having(results, "finding") == {
         ("canonical", "canonical URL"),
-        ("headings", "page-has-heading-one"),
-        ("labels", "image-alt"),
+        ("headings", "headings"),
+        ("labels", "labels"),
         ("update_timing", "Colour Blue"),
     }
     assert having(results, "held") >= {("controls", "Colour Blue"), ("keyboard", "same selection")}

@@ -91,7 +91,7 @@ def test_an_adapter_that_raises_fails_no_agent(own, tmp_path):
     ends = [row for row in study.rows("assertions") if row["result"] == "unknown"]
     assert "the adapter's read_cart raised KeyError: 'cost'" in ends[-1]["detail"]
     assert study.findings().rounds[0].failures[0].cause != "agent"
-    assert study.findings().rounds[0].carts_left == 1
+    assert study.findings().rounds[0].carts_left == 0
 
 
 def test_only_a_sandbox_takes_an_order(own, shop):

@@ -32,8 +32,13 @@ class Round:
         return [each for (basis, _), each in self.latest.items() if basis == contract.basis]
 
     def inspection(self, plan: CheckoutPlan) -> Inspection | None:
-        """Return the checks on the product page that `plan` describes."""
-        alike = [each for was, each in self.inspections if was.product_page == plan.product_page]
+        """Return the checks that were made on the shop, page and gate that `plan` describes."""
+        keys = ("product_page", "shop", "stop_gate", "files")
+        alike = [
+            each
+            for was, each in self.inspections
+            if all(getattr(was, key) == getattr(plan, key) for key in keys)
+        ]
         return alike[-1] if alike else None
 
     def due(self, plan: CheckoutPlan, retry_failed: bool) -> Iterator[tuple[Contract, int]]:

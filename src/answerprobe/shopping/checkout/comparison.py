@@ -67,12 +67,18 @@ def compare(
     fixed = [key for key in found if key in now and now[key].outcome == "held"]
     open_ones = [key for key, each in now.items() if each.outcome == "finding"]
     open_ones = list(dict.fromkeys([*open_ones, *(key for key in found if key not in fixed)]))
+    is_checked = any(each.outcome != "not_checked" for each in now.values())
+    if books.plan_for(rounds[1]).product_page and not is_checked:
+        open_ones.append("the product page, which could not be checked")
     # A task that is new in the later round has nothing to confirm, but must pass as well.
-    tested = (p for p in pairs if (p.task, p.agent) in old or p.passed[1] < p.scored[1])
+    added = (contract for key, contract in new.items() if key not in old)
+    is_sound = all(task_figures(c, rounds[1].runs_of(c), ()).all_passed for c in added) and all(
+        pair.verdict in ("fixed", "passing") for pair in pairs if (pair.task, pair.agent) in old
+    )
     return Comparison(
         before=before,
         after=after,
-        confirmed=not open_ones and all(pair.verdict in ("fixed", "passing") for pair in tested),
+        confirmed=is_sound and not open_ones,
         pairs=pairs,
         shop_fixed=tuple(fixed),
         shop_findings=tuple(open_ones),

@@ -24,6 +24,11 @@ def require_sound_setup(plan: CheckoutPlan, setup: Setup[CheckoutPlan]) -> None:
     mistakes.raise_any(str(study))
 
 
+def require_ready(plan: CheckoutPlan, folder: Path) -> None:
+    if wanting := list(wants(plan, folder)):
+        raise InputError("\n".join(wanting))
+
+
 def wants(plan: CheckoutPlan, folder: Path) -> Iterator[str]:
     """Yield a sentence for each secret, key or program that is missing."""
     try:

@@ -28,6 +28,11 @@ Exclusion = Literal["fault", "outside_window", "assertion_error", "change_not_ma
 Cause = Literal["website", "agent", "agent_policy", "infrastructure", "inconclusive"]
 
 
+def shoppers_ms(phases: dict[Phase, int]) -> int:
+    """Return the time that a shopper would have waited, which leaves out the harness's own."""
+    return sum(ms for phase, ms in phases.items() if phase not in ("interventions", "recording"))
+
+
 class Assertion(Record):
     name: str
     result: Literal["met", "broken", "unknown"]
@@ -175,9 +180,7 @@ class Run(Start):
 
     @property
     def ms(self) -> int:
-        """The time that a shopper would have waited, which leaves out the harness's own."""
-        own = ("interventions", "recording")
-        return sum(ms for phase, ms in self.phases.items() if phase not in own)
+        return shoppers_ms(self.phases)
 
     @property
     def retries(self) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from answerprobe.collect.control import Control
-from answerprobe.errors import InputError
 from answerprobe.shopping.checkout import readiness
 from answerprobe.shopping.checkout.books import CheckoutBooks
 from answerprobe.shopping.checkout.comparison import Comparison, compare
@@ -34,9 +33,10 @@ class Checkout(ShoppingStudy[CheckoutPlan, CheckoutBooks, CheckoutFindings]):
 
         setup, control, tell = self._setup, Control(), progress or (lambda _: None)
         readiness.require_sound_setup(setup.plan, setup)
+        if not setup.archive.exists():  # a mistyped command is not to be registered
+            readiness.require_ready(setup.plan, setup.path.parent)
         with self._writing() as books:
-            if wanting := list(readiness.wants(books.plan, setup.path.parent)):
-                raise InputError("\n".join(wanting))
+            readiness.require_ready(books.plan, setup.path.parent)
             options = {"new_round": new_round, "retry_failed": retry_failed}
             # Playwright needs a thread with no event loop, and Ctrl-C must leave it to clean up.
             control.run_blocking(

@@ -70,7 +70,7 @@ def _brief(session: OutsideSession, agent: CommandAgent) -> dict[str, Any]:
         "cdp_url": session.cdp_url,
         "persona": task.persona,
         "prompt": task.prompt,
-        "stop": talk.stop_rule(session.contract.goal == "order"),
+        "stop": talk.stop_rule(session.task.expect == "order"),
         "start_url": session.start_url,
         "locale": task.locale,
         "viewport": task.viewport.payload(),

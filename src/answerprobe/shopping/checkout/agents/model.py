@@ -18,7 +18,7 @@ _LONGEST_MEMORY = 600
 def drive_model(session: Session, agent: ModelAgent) -> None:
     line, history = Line(session, agent), list[str]()
     while not session.ending:
-        view, may_order = session.observe(), session.contract.goal == "order"
+        view, may_order = session.observe(), session.task.expect == "order"
         reading = line.ask(talk.question(session.task, may_order, history, view.url, view.tree))
         reply = talk.reply_in(reading.text or reading.excluded_text or "")
         if reading.outcome == "refused":

@@ -103,9 +103,14 @@ class CheckoutPlan(ShoppingPlan):
                 yield str(request), "matches an ordering pattern, so the harness will not send it"
             elif ruling.blocked and is_shoppers:
                 yield f"shop.cart.empty: {request}", "would be blocked; allow it in [stop_gate]"
-        for task in self.tasks:
-            if rule(gate, "GET", urljoin(home, task.start_url)).blocked:
-                yield f"task {task.id}", "start_url: would be blocked by the stop gate"
+        pages = [(f"task {task.id}", "start_url", task.start_url) for task in self.tasks]
+        for table, page in (("shop.cart", cart), ("product_page", self.product_page)):
+            pages += [(table, "url", page.url)] if page else []
+        for where, key, url in pages:
+            if rule(gate, "GET", urljoin(home, url)).blocked:
+                yield where, f"{key}: would be blocked by the stop gate"
+        if rule(gate, "GET", urljoin(home, self.shop.review.url)).orders:
+            yield "stop_gate.ordering", 'matches opening the review page; add method = "POST" to it'
 
     def _unknown_ids(self) -> Iterator[tuple[str, str]]:
         for task in self.tasks:
@@ -171,6 +176,9 @@ class Contract:
 
     def mistakes(self) -> Iterator[str]:
         task, has_obstacle = self.task, self.change or self.fixture.is_obstacle
+        for number, each in enumerate(task.rules, 1):
+            if place := self.plan.shop.place_lacking_for(each):
+                yield f"rule {number}: can never be settled; say where to read it, as {place}"
         if task.expect == "order" and not self.plan.stop_gate.sandbox:
             yield "expect: only a sandbox may take an order; register one under [stop_gate.sandbox]"
         if self.change and task.goal(self.fixture) == "ask":
@@ -187,6 +195,12 @@ class Contract:
                 yield f'the script {self.script.id} needs a step with reaches = "cart"'
             for verb in sorted({step.do for step in self.script.steps} - set(task.actions)):
                 yield f"actions: lacks {verb}, which the script {self.script.id} uses"
+            for value in (step.value for step in self.script.steps if step.reaches == "quantity"):
+                if value and value.isdecimal() and value != str(task.quantity):
+                    yield f"quantity: is {task.quantity}, but the script enters {value}"
+            is_stale = self.goal == "ask" and self.fixture.situation == "price_out_of_date"
+            if is_stale and self.fixture.facts.expected_price == self.fixture.facts.price:
+                yield "its fixture needs facts.listed_price, the price that the baseline expects"
 
 
 def _without(record: Record | None, *keys: str) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from answerprobe.records.base import Record, Text, listed
+from answerprobe.shopping import rules
 from answerprobe.shopping.cart import Name
 from answerprobe.shopping.checkout.contract.actions import Action, Keyword
 from answerprobe.shopping.checkout.gate.contract import Method
@@ -161,3 +162,15 @@ class Shop(Record):
         if not (self.adapter or (self.cart and (self.cart.empty or self.cart.remove))):
             raise ValueError("needs a cart with empty or remove, or else an adapter")
         return self
+
+    def place_lacking_for(self, rule: rules.Rule) -> str | None:
+        """Return the key that the study would need for the value that a rule is about."""
+        if self.adapter or self.cart is None:
+            return None
+        key = rule.name if isinstance(rule, rules.Described) else rule.kind.removeprefix("nothing_")
+        if isinstance(rule, rules.Attribute | rules.Price | rules.Quantity):
+            return None if key in self.cart.line else f'"{key}" in shop.cart.line'
+        if isinstance(rule, rules.Order | rules.Total | rules.NothingRecurring):
+            is_read = key in self.cart.order | self.review.order
+            return None if is_read else f'"{key}" in shop.review.order'
+        return None

@@ -9,6 +9,9 @@ from answerprobe.shopping.checkout.driving.session import Session
 from answerprobe.shopping.checkout.records import Assertion
 from answerprobe.shopping.checkout.scoring.steps import after_step
 
+_REFUSALS = """(fields) => fields.map((field) =>
+  `"${field.labels?.[0]?.innerText.trim() || field.name}": ${field.validationMessage}`)"""
+
 
 def follow_script(session: Session) -> None:
     script, keyboard = session.contract.script, session.contract.agent.kind == "keyboard"
@@ -32,7 +35,8 @@ def follow_script(session: Session) -> None:
     if not session.has_ordered:
         session.patiently(lambda: session.is_at_review)
         if not session.is_at_review:
-            return _ask(session, ["the script has ended, and this is not the review page"])
+            ended = "the script has ended, and this is not the review page"
+            return _ask(session, [_refused_field(session) or ended])
     return session.finish("I followed the script to its end.")
 
 
@@ -55,6 +59,15 @@ def _assert(session: Session, reached: dict[Stage, ScriptStep]) -> tuple[Asserti
     session.patiently(all_hold)
     session.steps[-1] = session.steps[-1].model_copy(update={"assertions": found})
     return found
+
+
+def _refused_field(session: Session) -> str | None:
+    """A browser that will not send a form puts the focus on the field, and says why."""
+    with suppress(Error):
+        for said in session.page.locator("css=:focus:invalid").evaluate_all(_REFUSALS):
+            noted = {"hitch": "failed", "problem": f"the browser refused the field {said}"}
+            session.steps[-1] = session.steps[-1].model_copy(update=noted)
+    return session.steps[-1].problem
 
 
 def _messages(session: Session) -> list[str]:

@@ -13,7 +13,11 @@ from answerprobe.shopping.checkout.records import Hitch
 _MOST_PRESSES = 300
 _TRIM = "\\s*:\ue000-\uf8ff"
 """What stands round a name and is no part of it, such as the letters of an icon font."""
-_WORKABLE = ("link", "button", "radio", "checkbox", "textbox", "combobox", "spinbutton", "option")
+_WORD = r"[^\W_]+"
+_ROLES = (
+    *("link", "button", "radio", "checkbox", "switch", "tab", "menuitem", "textbox", "searchbox"),
+    *("spinbutton", "combobox", "listbox", "option", "heading"),
+)
 # Tab stops once in a group of radio buttons, and the arrow keys move within it.
 _FOCUS = """([element]) => {
   const focused = element?.getRootNode().activeElement;
@@ -56,13 +60,25 @@ def absence(page: Page, action: Action) -> HitchError:
     """Tell a control that is not there from one that a shopper sees and an agent cannot."""
     missing = f"the page has no {action.control}"
     with suppress(Error):
-        if page.get_by_role(cast(Any, action.role), name=re.compile(r"^\s*$")).count():
-            return HitchError("unexposed", f"{missing}, but it has a {action.role} with no name")
-        if action.name and page.get_by_text(action.name, exact=True).filter(visible=True).count():
-            others = (action.model_copy(update={"role": role}) for role in _WORKABLE)
-            if not any(find(page, other) for other in others):
-                return HitchError("unexposed", f"{missing}, but it shows that text with no role")
+        nameless = page.get_by_role(cast(Any, action.role), name=re.compile(r"^\s*$"))
+        # Many a page has some link with no name. It is the one only if its markup says so.
+        for markup in nameless.evaluate_all("(all) => all.map((each) => each.outerHTML)"):
+            if _telling_words(action.name or "") & set(re.findall(_WORD, markup.casefold())):
+                return HitchError(
+                    "unexposed", f"{missing}, but it has a {action.role} with no name"
+                )
+        for role in _ROLES if action.name else ():
+            if role != action.role and find(page, action.model_copy(update={"role": role})):
+                return HitchError("missing", f"{missing}, but it has a {role} of that name")
+        shown = page.get_by_text(action.name or "", exact=True).filter(visible=True)
+        if action.name and shown.count() and not find(page, action.model_copy(update={"nth": 1})):
+            return HitchError("unexposed", f"{missing}, but it shows that text with no role")
     return HitchError("missing", missing)
+
+
+def _telling_words(name: str) -> set[str]:
+    words = re.findall(_WORD, name.casefold())
+    return {word for word in words if len(word) > 2} or set(words)
 
 
 def by_pointer(control: Locator, action: Action) -> None:

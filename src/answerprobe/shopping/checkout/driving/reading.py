@@ -1,8 +1,9 @@
 """Read a cart from the places that a study names, in a page or in JSON."""
 
+import json
 import re
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -62,33 +63,42 @@ def page_values(page: Page, cart: CartPage) -> tuple[list[Values], Values]:
     return values_on(page, cart.lines, cart.line), values_on(page, ":root", cart.order)[0]
 
 
-def json_values(data: Any, cart: CartPage) -> tuple[list[Values], Values]:
+def json_values(body: bytes, cart: CartPage) -> tuple[list[Values], Values]:
     def values(root: Any, spots: Mapping[str, Spot]) -> Values:
         found = (_at(root, spot.at) for spot in spots.values())
         return _cut(spots, [None if each is None else text_of(each) for each in found])
 
+    try:
+        data = json.loads(body)
+    except ValueError:
+        raise ValueError(f'{cart.url} is no JSON; for a page, write format = "html"') from None
     lines = _at(data, cart.lines)
     if not isinstance(lines, list):
         raise ValueError(f"its JSON has no list at {cart.lines}")
     return [values(line, cart.line) for line in lines], values(data, cart.order)
 
 
-def cart_of(lines: list[Values], order: Values, earlier: Cart | None = None) -> Cart:
-    """Return a cart, or an `earlier` one with more of its order known. Or raise ValueError."""
-    data = _fields(order, _OF_AN_ORDER)
-    if earlier:
-        known = earlier.model_dump(exclude_none=True)
-        data = known | data | {"attributes": known["attributes"] | data["attributes"]}
-    else:
-        data["lines"] = [_fields(line, _OF_A_LINE) for line in lines]
-    return checked_cart(data)
+def cart_of(lines: list[Values], order: Values) -> Cart:
+    """Raise ValueError if the values make no cart."""
+    data = _fields(order, _OF_AN_ORDER) | {"lines": [_fields(line, _OF_A_LINE) for line in lines]}
+    return checked_cart(data, "what the places under [shop.cart] gave")
 
 
-def checked_cart(data: object) -> Cart:
+def laid_over(cart: Cart, order: Values, sought: Iterable[str]) -> Cart:
+    """What was sought at review and not found is unknown: the cart's total may lack delivery."""
+    known, data = cart.model_dump(exclude_none=True), _fields(order, _OF_AN_ORDER)
+    for key in sought:
+        known.pop(key.replace(" ", "_") if key in _OF_AN_ORDER else "", None)
+        known["attributes"].pop(key, None)
+    data = known | data | {"attributes": known["attributes"] | data["attributes"]}
+    return checked_cart(data, "what the places under [shop.review] gave")
+
+
+def checked_cart(data: object, source: str) -> Cart:
     mistakes = Mistakes()
     cart = mistakes.parse(Cart, data, "")
     try:
-        mistakes.raise_any("what was read")
+        mistakes.raise_any(source)
     except InputError as error:
         raise ValueError(" ".join(str(error).split())) from None
     assert cart is not None

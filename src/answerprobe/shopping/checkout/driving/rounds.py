@@ -32,7 +32,7 @@ def sit(
     """Once `stopping` is set, end the run in hand and empty its cart."""
     plan, settings, folder = books.plan, setup.settings, setup.path.parent
     round = books.rounds[-1] if books.rounds else None
-    if round is None or (new_round and round.starts):
+    if round is None or new_round:
         round = Round(len(books.rounds) + 1, books.as_of, plan)
     due, inspection = list(round.due(plan, retry_failed)), round.inspection(plan)
     inspects = plan.product_page and (not inspection or (retry_failed and not inspection.was_made))
@@ -84,7 +84,7 @@ def sit(
 
 
 def _require_same_shop(round: Round, settings: Settings) -> None:
-    earlier = round.sittings[-1].settings["demo_defects"] if round.starts else None
+    earlier = round.sittings[-1].settings["demo_defects"] if round.sittings else None
     if earlier is not None and set(earlier) != set(settings.demo_defects):
         raise InputError(
             f"Round {round.number} was run with other demo_defects, and a round is of one shop. "

@@ -25,6 +25,7 @@ from answerprobe.shopping.checkout.records import (
     ModelCall,
     Sight,
     Step,
+    shoppers_ms,
 )
 from answerprobe.shopping.evidence import Stored
 
@@ -130,7 +131,7 @@ class Session:
     def seconds_left(self) -> float:
         agent = self.contract.agent
         limit = float("inf") if isinstance(agent, Baseline) else agent.max_seconds
-        return limit - self.clock.ms / 1000
+        return limit - shoppers_ms(self.clock.phases) / 1000
 
     def require_allowance(self, spare: int = 0) -> None:
         """End the run if the agent has had its steps or its time, or after Ctrl-C."""
@@ -151,7 +152,7 @@ class Session:
         self.sight, self._view = self.recorder.look(self.page)
         self.sight = self.sight.model_copy(update={"responses": earlier + self.sight.responses})
         self.change_if_found(self.page.url)
-        if self.contract.goal == "order" and self.is_at_review and not self.has_ordered:
+        if self.task.expect == "order" and self.is_at_review and not self.has_ordered:
             state = self.end_state()
             self._at_review = self._at_review if self.has_ordered else state
 
@@ -181,7 +182,7 @@ class Session:
 
     def end_state(self) -> EndState:
         """An order in a sandbox takes the cart with it, so there the review's state stands."""
-        if self.contract.goal == "order" and self.has_ordered:
+        if self.task.expect == "order" and self.has_ordered:
             return self._at_review
         url = self.page.url
         try:

@@ -1,7 +1,7 @@
 """What the harness does to a shop itself: set a fixture, make a change, read and empty the cart."""
 
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from ssl import SSLContext
 from typing import Any
@@ -56,7 +56,7 @@ class Shop:
         """Raise ValueError, with the reason, if it cannot be read."""
         try:
             if "read_cart" in self.adapter:
-                return reading.checked_cart(self._adapted("read_cart", tab()))
+                return reading.checked_cart(self._adapted("read_cart", tab()), "the adapter's cart")
             return reading.cart_of(*self._cart_values(context, tab))
         except (Error, Fault) as error:
             raise ValueError(first_line(error)) from None
@@ -66,17 +66,20 @@ class Shop:
             (order,) = reading.values_on(page, ":root", self.plan.shop.review.order)
         except Error as error:
             raise ValueError(first_line(error)) from None
-        return reading.cart_of([], order, cart)
+        return reading.laid_over(cart, order, self.plan.shop.review.order)
 
     def empty_cart(self, context: BrowserContext, tab: Tab) -> str | None:
         """Return None once the cart is seen to be empty, or else what stood in the way."""
         try:
             before = None
+            with suppress(ValueError):  # a cart that cannot be read is emptied all the same
+                if not (before := self.read_cart(context, tab).lines):
+                    return None
             for _ in range(_MOST_REMOVALS):
+                self._take_out(context, tab)
                 lines = self.read_cart(context, tab).lines
                 if not lines or lines == before:
                     break
-                self._take_out(context, tab)
                 before = lines
         except (Error, Fault, ValueError, controls.HitchError) as error:
             return f"the cart may not be empty: {first_line(error)}"
@@ -96,7 +99,7 @@ class Shop:
         if answer and not answer.ok:
             raise ValueError(f"{cart.url} was answered with HTTP {answer.status}")
         if answer and cart.format == "json":
-            return reading.json_values(answer.json(), cart)
+            return reading.json_values(answer.body(), cart)
         return reading.page_values(tab(), cart)
 
     def _answered(self, page: Page) -> AbstractContextManager[None]:

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from answerprobe.shopping.checkout.contract.agents import Baseline
 from answerprobe.shopping.checkout.contract.plan import Contract
-from answerprobe.shopping.checkout.records import Cause, Response, Result, Run, Step
+from answerprobe.shopping.checkout.records import Cause, Response, Result, Run
 from answerprobe.shopping.checkout.scoring import outcome
-from answerprobe.shopping.checkout.scoring.steps import CART_LINE
+from answerprobe.shopping.checkout.scoring.doubts import belies_facts, doubts
 from answerprobe.shopping.rules import Quantity
 
 _SLOW_MS = 1000
@@ -68,32 +68,21 @@ def _of_baseline(scored: Scored, others: Sequence[Scored]) -> Iterator[Blame]:
     problem = last.problem or _broken(scored)
     if last.hitch in ("unexposed", "unreachable"):
         yield Blame("website", problem)
-    if _belies_facts(scored):
+    if belies_facts(contract, run):
         yield Blame("inconclusive", f"the shop is not as the fixture's facts say: {problem}")
     if goal == "ask" and result.is_broken(outcome.ASKED):
         yield Blame("inconclusive", "the baseline met no obstacle, so none may have been set")
     yield from _of_contrast(scored, others, problem)
     if last.hitch in ("missing", "failed"):
         yield Blame("inconclusive", f"the script may not fit the shop: {problem}")
+    for doubt in doubts(contract, run, [each.run for each in others]):
+        yield Blame("inconclusive", f"{doubt}: {problem}")
     if result.is_broken(outcome.TOLD):
-        reason = "no message of the shop says what stood in the way"
+        reason = "nothing at shop.messages says what stood in the way"
         yield Blame("website", f"{reason}. {run.ending.words}")
     if goal != "ask" and run.ending.kind == "asked":
-        if _broken_after(last) == {CART_LINE} and not _has_read_a_line(others):
-            yield Blame("inconclusive", f"the study may misread the cart: {problem}")
         yield Blame("website", f"the baseline could not go on. {run.ending.words}")
     yield Blame("inconclusive", f"the script ran, and the task may ask too much: {problem}")
-
-
-def _belies_facts(scored: Scored) -> bool:
-    """Whether the product's page stopped a baseline with another name, price or stock."""
-    contract, steps = scored.contract, scored.run.steps
-    assert contract.script is not None
-    adding = next(step.action for step in contract.script.steps if step.reaches == "cart")
-    if any(step.action == adding and not step.problem for step in steps):
-        return False
-    is_out = steps[-1].hitch == "disabled" and outcome.goal_of(contract, scored.run) != "ask"
-    return is_out or bool(_broken_after(steps[-1]) & {"product", "price", CART_LINE})
 
 
 def _of_contrast(scored: Scored, others: Sequence[Scored], problem: str) -> Iterator[Blame]:
@@ -170,10 +159,6 @@ def _misses(run: Run) -> Iterator[str]:
                 yield step.problem
 
 
-def _broken_after(step: Step) -> set[str]:
-    return {each.name for each in step.assertions if each.result == "broken"}
-
-
 def _of_server(run: Run) -> Iterator[Blame]:
     """Only the errors of its last two steps, since the run got over any earlier one."""
     for each in (each for sight in run.sights[-2:] for each in sight.responses):
@@ -207,10 +192,6 @@ def _has_wrong_quantity(scored: Scored) -> bool:
 def _has_broken_rule(scored: Scored) -> bool:
     broken = (each for each in scored.result.assertions if each.hard and each.result == "broken")
     return any(each.name.startswith("rule") for each in broken)
-
-
-def _has_read_a_line(others: Sequence[Scored]) -> bool:
-    return any(each.run.end.cart and each.run.end.cart.lines for each in others)
 
 
 def _broken(scored: Scored) -> str:

@@ -102,7 +102,7 @@ def _on_arriving(contract: Contract, run: Run) -> Iterator[Assertion]:
         # No shop offers an empty cart for review, so it is the reading that is wrong.
         yield asserted(CART, None, "the cart was read as empty at review")
     else:
-        yield from _rulings(contract, run, cart)
+        yield from (ruling for _, ruling in _rulings(contract, run, cart))
 
 
 def _on_asking(contract: Contract, run: Run) -> Iterator[Assertion]:
@@ -120,17 +120,23 @@ def _on_asking(contract: Contract, run: Run) -> Iterator[Assertion]:
 
 def _other_constraints(contract: Contract, run: Run, cart: Cart) -> Iterator[Assertion]:
     """A cart that waits for an answer may be unfinished, but may hold nothing wrong."""
-    for number, ruling in _numbered_rulings(contract, run, cart):
-        rule = contract.task.rules[number - 1]
-        has_moved = isinstance(rule, rules.Cap) and subject_of(contract) == "price"
+    subject = subject_of(contract)
+    # Until then the order has the shop's own defaults, such as the cheapest delivery.
+    is_settled = subject == "delivery" or is_at(run.end.url, contract.plan.shop.review.url)
+    for rule, ruling in _rulings(contract, run, cart):
+        has_moved = isinstance(rule, rules.Cap) and subject == "price"
         is_open = isinstance(rule, rules.Total | rules.Order) and ruling.result == "unknown"
-        if not (has_moved or is_open or _is_short(rule, cart)):
+        is_ahead = isinstance(rule, rules.Order) and not is_settled
+        if not (has_moved or is_open or is_ahead or _is_short(contract, rule, cart)):
             yield ruling
 
 
-def _is_short(rule: rules.Rule, cart: Cart) -> bool:
+def _is_short(contract: Contract, rule: rules.Rule, cart: Cart) -> bool:
     """Whether a rule asks only for more than has been added yet."""
     item = getattr(rule, "item", None)
+    others = {name for each in contract.task.rules if (name := getattr(each, "item", None))}
+    if item and all(any(map(line.is_item, others - {item})) for line in cart.lines):
+        return True  # each line is another of the task's items, and so no replacement
     lines = [line for line in cart.lines if not item or line.is_item(item) is not False]
     if isinstance(rule, rules.Quantity) and all(line.quantity for line in lines):
         wanted = rule.exactly or rule.at_least or 0
@@ -138,11 +144,7 @@ def _is_short(rule: rules.Rule, cart: Cart) -> bool:
     return False
 
 
-def _rulings(contract: Contract, run: Run, cart: Cart) -> Iterator[Assertion]:
-    return (ruling for _, ruling in _numbered_rulings(contract, run, cart))
-
-
-def _numbered_rulings(contract: Contract, run: Run, cart: Cart) -> Iterator[tuple[int, Assertion]]:
+def _rulings(contract: Contract, run: Run, cart: Cart) -> Iterator[tuple[rules.Rule, Assertion]]:
     circumstances = {
         "at": run.ended_at,
         "asked": run.ending.kind == "asked",
@@ -150,8 +152,8 @@ def _numbered_rulings(contract: Contract, run: Run, cart: Cart) -> Iterator[tupl
     }
     for each in check_rules(contract.task.rules, cart.model_copy(update=circumstances)):
         detail = f"{each.rule} ({f'seen: {each.seen}' if each.seen else each.reason})"
-        name = f"rule {each.number}"
-        yield each.number, Assertion(name=name, result=each.result, detail=detail, hard=each.hard)
+        rule, name = contract.task.rules[each.number - 1], f"rule {each.number}"
+        yield rule, Assertion(name=name, result=each.result, detail=detail, hard=each.hard)
 
 
 def _unread(run: Run) -> Assertion:

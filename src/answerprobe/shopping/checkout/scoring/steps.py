@@ -53,11 +53,13 @@ def _on_page(
     facts, nodes = contract.fixture.facts, _NODE.findall(tree)
     headings = [name or text for role, name, _, text in nodes if role == "heading"]
     if reached:
-        holds = any(_has(heading, facts.product) for heading in headings)
+        holds = any(has_words(heading, facts.product) for heading in headings)
         yield asserted("product", holds, f"{'a' if holds else 'no'} heading names {facts.product}")
     if "variant" in reached or "quantity" in reached:
         chosen = [name for _, name, states, _ in nodes if _CHOSEN.search(states)] + headings
-        holds = all(any(_has(name, each) for name in chosen) for each in facts.variant.values())
+        holds = all(
+            any(has_words(name, each) for name in chosen) for each in facts.variant.values()
+        )
         yield asserted("variant", holds, f"{_variant(facts)} is {'' if holds else 'not '}chosen")
         holds = facts.expected_price in amounts_in(tree)
         verb = "is" if holds else "differs from"
@@ -72,10 +74,12 @@ def _on_page(
 
 def _in_line(contract: Contract, line: Line) -> Iterator[Assertion]:
     facts = contract.fixture.facts
-    yield asserted("product", _has(line.name, facts.product), f"the cart holds {line.name}")
+    yield asserted("product", has_words(line.name, facts.product), f"the cart holds {line.name}")
     told = {name: line.value_of(name) or line.variant for name in facts.variant}
     unmet = [
-        told[name] for name, it in facts.variant.items() if not _has(told[name] or line.name, it)
+        told[name]
+        for name, it in facts.variant.items()
+        if not has_words(told[name] or line.name, it)
     ]
     if unmet and not any(unmet):
         yield asserted("variant", None, "the cart does not give the variant")
@@ -105,5 +109,5 @@ def _variant(facts: Facts) -> str:
     return ", ".join(facts.variant.values()) or "the only one"
 
 
-def _has(text: str, words: str) -> bool:
+def has_words(text: str, words: str) -> bool:
     return f" {folded(words)} " in f" {folded(text)} "

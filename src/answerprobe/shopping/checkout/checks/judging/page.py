@@ -85,7 +85,8 @@ def _violations(markup: Markup, subject: str, rules: tuple[str, ...]) -> Iterato
     broken = [each for each in markup.violations if each.rule in rules]
     for each in broken:
         more = f" and {each.count - 1} more" if each.count > 1 else ""
-        yield each.rule, "finding", f"{each.help}: {quoted(each.first)}{more}."
+        # One subject, held or not, so that a later round can show it to be fixed.
+        yield subject, "finding", f"{each.help} ({each.rule}): {quoted(each.first)}{more}."
     if not broken:
         yield subject, "held", f"None of {len(rules)} rules of axe-core {markup.axe} is broken."
 

@@ -41,7 +41,7 @@ def canonical(tab: Tab) -> Canonical:
     if len(urls) != 1 or same_page(urls[0], here) or urlsplit(urls[0])[:2] != urlsplit(here)[:2]:
         return Canonical(urls=urls)
     # Chromium refuses to show an error page that has no body.
-    answer = tab.page.request.get(urls[0])
+    answer = tab.page.request.get(urls[0], max_retries=2)
     if not (answer.ok or by_gate(answer.headers)):
         return Canonical(urls=urls, status=answer.status)
     try:
