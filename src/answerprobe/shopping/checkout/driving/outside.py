@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from playwright.sync_api import Error, Frame, Page
+from playwright.sync_api import Error, Frame, Page, Route
 
 from answerprobe.shopping.checkout.contract.actions import Action
 from answerprobe.shopping.checkout.contract.plan import Contract
@@ -26,6 +26,8 @@ class OutsideSession(Session):
         self._last_url = self.start_url
         self._is_stale = self._is_watching = False
         self._fault: Fault | None = None
+        self._held: list[Route] | None = None
+        """The agent's requests, while a change is being made."""
 
     def begin(self) -> None:
         super().begin()
@@ -37,6 +39,8 @@ class OutsideSession(Session):
         self._follow(self.page)
         self.context.on("page", self._opened)
         self.context.on("requestfinished", self._note_news)
+        if self.contract.change and not self._found_product:
+            self.context.route("**/*", self._hold)
 
     def watch(self, seconds: float) -> None:
         """Let the agent act for a while, and record its steps. Call this until it has ended."""
@@ -92,6 +96,28 @@ class OutsideSession(Session):
         except Fault as fault:
             self._fault = fault
         self._keep_cookies(page)
+
+    def change_if_found(self, url: str) -> None:
+        if self._held is not None:
+            return
+        self._held = []
+        try:
+            super().change_if_found(url)
+        finally:
+            held, self._held = self._held, None
+            for route in held:
+                self._hold(route)
+
+    def _hold(self, route: Route) -> None:
+        """Keep the agent's requests back during the change, or a quick one would outrun it."""
+        is_adapters = False
+        with suppress(Error):  # a worker's request has no page
+            is_adapters = route.request.frame.page is self.recorder.side_tab
+        if self._held is not None and not is_adapters:
+            self._held.append(route)
+            return
+        with suppress(Error):  # its page has gone
+            route.continue_()
 
     def _note_news(self, _: object) -> None:
         self._is_stale = True

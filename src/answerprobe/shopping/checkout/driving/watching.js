@@ -46,7 +46,9 @@
 
   function describe(element) {
     const role = element.getAttribute("role") || ROLES[element.type] || ROLES[element.localName];
-    const texts = [element.ariaLabel, element.labels?.[0]?.innerText, role && element.innerText];
+    // A label that wraps a select box holds the text of its options too.
+    const label = element.labels?.[0]?.innerText.replace(element.innerText, "");
+    const texts = [element.ariaLabel, label, role && element.innerText];
     const name = texts.find((text) => text?.trim()) ?? (role === "button" ? element.value : "");
     return { role: role ?? "generic", name: name?.trim().replace(/\s+/g, " ").slice(0, 100) || null };
   }
