@@ -1,6 +1,7 @@
 """Archives that a released version wrote. Never write these files again."""
 
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,22 @@ def test_format_1_opens_whole():
     assert "amendment" in command("log", ARCHIVE).stdout
     for row in table(ARCHIVE, "answers") + table(ARCHIVE, "withdrawn"):
         assert row["question_text"] in words(command("show", ARCHIVE, row["id"]))
+
+
+@pytest.mark.parametrize(
+    ("name", "kinds", "result"),
+    [("audit-1-whole.zip", 20, "S3"), ("audit-1.zip", 21, "S3"), ("checkout-1.zip", 8, "passed")],
+)
+def test_a_shopping_study_of_format_1_opens_whole_and_verifies(tmp_path, name, kinds, result):
+    zipfile.ZipFile(HERE / name).extractall(tmp_path)
+    archive = tmp_path / "archive.sqlite"
+
+    for each in (archive, HERE / name):
+        command("verify", each)
+
+    assert len(query(archive, "SELECT DISTINCT kind FROM entries")) == kinds
+    assert "amendment" in command("log", archive).stdout
+    assert result in table(archive, "runs")[0].values()
 
 
 def test_the_finished_study_in_the_repository_verifies():
