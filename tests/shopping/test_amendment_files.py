@@ -162,9 +162,10 @@ def test_a_class_of_another_method_says_what_the_study_is(study, kind):
         kind.open(Audit.load(study).archive).findings()
 
 
-def test_a_misspelt_method_is_the_only_mistake_that_is_named(tmp_path):
+@pytest.mark.parametrize("method", [{"method": "audits"}, {}])
+def test_a_misspelt_or_missing_method_is_the_only_mistake_that_is_named(tmp_path, method):
     study = tmp_path / "s.toml"
-    study.write_text(tomli_w.dumps({"name": "s", "method": "audits", "tasks": [TASK]}))
+    study.write_text(tomli_w.dumps({"name": "s", "tasks": [TASK]} | method))
 
     refusal = words(command("check", study, status=2))
 

@@ -127,7 +127,8 @@ def archive_of(path: Path) -> Path:
 
 
 def method_in(study: Mapping[str, Any]) -> str:
-    return str(study.get("method", "answers")).strip().lower()
+    """A file with tasks that names no method has none, since two methods have tasks."""
+    return str(study.get("method", "" if "tasks" in study else "answers")).strip().lower()
 
 
 def read_study(path: Path) -> tuple[bytes, dict[str, Any]]:
