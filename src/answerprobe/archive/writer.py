@@ -63,12 +63,14 @@ class Writer(Reader):
             seq, previous = self._db.execute(_HEAD).first() or (0, None)
             drafts = iter(drafts)
             while batch := list(islice(drafts, _ROWS_AT_ONCE)):
-                rows = []
+                rows, blobs = [], dict[str, bytes]()
                 for draft in batch:
                     seq += 1
-                    rows.append(self._row(draft, seq, previous))
+                    own = {sha256(blob): blob for blob in draft.blobs}
+                    blobs |= own
+                    rows.append(self._row(draft, sorted(own), seq, previous))
                     previous = rows[-1]["hash"]
-                self._store(blob for draft in batch for blob in draft.blobs)
+                self._store(blobs)
                 self._db.execute(ENTRIES.insert(), rows)
 
     def adopt(self, source: Reader, last: int, withheld: Container[int]) -> None:
@@ -78,10 +80,11 @@ class Writer(Reader):
                 (row,) = source.rows(ENTRIES.select().where(ENTRIES.c.seq == entry.seq))
                 gone = dict.fromkeys(("salt", "payload")) if entry.seq in withheld else {}
                 self._db.execute(ENTRIES.insert(), row._asdict() | gone)
-                self._store(map(source.blob, () if gone else entry.blobs))
+                self._store({} if gone else {hash: source.blob(hash) for hash in entry.blobs})
 
-    def _row(self, draft: Draft, seq: int, previous: str | None) -> dict[str, Any]:
-        blobs = sorted({sha256(blob) for blob in draft.blobs})
+    def _row(
+        self, draft: Draft, blobs: list[str], seq: int, previous: str | None
+    ) -> dict[str, Any]:
         payload = canonical(draft.payload | {"blobs": blobs} if blobs else draft.payload)
         salt = secrets.token_hex(16)
         header: dict[str, Any] = {
@@ -92,8 +95,8 @@ class Writer(Reader):
         }
         return header | {"seq": seq, "hash": entry_hash(**header), "salt": salt, "payload": payload}
 
-    def _store(self, blobs: Iterable[bytes]) -> None:
-        if rows := [{"key": sha256(blob), "packed": zlib.compress(blob)} for blob in blobs]:
+    def _store(self, blobs: dict[str, bytes]) -> None:
+        if rows := [{"key": key, "packed": zlib.compress(blob)} for key, blob in blobs.items()]:
             self._db.execute(_STORE, rows)
 
     def _open(self) -> sqlite3.Connection:

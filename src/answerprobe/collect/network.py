@@ -4,6 +4,7 @@ import os
 import ssl
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Self
 from urllib.request import getproxies, proxy_bypass
 
@@ -80,7 +81,7 @@ class Network:
                     return
 
 
-def tls_context() -> ssl.SSLContext:
+def tls_context(extra_ca: Path | None = None) -> ssl.SSLContext:
     """Trust what SSL_CERT_FILE or SSL_CERT_DIR names, else certifi, and the other usual bundles."""
     variable = "SSL_CERT_FILE"
     try:
@@ -90,6 +91,11 @@ def tls_context() -> ssl.SSLContext:
                 context.load_verify_locations(bundle)
     except OSError as error:
         raise InputError(f"{variable} names no readable certificates: {error}") from None
+    try:
+        if extra_ca:
+            context.load_verify_locations(extra_ca)
+    except OSError:
+        raise InputError(f"{extra_ca} is no readable file of PEM certificates.") from None
     return context
 
 

@@ -8,7 +8,7 @@ from answerprobe.registration.compare import (
     require_same_rules,
     with_edits,
 )
-from answerprobe.registration.folder import dated_file, file_faults, restore_files
+from answerprobe.registration.folder import dated_file, require_files, restore_files
 from answerprobe.registration.freeze import RegisteredFile, Registration, registration_draft
 from answerprobe.registration.opening import (
     METHODS,
@@ -28,10 +28,10 @@ __all__ = [
     "amendment_draft",
     "dated_file",
     "differences",
-    "file_faults",
     "registered_archive",
     "registration_draft",
     "registration_in",
+    "require_files",
     "require_method",
     "require_same",
     "require_same_rules",

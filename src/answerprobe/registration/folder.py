@@ -7,11 +7,16 @@ from datetime import datetime
 from pathlib import Path
 
 from answerprobe.archive import Reader
-from answerprobe.errors import InputError
+from answerprobe.errors import InputError, PlanChangedError
 from answerprobe.registration.freeze import RegisteredFile
 
 
-def file_faults(archive: Reader, folder: Path, files: Iterable[RegisteredFile]) -> Iterator[str]:
+def require_files(archive: Reader, folder: Path, files: Iterable[RegisteredFile]) -> None:
+    if faults := list(_faults(archive, folder, files)):
+        raise PlanChangedError("\n".join(faults))
+
+
+def _faults(archive: Reader, folder: Path, files: Iterable[RegisteredFile]) -> Iterator[str]:
     """Yield a sentence for each file that is gone or says something else than was archived."""
     for file in files:
         path = _path(archive, folder, file)

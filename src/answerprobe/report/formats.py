@@ -14,9 +14,13 @@ from answerprobe.report.text import findings_text
 Format = Literal["text", "json", "markdown", "html"]
 
 
-def report_text(archive: Reader, ledger: Ledger, form: Format) -> str:
+def require_format(form: str) -> None:
     if form not in get_args(Format):
         raise InputError(f"There is no format {form}; there are {', '.join(get_args(Format))}.")
+
+
+def report_text(archive: Reader, ledger: Ledger, form: Format) -> str:
+    require_format(form)
     findings = findings_of(ledger)
     if form == "text":
         return findings_text(findings)

@@ -4,13 +4,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from answerprobe.archive import Reader
-from answerprobe.errors import InputError, PlanChangedError
+from answerprobe.errors import InputError
 from answerprobe.ledger import Ledger
 from answerprobe.plan import Assistant, Connection, Plan, RunSettings, Setup
 from answerprobe.plan.rules import assistant_mistakes
 from answerprobe.plan.settings import AssistantConnection
 from answerprobe.records.conditions import Conditions
-from answerprobe.registration import Outline, RegisteredFile, file_faults, require_same, with_edits
+from answerprobe.registration import (
+    Outline,
+    RegisteredFile,
+    require_files,
+    require_same,
+    with_edits,
+)
 from answerprobe.scoring import judge_conditions
 
 
@@ -73,8 +79,7 @@ def is_mid_amendment(ledger: Ledger) -> bool:
 
 def require_amendment_files(archive: Reader, ledger: Ledger, folder: Path) -> None:
     files = amendment_files(ledger)[: -1 if is_mid_amendment(ledger) else None]
-    if faults := list(file_faults(archive, folder, files)):
-        raise PlanChangedError("\n".join(faults))
+    require_files(archive, folder, files)
 
 
 def callees(plan: Plan) -> list[Conditions]:

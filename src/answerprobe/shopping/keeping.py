@@ -7,12 +7,11 @@ from typing import Any
 
 from answerprobe.archive import Writer
 from answerprobe.collect.keys import Scrubber
-from answerprobe.errors import PlanChangedError
 from answerprobe.registration import (
     Outline,
-    file_faults,
     registered_archive,
     registration_draft,
+    require_files,
     require_same,
     require_same_rules,
     with_edits,
@@ -55,8 +54,7 @@ def require_in_force(setup: Setup[Plan], books: Books[Plan]) -> None:
 
 
 def require_amendment_files(setup: Setup[Plan], books: Books[Plan]) -> None:
-    if faults := list(file_faults(books.archive, setup.amendments, books.amendment_files)):
-        raise PlanChangedError("\n".join(faults))
+    require_files(books.archive, setup.amendments, books.amendment_files)
 
 
 def edited_outline(setup: Setup[Plan], books: Books[Plan]) -> Outline:

@@ -1,11 +1,10 @@
 """A shopping study's findings in each format, and the section on amendments that both share."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, get_args
+from typing import Any
 
-from answerprobe.errors import InputError
 from answerprobe.report.document import Block, Cell, Paragraph, Section, Table
-from answerprobe.report.formats import Format
+from answerprobe.report.formats import Format, require_format
 from answerprobe.report.json import json_text
 from answerprobe.report.layout import moment
 from answerprobe.report.markdown import markdown_text
@@ -17,8 +16,7 @@ from answerprobe.terminal import counted, one_line
 
 
 def report_text(method: Method[Any, OwnBooks], books: OwnBooks, form: Format, private: bool) -> str:
-    if form not in get_args(Format):
-        raise InputError(f"There is no format {form}; there are {', '.join(get_args(Format))}.")
+    require_format(form)
     if not private:
         method.require_reportable(books)
     if form == "json":

@@ -52,9 +52,6 @@ def sit(
         from answerprobe.shopping.checkout.driving.session import Rig
         from answerprobe.shopping.checkout.driving.shop import Shop
 
-        tls = tls_context()
-        if settings.extra_ca:
-            tls.load_verify_locations(folder / settings.extra_ca)
         shop = Shop(
             plan=plan,
             settings=settings,
@@ -62,7 +59,7 @@ def sit(
             control_url=control_url,
             adapter=load_adapter(plan, folder),
             secrets=vault.secrets,
-            tls=tls,
+            tls=tls_context(settings.extra_ca and folder / settings.extra_ca),
         )
         kept = settings.model_dump(mode="json", exclude={"chromium", "extra_ca"})
         sitting = Sitting(round=round.number, browser=gate.version, shop=url, settings=kept)

@@ -1,7 +1,6 @@
 """Start a Chromium that can reach nothing but the gate."""
 
 import shutil
-import ssl
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -156,6 +155,8 @@ def open_gate(
     rules: StopGate, *, chromium: Path | None = None, extra_ca: Path | None = None
 ) -> Iterator[Gate]:
     """Start the gate. `extra_ca` is a PEM file, trusted beside the usual authorities."""
+    from answerprobe.collect.network import tls_context
+
     try:
         from playwright.sync_api import sync_playwright
 
@@ -165,20 +166,8 @@ def open_gate(
             f"A checkout study needs the extra 'browser', and {error.name} is missing. Install "
             'answerprobe again with it; in its source folder that is: pip install ".[browser]"'
         ) from None
-    with running_proxy(rules, _trust(extra_ca)) as proxy, sync_playwright() as playwright:
+    with running_proxy(rules, tls_context(extra_ca)) as proxy, sync_playwright() as playwright:
         yield Gate(rules, proxy, playwright.chromium, chromium)
-
-
-def _trust(extra_ca: Path | None) -> ssl.SSLContext:
-    from answerprobe.collect.network import tls_context
-
-    tls = tls_context()
-    if extra_ca:
-        try:
-            tls.load_verify_locations(extra_ca)
-        except OSError:
-            raise InputError(f"{extra_ca} is no readable file of PEM certificates.") from None
-    return tls
 
 
 def _find(chromium: Path | None, launcher: "BrowserType") -> str:
