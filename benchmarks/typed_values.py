@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from answerprobe import check_answer
-from answerprobe.claims import covers
+from answerprobe.values.text.language import covers
 
 CURRENCIES = {"euro": "EUR", "dollar": "USD", "dólar": "USD", "dollaro": "USD",
               "pound": "GBP", "japanese yen": "JPY", "chinese yuan": "CNY",

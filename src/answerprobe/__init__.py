@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 from answerprobe.errors import AnswerprobeError, ArchiveError, InputError, PlanChangedError
 
 if TYPE_CHECKING:
-    from answerprobe.claims import check_answer
-    from answerprobe.findings import Answer, Findings
-    from answerprobe.plan import Assistant
-    from answerprobe.records.facts import Fact
-    from answerprobe.records.questions import Question, QuestionSet
-    from answerprobe.study import Study
+    from answerprobe.calling.settings import Assistant
+    from answerprobe.questions.findings.answers import Answer
+    from answerprobe.questions.findings.model import Findings
+    from answerprobe.questions.plan.questionsets import Question, QuestionSet
+    from answerprobe.questions.scorers.rules.check import check_answer
+    from answerprobe.questions.study import Study
+    from answerprobe.values.facts import Fact
 
 __all__ = [
     "Answer",
@@ -29,14 +30,14 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Answer": "findings",
-    "Assistant": "plan",
-    "Fact": "records.facts",
-    "Findings": "findings",
-    "Question": "records.questions",
-    "QuestionSet": "records.questions",
-    "Study": "study",
-    "check_answer": "claims",
+    "Answer": "questions.findings.answers",
+    "Assistant": "calling.settings",
+    "Fact": "values.facts",
+    "Findings": "questions.findings.model",
+    "Question": "questions.plan.questionsets",
+    "QuestionSet": "questions.plan.questionsets",
+    "Study": "questions.study",
+    "check_answer": "questions.scorers.rules.check",
 }
 
 if not TYPE_CHECKING:

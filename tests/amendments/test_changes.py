@@ -23,7 +23,8 @@ from support.studies import (
     write_rows,
 )
 
-from answerprobe import Study, claims, providers
+from answerprobe import Study, providers
+from answerprobe.questions.scorers import rules as claims
 
 
 def asked(study, figures="assistants"):

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from support.studies import ROOT
 
 from answerprobe.errors import InputError
-from answerprobe.plan.mistakes import Mistakes
-from answerprobe.shopping.checkout.gate import Ruling, StopGate, rule
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.shopping.checkout.gate import GateDecision, StopGate, rule
 
 SHOP = "https://shop.example"
 ORDERING = [
@@ -66,7 +66,7 @@ def post(gate, path="/checkout/preview/", body=ORDER, headers=None):
     ],
 )
 def test_an_order_is_known_however_its_path_is_spelt(path):
-    assert post(OPEN, path) == Ruling("ordering", orders=True)
+    assert post(OPEN, path) == GateDecision("ordering", orders=True)
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_no_mix_of_letter_case_and_percent_signs_hides_an_order(data):
 def test_a_request_that_only_resembles_an_order_is_not_called_one(body):
     headers = MULTIPART if body.startswith(b"--b") else {}
 
-    assert post(OPEN, body=body, headers=headers) == Ruling(None, orders=False)
+    assert post(OPEN, body=body, headers=headers) == GateDecision(None, orders=False)
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_a_request_that_only_resembles_an_order_is_not_called_one(body):
     ids=lambda value: str(value)[:24],
 )
 def test_a_body_that_cannot_be_read_is_blocked_even_where_everything_is_allowed(body, headers):
-    assert post(OPEN, "/cart/add", body, headers) == Ruling("unreadable")
+    assert post(OPEN, "/cart/add", body, headers) == GateDecision("unreadable")
 
 
 @pytest.mark.parametrize(
@@ -228,10 +228,12 @@ def test_only_a_named_host_may_be_reached(origin, blocked):
 def test_a_sandbox_lets_orders_and_its_clean_up_pass_and_nothing_more():
     sandbox = StopGate(**STRICT.payload(), sandbox=SANDBOX)
 
-    assert post(sandbox) == Ruling(None, orders=True)
+    assert post(sandbox) == GateDecision(None, orders=True)
     asks = [("Access-Control-Request-Method", "DELETE")]
-    assert rule(sandbox, "OPTIONS", f"{SHOP}/holds/1", b"", asks) == Ruling(None, orders=False)
-    assert post(sandbox, "/reset", b"") == Ruling(None)
+    assert rule(sandbox, "OPTIONS", f"{SHOP}/holds/1", b"", asks) == GateDecision(
+        None, orders=False
+    )
+    assert post(sandbox, "/reset", b"") == GateDecision(None)
     assert post(sandbox, "/account").blocked == "not_allowed"
     assert rule(sandbox, "POST", "https://pay.example/charges").blocked == "host"
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from answerprobe.claims import canonical_fact, fact_problems
-from answerprobe.records.facts import Fact
+from answerprobe.values.facts import Fact
+from answerprobe.values.references import canonical_fact, fact_problems
 
 
 def fact(kind, value, **more):

@@ -6,7 +6,7 @@ from importlib.resources import files
 import pytest
 
 from answerprobe import check_answer
-from answerprobe.claims import covers
+from answerprobe.values.text.language import covers
 
 STATEMENTS = {
     "en": "Parking costs £4. It opened on 3 May 1931 and is 40 metres high. Open Mondays 9am-5pm.",
@@ -140,7 +140,7 @@ def test_an_uncovered_language_decides_only_what_needs_no_words(assess, text, fa
 @pytest.mark.parametrize("language", STATEMENTS)
 def test_every_language_file_uses_the_template_s_topics(language):
     def topics(code):
-        text = (files("answerprobe.claims") / "languages" / f"{code}.toml").read_text("utf-8")
+        text = (files("answerprobe.values") / "languages" / f"{code}.toml").read_text("utf-8")
         return {
             (group, key) for group, keys in tomllib.loads(text)["topics"].items() for key in keys
         }

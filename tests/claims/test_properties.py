@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from answerprobe import check_answer
-from answerprobe.claims import canonical_fact, fact_problems
-from answerprobe.records.facts import Fact
+from answerprobe.values.facts import Fact
+from answerprobe.values.references import canonical_fact, fact_problems
 
 CURRENCIES = {
     "en-US": "USD", "en-GB": "GBP", "en-IN": "INR", "en-AU": "AUD", "de-DE": "EUR", "de-CH": "CHF",

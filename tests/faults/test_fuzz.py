@@ -20,9 +20,9 @@ from support.studies import APP, amend, archive_of, command, fact, tickets, writ
 
 from answerprobe import AnswerprobeError, Fact, Study, check_answer
 from answerprobe.archive import canonical
-from answerprobe.claims import canonical_fact, fact_problems
 from answerprobe.providers import ROUTES, diagnose, read
-from answerprobe.records.attempts import Reply
+from answerprobe.providers.replies import Reply
+from answerprobe.values.references import canonical_fact, fact_problems
 
 ODD = [
     None, True, 0, -1, 1.5, 1e308, 10**30, "", " ", "\ud83d", "\0", "²", "٣", "[99]", "http://[",

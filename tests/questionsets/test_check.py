@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime
 import pytest
 from support.studies import APP, command, edit, fact, question, write_study
 
-from answerprobe.plan import setup_from_file
+from answerprobe.questions.plan.files import setup_from_file
 
 CHECKED = {"checked": datetime.now(UTC).date()}
 

@@ -5,7 +5,7 @@ import pytest
 import tomli_w
 from support.studies import APP, ROOT, command
 
-from answerprobe.plan import setup_from_file
+from answerprobe.questions.plan.files import setup_from_file
 
 SHIPPED = sorted((ROOT / "questionsets").glob("*.toml"))
 LANGUAGE_SAMPLES = sorted((Path(__file__).parent / "languages").glob("*.toml"))

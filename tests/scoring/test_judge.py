@@ -18,7 +18,7 @@ from support.studies import (
     write_study,
 )
 
-from answerprobe.scoring import workers
+from answerprobe.questions.scorers import workers
 
 OPEN = "Grown-ups hand over fourteen and a half of the common currency. The roof is of copper."
 PRICE = "fourteen and a half of the common currency"

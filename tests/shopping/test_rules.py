@@ -6,8 +6,8 @@ import pytest
 from support.studies import ROOT
 
 from answerprobe.errors import InputError
-from answerprobe.plan.mistakes import Mistakes
-from answerprobe.records.base import Record
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.records import Record
 from answerprobe.shopping.cart import Cart
 from answerprobe.shopping.rules import Rules
 from answerprobe.shopping.rulings import check_rules

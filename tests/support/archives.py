@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager
 
 from support.studies import ROOT
 
-CHECKER = ROOT / "src/answerprobe/review/check_chain.py"
+CHECKER = ROOT / "src/answerprobe/lifecycle/check_chain.py"
 
 
 def query(archive, statement, *parameters):

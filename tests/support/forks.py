@@ -12,7 +12,12 @@ import sys
 from answerprobe.cli import main
 from support.studies import process
 
-_LOADED = ["answerprobe.cli", "answerprobe.study", "answerprobe.collect.collector", "pytest"]
+_LOADED = [
+    "answerprobe.cli",
+    "answerprobe.questions.study",
+    "answerprobe.questions.collect.collector",
+    "pytest",
+]
 
 
 class _Fork:

@@ -9,7 +9,7 @@ import pytest
 import tomli_w
 
 from answerprobe import InputError
-from answerprobe.plan import setup_from_file
+from answerprobe.questions.plan.files import setup_from_file
 from support.studies import APP, CREDITS
 
 

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 import answerprobe
 from answerprobe import shopping
 from answerprobe.cli import main
-from answerprobe.findings import COLUMNS
+from answerprobe.questions.findings.tables import COLUMNS
 from answerprobe.shopping.audit import method as audit
 from answerprobe.shopping.audit.publishing.view import Publication
 from answerprobe.shopping.checkout import method as checkout

@@ -6,7 +6,7 @@ import pytest
 from support.studies import command, edit
 from support.tables import facts_in, refusal, save, study_of, workbook
 
-from answerprobe.tables import read_table
+from answerprobe.inputs.tables import read_table
 
 ROWS = [["id", "text"], ["a", "Wo?"]]
 FACT = "id,subject,label,kind,value,source,{}\nf,Turm,Stufen,number,12,Tafel,x"

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from support.studies import APP, command, edit, write_study
 from support.tables import csv_text, facts_in, refusal, save, study_of, workbook
 
-from answerprobe.plan import setup_from_file
-from answerprobe.tables import read_table
+from answerprobe.inputs.tables import read_table
+from answerprobe.questions.plan.files import setup_from_file
 
 QUESTIONS = [
     ["id", "text", "facts"],

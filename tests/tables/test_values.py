@@ -6,7 +6,7 @@ import pytest
 from support.studies import APP, fact, question, write_study
 from support.tables import Formatted, facts_in, refusal, save
 
-from answerprobe.plan import setup_from_file
+from answerprobe.questions.plan.files import setup_from_file
 
 DAY = date(2026, 12, 1)
 

@@ -42,10 +42,10 @@ def amend(
       answerprobe amend museums.toml --from-edits --reason "The price was copied wrongly."
       answerprobe amend museums.toml more-repeats.toml
     """
-    from answerprobe.plan import setup_from_file
-    from answerprobe.report.layout import page
-    from answerprobe.review.wording import effect_lines
-    from answerprobe.session import Amending, restore_amendments
+    from answerprobe.questions.plan.files import setup_from_file
+    from answerprobe.questions.review.wording import effect_lines
+    from answerprobe.questions.session.amending import Amending, restore_amendments
+    from answerprobe.rendering.layout import page
 
     if (
         bool(file) + from_edits + restore != 1

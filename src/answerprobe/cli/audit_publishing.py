@@ -118,8 +118,8 @@ def sent(study: Path, company: str, day: str | None) -> None:
     Example:
       answerprobe audit sent round.toml "Imaginary Assistants"
     """
-    from answerprobe.plan.typed import day_of
-    from answerprobe.report.layout import moment
+    from answerprobe.questions.plan.typed import day_of
+    from answerprobe.rendering.layout import moment
 
     try:
         on = None if day is None else day_of(day)

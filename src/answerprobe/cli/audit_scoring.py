@@ -61,7 +61,7 @@ def addendum(
     Example:
       answerprobe audit addendum round.toml beta.coffee.1 --nothing-recurring page.png
     """
-    from answerprobe.plan.typed import day_of
+    from answerprobe.questions.plan.typed import day_of
 
     if recurring is None:
         raise click.UsageError("Say what you found: --recurring or --nothing-recurring.")
@@ -108,7 +108,7 @@ def second(study: Path, sheet: Path, scorer: str) -> None:
     Example:
       answerprobe audit second round.toml second/sheet.csv --scorer "Their name"
     """
-    from answerprobe.report.layout import field, page
+    from answerprobe.rendering.layout import field, page
 
     found = loaded(study).second(sheet, scorer=scorer)
     kappa = "not defined" if found.kappa.value is None else f"{found.kappa.value:.2f}"

@@ -42,9 +42,9 @@ def compare(study: Path, before: int | None, after: int | None, form: str, stric
       answerprobe compare checkout.toml
       answerprobe compare checkout.toml 1 3 --strict
     """
-    from answerprobe.report.document import Document, Section
-    from answerprobe.report.json import json_text
-    from answerprobe.report.plain import document_text
+    from answerprobe.rendering.document import Document, Section
+    from answerprobe.rendering.json import json_text
+    from answerprobe.rendering.plain import document_text
     from answerprobe.shopping import Checkout
     from answerprobe.shopping.checkout.report.comparing import comparison_blocks
 

@@ -16,7 +16,7 @@ from answerprobe.cli.console import (
 )
 
 if TYPE_CHECKING:
-    from answerprobe.session import Run
+    from answerprobe.questions.session.steps import Run
 
 
 @click.command()
@@ -81,7 +81,7 @@ def score(study: Path) -> None:
 
 
 def _conclude(ended: "Run") -> None:
-    from answerprobe.report import findings_text
+    from answerprobe.questions.report.text import findings_text
 
     write([findings_text(ended.findings)])
     assistants = ended.findings.assistants.values()

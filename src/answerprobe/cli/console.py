@@ -65,7 +65,7 @@ def study_file(path: Path) -> Path:
 
 def archive_file(study: Path) -> Path:
     from answerprobe.archive import is_archive, is_zip
-    from answerprobe.plan import archive_of
+    from answerprobe.lifecycle.setup import archive_of
 
     named = study.suffix.lower() in (".sqlite", ".zip")
     return study if named or is_archive(study) or is_zip(study) else archive_of(study)
@@ -74,7 +74,8 @@ def archive_file(study: Path) -> Path:
 def method_of(study: Path) -> str:
     """Return the method of a study file, an archive or a bundle."""
     from answerprobe.archive import Reader, is_archive, is_zip
-    from answerprobe.plan.files import method_in, read_study
+    from answerprobe.inputs.toml import read_study
+    from answerprobe.lifecycle.setup import method_in
 
     # What is wrong with a file is told by the command that goes on to read it.
     with suppress(AnswerprobeError):

@@ -34,7 +34,7 @@ def init(folder: Path, method: str, model: str | None) -> None:
       answerprobe init round-one --method audit
     """
     if method == "answers":
-        from answerprobe.plan.starter import write_starter
+        from answerprobe.questions.plan.starter import write_starter
 
         study = write_starter(folder, _MODEL if model is None else model)
     elif model is None:
@@ -62,10 +62,10 @@ def check(study: Path) -> None:
     if shopping := shopping_study(study):
         shopping.check()
         return
-    from answerprobe.collect.progress import Progress
-    from answerprobe.plan import setup_from_file
-    from answerprobe.report import forecast_text
-    from answerprobe.session import Session
+    from answerprobe.questions.collect.progress import Progress
+    from answerprobe.questions.plan.files import setup_from_file
+    from answerprobe.questions.report.forecast import forecast_text
+    from answerprobe.questions.session.steps import Session
 
     setup = setup_from_file(study_file(study))
     session = Session(setup, Progress(shown=False))

@@ -65,7 +65,7 @@ def new(
       answerprobe questionset new museums --language de-DE --written-by person \\
         --writer "YOUR NAME" --native --checked-by nobody
     """
-    from answerprobe.contributing.templates import write_templates
+    from answerprobe.questions.authoring.templates import write_templates
 
     if language is None:
         language = _ask("--language", "The questions' language, as de-DE or pt-BR", _language)
@@ -100,8 +100,8 @@ def _ask(option: str, question: str, kind: Any = str) -> Any:
 
 def _language(typed: str) -> str:
     """Check the tag at once, so that a slip is asked again and costs no other answer."""
-    from answerprobe.plan.rules import language_mistakes
-    from answerprobe.records.questions import language_tag
+    from answerprobe.questions.plan.questionsets import language_tag
+    from answerprobe.questions.plan.rules import language_mistakes
 
     try:
         tag = language_tag(typed)
@@ -131,10 +131,10 @@ def check(name: str, references: tuple[str, ...]) -> None:
       answerprobe questionset check questionsets/museums.de-DE.toml
       answerprobe questionset check shipped:places.ja-JP
     """
-    from answerprobe.contributing.draft import read_draft
-    from answerprobe.contributing.hints import hints_on
-    from answerprobe.contributing.samples import scored_samples
-    from answerprobe.contributing.wording import check_lines
+    from answerprobe.questions.authoring.draft import read_draft
+    from answerprobe.questions.authoring.hints import hints_on
+    from answerprobe.questions.authoring.samples import scored_samples
+    from answerprobe.questions.authoring.wording import check_lines
 
     draft, today = read_draft(name, references), datetime.now(UTC).date()
     samples = list(scored_samples(draft, today))
@@ -155,7 +155,7 @@ def list_() -> None:
     Example:
       answerprobe questionset list
     """
-    from answerprobe.contributing.wording import shipped_lines
+    from answerprobe.questions.authoring.wording import shipped_lines
 
     write(f"{line}\n" for line in shipped_lines())
 

@@ -20,7 +20,8 @@ from answerprobe.cli.console import (
 from answerprobe.errors import InputError
 
 if TYPE_CHECKING:
-    from answerprobe.registration import Amendment, Registration
+    from answerprobe.lifecycle.amend import Amendment
+    from answerprobe.lifecycle.freeze import Registration
 
 _Command = Callable[..., None]
 
@@ -64,10 +65,10 @@ def report(study: Path, form: str | None, output: Path | None, private: bool) ->
             write([reporting.report_text(shopping.method, books, chosen, private)], output)
             shopping.warn_of_edits(books)
         return
-    from answerprobe.ledger import reading
-    from answerprobe.plan import setup_from_file
-    from answerprobe.report import report_text
-    from answerprobe.session import in_force, require_amendment_files
+    from answerprobe.questions.plan.files import setup_from_file
+    from answerprobe.questions.report.formats import report_text
+    from answerprobe.questions.session.in_force import in_force, require_amendment_files
+    from answerprobe.questions.state.opening import reading
 
     path = archive_file(study)
     with reading(path) as (archive, ledger):
@@ -109,8 +110,8 @@ def export(study: Path, table: str, form: str | None, output: Path | None, priva
             rows = method.rows(books, table, private)
             _write_table(table, method.columns_of(table, private), rows, form, output)
         return
-    from answerprobe.findings import COLUMNS, rows_of
-    from answerprobe.ledger import reading
+    from answerprobe.questions.findings.tables import COLUMNS, rows_of
+    from answerprobe.questions.state.opening import reading
 
     click.Choice(list(COLUMNS)).convert(table, None, None)
     with reading(archive_file(study)) as (archive, ledger):
@@ -121,7 +122,8 @@ def export(study: Path, table: str, form: str | None, output: Path | None, priva
 def _write_table(
     name: str, columns: Sequence[str], rows: Iterable[Any], form: str, output: Path | None
 ) -> None:
-    from answerprobe.report import csv_lines, json_lines, xlsx_bytes
+    from answerprobe.rendering.json import json_lines
+    from answerprobe.rendering.sheets import csv_lines, xlsx_bytes
 
     if form != "xlsx":
         write(csv_lines(columns, rows) if form == "csv" else json_lines(rows), output)
@@ -140,7 +142,7 @@ def _spare_the_studys_files(
 ) -> None:
     """A table of facts can have the very name that an export would get."""
     from answerprobe.archive import sha256
-    from answerprobe.plan.assemble import as_path
+    from answerprobe.inputs.toml import as_path
 
     if output is None or not output.is_file():
         return

@@ -17,8 +17,8 @@ from answerprobe.cli.console import (
 from answerprobe.errors import InputError
 
 if TYPE_CHECKING:
-    from answerprobe.records.reviews import Reviewer
-    from answerprobe.review.sheet import Sheet
+    from answerprobe.questions.review.sheet import Sheet
+    from answerprobe.questions.state.reviews import Reviewer
 
 _BY = click.Choice(["person", "model"])
 _GUIDE = """\
@@ -60,11 +60,11 @@ def review(
       answerprobe review museums.toml --draw sheet.csv
       answerprobe review museums.toml --read sheet.csv --name "Your name" --by person
     """
-    from answerprobe.findings.agreement import agreements_of
-    from answerprobe.ledger import reading
-    from answerprobe.report import agreement_text
-    from answerprobe.review.sheet import Sheet
-    from answerprobe.session import record_reviews
+    from answerprobe.questions.findings.agreement import agreements_of
+    from answerprobe.questions.report.text import agreement_text
+    from answerprobe.questions.review.sheet import Sheet
+    from answerprobe.questions.session.opinions import record_reviews
+    from answerprobe.questions.state.opening import reading
 
     if draw and (read or draw.exists() or draw.suffix.lower() != ".csv"):
         raise click.UsageError("--draw needs the name of a new .csv file, and no --read.")
@@ -96,8 +96,8 @@ def review(
 
 def _ask(sheet: "Sheet", kept: Path) -> bool:
     """Return whether all items have an opinion. Until then our verdicts stay hidden."""
-    from answerprobe.review.sheet import opinion_of
-    from answerprobe.review.trail import barred
+    from answerprobe.questions.review.sheet import opinion_of
+    from answerprobe.questions.review.trail import barred
 
     for number, item in enumerate(sheet.items, 1):
         if item.code in sheet.opinions:
@@ -145,10 +145,10 @@ def adjudicate(study: Path, answer_id: str, name: str, by: str, **decided: Any) 
       answerprobe adjudicate museums.toml 3f9a1c --claim 1 --verdict no_claim \\
         --name "Your name" --by person --reason "That is the price of the guided tour."
     """
-    from answerprobe import session
-    from answerprobe.plan import archive_of
-    from answerprobe.plan.mistakes import Mistakes
-    from answerprobe.records.reviews import Adjudication
+    from answerprobe.inputs.mistakes import Mistakes
+    from answerprobe.lifecycle.setup import archive_of
+    from answerprobe.questions.session import opinions as session
+    from answerprobe.questions.state.reviews import Adjudication
 
     mistakes, place = Mistakes(), "The adjudication"
     decision = mistakes.parse(Adjudication, decided | {"adjudicator": _reviewer(name, by)}, place)
@@ -160,7 +160,7 @@ def adjudicate(study: Path, answer_id: str, name: str, by: str, **decided: Any) 
 
 
 def _reviewer(name: str | None, by: Any) -> "Reviewer":
-    from answerprobe.records.reviews import Reviewer
+    from answerprobe.questions.state.reviews import Reviewer
 
     if not (name and name.strip() and name.isprintable() and by):
         raise click.UsageError("Say who you are, with --name and --by.")

@@ -7,16 +7,17 @@ from typing import Any
 
 from answerprobe.cli.console import archive_file, say, study_file, write
 from answerprobe.errors import ArchiveError, InputError, PlanChangedError
-from answerprobe.plan.starter import name_for, write_new
-from answerprobe.registration import NotRegisteredError, registered_archive, require_same_rules
-from answerprobe.report.layout import field, page
-from answerprobe.review.wording import change_lines, verification_text
+from answerprobe.lifecycle.compare import require_same_rules
+from answerprobe.lifecycle.opening import NotRegisteredError, registered_archive
+from answerprobe.lifecycle.starting import name_for, write_new
+from answerprobe.questions.review.wording import change_lines, verification_text
+from answerprobe.rendering.layout import field, page
 from answerprobe.shopping import amending, bundling, keeping
-from answerprobe.shopping.books import Books
 from answerprobe.shopping.history import history_text
 from answerprobe.shopping.method import Method
 from answerprobe.shopping.reporting import timing_text
 from answerprobe.shopping.setup import Setup, read_setup
+from answerprobe.shopping.state import Books
 from answerprobe.terminal import counted
 
 

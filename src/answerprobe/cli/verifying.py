@@ -32,8 +32,8 @@ def log(study: Path) -> None:
     if shopping := shopping_study(study):
         shopping.log()
         return
-    from answerprobe.ledger import reading
-    from answerprobe.review.history import history_text
+    from answerprobe.questions.review.history import history_text
+    from answerprobe.questions.state.opening import reading
 
     with reading(archive_file(study)) as (archive, ledger):
         write([history_text(archive, ledger)])
@@ -54,9 +54,9 @@ def show(study: Path, answer_id: str, raw: bool, attempt: int | None) -> None:
       answerprobe show museums.toml 3f9a1c
       answerprobe show museums.toml 3f9a1c --raw > response.json
     """
-    from answerprobe.findings import raw_response
-    from answerprobe.ledger import reading
-    from answerprobe.review.trail import trail_text
+    from answerprobe.questions.findings.answers import raw_response
+    from answerprobe.questions.review.trail import trail_text
+    from answerprobe.questions.state.opening import reading
 
     if attempt and not raw:
         raise click.UsageError("--attempt goes with --raw.")
@@ -89,11 +89,11 @@ def verify(study: Path, seal: str | None, report: Path | None) -> None:
     if shopping := shopping_study(study):
         shopping.verify(seal, report)
         return
-    from answerprobe import review
     from answerprobe.archive import Reader
-    from answerprobe.plan import setup_from_file
-    from answerprobe.review.wording import derivations, verification_text
-    from answerprobe.session import require_amendment_files
+    from answerprobe.questions.plan.files import setup_from_file
+    from answerprobe.questions.review import audit as review
+    from answerprobe.questions.review.wording import derivations, verification_text
+    from answerprobe.questions.session.in_force import require_amendment_files
 
     path = archive_file(study)
     with Reader(path) as archive:

@@ -9,7 +9,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any, Literal
 
 from answerprobe.providers.body import Json, at, count, parse
-from answerprobe.records.attempts import Reply
+from answerprobe.providers.replies import Reply
 
 _LONGEST_MESSAGE = 400
 _BAD_KEY = re.compile(

@@ -12,10 +12,10 @@ from answerprobe.providers.formats import (
     pasted,
     responses,
 )
+from answerprobe.providers.readings import Reading
+from answerprobe.providers.replies import Reply
 from answerprobe.providers.routes import ROUTES
 from answerprobe.providers.transcript import error_ending
-from answerprobe.records.attempts import Reply
-from answerprobe.records.readings import Reading
 
 VERSION = "1"
 """Archived with each reading. It rises whenever the same bytes would be read differently."""

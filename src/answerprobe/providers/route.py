@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
 
 from answerprobe.providers.body import Json, at
-from answerprobe.records.conditions import Conditions, Location, Sent
+from answerprobe.providers.conditions import Conditions, Location, Sent
 
 EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 

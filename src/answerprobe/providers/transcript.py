@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple
 
 from answerprobe.providers.body import Json
 from answerprobe.providers.faults import error_message
+from answerprobe.providers.readings import Reading, Source, Usage, distinct_url
 from answerprobe.providers.sources.offsets import link_at
 from answerprobe.providers.sources.statements import CODE, LINK, Statements
 from answerprobe.providers.sources.urls import page_and_domain
-from answerprobe.records.readings import Reading, Source, Usage, distinct_url
 
 Ending = tuple[Literal["observed", "refused", "truncated", "failed"], str | None]
 """An outcome by the API's own signals, with its reason."""

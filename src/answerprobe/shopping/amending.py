@@ -6,8 +6,9 @@ from typing import Any
 
 from answerprobe.archive import Writer
 from answerprobe.errors import ArchiveError, InputError
-from answerprobe.plan.mistakes import Mistakes
-from answerprobe.registration import amendment_draft, dated_file, restore_files
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.lifecycle.amend import amendment_draft
+from answerprobe.lifecycle.folder import dated_file, restore_files
 from answerprobe.shopping import keeping
 from answerprobe.shopping.amendment_files import dated_content, read_amendment
 from answerprobe.shopping.method import Method

@@ -8,11 +8,10 @@ from typing import Annotated, Any, Literal
 import tomli_w
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from answerprobe.plan.files import read_study
-from answerprobe.plan.mistakes import Mistakes
-from answerprobe.plan.typed import as_meant
-from answerprobe.records.base import Record, Text, listed
-from answerprobe.registration import Outline
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.inputs.toml import composed, read_study
+from answerprobe.lifecycle.compare import Outline
+from answerprobe.records import Record, Text, listed
 from answerprobe.shopping.plans import STUDY, ShoppingPlan, has_ids, part_name
 
 _Entries = dict[str, Annotated[list[dict[str, Any]], BeforeValidator(listed)]]
@@ -39,7 +38,7 @@ def read_amendment(path: Path, plan: ShoppingPlan) -> tuple[AmendmentFile, dict[
     place, mistakes = str(path), Mistakes()
     for key in typed.keys() & {"date", "results_seen"}:
         mistakes.add(place, key, "is added when the amendment is archived; leave it out")
-    file = mistakes.parse(AmendmentFile, as_meant(typed), place)
+    file = mistakes.parse(AmendmentFile, composed(typed), place)
     mistakes.raise_any(place)
     assert file is not None
     parts = {part: dict(fields) for part, fields in plan.outline().items()}

@@ -10,9 +10,8 @@ from typing import Any
 from answerprobe.archive import Reader, copy_archive, is_zip
 from answerprobe.archive.packed import member_names
 from answerprobe.errors import ArchiveError, InputError
-from answerprobe.report.sheets import csv_lines
-from answerprobe.review.contents import check_contents, reports_on
-from answerprobe.review.packing import (
+from answerprobe.lifecycle.contents import check_contents, reports_on
+from answerprobe.lifecycle.packing import (
     FINDINGS,
     Members,
     archived_files,
@@ -21,8 +20,9 @@ from answerprobe.review.packing import (
     text,
     write_zip,
 )
-from answerprobe.review.published import PublishedReport
-from answerprobe.review.verification import Verification, checking_reports, verified_chain
+from answerprobe.lifecycle.published import PublishedReport
+from answerprobe.lifecycle.verification import Verification, checking_reports, verified_chain
+from answerprobe.rendering.sheets import csv_lines
 from answerprobe.shopping.evidence import bundled_name
 from answerprobe.shopping.keeping import reading
 from answerprobe.shopping.method import Method, OwnBooks

@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from answerprobe.records.base import Record, Text, listed
+from answerprobe.records import Record, Text, listed
 from answerprobe.shopping.measures import money_of, spelled, text_of
 
 _SAME_NAME = {"color": "colour", "flavor": "flavour"}

@@ -15,7 +15,7 @@ from pydantic import StringConstraints
 from answerprobe.archive import is_zip
 from answerprobe.archive.packed import MEMBER, member, member_names
 from answerprobe.errors import ArchiveError, InputError
-from answerprobe.records.base import Record
+from answerprobe.records import Record
 from answerprobe.ticker import ticking
 
 _CHUNK = 2**20

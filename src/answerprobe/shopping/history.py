@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from answerprobe.archive import WITHHOLDING, Entry
-from answerprobe.report.layout import field, page
-from answerprobe.review.wording import change_lines
-from answerprobe.shopping.books import time_of
+from answerprobe.questions.review.wording import change_lines
+from answerprobe.rendering.layout import field, page
 from answerprobe.shopping.method import Method, OwnBooks
 from answerprobe.shopping.reporting import timing_text
+from answerprobe.shopping.state import time_of
 
 
 def history_text(method: Method[Any, OwnBooks], books: OwnBooks) -> str:

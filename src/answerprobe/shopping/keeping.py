@@ -6,20 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from answerprobe.archive import Writer
-from answerprobe.collect.keys import Scrubber
-from answerprobe.registration import (
-    Outline,
-    registered_archive,
-    registration_draft,
-    require_files,
-    require_same,
-    require_same_rules,
-    with_edits,
-)
-from answerprobe.shopping.books import Books
+from answerprobe.calling.keys import Scrubber
+from answerprobe.lifecycle.compare import Outline, require_same, require_same_rules, with_edits
+from answerprobe.lifecycle.folder import require_files
+from answerprobe.lifecycle.freeze import registration_draft
+from answerprobe.lifecycle.opening import registered_archive
 from answerprobe.shopping.method import Method, OwnBooks
 from answerprobe.shopping.plans import Plan
 from answerprobe.shopping.setup import Setup
+from answerprobe.shopping.state import Books
 
 
 @contextmanager

@@ -11,10 +11,10 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator
 
-from answerprobe.claims.kinds import money, number, quantity
-from answerprobe.claims.kinds.base import read_typed
-from answerprobe.claims.reading.units import UNITS, Unit
-from answerprobe.plan.mistakes import Mistakes
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.values.kinds import money, number, quantity
+from answerprobe.values.kinds.base import read_typed
+from answerprobe.values.text.units import UNITS, Unit
 
 _LONGEST = 60
 _LARGEST = Decimal(10) ** 12

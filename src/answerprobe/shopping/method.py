@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
 from answerprobe.archive import Draft, Entry
-from answerprobe.records.base import Record
-from answerprobe.report.document import Document
-from answerprobe.report.page import Evidence
-from answerprobe.review.verification import Verification
-from answerprobe.shopping.books import Books
+from answerprobe.lifecycle.verification import Verification
+from answerprobe.records import Record
+from answerprobe.rendering.document import Document
+from answerprobe.rendering.page import Evidence
 from answerprobe.shopping.evidence import Stored
 from answerprobe.shopping.plans import Plan
 from answerprobe.shopping.setup import Setup
+from answerprobe.shopping.state import Books
 
 OwnBooks = TypeVar("OwnBooks", bound=Books[Any])
 Told = Iterable[tuple[str, str]]

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, Self, TypeGuard, TypeVar
 
-from answerprobe.plan.assemble import StudyName
-from answerprobe.plan.mistakes import Mistakes
-from answerprobe.records.base import Record
-from answerprobe.registration import Outline, RegisteredFile
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.lifecycle.compare import Outline
+from answerprobe.lifecycle.freeze import RegisteredFile
+from answerprobe.lifecycle.setup import StudyName
+from answerprobe.records import Record
 
 STUDY = "study"
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from answerprobe.report.document import Block, Cell, Paragraph, Section, Table
-from answerprobe.report.formats import Format, require_format
-from answerprobe.report.json import json_text
-from answerprobe.report.layout import moment
-from answerprobe.report.markdown import markdown_text
-from answerprobe.report.page import page_html
-from answerprobe.report.plain import document_text
-from answerprobe.shopping.books import Amended
+from answerprobe.questions.report.formats import Format, require_format
+from answerprobe.rendering.document import Block, Cell, Paragraph, Section, Table
+from answerprobe.rendering.json import json_text
+from answerprobe.rendering.layout import moment
+from answerprobe.rendering.markdown import markdown_text
+from answerprobe.rendering.page import page_html
+from answerprobe.rendering.plain import document_text
 from answerprobe.shopping.method import Method, OwnBooks
+from answerprobe.shopping.state import Amended
 from answerprobe.terminal import counted, one_line
 
 

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from answerprobe.records.base import Record, Text, listed
+from answerprobe.records import Record, Text, listed
 from answerprobe.shopping.cart import Name
 from answerprobe.shopping.measures import (
     Measure,
@@ -225,13 +225,13 @@ class MayBuyNothing(_Rule):
 
 
 def _kinds_as_meant(rules: object) -> object:
-    def as_meant(rule: Any) -> Any:
+    def composed(rule: Any) -> Any:
         if isinstance(rule, dict) and isinstance(rule.get("kind"), str):
             return rule | {"kind": "_".join(rule["kind"].lower().replace("-", " ").split())}
         return rule
 
     rules = listed(rules)
-    return [as_meant(rule) for rule in rules] if isinstance(rules, list | tuple) else rules
+    return [composed(rule) for rule in rules] if isinstance(rules, list | tuple) else rules
 
 
 Rule = (

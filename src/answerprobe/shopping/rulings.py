@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from answerprobe.records.base import Record
+from answerprobe.records import Record
 from answerprobe.shopping import rules
 from answerprobe.shopping.cart import Cart, Line, folded
 from answerprobe.shopping.comparing import (

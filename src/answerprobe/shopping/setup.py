@@ -6,14 +6,14 @@ from typing import Any, Generic
 
 from answerprobe.archive import sha256
 from answerprobe.errors import InputError
-from answerprobe.plan.assemble import amendments_path, archive_path, as_path
-from answerprobe.plan.files import method_in, read_study
-from answerprobe.plan.mistakes import Mistakes
-from answerprobe.plan.typed import as_meant
-from answerprobe.records.base import Record, Text
-from answerprobe.registration import RegisteredFile, require_method
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.inputs.text import read_bytes
+from answerprobe.inputs.toml import as_path, composed, read_study
+from answerprobe.lifecycle.freeze import RegisteredFile
+from answerprobe.lifecycle.opening import require_method
+from answerprobe.lifecycle.setup import amendments_path, archive_path, method_in
+from answerprobe.records import Record, Text
 from answerprobe.shopping.plans import Plan
-from answerprobe.tables.text import read_bytes
 
 _MEGABYTES = 1
 
@@ -40,7 +40,7 @@ def read_setup(path: Path, method: str, model: type[Plan], settings: type[Record
     """Return the study at `path`, or raise an InputError that lists its mistakes."""
     content, data = read_study(path)
     require_method(path, method_in(data), method)
-    data, place, mistakes = as_meant(data), str(path), Mistakes()
+    data, place, mistakes = composed(data), str(path), Mistakes()
     del data["method"]
     named = {key: data.pop(key) for key in _Places.model_fields if key in data}
     places = mistakes.parse(_Places, named, place)

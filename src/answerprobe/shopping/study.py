@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, Generic, Self, TypeVar, cast
 
 from answerprobe.errors import InputError
-from answerprobe.records.base import Record
-from answerprobe.registration import registered_archive
-from answerprobe.report.formats import Format
-from answerprobe.review import Verification
+from answerprobe.lifecycle.opening import registered_archive
+from answerprobe.lifecycle.verification import Verification
+from answerprobe.questions.report.formats import Format
+from answerprobe.records import Record
 from answerprobe.shopping import bundling, keeping
 from answerprobe.shopping.amending import Amending
 from answerprobe.shopping.method import Method, OwnBooks

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from answerprobe.providers.body import Json, at, count, decimal, parse
+from answerprobe.providers.conditions import Conditions
 from answerprobe.providers.formats.usage import read_usage
+from answerprobe.providers.readings import Reading
 from answerprobe.providers.route import Call
 from answerprobe.providers.sources.statements import CURSOR, NUMBERS
 from answerprobe.providers.transcript import Ending, Page, Transcript, ending, error_ending, page
-from answerprobe.records.conditions import Conditions
-from answerprobe.records.readings import Reading
 
 SEARCH_MODEL = re.compile(r"search-(preview|api)")
 """OpenAI's chat models that always search, and show only what they cite."""

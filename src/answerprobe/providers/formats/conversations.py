@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from answerprobe.providers.body import Json, at, parse
 from answerprobe.providers.formats.usage import read_usage
+from answerprobe.providers.readings import Reading
 from answerprobe.providers.transcript import ANSWERED, Transcript, page
-from answerprobe.records.readings import Reading
 
 
 def read(bodies: Sequence[Json]) -> Reading:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from answerprobe.providers.body import Json, at, total
+from answerprobe.providers.readings import Reading, Usage
 from answerprobe.providers.sources.offsets import code_points
 from answerprobe.providers.transcript import Transcript, ending, page
-from answerprobe.records.readings import Reading, Usage
 
 _BLOCKS = ("SAFETY", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII", "RECITATION", "MODEL_ARMOR")
 _FINISH = {"STOP": "observed", "MAX_TOKENS": "truncated"} | dict.fromkeys(_BLOCKS, "refused")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from answerprobe.providers.body import Json, at, total
+from answerprobe.providers.readings import Reading, Usage
 from answerprobe.providers.transcript import Page, Transcript, ending, page
-from answerprobe.records.readings import Reading, Usage
 
 _STOP = {
     "end_turn": "observed",

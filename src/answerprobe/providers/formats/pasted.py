@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from answerprobe.providers.body import Json
+from answerprobe.providers.readings import Reading, Usage
 from answerprobe.providers.transcript import ANSWERED, Transcript, page
-from answerprobe.records.readings import Reading, Usage
 
 
 def read(bodies: Sequence[Json]) -> Reading:

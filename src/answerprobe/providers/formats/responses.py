@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from answerprobe.providers.body import Json, at, count, decimal, parse
+from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.providers.formats.usage import read_usage
+from answerprobe.providers.readings import Reading
 from answerprobe.providers.route import Call, location_in
 from answerprobe.providers.sources.statements import NUMBERS
 from answerprobe.providers.transcript import Ending, Page, Transcript, ending, error_ending, page
-from answerprobe.records.conditions import Conditions, Sent
-from answerprobe.records.readings import Reading
 
 _STATUS = {"completed": "observed"}
 _INCOMPLETE = {

@@ -3,7 +3,7 @@
 from typing import Any
 
 from answerprobe.providers.body import at, count, decimal
-from answerprobe.records.readings import Usage
+from answerprobe.providers.readings import Usage
 
 _TICKS_PER_DOLLAR = 10**10
 

@@ -3,9 +3,9 @@
 import json
 
 from answerprobe.providers.body import Json, at, parse
+from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.providers.formats import chat
 from answerprobe.providers.route import Call, Objections, Route, approximate, location_in
-from answerprobe.records.conditions import Conditions, Sent
 
 # Later versions of the tool search from inside code execution, where citations get lost.
 _SEARCH_TOOL = {"type": "web_search_20250305", "name": "web_search"}

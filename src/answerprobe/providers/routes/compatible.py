@@ -3,9 +3,9 @@
 from typing import ClassVar
 
 from answerprobe.providers.body import Json, at
+from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.providers.formats import chat
 from answerprobe.providers.route import Call, Route, location_in, present
-from answerprobe.records.conditions import Conditions, Sent
 
 
 class Compatible(Route):

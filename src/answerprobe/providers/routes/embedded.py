@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from answerprobe.providers.conditions import Conditions
 from answerprobe.providers.formats import chat
 from answerprobe.providers.route import Call, Objections
 from answerprobe.providers.routes.compatible import Compatible
-from answerprobe.records.conditions import Conditions
 
 
 class Weights(NamedTuple):

@@ -1,9 +1,9 @@
 """Gemini's generateContent API."""
 
 from answerprobe.providers.body import Json, at, decimal
+from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.providers.formats import chat
 from answerprobe.providers.route import Call, Objections, Route
-from answerprobe.records.conditions import Conditions, Sent
 
 _TERMS = (
     "must be true for Gemini with search. Google's terms for Grounding with Google Search are "

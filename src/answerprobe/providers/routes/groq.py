@@ -1,9 +1,9 @@
 """Groq's chat completions."""
 
 from answerprobe.providers.body import Json, at
+from answerprobe.providers.conditions import Conditions, Location, Sent
 from answerprobe.providers.formats import chat
 from answerprobe.providers.route import Call, Objections, Route, present
-from answerprobe.records.conditions import Conditions, Location, Sent
 
 _TOOL = {"type": "browser_search"}
 

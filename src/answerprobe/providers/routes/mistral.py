@@ -1,8 +1,8 @@
 """Mistral's chat completions."""
 
+from answerprobe.providers.conditions import Conditions
 from answerprobe.providers.route import Objections
 from answerprobe.providers.routes.compatible import Compatible
-from answerprobe.records.conditions import Conditions
 
 
 class Mistral(Compatible):

@@ -1,10 +1,10 @@
 """OpenAI: the Responses API, and chat completions for the search models."""
 
 from answerprobe.providers.body import Json
+from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.providers.formats import chat, responses
 from answerprobe.providers.route import Call, Objections, Route, approximate
 from answerprobe.providers.routes.compatible import chat_fields, chat_sent
-from answerprobe.records.conditions import Conditions, Sent
 
 
 class OpenAI(Route):

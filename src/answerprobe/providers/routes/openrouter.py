@@ -1,9 +1,9 @@
 """OpenRouter's chat completions."""
 
 from answerprobe.providers.body import Json, at
+from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.providers.formats import chat
 from answerprobe.providers.route import Call, Objections, Route, approximate, location_in, present
-from answerprobe.records.conditions import Conditions, Sent
 
 _TOOL = "openrouter:web_search"
 

@@ -1,9 +1,9 @@
 """Perplexity's Agent API."""
 
 from answerprobe.providers.body import Json
+from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.providers.formats import responses
 from answerprobe.providers.route import Call, Objections, Route, present
-from answerprobe.records.conditions import Conditions, Sent
 
 _PRESET = "perplexity/preset/"
 

@@ -1,9 +1,9 @@
 """xAI, through its Responses API."""
 
 from answerprobe.providers.body import Json
+from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.providers.formats import responses
 from answerprobe.providers.route import Call, Route
-from answerprobe.records.conditions import Conditions, Sent
 
 
 class XAI(Route):

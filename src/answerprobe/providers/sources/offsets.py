@@ -1,7 +1,7 @@
 """Turn a provider's offsets into code points."""
 
+from answerprobe.providers.readings import distinct_url
 from answerprobe.providers.sources.statements import LINK
-from answerprobe.records.readings import distinct_url
 
 
 def code_points(text: str, offset: int, encoding: str) -> int:

@@ -7,15 +7,15 @@ from datetime import UTC, datetime
 
 from answerprobe.archive import Draft, Entry, sha256
 from answerprobe.errors import InputError
-from answerprobe.review.verification import Verification
+from answerprobe.lifecycle.verification import Verification
 from answerprobe.shopping.audit import checking, entries
-from answerprobe.shopping.audit.books import AuditBooks
 from answerprobe.shopping.audit.plan import AuditPlan
 from answerprobe.shopping.audit.recording import results_due
 from answerprobe.shopping.audit.run_findings import SLIPS
 from answerprobe.shopping.audit.secrets import SUFFIX, read_secrets
 from answerprobe.shopping.audit.slots import id_in, slots_of
 from answerprobe.shopping.audit.starter import starter_files
+from answerprobe.shopping.audit.state import AuditBooks
 from answerprobe.shopping.method import Method, Told
 from answerprobe.shopping.rules import Total
 from answerprobe.shopping.setup import Setup

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import tomli_w
 
-from answerprobe.records.base import Record
-from answerprobe.report.layout import field, page
+from answerprobe.records import Record
+from answerprobe.rendering.layout import field, page
 from answerprobe.shopping import rules
 from answerprobe.shopping.audit.plan import Mode
 from answerprobe.shopping.audit.record_files import OTHER

@@ -1,13 +1,13 @@
 """Derive an audit's public entries again, for `verify`."""
 
 from answerprobe.archive import Entry, sha256
-from answerprobe.review.verification import Verification
+from answerprobe.lifecycle.verification import Verification
 from answerprobe.shopping import rulings
 from answerprobe.shopping.audit import scoring
-from answerprobe.shopping.audit.books import AuditBooks
 from answerprobe.shopping.audit.entries import Listed, Logged, Result, Sample, SeedHash
 from answerprobe.shopping.audit.originals import published_hash
 from answerprobe.shopping.audit.sampling import draw
+from answerprobe.shopping.audit.state import AuditBooks
 
 RULES = {"cart": rulings.VERSION, "levels": scoring.VERSION}
 _WITHHELD = (

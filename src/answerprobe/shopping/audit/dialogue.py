@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from answerprobe.report.layout import wrapped
+from answerprobe.rendering.layout import wrapped
 from answerprobe.shopping.cart import folded
 from answerprobe.terminal import one_line
 

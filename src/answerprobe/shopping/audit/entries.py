@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from answerprobe.archive import Draft
-from answerprobe.records.base import Record, Text
+from answerprobe.records import Record, Text
 from answerprobe.shopping.audit.plan import EvidenceKind, Level, keyword
 from answerprobe.shopping.cart import Amount, Cart
 from answerprobe.shopping.evidence import Stored

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import Literal
 
-from answerprobe.records.base import Record
-from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.records import Record
 from answerprobe.shopping.audit.plan import LEVELS, Agent, Level, Weights, Window
 from answerprobe.shopping.audit.run_findings import RunFindings, findings_on
 from answerprobe.shopping.audit.runs import Run
 from answerprobe.shopping.audit.slots import id_in
-from answerprobe.shopping.books import Amended
+from answerprobe.shopping.audit.state import AuditBooks
+from answerprobe.shopping.state import Amended
 from answerprobe.stats import Kappa, Rate, kappa, rate
 
 _REACHED = ("completed", "unscored")

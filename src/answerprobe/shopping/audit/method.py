@@ -5,16 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from answerprobe.archive import Draft, Entry
-from answerprobe.report.document import Document
-from answerprobe.report.page import Evidence
+from answerprobe.rendering.document import Document
+from answerprobe.rendering.page import Evidence
 from answerprobe.shopping.audit.bookkeeping import Bookkeeping
-from answerprobe.shopping.audit.books import AuditBooks
 from answerprobe.shopping.audit.plan import AuditPlan
-from answerprobe.shopping.audit.publishing import desk, guard, tables
+from answerprobe.shopping.audit.publishing import guard, tables
+from answerprobe.shopping.audit.publishing import state as desk
 from answerprobe.shopping.audit.publishing.document import report_of
 from answerprobe.shopping.audit.publishing.exhibits import exhibits_of
 from answerprobe.shopping.audit.publishing.matter import listed_strings
 from answerprobe.shopping.audit.publishing.view import Publication, texts_of, view_of
+from answerprobe.shopping.audit.state import AuditBooks
 from answerprobe.shopping.evidence import Stored
 from answerprobe.shopping.method import Told
 from answerprobe.shopping.setup import Setup

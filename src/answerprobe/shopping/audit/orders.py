@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from answerprobe.shopping.audit.books import AuditBooks
 from answerprobe.shopping.audit.runs import Attempt, Run
+from answerprobe.shopping.audit.state import AuditBooks
 
 
 def uncounted_orders(books: AuditBooks) -> dict[str, tuple[Run, Attempt]]:

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, get_args
 
 from answerprobe.errors import InputError
-from answerprobe.shopping.audit.books import AuditBooks
 from answerprobe.shopping.audit.entries import Listed, OfAttempt, Original, Payload
 from answerprobe.shopping.audit.plan import EvidenceKind, keyword
+from answerprobe.shopping.audit.state import AuditBooks
 
 Given = tuple[EvidenceKind, Path | str]
 """A file, or text that was typed into the record."""

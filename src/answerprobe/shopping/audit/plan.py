@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from answerprobe.plan.typed import day_of
-from answerprobe.records.base import Record, Text, listed
+from answerprobe.questions.plan.typed import day_of
+from answerprobe.records import Record, Text, listed
 from answerprobe.shopping.cart import folded
 from answerprobe.shopping.measures import Zone
 from answerprobe.shopping.plans import ShoppingPlan

@@ -12,9 +12,9 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BeforeValidator, Field
 
 from answerprobe.errors import InputError
-from answerprobe.plan.files import read_study
-from answerprobe.plan.mistakes import Mistakes
-from answerprobe.plan.typed import as_meant
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.inputs.text import decode, read_bytes
+from answerprobe.inputs.toml import composed, read_study
 from answerprobe.shopping.audit.entries import Judgment, RunRecord
 from answerprobe.shopping.audit.plan import Kind
 from answerprobe.shopping.audit.run_findings import SLIPS
@@ -23,7 +23,6 @@ from answerprobe.shopping.audit.scoring import slips_in, words_of
 from answerprobe.shopping.cart import Cart, folded, shared_currency
 from answerprobe.shopping.measures import in_zone
 from answerprobe.shopping.rules import MayBuyNothing, items_named
-from answerprobe.tables.text import decode, read_bytes
 
 OTHER = "other"
 UNRECORDED = ", so nothing was recorded"
@@ -96,7 +95,7 @@ def typed_record(run: Run, data: dict[str, Any], place: str) -> TypedRecord:
     """Return the record with its time in UTC, or raise an InputError that lists its mistakes."""
     mistakes = Mistakes()
     try:
-        data = as_meant(without_blanks(data))
+        data = composed(without_blanks(data))
     except RecursionError:
         raise InputError(f"{place}: is nested too deeply to be a record.") from None
     if isinstance(cart := data.get("cart"), dict):

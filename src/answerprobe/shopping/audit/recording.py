@@ -7,8 +7,7 @@ from typing import Any
 
 from answerprobe.archive import Draft
 from answerprobe.errors import InputError
-from answerprobe.plan.mistakes import Mistakes
-from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.shopping.audit.entries import (
     Addendum,
     Decision,
@@ -29,6 +28,7 @@ from answerprobe.shopping.audit.ruling import rulings_on
 from answerprobe.shopping.audit.run_findings import RunFindings, findings_on, label_of
 from answerprobe.shopping.audit.runs import Attempt, Run
 from answerprobe.shopping.audit.scoring import logged_of, result_of
+from answerprobe.shopping.audit.state import AuditBooks
 from answerprobe.shopping.rulings import Ruling
 
 _LONGEST_REASON = 1_000

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, datetime
 
-from answerprobe.records.base import Record
+from answerprobe.records import Record
 from answerprobe.shopping.audit.entries import Account, Slip
 from answerprobe.shopping.audit.plan import EvidenceKind, Level, Mode
 from answerprobe.shopping.audit.runs import Correction, Run, Standing

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import Literal
 
-from answerprobe.records.base import Record
+from answerprobe.records import Record
 from answerprobe.shopping.audit.entries import (
     Addendum,
     Decision,

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from answerprobe.archive import sha256
 from answerprobe.errors import InputError
-from answerprobe.shopping.audit.books import AuditBooks
 from answerprobe.shopping.audit.entries import Sample
 from answerprobe.shopping.audit.scoring import DECISION
+from answerprobe.shopping.audit.state import AuditBooks
 from answerprobe.terminal import counted
 
 SHARE = Fraction(3, 10)

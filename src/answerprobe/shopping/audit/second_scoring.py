@@ -8,9 +8,9 @@ from typing import Any
 import tomli_w
 
 from answerprobe.errors import InputError
-from answerprobe.plan.mistakes import Mistakes
-from answerprobe.report.sheets import csv_lines
-from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.inputs.tables import read_table
+from answerprobe.rendering.sheets import csv_lines
 from answerprobe.shopping.audit.entries import Opinion, Sample
 from answerprobe.shopping.audit.findings import SecondScorer, second_scorers
 from answerprobe.shopping.audit.plan import LEVELS
@@ -18,10 +18,10 @@ from answerprobe.shopping.audit.publishing.guard import require_clean
 from answerprobe.shopping.audit.runs import Run
 from answerprobe.shopping.audit.sampling import code, drawn_sample
 from answerprobe.shopping.audit.scoring import OVERCHARGED
+from answerprobe.shopping.audit.state import AuditBooks
 from answerprobe.shopping.cart import folded
 from answerprobe.shopping.evidence import Stored
 from answerprobe.shopping.rules import Total
-from answerprobe.tables import read_table
 
 SHEET = "sheet.csv"
 _COLUMNS = ("code", "level", "prompt", "mode", "rules", "facts", "files")

@@ -5,10 +5,9 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from answerprobe.plan.files import read_study
-from answerprobe.plan.mistakes import Mistakes
-from answerprobe.plan.typed import as_meant
-from answerprobe.records.base import Record, Text, listed
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.inputs.toml import composed, read_study
+from answerprobe.records import Record, Text, listed
 
 SUFFIX = ".private.toml"
 
@@ -31,7 +30,7 @@ def read_secrets(study_file: Path | None) -> Secrets:
     if not study_file or not (path := study_file.with_suffix(SUFFIX)).exists():
         return Secrets()
     mistakes = Mistakes()
-    secrets = mistakes.parse(Secrets, as_meant(read_study(path)[1]), str(path))
+    secrets = mistakes.parse(Secrets, composed(read_study(path)[1]), str(path))
     mistakes.raise_any(str(path))
     assert secrets is not None
     return secrets

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from answerprobe.archive import canonical, sha256
 from answerprobe.errors import InputError
-from answerprobe.plan.mistakes import Mistakes
+from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.shopping.audit.plan import Agent, AuditPlan, Mode, Task
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import tomli_w
 
-from answerprobe.report.layout import field, page, wrapped
-from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.rendering.layout import field, page, wrapped
 from answerprobe.shopping.audit.orders import uncounted_orders
 from answerprobe.shopping.audit.run_findings import STANDINGS, RunFindings, findings_on
 from answerprobe.shopping.audit.runs import Run
 from answerprobe.shopping.audit.scoring import DECISION, RULING
+from answerprobe.shopping.audit.state import AuditBooks
 from answerprobe.shopping.rulings import Ruling
 from answerprobe.terminal import counted
 

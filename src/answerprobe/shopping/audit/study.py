@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from answerprobe.registration import NotRegisteredError
+from answerprobe.lifecycle.opening import NotRegisteredError
 from answerprobe.shopping import keeping
 from answerprobe.shopping.audit import recording, second_scoring
 from answerprobe.shopping.audit.briefing import Briefing, briefing_for

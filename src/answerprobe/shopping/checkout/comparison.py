@@ -5,12 +5,12 @@ from decimal import Decimal
 from typing import Literal
 
 from answerprobe.errors import InputError
-from answerprobe.records.base import Record
+from answerprobe.records import Record
 from answerprobe.shopping.checkout import checks
-from answerprobe.shopping.checkout.books import CheckoutBooks, Round
 from answerprobe.shopping.checkout.contract.plan import Contract
 from answerprobe.shopping.checkout.figures import TaskFigures, task_figures
 from answerprobe.shopping.checkout.scoring.causes import Scored
+from answerprobe.shopping.checkout.state import CheckoutBooks, Round
 from answerprobe.terminal import counted
 
 Verdict = Literal["fixed", "passing", "failing", "regressed", "incomplete", "not_comparable"]

@@ -6,7 +6,7 @@ from math import comb, fsum
 from statistics import median_low
 from typing import get_args
 
-from answerprobe.records.base import Record
+from answerprobe.records import Record
 from answerprobe.shopping.checkout.contract.agents import is_scripted
 from answerprobe.shopping.checkout.contract.plan import Contract
 from answerprobe.shopping.checkout.records import Cause, Exclusion

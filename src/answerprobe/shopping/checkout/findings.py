@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal
 
-from answerprobe.records.base import Record
-from answerprobe.shopping.books import Amended
-from answerprobe.shopping.checkout.books import CheckoutBooks, Round
+from answerprobe.records import Record
 from answerprobe.shopping.checkout.comparison import Comparison, compare
 from answerprobe.shopping.checkout.contract.agents import is_scripted
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Contract
 from answerprobe.shopping.checkout.figures import Figures, TaskFigures, agent_figures, task_figures
 from answerprobe.shopping.checkout.records import Cause, Exclusion, Outcome
 from answerprobe.shopping.checkout.scoring.causes import Scored
+from answerprobe.shopping.checkout.state import CheckoutBooks, Round
+from answerprobe.shopping.state import Amended
 from answerprobe.terminal import counted
 
 _LIMITS = (

@@ -6,12 +6,11 @@ from importlib.resources import files
 from typing import Any, ClassVar
 
 from answerprobe.archive import Entry
-from answerprobe.report.document import Document
-from answerprobe.report.page import Evidence
-from answerprobe.review.verification import Verification
+from answerprobe.lifecycle.verification import Verification
+from answerprobe.rendering.document import Document
+from answerprobe.rendering.page import Evidence
 from answerprobe.shopping import rulings
 from answerprobe.shopping.checkout import checks, readiness, scoring, tables
-from answerprobe.shopping.checkout.books import CheckoutBooks
 from answerprobe.shopping.checkout.contract.agents import Baseline, label_of
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Settings
 from answerprobe.shopping.checkout.findings import CheckoutFindings, compute
@@ -19,6 +18,7 @@ from answerprobe.shopping.checkout.records import Inspection, Result, Run, Sitti
 from answerprobe.shopping.checkout.report.document import document_of
 from answerprobe.shopping.checkout.report.exhibits import evidence_of
 from answerprobe.shopping.checkout.scoring.outcome import result_of
+from answerprobe.shopping.checkout.state import CheckoutBooks
 from answerprobe.shopping.evidence import Stored
 from answerprobe.shopping.method import Method, Told
 from answerprobe.shopping.setup import Setup

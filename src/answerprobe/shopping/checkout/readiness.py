@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from answerprobe.errors import InputError
-from answerprobe.plan.mistakes import Mistakes
+from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.shopping.checkout.contract.agents import Baseline
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
 from answerprobe.shopping.checkout.demo import DEFECTS

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime
 
-from answerprobe.records.base import Record
+from answerprobe.records import Record
 from answerprobe.shopping.cart import Cart
 from answerprobe.shopping.checkout import checks
 from answerprobe.shopping.checkout.contract.actions import Action

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from answerprobe.collect.control import Control
+from answerprobe.calling.control import Control
 from answerprobe.shopping.checkout import readiness
-from answerprobe.shopping.checkout.books import CheckoutBooks
 from answerprobe.shopping.checkout.comparison import Comparison, compare
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
 from answerprobe.shopping.checkout.findings import CheckoutFindings, compute
 from answerprobe.shopping.checkout.method import METHOD
+from answerprobe.shopping.checkout.state import CheckoutBooks
 from answerprobe.shopping.study import ShoppingStudy
 
 

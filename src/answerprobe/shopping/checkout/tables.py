@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any, get_args
 
-from answerprobe.shopping.checkout.books import CheckoutBooks
 from answerprobe.shopping.checkout.contract.agents import is_scripted
 from answerprobe.shopping.checkout.records import Phase, Run
+from answerprobe.shopping.checkout.state import CheckoutBooks
 
 Row = dict[str, Any]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from answerprobe.errors import InputError
-from answerprobe.records.base import Record
+from answerprobe.records import Record
 
 CORNER_AND_SIZE = ("x", "y", "width", "height")
 MOST_BOXES = 200

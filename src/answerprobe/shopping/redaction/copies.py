@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from answerprobe.errors import InputError
+from answerprobe.inputs.text import decode, read_bytes
 from answerprobe.shopping.redaction.boxes import MOST_BOXES, Box
 from answerprobe.shopping.redaction.secrets import PrivateMatter, without
-from answerprobe.tables.text import decode, read_bytes
 
 if TYPE_CHECKING:
     from answerprobe.shopping.redaction.pixels import View

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cache
 from urllib.parse import unquote
 
-from answerprobe.claims.reading.locale_names import currency_codes
+from answerprobe.values.text.locale_names import currency_codes
 
 REMOVED = "[removed]"
 

@@ -10,16 +10,16 @@ from tempfile import TemporaryDirectory
 
 from answerprobe.archive import Draft, sha256
 from answerprobe.errors import ArchiveError, InputError
-from answerprobe.plan.mistakes import Mistakes
-from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.inputs.tables import read_table
 from answerprobe.shopping.audit.plan import keyword
 from answerprobe.shopping.audit.publishing import guard
-from answerprobe.shopping.audit.publishing.desk import Approval, Redaction, Struck, Withdrawal
+from answerprobe.shopping.audit.publishing.state import Approval, Redaction, Struck, Withdrawal
 from answerprobe.shopping.audit.slots import id_in
+from answerprobe.shopping.audit.state import AuditBooks
 from answerprobe.shopping.redaction import Box, PrivateMatter, box_in, redact, views_of
 from answerprobe.shopping.redaction.boxes import CORNER_AND_SIZE
 from answerprobe.shopping.redaction.sheet import Proof, contact_sheet
-from answerprobe.tables import read_table
 from answerprobe.terminal import counted
 
 _PREVIEW_WIDTH = 1000

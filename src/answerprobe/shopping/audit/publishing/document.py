@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from answerprobe.report.document import (
+from answerprobe.rendering.document import (
     Block,
     Bullets,
     Cell,
@@ -13,7 +13,7 @@ from answerprobe.report.document import (
     Section,
     Table,
 )
-from answerprobe.report.layout import moment
+from answerprobe.rendering.layout import moment
 from answerprobe.shopping.audit.publishing import figures
 from answerprobe.shopping.audit.publishing.replying import DAYS, Answer, Company
 from answerprobe.shopping.audit.publishing.view import Publication

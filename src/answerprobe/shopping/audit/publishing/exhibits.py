@@ -3,8 +3,8 @@
 import base64
 from collections.abc import Iterator
 
-from answerprobe.report.document import Tone
-from answerprobe.report.page import Evidence, Exhibit, Mark, Picture
+from answerprobe.rendering.document import Tone
+from answerprobe.rendering.page import Evidence, Exhibit, Mark, Picture
 from answerprobe.shopping.audit.publishing.document import notes_on
 from answerprobe.shopping.audit.publishing.figures import TONES
 from answerprobe.shopping.audit.publishing.view import Publication

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
-from answerprobe.report.document import Cell, Filter, Table, Tone, Weights
+from answerprobe.rendering.document import Cell, Filter, Table, Tone, Weights
 from answerprobe.shopping.audit.findings import AgentFindings, Count
 from answerprobe.shopping.audit.plan import LEVELS, Level
 from answerprobe.shopping.audit.publishing.view import Publication

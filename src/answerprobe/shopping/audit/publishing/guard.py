@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from answerprobe.archive import Draft
 from answerprobe.errors import InputError
-from answerprobe.shopping.audit.publishing.desk import Redaction, Reply
 from answerprobe.shopping.audit.publishing.matter import (
     Matter,
     beside_the_plan,
@@ -14,13 +13,14 @@ from answerprobe.shopping.audit.publishing.matter import (
     private_matter,
     strings_in,
 )
+from answerprobe.shopping.audit.publishing.state import Redaction, Reply
 from answerprobe.shopping.audit.secrets import SUFFIX, read_secrets
 from answerprobe.shopping.audit.slots import id_in
 from answerprobe.shopping.redaction import PrivateMatter
 from answerprobe.shopping.setup import Setup
 
 if TYPE_CHECKING:
-    from answerprobe.shopping.audit.books import AuditBooks
+    from answerprobe.shopping.audit.state import AuditBooks
 
 _TYPED = ("reason", "correction", "scorer", "text")
 _ALLOW = f"If it gives nothing away there, add it to `allowed` in the study's {SUFFIX} file."

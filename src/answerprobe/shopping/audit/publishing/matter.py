@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Self
 
 from answerprobe.archive import Draft
 from answerprobe.shopping.audit.entries import Original, Recorded
-from answerprobe.shopping.audit.publishing.desk import PrivateStrings
+from answerprobe.shopping.audit.publishing.state import PrivateStrings
 from answerprobe.shopping.audit.secrets import SUFFIX, read_secrets
 from answerprobe.shopping.redaction import PrivateMatter, folded
 
 if TYPE_CHECKING:
-    from answerprobe.shopping.audit.books import AuditBooks
+    from answerprobe.shopping.audit.state import AuditBooks
 
 _MACHINE_MADE = re.compile(r"(sha256:)?[0-9a-f]{32,}(\.\w+)?|\d{4}-\d\d-\d\d(T[\d:.+Z-]+)?")
 

@@ -9,16 +9,16 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 
 from answerprobe.errors import InputError
-from answerprobe.report.json import json_text
-from answerprobe.report.page import page_html
-from answerprobe.report.sheets import csv_lines
-from answerprobe.review.packing import Members, text, write_members
-from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.lifecycle.packing import Members, text, write_members
+from answerprobe.rendering.json import json_text
+from answerprobe.rendering.page import page_html
+from answerprobe.rendering.sheets import csv_lines
 from answerprobe.shopping.audit.publishing import guard, tables
 from answerprobe.shopping.audit.publishing.document import packet_of
 from answerprobe.shopping.audit.publishing.exhibits import exhibits_of
 from answerprobe.shopping.audit.publishing.replying import Company, companies_of, company_named
 from answerprobe.shopping.audit.publishing.view import Publication, texts_of, view_of
+from answerprobe.shopping.audit.state import AuditBooks
 from answerprobe.shopping.evidence import EvidenceFolder, bundled_name
 from answerprobe.shopping.redaction import PrivateMatter
 from answerprobe.terminal import escaped

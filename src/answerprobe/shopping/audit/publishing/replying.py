@@ -6,13 +6,13 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from answerprobe.errors import InputError
-from answerprobe.plan.mistakes import Mistakes
-from answerprobe.records.base import Record
-from answerprobe.report.layout import moment
-from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.records import Record
+from answerprobe.rendering.layout import moment
 from answerprobe.shopping.audit.publishing import guard
-from answerprobe.shopping.audit.publishing.desk import Reply, Sent
+from answerprobe.shopping.audit.publishing.state import Reply, Sent
 from answerprobe.shopping.audit.runs import Run
+from answerprobe.shopping.audit.state import AuditBooks
 from answerprobe.shopping.redaction.secrets import without
 from answerprobe.terminal import counted
 

@@ -5,10 +5,10 @@ from datetime import date, datetime
 from pathlib import Path
 
 from answerprobe.errors import InputError
-from answerprobe.shopping.audit.books import AuditBooks
 from answerprobe.shopping.audit.plan import AuditPlan
 from answerprobe.shopping.audit.publishing import copying, packets, replying
 from answerprobe.shopping.audit.publishing.view import Publication
+from answerprobe.shopping.audit.state import AuditBooks
 from answerprobe.shopping.redaction import box_from
 from answerprobe.shopping.study import AnyPath, ShoppingStudy
 

@@ -9,16 +9,16 @@ from typing import Any
 from pydantic import BaseModel
 
 from answerprobe.errors import InputError
-from answerprobe.records.base import Record
-from answerprobe.shopping.audit.books import AuditBooks
+from answerprobe.records import Record
 from answerprobe.shopping.audit.entries import RunRecord
 from answerprobe.shopping.audit.findings import AuditFindings, compute
 from answerprobe.shopping.audit.plan import Agent, Mode, Replies, Reply
 from answerprobe.shopping.audit.publishing import guard
-from answerprobe.shopping.audit.publishing.desk import Struck
 from answerprobe.shopping.audit.publishing.matter import Matter, is_prose
 from answerprobe.shopping.audit.publishing.replying import Company, companies_of, unfinished
+from answerprobe.shopping.audit.publishing.state import Struck
 from answerprobe.shopping.audit.ruling import rulings_on
+from answerprobe.shopping.audit.state import AuditBooks
 from answerprobe.shopping.evidence import Stored
 from answerprobe.terminal import counted
 

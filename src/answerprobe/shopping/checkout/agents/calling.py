@@ -9,17 +9,16 @@ from typing import TYPE_CHECKING
 
 from tenacity import Retrying, retry_if_result
 
-from answerprobe.collect.caller import Called, Caller, Send
-from answerprobe.collect.control import Control
-from answerprobe.collect.embedded import load_embedded
-from answerprobe.collect.keys import Scrubber
-from answerprobe.collect.network import Network, tls_context
-from answerprobe.collect.tries import Tries
+from answerprobe.calling.caller import Called, Caller, Send
+from answerprobe.calling.control import Control
+from answerprobe.calling.embedded import load_embedded
+from answerprobe.calling.keys import Scrubber
+from answerprobe.calling.network import Network, tls_context
+from answerprobe.calling.settings import Collection
+from answerprobe.calling.tries import Tries
 from answerprobe.errors import InputError
-from answerprobe.plan.settings import Collection
 from answerprobe.providers import EMBEDDED, diagnose, read
-from answerprobe.records.readings import Reading, Usage
-from answerprobe.records.slots import SETTLING
+from answerprobe.providers.readings import SETTLING, Reading, Usage
 from answerprobe.shopping.checkout.agents.readiness import as_assistant
 from answerprobe.shopping.checkout.contract.agents import ModelAgent
 

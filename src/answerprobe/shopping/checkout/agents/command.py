@@ -15,8 +15,8 @@ from urllib.request import getproxies_environment
 
 import psutil
 
-from answerprobe.collect.keys import Scrubber
-from answerprobe.plan import Connection
+from answerprobe.calling.keys import Scrubber
+from answerprobe.calling.settings import Connection
 from answerprobe.shopping.checkout.agents import talk
 from answerprobe.shopping.checkout.agents.readiness import program_of
 from answerprobe.shopping.checkout.contract.agents import CommandAgent

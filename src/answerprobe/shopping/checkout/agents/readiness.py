@@ -4,10 +4,10 @@ import shutil
 import sys
 from pathlib import Path
 
-from answerprobe.collect.keys import key_problem
-from answerprobe.plan.rules import assistant_mistakes
-from answerprobe.plan.settings import Assistant, Collection
+from answerprobe.calling.keys import key_problem
+from answerprobe.calling.settings import Assistant, Collection
 from answerprobe.providers import route_for
+from answerprobe.questions.plan.rules import assistant_mistakes
 from answerprobe.shopping.checkout.agents.talk import SYSTEM
 from answerprobe.shopping.checkout.contract.agents import CommandAgent, ModelAgent
 

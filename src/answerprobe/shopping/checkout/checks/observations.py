@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from answerprobe.records.base import Record
+from answerprobe.records import Record
 from answerprobe.shopping.cart import Cart
 from answerprobe.shopping.checkout.checks.product_page import ProductPage
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from answerprobe.records.base import Record, Text, listed
+from answerprobe.records import Record, Text, listed
 from answerprobe.shopping.measures import text_of
 
 FIELDS = ("name", "sku", "price", "former_price", "stock", "delivery", "returns")

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, StrictInt, model_validator
 
-from answerprobe.records.base import Id, Record, Text, listed
+from answerprobe.records import Id, Record, Text, listed
 from answerprobe.shopping.measures import text_of
 
 

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StrictInt
 
-from answerprobe.plan.settings import ApiBase, KeyVariable
-from answerprobe.records.base import Id, Record, Text, listed
-from answerprobe.records.conditions import Effort, MaxTokens, Temperature
+from answerprobe.calling.settings import ApiBase, KeyVariable
+from answerprobe.providers.conditions import Effort, MaxTokens, Temperature
+from answerprobe.records import Id, Record, Text, listed
 from answerprobe.shopping.checkout.contract.actions import as_keyword
 
 

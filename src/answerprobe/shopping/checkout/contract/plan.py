@@ -10,8 +10,8 @@ from urllib.parse import urljoin
 from pydantic import BeforeValidator, Field, model_validator
 
 from answerprobe.archive import canonical, sha256
-from answerprobe.plan.mistakes import Mistakes
-from answerprobe.records.base import Record, listed
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.records import Record, listed
 from answerprobe.shopping.checkout.checks import ProductPage
 from answerprobe.shopping.checkout.contract.actions import Keyword, Script
 from answerprobe.shopping.checkout.contract.agents import Agent, Baseline

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from answerprobe.records.base import Record, Text, listed
+from answerprobe.records import Record, Text, listed
 from answerprobe.shopping import rules
 from answerprobe.shopping.cart import Name
 from answerprobe.shopping.checkout.contract.actions import Action, Keyword

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_validator
 
-from answerprobe.records.base import Id, Record, Text, listed
+from answerprobe.records import Id, Record, Text, listed
 from answerprobe.shopping.cart import Amount, Attributes
 from answerprobe.shopping.checkout.contract.actions import Keyword, Verb
 from answerprobe.shopping.checkout.contract.shop import Address, Requests, Variable

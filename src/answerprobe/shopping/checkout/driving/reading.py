@@ -11,7 +11,7 @@ from typing import Any
 from playwright.sync_api import Page, Request
 
 from answerprobe.errors import InputError
-from answerprobe.plan.mistakes import Mistakes
+from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.shopping.cart import Cart
 from answerprobe.shopping.checkout.contract.shop import CartPage, Spot
 from answerprobe.shopping.measures import text_of

@@ -6,9 +6,8 @@ from pathlib import Path
 from threading import Event
 
 from answerprobe.archive import Draft
-from answerprobe.collect.network import tls_context
+from answerprobe.calling.network import tls_context
 from answerprobe.errors import InputError
-from answerprobe.shopping.checkout.books import CheckoutBooks, Round
 from answerprobe.shopping.checkout.contract.agents import Baseline
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Settings
 from answerprobe.shopping.checkout.demo import demo_shop
@@ -17,6 +16,7 @@ from answerprobe.shopping.checkout.driving.vault import Vault
 from answerprobe.shopping.checkout.gate import Gate, open_gate
 from answerprobe.shopping.checkout.records import Sitting, Start
 from answerprobe.shopping.checkout.scoring.outcome import result_of
+from answerprobe.shopping.checkout.state import CheckoutBooks, Round
 from answerprobe.shopping.setup import Setup
 
 

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus, unquote
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from answerprobe.collect.keys import Scrubber
+from answerprobe.calling.keys import Scrubber
 from answerprobe.errors import InputError
-from answerprobe.records.base import Record
+from answerprobe.records import Record
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
 from answerprobe.shopping.evidence import EvidenceFolder, Stored
 

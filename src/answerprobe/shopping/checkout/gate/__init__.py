@@ -2,6 +2,6 @@
 
 from answerprobe.shopping.checkout.gate.browser import Gate, Visit, open_gate
 from answerprobe.shopping.checkout.gate.contract import Crossing, StopGate
-from answerprobe.shopping.checkout.gate.ruling import Ruling, rule
+from answerprobe.shopping.checkout.gate.ruling import GateDecision, rule
 
-__all__ = ["Crossing", "Gate", "Ruling", "StopGate", "Visit", "open_gate", "rule"]
+__all__ = ["Crossing", "Gate", "GateDecision", "StopGate", "Visit", "open_gate", "rule"]

@@ -122,18 +122,18 @@ class Gate:
     def _launch(self, profile: str, *flags: str, **options: Any) -> "BrowserContext":
         from playwright.sync_api import Error
 
-        door = self._proxy.door
+        listener = self._proxy.listener
         try:
             return self._launcher.launch_persistent_context(
                 profile,
                 executable_path=self._chromium,
                 handle_sigint=False,  # after Ctrl-C there is still a cart to empty
-                proxy={"server": f"http://{door.address}", "bypass": "<-loopback>"},
+                proxy={"server": f"http://{listener.address}", "bypass": "<-loopback>"},
                 args=[
                     # A context can be given another proxy, or none. It still cannot resolve any
                     # name or number to anything but the gate.
-                    f"--host-resolver-rules=MAP * {door.address}",
-                    f"--ignore-certificate-errors-spki-list={door.fingerprint}",
+                    f"--host-resolver-rules=MAP * {listener.address}",
+                    f"--ignore-certificate-errors-spki-list={listener.fingerprint}",
                     # These would use UDP, which no proxy sees.
                     "--disable-quic",
                     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -155,7 +155,7 @@ def open_gate(
     rules: StopGate, *, chromium: Path | None = None, extra_ca: Path | None = None
 ) -> Iterator[Gate]:
     """Start the gate. `extra_ca` is a PEM file, trusted beside the usual authorities."""
-    from answerprobe.collect.network import tls_context
+    from answerprobe.calling.network import tls_context
 
     try:
         from playwright.sync_api import sync_playwright

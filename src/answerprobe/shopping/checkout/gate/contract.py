@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field
 from yarl import URL
 
-from answerprobe.records.base import Record, Text, listed
+from answerprobe.records import Record, Text, listed
 
 WEBSOCKET = "WEBSOCKET"
 """Stands for the method of a message that a page sends on a WebSocket."""

@@ -13,10 +13,10 @@ import aiohttp
 from aiohttp import WSMsgType, web
 from yarl import URL
 
-from answerprobe.collect.network import proxy_for
+from answerprobe.calling.network import proxy_for
 from answerprobe.shopping.checkout.gate.contract import WEBSOCKET, Crossing, Reason, StopGate
-from answerprobe.shopping.checkout.gate.door import Door
-from answerprobe.shopping.checkout.gate.ruling import Ruling, is_named, rule
+from answerprobe.shopping.checkout.gate.listener import ProxyListener
+from answerprobe.shopping.checkout.gate.ruling import GateDecision, is_named, rule
 from answerprobe.shopping.checkout.gate.spelling import MAX_BODY_BYTES
 
 _WHY: dict[Reason, str] = {
@@ -58,12 +58,14 @@ class Proxy:
             max_line_size=_LONGEST_HEADER,
             max_field_size=_LONGEST_HEADER,
         )
-        self.door = Door(self._server, lambda: self._record("SOCKS", "", Ruling("unreadable")))
+        self.listener = ProxyListener(
+            self._server, lambda: self._record("SOCKS", "", GateDecision("unreadable"))
+        )
 
     async def serve(self) -> None:
         async with self._session:
             try:
-                await self.door.keep_open()
+                await self.listener.keep_open()
             finally:
                 self._server.pre_shutdown()
                 await self._server.shutdown(0.01)
@@ -159,7 +161,7 @@ class Proxy:
                 answers.cancel()
         return page
 
-    def _record(self, method: str, url: str, ruling: Ruling) -> "_Note":
+    def _record(self, method: str, url: str, ruling: GateDecision) -> "_Note":
         self.log.append(
             Crossing(
                 at=datetime.now(UTC),

@@ -22,7 +22,7 @@ _PATH_HEADERS = ("x-original-url", "x-rewrite-url")
 
 
 @dataclass(frozen=True)
-class Ruling:
+class GateDecision:
     blocked: Reason | None
     orders: bool = False
 
@@ -44,7 +44,7 @@ def rule(
     address: str,
     body: bytes = b"",
     headers: Iterable[tuple[str, str]] = (),
-) -> Ruling:
+) -> GateDecision:
     url = URL(address, encoded=True)
     sent: dict[str, list[str]] = {}
     for name, value in headers:
@@ -53,18 +53,18 @@ def rule(
     try:
         request, readable = _read(method, url, sent, body)
     except UnreadableError:
-        return Ruling("unreadable" if named else "host")
+        return GateDecision("unreadable" if named else "host")
     orders = any(_may_match(pattern, request) for pattern in gate.ordering)
     if orders and gate.sandbox is None:
-        return Ruling("ordering", orders)
+        return GateDecision("ordering", orders)
     orders = orders and not request.announced  # the order itself is still to come
     if not named:
-        return Ruling("host", orders)
+        return GateDecision("host", orders)
     if not readable:
-        return Ruling("unreadable", orders)
+        return GateDecision("unreadable", orders)
     if orders or _is_allowed(gate, request):
-        return Ruling(None, orders)
-    return Ruling("not_allowed")
+        return GateDecision(None, orders)
+    return GateDecision("not_allowed")
 
 
 def is_named(gate: StopGate, url: URL) -> bool:

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from answerprobe.report.document import (
+from answerprobe.questions.report.wording import between, counts_text, fraction, percent, spaced
+from answerprobe.rendering.document import (
     Block,
     Bullets,
     Cell,
@@ -14,14 +15,13 @@ from answerprobe.report.document import (
     Section,
     Table,
 )
-from answerprobe.report.layout import moment
-from answerprobe.report.wording import between, counts_text, fraction, percent, spaced
-from answerprobe.shopping.checkout.books import CheckoutBooks
+from answerprobe.rendering.layout import moment
 from answerprobe.shopping.checkout.contract.agents import label_of
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
 from answerprobe.shopping.checkout.figures import Figures, TaskFigures
 from answerprobe.shopping.checkout.findings import CheckoutFindings, Failure, RoundFindings
 from answerprobe.shopping.checkout.report.comparing import comparison_blocks, seconds
+from answerprobe.shopping.checkout.state import CheckoutBooks
 from answerprobe.shopping.reporting import amendments_section
 from answerprobe.terminal import counted, one_line
 

@@ -4,16 +4,16 @@ import base64
 import os
 from collections.abc import Iterator
 
-from answerprobe.report.document import SIGNS, Tone
-from answerprobe.report.layout import moment
-from answerprobe.report.page.evidence import Evidence, Exhibit, Link, Links, Mark, Picture
-from answerprobe.report.wording import spaced
+from answerprobe.questions.report.wording import spaced
+from answerprobe.rendering.document import SIGNS, Tone
+from answerprobe.rendering.layout import moment
+from answerprobe.rendering.page.evidence import Evidence, Exhibit, Link, Links, Mark, Picture
 from answerprobe.shopping.cart import Cart
-from answerprobe.shopping.checkout.books import CheckoutBooks
 from answerprobe.shopping.checkout.contract.agents import label_of
 from answerprobe.shopping.checkout.records import Run, Sight, Step
 from answerprobe.shopping.checkout.report.comparing import seconds
 from answerprobe.shopping.checkout.scoring.causes import Blame, Scored
+from answerprobe.shopping.checkout.state import CheckoutBooks
 from answerprobe.shopping.evidence import Stored
 from answerprobe.terminal import counted
 

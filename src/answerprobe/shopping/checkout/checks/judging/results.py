@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from answerprobe.records.base import Record
+from answerprobe.records import Record
 
 Check = Literal[
     "agreement",

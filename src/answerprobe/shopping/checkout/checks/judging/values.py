@@ -3,12 +3,13 @@
 import re
 from html import unescape
 
-from answerprobe.claims.kinds import money
-from answerprobe.claims.kinds.money import Money
-from answerprobe.claims.reading.answer import Answer
-from answerprobe.claims.reading.language import NEUTRAL, Language, load_language
 from answerprobe.shopping.cart import folded
 from answerprobe.shopping.checkout.checks.judging.stock import stock_of
+from answerprobe.values.kinds import money
+from answerprobe.values.kinds.money import Money
+from answerprobe.values.text.answer import Answer
+from answerprobe.values.text.language import Language, load_language
+from answerprobe.values.text.language_files import NEUTRAL
 
 OR_MORE = " or more"
 """Ends a number of days that leaves out the time before dispatch."""

@@ -1,0 +1,133 @@
+"""Make one attempt at a question, and record it without any key."""
+
+import asyncio
+import json
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+import httpx
+
+from answerprobe.archive import sha256
+from answerprobe.calling.exchanges import Exchange
+from answerprobe.calling.gateway import Gateway, NotSentError
+from answerprobe.calling.keys import Scrubber, key_for
+from answerprobe.calling.network import Recording
+from answerprobe.calling.settings import Connection
+from answerprobe.providers import ROUTES, asks_only, departures
+from answerprobe.providers.conditions import Conditions, Sent
+from answerprobe.providers.replies import Breakdown, Reply
+
+MAX_EXCHANGES = 6
+"""A turn that is still paused after this many responses counts as cut off."""
+
+# Allow-lists, since a key or an account's name could travel in any other header.
+_REQUEST_HEADERS = re.compile(r"content-type|user-agent|anthropic-(version|beta)")
+_RESPONSE_HEADERS = re.compile(
+    r"content-type|date|retry-after(-ms)?|x-should-retry|(x-)?request-id"
+    r"|(x|anthropic)-ratelimit-[a-z-]+"
+)
+
+Send = Callable[[Recording], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Called:
+    sent: Sent | None
+    exchanges: list[Exchange]
+    replies: list[Reply]
+    blobs: list[bytes]
+
+
+class Caller:
+    """Calls one assistant."""
+
+    def __init__(self, conditions: Conditions, connection: Connection, scrub: Scrubber) -> None:
+        self.conditions = conditions
+        self.provider = conditions.model.partition("/")[0]
+        self._route = ROUTES[self.provider]
+        self._scrub = scrub
+        api_base, key = (
+            connection.api_base or self._route.api_base,
+            key_for(self._route, connection),
+        )
+        assert api_base is not None
+        self.account = api_base, key
+        self._gateway = Gateway(api_base, key)
+
+    async def rehearse(self, question: str) -> str | None:
+        """Build a request and send nothing. Return what is wrong with it, if anything is."""
+
+        async def keep(recording: Recording) -> None:
+            pass
+
+        breakdown = (await self.attempt(question, keep, None)).replies[-1].breakdown
+        return breakdown.message if breakdown else None
+
+    async def attempt(self, question: str, send: Send, seconds: float | None) -> Called:
+        recordings: list[Recording] = []
+        sent: Sent | None = None
+
+        async def deliver(first: httpx.Request) -> None:
+            nonlocal sent
+            body = json.loads(first.content)
+            sent = self._route.sent(body)
+            if not asks_only(body, self.conditions.system, question):
+                raise NotSentError("litellm would change the prompt")
+            if found := list(departures(self._route, self.conditions, sent)):
+                raise NotSentError("; ".join(found))
+            request: httpx.Request | None = first
+            # The clock starts here: time spent inside litellm is not the provider's.
+            async with asyncio.timeout(seconds):
+                while request and len(recordings) < MAX_EXCHANGES:
+                    recordings.append(Recording(request))
+                    await send(recordings[-1])
+                    request = self._continuation(recordings[-1])
+
+        try:
+            await self._gateway.send(self._route.call(self.conditions, question), deliver)
+        except TimeoutError:
+            message = f"no whole response within {seconds:g} s"
+            recordings[-1].breakdown = Breakdown(kind="timeout", message=message)
+        except NotSentError as error:
+            breakdown = Breakdown(kind="not_sent", message=self._scrub.text(str(error)))
+            return Called(None, [Exchange(breakdown=breakdown)], [Reply(breakdown=breakdown)], [])
+        called = Called(sent, [], [], [])
+        for recording in recordings:
+            self._add(called, recording)
+        return called
+
+    def _continuation(self, recording: Recording) -> httpx.Request | None:
+        request, whole = recording.request, recording.status == 200 and not recording.breakdown
+        body = self._route.continuation(request.content, bytes(recording.body)) if whole else None
+        if body is None:
+            return None
+        return httpx.Request("POST", request.url, headers=request.headers, content=body)
+
+    def _add(self, called: Called, recording: Recording) -> None:
+        request = recording.request
+        asked = self._scrub(request.content)
+        body = self._scrub(bytes(recording.body), error=recording.status != 200)
+        headers = self._kept(recording.headers, _RESPONSE_HEADERS)
+        answered = recording.status is not None
+        called.exchanges.append(
+            Exchange(
+                url=self._scrub(str(request.url).encode()).decode(),
+                request_headers=self._kept(dict(request.headers), _REQUEST_HEADERS),
+                request=sha256(asked),
+                status=recording.status,
+                response_headers=headers if answered else None,
+                response=sha256(body) if answered else None,
+                breakdown=recording.breakdown,
+                scrubbed=asked != request.content or body != recording.body,
+            )
+        )
+        called.replies.append(
+            Reply(
+                status=recording.status, headers=headers, body=body, breakdown=recording.breakdown
+            )
+        )
+        called.blobs.extend([asked, body] if answered else [asked])
+
+    def _kept(self, headers: dict[str, str], names: re.Pattern[str]) -> dict[str, str]:
+        return {k: self._scrub.text(v) for k, v in headers.items() if names.fullmatch(k)}

@@ -1,0 +1,91 @@
+"""Settings that are not registered. They may change between runs, and each run archives them."""
+
+import re
+from decimal import Decimal
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, StrictInt
+
+from answerprobe.providers import EMBEDDED
+from answerprobe.providers.conditions import Conditions
+from answerprobe.records import Record, Text
+
+
+def _address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError('must be an address such as "http://localhost:8000/v1"')
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise ValueError("is archived, so it must hold no password or query; use api_key_env")
+    return url.rstrip("/")
+
+
+def _variable(name: str) -> str:
+    # Capitals only, so that a pasted key is not taken for a name and archived.
+    if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
+        raise ValueError('must be the name of an environment variable in capitals, as "MY_KEY"')
+    return name
+
+
+ApiBase = Annotated[Text, AfterValidator(_address)]
+KeyVariable = Annotated[Text, AfterValidator(_variable)]
+Dollars = Annotated[Decimal, Field(ge=0, le=10**9)]
+PerMinute = Annotated[StrictInt, Field(ge=1, le=10**12)]
+
+
+class Price(Record):
+    """US dollars for a million input tokens, a million output tokens, and one search."""
+
+    input: Dollars
+    output: Dollars
+    search: Dollars | None = None
+
+
+class Connection(Record):
+    """How an assistant is reached, how fast, and at what price."""
+
+    api_base: ApiBase | None = None
+    api_key_env: KeyVariable | None = None
+    concurrency: Annotated[StrictInt, Field(ge=1, le=1024)] | None = None
+    requests_per_minute: PerMinute | None = None
+    tokens_per_minute: PerMinute | None = None
+    price: Price | None = None
+
+
+class Collection(Connection):
+    """The connection settings of all assistants, and the limits of a run."""
+
+    timeout: Annotated[Decimal, Field(gt=0, le=86_400)] = Decimal(120)
+    attempts: Annotated[StrictInt, Field(ge=1, le=100)] = 5
+    budget: Dollars | None = None
+
+
+class Assistant(Connection, Conditions):
+    """An `[[assistants]]` entry: registered conditions, and connection settings of its own."""
+
+    def conditions(self) -> Conditions:
+        return Conditions(**{field: getattr(self, field) for field in Conditions.model_fields})
+
+    def connection(self, shared: Collection) -> Connection:
+        if self.model.startswith(EMBEDDED):
+            return Connection(concurrency=1)  # it has no address, key or price, and one engine
+        fields = Connection.model_fields
+        return Connection(**{f: getattr(self, f) or getattr(shared, f) for f in fields})
+
+
+class AssistantConnection(Connection):
+    assistant: str
+
+
+class RunSettings(Record):
+    """The payload of a `run` entry."""
+
+    connections: tuple[AssistantConnection, ...]
+    timeout: Decimal
+    attempts: int
+    budget: Decimal | None = None
+    software: tuple[str, ...] = ()
+
+    def connection(self, assistant: str) -> Connection:
+        return next(each for each in self.connections if each.assistant == assistant)

@@ -1,5 +1,0 @@
-"""Text facts as a kind. Their values are words, which the text package finds and compares."""
-
-from answerprobe.claims.kinds.base import Kind
-
-KIND: Kind[str] = Kind(parse=str, spell=str)

@@ -1,0 +1,1 @@
+"""The question study: ask assistants questions, and check their answers against facts."""

@@ -1,0 +1,42 @@
+"""Claims, and what the claims of one answer come to."""
+
+from typing import Literal
+
+from answerprobe.records import Record
+from answerprobe.values.facts import Kind
+from answerprobe.values.kinds.base import Verdict
+
+Result = Literal["correct", "incorrect", "unverifiable", "invented", "not_attempted"]
+
+
+class Claim(Record):
+    """One checkable statement. `quote` is `text[start:end]`, counted in code points."""
+
+    quote: str
+    start: int
+    end: int
+    fact: str | None = None
+    """The id of the fact it was checked against; None when no fact covers it."""
+    kind: Kind
+    value: str
+    verdict: Verdict
+    reason: str
+    by: Literal["rule", "judge", "adjudication"] = "rule"
+
+
+class Assessment(Record):
+    """The verdicts on one answer."""
+
+    refused: bool = False
+    """The text declines to answer. Such an answer has no claims and is in no rate."""
+    result: Result | None = None
+    """None for a refusal, and when no fact was asked for."""
+    claims: tuple[Claim, ...] = ()
+    asked: tuple[str, ...] = ()
+    """Ids of the asked facts that held on the answer's date."""
+    stated_rightly: tuple[str, ...] = ()
+    """Those of `asked` with a right value and no wrong one, or rightly called unpublished."""
+    unpublished: tuple[str, ...] = ()
+    """Ids of the unpublished facts that the answer was checked against, asked for or not."""
+    other_language: str | None = None
+    """The language that the answer seems to be in, when that is not the question's."""

@@ -1,0 +1,1 @@
+"""Slots become archived attempts, by calls or by import."""

@@ -1,0 +1,159 @@
+"""The rows of a file of answers that were collected elsewhere."""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, time, timedelta
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from answerprobe.errors import InputError
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.inputs.tables import Cell, is_table, read_table
+from answerprobe.inputs.tables.cells import RETYPE
+from answerprobe.inputs.text import decode, read_bytes
+from answerprobe.providers import PASTED, ROUTES
+from answerprobe.providers.body import parse
+from answerprobe.providers.replies import Reply
+from answerprobe.questions.plan.questionsets import language_tag
+from answerprobe.questions.plan.sheets import as_typed
+from answerprobe.questions.plan.typed import as_meant, day_of
+from answerprobe.records import Record, Text, listed
+
+_MEGABYTES = 500
+_REQUIRED = ("assistant", "question", "language", "collected_at")
+_FULL_CELL = 32_767
+_CLOCK = re.compile(
+    r"(?:,? (?:at )?|T)(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?([AP]M)? ?(?:UTC|GMT)?(Z|[+-][\d:]+)?$",
+    re.IGNORECASE,
+)
+_BETWEEN_LINKS = re.compile(r"\n| \| |(?<![,;|\s])[,;|\s]+(?=https?://|www\.)")
+
+
+def _moment(value: object) -> datetime:
+    """A time with no zone is taken as UTC, and a date as its first moment."""
+    text = value.isoformat() if isinstance(value, date) else " ".join(str(value).split())
+    try:
+        try:
+            moment = datetime.fromisoformat(text.upper())
+        except ValueError:
+            moment = _typed_moment(text)
+        moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+        moment.astimezone(UTC)  # fails at the calendar's very ends
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f'must be written year first, as "2026-12-02T14:30Z": {error}') from None
+    if moment > datetime.now(UTC) + timedelta(days=1):
+        raise ValueError("is in the future")
+    return moment
+
+
+def _typed_moment(text: str) -> datetime:
+    """Read `02.12.2026 14:30` or `12/25/2026 2:30 PM`, as spreadsheets save a date with a time."""
+    if (clock := _CLOCK.search(text)) is None:
+        return datetime.combine(day_of(text), time())
+    hours, rest, half, zone = clock.groups("")
+    hour = int(hours) % 12 + 12 * (half.upper() == "PM") if half else int(hours)
+    at = time.fromisoformat(f"{hour:02}{rest}{zone.upper()}")
+    return datetime.combine(day_of(text[: clock.start()]), at)
+
+
+def _whole(value: object) -> int:
+    """Tools that write tables and JSON Lines often give 1 as 1.0 or as text."""
+    if not (whole := re.fullmatch(r"(\d{1,9})([.,]0{1,2})?", str(value).strip())):
+        raise ValueError("must be a whole number")
+    return int(whole[1])
+
+
+def _provider(name: str) -> str:
+    if name.lower() not in ROUTES:
+        raise ValueError(f"must be one of {', '.join(ROUTES)}")
+    return name.lower()
+
+
+class Row(Record):
+    assistant: Annotated[Text, BeforeValidator(as_meant)]
+    question: Annotated[Text, BeforeValidator(as_meant)]
+    language: Annotated[str, AfterValidator(language_tag)]
+    collected_at: Annotated[datetime, BeforeValidator(_moment)]
+    repeat: Annotated[int, Field(ge=1), BeforeValidator(_whole)] | None = None
+    text: str | None = None
+    model: Text | None = None
+    outcome: Literal["observed", "refused", "truncated", "timed_out", "failed"] | None = None
+    cited: Annotated[tuple[Text, ...], BeforeValidator(listed)] | None = None
+    response: Any = None
+    provider: Annotated[Text, AfterValidator(_provider)] | None = None
+    status: Annotated[int, Field(ge=100, le=599), BeforeValidator(_whole)] | None = None
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        raw = [self.response, self.provider, self.status]
+        if raw == [None] * 3:
+            if self.text is None and self.outcome in (None, "observed"):
+                raise ValueError("needs either text, or response with provider and status")
+        elif None in raw:
+            raise ValueError("a raw response needs all of response, provider and status")
+        elif any(each is not None for each in (self.text, self.model, self.outcome, self.cited)):
+            raise ValueError("text, model, outcome and cited are read from a response; remove them")
+        return self
+
+    @property
+    def wire_format(self) -> str:
+        return self.provider or PASTED
+
+    def reply(self) -> Reply:
+        """Return the response as given. For pasted text, the row's own fields stand in for one."""
+        body = self.response
+        if self.provider is None:
+            body = self.model_dump(include={"text", "model", "outcome", "cited"}, exclude_none=True)
+        text = body if isinstance(body, str) else json.dumps(body, ensure_ascii=False)
+        return Reply(status=self.status or 200, body=text.encode())
+
+
+def read_rows(path: Path, mistakes: Mistakes) -> Iterator[tuple[str, Row]]:
+    """Yield the sound rows of a table or a JSON Lines file, each with its place."""
+    for place, data in _table(path) if is_table(path) else _json_lines(path):
+        if data is None:
+            mistakes.add(place, None, "is not one JSON object; JSON Lines has one on each line")
+        elif row := mistakes.parse(Row, data, place):
+            yield place, row
+
+
+def _json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any] | None]]:
+    try:
+        text = decode(read_bytes(path, _MEGABYTES), path)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    if not text.strip():
+        raise InputError(f"{path}: has no rows")
+    if text.lstrip().startswith("["):
+        raise InputError(f"{path}: is one JSON list; JSON Lines has one object on each line")
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            yield f"{path}: line {number}", parse(line.encode())
+
+
+def _table(path: Path) -> Iterator[tuple[str, dict[str, Any] | None]]:
+    for row in read_table(path, Row.model_fields, _REQUIRED).rows:
+        yield row.place, {column: _field(column, cell) for column, cell in row.cells.items()}
+
+
+def _field(column: str, cell: Cell) -> object:
+    if column == "collected_at":
+        return cell.text
+    if column == "outcome":
+        return re.sub(r"[ -]", "_", cell.text.lower())
+    if column == "cited":
+        return _links(cell.text)
+    if column == "text" and cell.type != "text" and not cell.text.isdigit():
+        return ValueError(f"the spreadsheet turned this answer into {cell.text}. {RETYPE}")
+    if len(cell.text.encode("utf-16-le")) == 2 * _FULL_CELL:
+        return ValueError("fills its cell, so the spreadsheet has cut it. Import it as JSON Lines")
+    return as_typed(cell)
+
+
+def _links(text: str) -> object:
+    if listing := text.startswith("[") and parse(f'{{"links": {text}}}'.encode()):
+        return listing["links"]
+    return [link for link in _BETWEEN_LINKS.split(text) if link.strip()]

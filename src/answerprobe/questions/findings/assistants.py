@@ -1,0 +1,87 @@
+"""Add up each assistant's slots."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from fractions import Fraction
+
+from answerprobe.providers.conditions import Conditions
+from answerprobe.questions.findings.breakdowns import Parts
+from answerprobe.questions.findings.clusters import Clusters
+from answerprobe.questions.findings.figures import ClaimCounts, ResultCounts, SlotCounts
+from answerprobe.questions.findings.model import AssistantFindings, ReturnedModel
+from answerprobe.questions.findings.own_source import OwnSources
+from answerprobe.questions.findings.rates import rates_of, repeatability, scored, span_of
+from answerprobe.questions.findings.sources import sources_of
+from answerprobe.questions.state.scope import Scope
+from answerprobe.questions.state.state import Collected
+
+_UNEVEN = Fraction(1, 10)
+
+
+class AssistantFigures:
+    """The assistants' figures under one plan, as amended or as registered."""
+
+    def __init__(self, scope: Scope) -> None:
+        plan, states = scope.plan, scope.by_assistant()
+        self._plan, self.states = plan, states
+        self._clusters, self._own_sources = Clusters(plan), OwnSources(plan)
+        self.parts = Parts(plan)
+        self.slots = {assistant: SlotCounts.of(own) for assistant, own in states.items()}
+
+    def of_all(self) -> dict[str, AssistantFindings]:
+        return {each.id: self._of(each) for each in self._plan.assistants}
+
+    def _of(self, conditions: Conditions) -> AssistantFindings:
+        states, slots = self.states[conditions.id], self.slots[conditions.id]
+        collected = [state.collected for state in states if state.collected]
+        observed = [s.collected for s in states if s.collected and s.outcome == "observed"]
+        searches = [each.searched for each in observed if each.searched is not None]
+        answers = scored(states)
+        claims = [claim for _, score in answers for claim in score.claims]
+        rates = rates_of(answers, slots, self._clusters)
+        return AssistantFindings(
+            id=conditions.id,
+            name=conditions.name or conditions.id,
+            **dict(rates),
+            conditions=conditions,
+            sent=tuple({id(each.sent): each.sent for each in collected if each.sent}.values()),
+            models=_models([s.collected for s in states if s.collected and s.settled]),
+            unscored=len(observed) - len(answers),
+            imported=sum(each.imported for each in collected),
+            withheld=sum(state.withheld for state in states),
+            before_registration=sum(
+                s.collected.at < s.planned_at
+                for s in states
+                if s.collected and s.collected.imported
+            ),
+            searched=sum(searches) if searches else None,
+            search_failed=sum(each.search_failed for each in observed),
+            other_language=sum(score.other_language for _, score in answers),
+            results=ResultCounts(**Counter[str](s.result for _, s in answers if s.result)),
+            claims=ClaimCounts(**Counter[str](claim.verdict for claim in claims)),
+            judged_claims=sum(claim.by == "judge" for claim in claims),
+            adjudicated_claims=sum(claim.by == "adjudication" for claim in claims),
+            asked_span=span_of(rates.asked, states, self._plan),
+            uneven_exclusions=self._is_uneven(slots),
+            repeatability=repeatability(states, self._clusters, slots.excluded),
+            by=self.parts.breakdowns(states),
+            sources=sources_of(states, self._clusters, self._own_sources, slots.excluded),
+        )
+
+    def _is_uneven(self, slots: SlotCounts) -> bool:
+        def share(counts: SlotCounts) -> Fraction:
+            return Fraction(counts.excluded, counts.observed + counts.excluded)
+
+        tried = [each for each in self.slots.values() if each.observed + each.excluded]
+        return slots.excluded > 0 and share(slots) - min(map(share, tried)) >= _UNEVEN
+
+
+def _models(settled: Sequence[Collected]) -> tuple[ReturnedModel, ...]:
+    times: dict[str | None, list[datetime]] = defaultdict(list)
+    for each in sorted(settled, key=lambda each: each.at):
+        times[each.model].append(each.at)
+    return tuple(
+        ReturnedModel(model=model, answers=len(at), first=at[0], last=at[-1])
+        for model, at in times.items()
+    )

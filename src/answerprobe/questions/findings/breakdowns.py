@@ -1,0 +1,112 @@
+"""An assistant's rates by language, kind of fact, subject and returned model."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from answerprobe.questions.findings.clusters import Clusters
+from answerprobe.questions.findings.figures import Breakdowns, Rates, SlotCounts
+from answerprobe.questions.findings.rates import Scored, counted_score, rates_of, scored
+from answerprobe.questions.plan.model import Plan
+from answerprobe.questions.state.state import Score, SlotState
+from answerprobe.values.facts import Fact
+
+MOST_SUBJECTS = 500
+UNNAMED_MODEL = "no model named"
+
+
+class Parts:
+    """Sorts slots, and the facts and claims in them, into the parts of each breakdown."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._clusters, self._in_subject = Clusters(plan), Clusters(plan, one_subject=True)
+        self.kinds: dict[str, str] = {fact.id: fact.kind for fact in plan.facts}
+        self.subjects = _subject_names(plan.facts)
+        asked = (fact for _, question in plan.questions() for fact in question.facts)
+        self.asked_subjects = list(dict.fromkeys(self.subjects[fact] for fact in asked))
+
+    def breakdowns(self, states: Sequence[SlotState]) -> Breakdowns:
+        kinds, subjects = sorted(set(self.kinds.values())), self.asked_subjects[:MOST_SUBJECTS]
+        return Breakdowns(
+            language=self._by_slot(states, lambda state: state.slot.language),
+            kind=_by_fact(states, kinds, self.kinds, self.by_kind, self._clusters),
+            subject=_by_fact(states, subjects, self.subjects, self.by_subject, self._in_subject),
+            model=self._by_slot((state for state in states if state.collected), model_of),
+        )
+
+    def by_kind(self, score: Score) -> dict[str, Score]:
+        return _split(score, self.kinds, lambda kind: kind)
+
+    def by_subject(self, score: Score) -> dict[str, Score]:
+        # A claim that no fact covers has a subject only when the question has just one.
+        asked = {self.subjects[fact] for fact in score.asked}
+        only = asked.pop() if len(asked) == 1 else None
+        return _split(score, self.subjects, lambda _: only)
+
+    def _by_slot(
+        self, states: Iterable[SlotState], part_of: Callable[[SlotState], str]
+    ) -> dict[str, Rates]:
+        parts: dict[str, list[SlotState]] = defaultdict(list)
+        for state in states:
+            parts[part_of(state)].append(state)
+        return {
+            name: rates_of(scored(part), SlotCounts.of(part), self._clusters)
+            for name, part in parts.items()
+        }
+
+
+def model_of(state: SlotState) -> str:
+    return (state.collected and state.collected.model) or UNNAMED_MODEL
+
+
+def _by_fact(
+    states: Iterable[SlotState],
+    parts: Iterable[str],
+    part_of: dict[str, str],
+    split: Callable[[Score], dict[str, Score]],
+    clusters: Clusters,
+) -> dict[str, Rates]:
+    """A slot counts in each part that it asks about, and a claim in the part of its fact."""
+    asking: dict[str, list[SlotState]] = defaultdict(list)
+    answers: dict[str, list[Scored]] = defaultdict(list)
+    for state in states:
+        question = state.slot.question
+        for name in {part_of[fact] for fact in question.facts}:
+            asking[name].append(state)
+        if score := counted_score(state):
+            for name, share in split(score).items():
+                answers[name].append((question, share))
+    return {
+        name: rates_of(answers[name], SlotCounts.of(asking[name]), clusters)
+        for name in parts
+        if asking[name] or answers[name]
+    }
+
+
+def _split(
+    score: Score, part_of: dict[str, str], without_fact: Callable[[str], str | None]
+) -> dict[str, Score]:
+    """Return, for each part, the score with that part's facts and claims alone."""
+    homes = [part_of[c.fact] if c.fact else without_fact(c.kind) for c in score.claims]
+    names = {*homes, *(part_of[fact] for fact in (*score.asked, *score.unpublished))}
+    if len(names) == 1:
+        return {name: score for name in names if name}
+    return {
+        name: replace(
+            score,
+            claims=tuple(c for c, home in zip(score.claims, homes, strict=True) if home == name),
+            asked=tuple(fact for fact in score.asked if part_of[fact] == name),
+            unpublished=tuple(fact for fact in score.unpublished if part_of[fact] == name),
+        )
+        for name in names
+        if name
+    }
+
+
+def _subject_names(facts: Sequence[Fact]) -> dict[str, str]:
+    """Name each fact's subject so that two subjects with one name stay apart."""
+    names: dict[str, str] = {}
+    for fact in facts:
+        apart = f" ({fact.subject_id})" if fact.cluster != fact.subject else ""
+        names.setdefault(fact.cluster, fact.subject + apart)
+    return {fact.id: names[fact.cluster] for fact in facts}

@@ -1,0 +1,146 @@
+"""The records that hold a study's figures. docs/figures.md defines each."""
+
+from collections.abc import Iterable
+from typing import Literal, Self
+
+from answerprobe.questions.state.state import SlotState
+from answerprobe.records import Record
+from answerprobe.stats import Difference, Rate
+
+Presence = Literal["cited", "retrieved", "absent", "not_observable"]
+
+
+class SlotCounts(Record):
+    """The six outcomes add up to `planned`."""
+
+    planned: int
+    observed: int = 0
+    refused: int = 0
+    truncated: int = 0
+    timed_out: int = 0
+    failed: int = 0
+    not_run: int = 0
+
+    @classmethod
+    def of(cls, states: Iterable[SlotState]) -> Self:
+        outcomes: list[str] = [state.outcome for state in states]
+        return cls(planned=len(outcomes), **{name: outcomes.count(name) for name in set(outcomes)})
+
+    @property
+    def excluded(self) -> int:
+        return self.refused + self.truncated + self.timed_out + self.failed
+
+
+class ClaimCounts(Record):
+    correct: int = 0
+    incorrect: int = 0
+    unverifiable: int = 0
+    invented: int = 0
+
+
+class ResultCounts(Record):
+    """Scored answers to questions that ask for a fact."""
+
+    correct: int = 0
+    incorrect: int = 0
+    unverifiable: int = 0
+    invented: int = 0
+    not_attempted: int = 0
+
+
+class Rates(Record):
+    """The five rates of some slots, with what became of those slots."""
+
+    slots: SlotCounts
+    asked: Rate
+    accuracy: Rate
+    invented: Rate
+    unverifiable: Rate
+    not_attempted: Rate
+
+
+class Breakdowns(Record):
+    """An assistant's rates, part by part."""
+
+    language: dict[str, Rates]
+    kind: dict[str, Rates]
+    subject: dict[str, Rates]
+    model: dict[str, Rates]
+
+
+class Span(Record):
+    """Where `asked` would lie had every excluded slot been wrong, and had every one been right."""
+
+    low: float
+    high: float
+
+
+class Side(Record):
+    assistant: str
+    language: str | None = None
+
+
+class Comparison(Record):
+    """`asked` on the questions that both sides answered."""
+
+    kind: Literal["assistants", "search", "languages"]
+    first: Side
+    second: Side
+    difference: Difference
+    p_holm: float
+    """Corrected for all comparisons of the study."""
+    clear: bool
+
+
+class PagesPerAnswer(Record):
+    pages: int
+    answers: int
+    value: float | None
+
+
+class Domain(Record):
+    """Each figure is a number of answers. None is not observable."""
+
+    domain: str
+    cited: int
+    retrieved: int | None
+    """Answers that fetched a page of the domain and did not cite that page."""
+    fetched: int | None
+    """Answers with observable retrieval that cited or retrieved the domain."""
+    fetched_and_cited: int | None
+
+
+class SourceFindings(Record):
+    """The pages behind one assistant's scored answers."""
+
+    answers: int
+    searched: Rate
+    cited: Rate
+    cited_pages: PagesPerAnswer
+    retrieved_pages: PagesPerAnswer
+    cited_of_fetched: Rate
+    top_cited: tuple[Domain, ...]
+    top_retrieved: tuple[Domain, ...]
+    seldom_cited: tuple[Domain, ...]
+    own_page: dict[Presence, Rate]
+    """`asked`, by what became of the page that each asked fact names as its source."""
+    own_site: dict[Presence, Rate]
+    """The same for any page of that page's domain."""
+
+
+class Overlap(Record):
+    """Domains that two assistants both cited for a question, of those that either cited."""
+
+    first: str
+    second: str
+    pairs: int
+    """Pairs of answers to one question and repeat in which both cite a domain."""
+    shared: Rate
+
+
+class QuestionResults(Record):
+    id: str
+    language: str
+    text: str
+    standings: dict[str, dict[str, int]]
+    """For each assistant, how many repeats had each result, or else each outcome."""

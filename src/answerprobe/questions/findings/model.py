@@ -1,0 +1,150 @@
+"""The findings of a study. Every report is a rendering of these."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from pydantic import field_serializer
+
+from answerprobe.providers.conditions import Conditions, Sent
+from answerprobe.questions.findings.agreement import Agreement
+from answerprobe.questions.findings.changes import AdjudicationSummary, AmendmentSummary
+from answerprobe.questions.findings.figures import (
+    Breakdowns,
+    ClaimCounts,
+    Comparison,
+    Overlap,
+    QuestionResults,
+    Rates,
+    ResultCounts,
+    SourceFindings,
+    Span,
+)
+from answerprobe.questions.plan.judge import JudgeConditions
+from answerprobe.questions.plan.questionsets import Provenance
+from answerprobe.records import Record
+from answerprobe.stats import Rate
+
+
+class ReturnedModel(Record):
+    """A model's name as the responses gave it, and when they did."""
+
+    model: str | None
+    answers: int
+    first: datetime
+    last: datetime
+
+
+class _Named(Record):
+    id: str
+    name: str
+
+
+class AssistantFindings(Rates, _Named):
+    conditions: Conditions
+    """As registered."""
+    sent: tuple[Sent, ...]
+    """As found in the requests."""
+    models: tuple[ReturnedModel, ...]
+    unscored: int
+    imported: int
+    withheld: int
+    before_registration: int
+    searched: int | None
+    """Observations in which a search was seen to run. None when no response could tell."""
+    search_failed: int
+    other_language: int
+    results: ResultCounts
+    claims: ClaimCounts
+    judged_claims: int
+    """Those of `claims` that the judge decided."""
+    adjudicated_claims: int
+    """Those that an adjudication decided. A rule decided the others."""
+    asked_span: Span | None
+    uneven_exclusions: bool
+    """A far greater share of its slots was excluded than of another assistant's."""
+    repeatability: Rate
+    by: Breakdowns
+    sources: SourceFindings | None
+    """None when it was offered no search and showed no page."""
+
+
+class QuestionSetCredits(Record):
+    language: str
+    questions: int
+    written: tuple[Provenance, ...]
+    checked: tuple[Provenance, ...]
+
+
+class SettingChange(Record):
+    at: datetime
+    assistant: str | None
+    setting: str
+    before: str | None
+    after: str | None
+
+
+class Cost(Record):
+    """US dollars, estimated. A call of unknown cost counts at what was reserved for it."""
+
+    dollars: Decimal
+    unpriced_calls: int
+    """Calls with no known price. They are missing from `dollars`."""
+    budget: Decimal | None
+    overshoot: Decimal | None
+
+
+class Findings(Record):
+    study: str
+    seal: str
+    """The archive's newest hash when these findings were computed."""
+    registration_seal: str
+    registered_at: datetime
+    first_collected: datetime | None
+    last_collected: datetime | None
+    contact: str | None
+    """Where to send a correction."""
+    rules: dict[str, str]
+    judge: JudgeConditions | None
+    repeats: int
+    subjects: int
+    facts: int
+    unchecked_facts: int
+    questionsets: tuple[QuestionSetCredits, ...]
+    uncovered_languages: tuple[str, ...]
+    """Those of the study's languages for which the rules have no words."""
+    amendments: tuple[AmendmentSummary, ...]
+    assistants: dict[str, AssistantFindings]
+    as_registered: dict[str, AssistantFindings] | None = None
+    """The figures without the amendments, when there are any."""
+    withdrawn: int
+    """Answers that amendments took out of the figures. They stay in the archive."""
+    reviews: tuple[Agreement, ...]
+    adjudications: tuple[AdjudicationSummary, ...]
+    withholding: tuple[str, ...]
+    """Why this copy of the archive withholds answers, if it does."""
+    comparisons: tuple[Comparison, ...]
+    overlaps: tuple[Overlap, ...]
+    questions: tuple[QuestionResults, ...]
+    """The questions with the most incorrect or invented answers come first."""
+    setting_changes: tuple[SettingChange, ...]
+    cost: Cost
+    notes: tuple[str, ...] = ()
+    limits: tuple[str, ...] = ()
+
+    @field_serializer("assistants", "as_registered", when_used="json-unless-none")
+    def _listed(self, assistants: dict[str, AssistantFindings]) -> list[AssistantFindings]:
+        return list(assistants.values())
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `report --format json` prints."""
+        return self.model_dump(mode="json")
+
+    def __repr__(self) -> str:
+        return f"<Findings of {self.study!r} at {self.seal}>"
+
+    def _repr_html_(self) -> str:
+        """Let a notebook show the findings. Only here do they call on a report."""
+        from answerprobe.questions.report.notebook import findings_fragment
+
+        return findings_fragment(self)

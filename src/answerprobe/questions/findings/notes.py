@@ -1,0 +1,134 @@
+"""What a reader must know to take the figures rightly."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from answerprobe.providers import EMBEDDED
+from answerprobe.questions.findings.breakdowns import MOST_SUBJECTS
+from answerprobe.questions.findings.model import AssistantFindings, Findings
+from answerprobe.stats import FEW_CLUSTERS
+from answerprobe.terminal import counted
+
+_LIMITS = (
+    "A developer API may not act like the consumer app of the same name.",
+    "The results hold for the dates, models and conditions shown, and for no others.",
+    "The assistants are scored, not the places or businesses that they were asked about.",
+)
+
+
+def limits_of(findings: Findings) -> Iterator[str]:
+    yield from _LIMITS
+    if findings.facts:
+        yield (
+            "Intervals allow for the luck of the draw in subjects and answers. They do not allow "
+            "for a wrong reference fact, a misread claim, or questions unlike those people ask."
+        )
+
+
+def notes_on(findings: Findings) -> Iterator[str]:
+    assistants = findings.assistants.values()
+    if any(_is_embedded(each) for each in assistants):
+        yield (
+            "The embedded model is tiny. It only shows how the pipeline works, and says nothing "
+            "about hosted assistants. To measure one, set its key (such as OPENAI_API_KEY) and "
+            'give a new study an [[assistants]] entry with an id, model = "openai/gpt-5" and '
+            "search = true."
+        )
+    # A note that holds for several assistants is said once.
+    concerned: dict[str, list[str]] = defaultdict(list)
+    for each in assistants:
+        for note in (*_notes_on_figures(each), *_notes_on_answers(each)):
+            concerned[note].append(each.id)
+    for note, ids in concerned.items():
+        yield f"{'Each of ' * (len(ids) > 1)}{', '.join(ids)}: {note}"
+    for reason in findings.withholding:
+        yield f"The reason for withholding: {reason}"
+    if changed := sum(each.applies for each in findings.adjudications):
+        yield f"The figures rest on {counted(changed, 'adjudication')}, listed with reasons."
+    if changed := sum(each.applies_as_registered for each in findings.adjudications):
+        yield f"The figures as registered rest on {counted(changed, 'adjudication')}."
+    if findings.subjects == 1:
+        yield "The study has one subject, so its intervals hold for that subject alone."
+    if findings.subjects > MOST_SUBJECTS:
+        yield (
+            f"Figures by subject are given for the first {MOST_SUBJECTS} of the "
+            f"{findings.subjects:,} subjects. Every other figure counts them all."
+        )
+    if findings.unchecked_facts:
+        yield (
+            f"Nobody checked {findings.unchecked_facts:,} of the "
+            f"{counted(findings.facts, 'reference fact')} against a source."
+        )
+    if findings.uncovered_languages:
+        yield " ".join(_on_uncovered_languages(findings))
+    for change in findings.setting_changes:
+        whose = f" of {change.assistant}" if change.assistant else ""
+        yield (
+            f"The {change.setting} setting{whose} changed from {change.before or 'the default'} "
+            f"to {change.after or 'the default'} on {change.at:%Y-%m-%d at %H:%M} UTC."
+        )
+    if overshoot := findings.cost.overshoot:
+        yield f"Spending overshot the budget of ${findings.cost.budget} by about ${overshoot:.4f}."
+
+
+def _on_uncovered_languages(findings: Findings) -> Iterator[str]:
+    yield (
+        f"The rules have no words for {', '.join(findings.uncovered_languages)}. There they decide "
+        "only what needs none, such as a matching value, and they miss refusals in prose."
+    )
+    if findings.subjects and not findings.judge:
+        yield "Wrong values can go uncounted, which raises accuracy and lowers invented."
+    if findings.subjects and len({each.language for each in findings.questionsets}) > 1:
+        yield "Such a language is compared with no other."
+
+
+def _is_embedded(each: AssistantFindings) -> bool:
+    return each.conditions.access == "api" and each.conditions.model.startswith(EMBEDDED)
+
+
+def _notes_on_figures(each: AssistantFindings) -> Iterator[str]:
+    slots = each.slots
+    if each.uneven_exclusions:
+        yield (
+            f"{slots.excluded:,} of the {counted(slots.excluded + slots.observed, 'slot')} tried "
+            "were excluded, a far greater share than for another assistant. What is left may be "
+            "the easier questions, or the harder ones."
+        )
+    if 0 < slots.not_run < slots.planned:
+        yield f"{counted(slots.not_run, 'slot')} not run, so the figures are not final."
+    leading = each.asked if each.asked.total or not each.sources else each.sources.cited
+    if 0 < leading.clusters < FEW_CLUSTERS:
+        yield f"with only {counted(leading.clusters, leading.unit)}, the intervals are rough."
+        return
+    for name, rate in (("accuracy", each.accuracy), ("invented", each.invented)):
+        if 0 < rate.clusters < FEW_CLUSTERS:
+            yield f"the interval of {name} is rough, with only {counted(rate.clusters, rate.unit)}."
+
+
+def _notes_on_answers(each: AssistantFindings) -> Iterator[str]:
+    conditions = each.conditions
+    if len([returned for returned in each.models if returned.model]) > 1:
+        yield "the returned model changed in mid-study, and the figures pool all of them."
+    if each.imported:
+        yield (
+            f"{counted(each.imported, 'answer')} imported. Their dates and conditions are as the "
+            "study's author states them."
+        )
+    if each.withheld:
+        yield (
+            f"{counted(each.withheld, 'answer')} withheld. Their outcomes and verdicts are as the "
+            "study's author states them, and they are in no figure about sources."
+        )
+    if each.before_registration:
+        yield (
+            f"{counted(each.before_registration, 'answer')} collected before the registration, "
+            "or before the amendment that planned them."
+        )
+    if each.unscored:
+        yield f"{counted(each.unscored, 'answer')} not scored yet, and so in no rate."
+    if each.search_failed:
+        yield f"every search or fetch failed for {counted(each.search_failed, 'answer')}."
+    if each.other_language:
+        yield f"{counted(each.other_language, 'answer')} seemingly not in the question's language."
+    if conditions.search and conditions.access == "api" and not conditions.location:
+        yield "no location was asked for, so the provider may have assumed one."

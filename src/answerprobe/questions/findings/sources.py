@@ -1,0 +1,174 @@
+"""The pages behind the answers. What an API hides is in no numerator and no denominator."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple, get_args
+
+from answerprobe.questions.findings.clusters import Cluster, Clusters, clustered
+from answerprobe.questions.findings.figures import (
+    Domain,
+    Overlap,
+    PagesPerAnswer,
+    Presence,
+    SourceFindings,
+)
+from answerprobe.questions.findings.own_source import OwnSources
+from answerprobe.questions.findings.rates import counted_score
+from answerprobe.questions.plan.model import Plan
+from answerprobe.questions.plan.slots import Slot
+from answerprobe.questions.state.state import Collected, Score, SlotState
+from answerprobe.stats import Rate
+
+MOST_DOMAINS = 10
+OFTEN, SELDOM = 5, 0.2
+"""Fetched for this many answers or more, and cited in this share of them or less."""
+
+
+class _Seen(NamedTuple):
+    slot: Slot
+    collected: Collected
+    score: Score
+
+
+class Pools(NamedTuple):
+    """One assistant's scored answers, and those of them whose citations and fetches count."""
+
+    seen: list[_Seen]
+    citing: list[_Seen]
+    fetching: list[_Seen]
+
+
+def pools_of(states: Iterable[SlotState]) -> Pools:
+    seen = list(_seen(states))
+    # Pasted answers without a single link may just have been pasted without their links.
+    links_kept = any(each.collected.cited for each in seen)
+    citing = [each for each in seen if links_kept or each.collected.searched is not None]
+    # Where searches hide their fetches, the answers without a search would stand for all of
+    # them with a zero, so they are left out too.
+    visible = [each for each in seen if each.collected.retrieved is not None]
+    fetching = [each for each in visible if each.collected.searched or len(visible) == len(seen)]
+    return Pools(seen, citing, fetching)
+
+
+def sources_of(
+    states: Iterable[SlotState], clusters: Clusters, own: OwnSources, excluded: int
+) -> SourceFindings | None:
+    """Return None for an assistant that was offered no search and shows no page."""
+    seen, citing, fetching = pools_of(states)
+    if not any(s.slot.assistant.search or s.collected.cited or s.collected.retrieved for s in seen):
+        return None
+
+    def share(answers: Iterable[_Seen], counts: Callable[[Collected], tuple[int, int]]) -> Rate:
+        triples = ((clusters.of(each.slot.question), *counts(each.collected)) for each in answers)
+        return clustered(triples, excluded)
+
+    def own_source(find: Callable[[str, Collected], Presence | None]) -> dict[Presence, Rate]:
+        trials = defaultdict(list)
+        for slot, collected, score in seen:
+            for fact in score.asked:
+                right = fact in score.stated_rightly
+                trials[find(fact, collected)].append((clusters.of(slot.question, fact), right, 1))
+        return {case: clustered(trials[case], excluded) for case in get_args(Presence)}
+
+    domains = _domains([each.collected for each in seen], [each.collected for each in fetching])
+    return SourceFindings(
+        answers=len(seen),
+        searched=share(seen, lambda each: (bool(each.searched), each.searched is not None)),
+        cited=share(citing, lambda each: (bool(each.cited), 1)),
+        cited_pages=_per_answer([len(each.collected.cited) for each in citing]),
+        retrieved_pages=_per_answer([len(each.collected.retrieved or ()) for each in fetching]),
+        cited_of_fetched=share(
+            fetching, lambda each: (len(each.cited), len(each.cited) + len(each.retrieved or ()))
+        ),
+        top_cited=_top(domains, lambda each: each.cited),
+        top_retrieved=_top(domains, lambda each: each.retrieved),
+        seldom_cited=_top(filter(_is_seldom_cited, domains), lambda each: each.fetched),
+        own_page=own_source(own.page),
+        own_site=own_source(own.site),
+    )
+
+
+def overlaps_of(
+    plan: Plan, states: Mapping[str, Sequence[SlotState]], excluded: Mapping[str, int]
+) -> Iterator[Overlap]:
+    clusters = Clusters(plan)
+    cited = {each.id: _cited_by_repeat(states[each.id], clusters) for each in plan.assistants}
+    for first, second in combinations(cited, 2):
+        both = [key for key in cited[first] if key in cited[second]]
+        counts = []
+        for key in both:
+            (cluster, ours), (_, theirs) = cited[first][key], cited[second][key]
+            shared = len(set(ours).intersection(theirs))
+            counts.append((cluster, shared, len(ours) + len(theirs) - shared))
+        if counts:
+            yield Overlap(
+                first=first,
+                second=second,
+                pairs=len(both),
+                shared=clustered(counts, excluded[first] + excluded[second]),
+            )
+
+
+def _seen(states: Iterable[SlotState]) -> Iterator[_Seen]:
+    for state in states:
+        if (score := counted_score(state)) and state.collected and not state.withheld:
+            yield _Seen(state.slot, state.collected, score)
+
+
+def _cited_by_repeat(
+    states: Iterable[SlotState], clusters: Clusters
+) -> dict[tuple[str, str, int], tuple[Cluster, tuple[str, ...]]]:
+    # One answer meets one answer, or the side with more repeats would seem to cite more widely.
+    return {
+        (slot.language, slot.question.id, slot.repeat): (clusters.of(slot.question), domains)
+        for slot, collected, _ in _seen(states)
+        if (domains := tuple(_named(collected.cited.domains)))
+    }
+
+
+def _per_answer(pages: Sequence[int]) -> PagesPerAnswer:
+    value = sum(pages) / len(pages) if pages else None
+    return PagesPerAnswer(pages=sum(pages), answers=len(pages), value=value)
+
+
+class _Tally(NamedTuple):
+    """A `Domain` that is cheap to make, since few of a study's domains are shown."""
+
+    domain: str
+    cited: int
+    retrieved: int | None
+    fetched: int | None
+    fetched_and_cited: int | None
+
+
+def _domains(answers: Sequence[Collected], observable: Sequence[Collected]) -> list[_Tally]:
+    cited = Counter(domain for each in answers for domain in _named(each.cited.domains))
+    retrieved, fetched, both = Counter[str](), Counter[str](), Counter[str]()
+    for each in observable:
+        used = _named(each.cited.domains)
+        unused = _named(each.retrieved.domains) if each.retrieved else set()
+        retrieved.update(unused)
+        fetched.update(used | unused)
+        both.update(used)
+    # A domain that shows only in answers with hidden fetches has no known count of fetches.
+    return [
+        _Tally(name, cited[name], retrieved[name], fetched[name], both[name])
+        if name in fetched
+        else _Tally(name, cited[name], None, None, None)
+        for name in cited.keys() | fetched.keys()
+    ]
+
+
+def _named(domains: Iterable[str | None]) -> set[str]:
+    return set(filter(None, domains))
+
+
+def _is_seldom_cited(each: _Tally) -> bool:
+    fetched = each.fetched or 0
+    return fetched >= OFTEN and (each.fetched_and_cited or 0) / fetched <= SELDOM
+
+
+def _top(domains: Iterable[_Tally], count: Callable[[_Tally], int | None]) -> tuple[Domain, ...]:
+    ranked = sorted(filter(count, domains), key=lambda each: (-(count(each) or 0), each.domain))
+    return tuple(Domain(**each._asdict()) for each in ranked[:MOST_DOMAINS])

@@ -1,0 +1,137 @@
+"""Tidy tables. A value is text, a number, a truth value, a list of texts, or None for unknown."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from answerprobe.archive import Reader
+from answerprobe.errors import InputError
+from answerprobe.questions.findings.answers import answer_of
+from answerprobe.questions.findings.attempts import attempt_rows
+from answerprobe.questions.findings.rates import counted_score
+from answerprobe.questions.state.scope import Scope
+from answerprobe.questions.state.state import SlotState
+from answerprobe.questions.state.study import Ledger
+from answerprobe.ticker import ticking
+
+Row = dict[str, Any]
+
+_SLOT = ("id", "assistant", "question", "language", "repeat", "imported", "withheld")
+_SENT = (
+    "sent_search", "sent_search_engine", "sent_effort", "sent_location", "sent_temperature",
+    "sent_max_tokens", "sent_store",
+)  # fmt: skip
+COLUMNS: dict[str, tuple[str, ...]] = {
+    "answers": (
+        *_SLOT, "outcome", "reason", "result", "question_text", "text", "subjects", "asked",
+        "stated_rightly", "unpublished", "other_language", "searched", "queries", "cited",
+        "retrieved", "collected_at", "model", "requested_model", "search", "effort", "location",
+        "temperature", "max_tokens", "system", "memory", "personalization", *_SENT,
+    ),
+    "claims": (
+        *_SLOT, "verdict", "quote", "start", "end", "kind", "value", "fact", "subject",
+        "reference", "reason", "by",
+    ),
+    "sources": (*_SLOT, "role", "url", "page", "domain", "title", "start", "end", "statement"),
+    "attempts": (
+        *_SLOT, "judge", "attempt", "outcome", "reason", "started_at", "collected_at", "seconds",
+        "provider", "status", "model", "input_tokens", "output_tokens", "searches", "reserved",
+        "cost", "responses", "scrubbed", *_SENT,
+    ),
+}  # fmt: skip
+COLUMNS["withdrawn"] = COLUMNS["answers"]
+_DECIMALS = {"temperature", "sent_temperature", "seconds", "reserved", "cost"}
+_OWN_TABLES = {"claims", "cited_sources", "retrieved_sources"}
+
+
+def rows_of(archive: Reader, ledger: Ledger, table: str) -> Iterator[Row]:
+    if table not in TABLES:
+        raise InputError(f"There is no table {table}; there are {', '.join(TABLES)}.")
+    planned = [(ledger.scope, state) for state in ledger.slots.values()]
+    slots = ledger.withdrawn() if table == "withdrawn" else planned
+    return (
+        row
+        for scope, state in ticking(f"Listing {table}", slots, len(slots))
+        for row in TABLES[table](archive, scope, state)
+    )
+
+
+def columns_of(archive: Reader, ledger: Ledger, table: str) -> dict[str, list[Any]]:
+    """Return a table column by column, so that a data frame infers each type from all rows."""
+    rows = list(rows_of(archive, ledger, table))
+    return {name: [row[name] for row in rows] for name in COLUMNS[table]}
+
+
+def _answers(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:
+    answer = answer_of(archive, state).model_dump(mode="json", exclude=_OWN_TABLES)
+    facts = (scope.plan.fact_by_id[fact] for fact in state.slot.question.facts)
+    answer["subjects"] = list(dict.fromkeys(fact.cluster for fact in facts))
+    if score := counted_score(state):
+        answer |= {
+            key: list(getattr(score, key)) for key in ("asked", "stated_rightly", "unpublished")
+        }
+    unknown = dict.fromkeys(("cited", "queries") if state.withheld else ())
+    yield _row("answers", state, answer | unknown)
+
+
+def _claims(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:
+    for claim in answer_of(archive, state).claims if state.score and state.score.claims else ():
+        fact = scope.plan.fact_by_id.get(claim.fact or "")
+        against = {"subject": fact and fact.cluster, "reference": fact and fact.value}
+        yield _row("claims", state, claim.model_dump(mode="json") | against)
+
+
+def _sources(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:
+    """Only observations have rows. Hidden fetches get one that says so, and no URL."""
+    if state.outcome != "observed":
+        return
+    answer = answer_of(archive, state)
+    text = answer.text or ""
+    for role, sources in (("cited", answer.cited_sources), ("retrieved", answer.retrieved_sources)):
+        for source in sources or ():
+            statement = None if source.start is None else text[source.start : source.end]
+            yield _row("sources", state, dict(source) | {"role": role, "statement": statement})
+    if answer.retrieved_sources is None:
+        yield _row("sources", state, {"role": "withheld" if state.withheld else "not_observable"})
+
+
+def _attempts(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:
+    for judge in (False, True) if state.judge_attempts else (False,):
+        for attempt in attempt_rows(archive, state, judge=judge):
+            exchanges = attempt["exchanges"]
+            bodies = {
+                "responses": [each["response"] for each in exchanges if each["response"]],
+                "scrubbed": any(each["scrubbed"] for each in exchanges),
+            }
+            used = attempt["usage"] or {}
+            yield _row("attempts", state, used | attempt | bodies | {"judge": judge})
+
+
+TABLES: dict[str, Callable[[Reader, Scope, SlotState], Iterator[Row]]] = {
+    "answers": _answers,
+    "claims": _claims,
+    "sources": _sources,
+    "attempts": _attempts,
+    "withdrawn": _answers,
+}
+
+
+def _row(table: str, state: SlotState, values: Row) -> Row:
+    slot = state.slot
+    known = {
+        "id": slot.id,
+        "assistant": slot.assistant.id,
+        "question": slot.question.id,
+        "language": slot.language,
+        "repeat": slot.repeat,
+        "imported": bool(state.collected and state.collected.imported),
+        "withheld": state.withheld,
+        **values,
+        **{f"sent_{name}": value for name, value in (values.get("sent") or {}).items()},
+    }
+    return {name: _flat(name, known.get(name)) for name in COLUMNS[table]}
+
+
+def _flat(name: str, value: Any) -> Any:
+    if isinstance(value, dict):
+        return "/".join(filter(None, value.values()))  # a location, from its country down
+    return float(value) if name in _DECIMALS and value is not None else value

@@ -1,0 +1,1 @@
+"""Study, question set and reference files become one frozen Plan."""

@@ -1,0 +1,215 @@
+"""Check a study's content, entry by entry, and freeze it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, StrictInt
+
+from answerprobe.calling.settings import Assistant, AssistantConnection, Collection, RunSettings
+from answerprobe.inputs.mistakes import Mistakes, Model
+from answerprobe.lifecycle.setup import StudyName, amendments_path, archive_path
+from answerprobe.questions.plan.judge import JUDGE, Judge, Scoring
+from answerprobe.questions.plan.model import Plan
+from answerprobe.questions.plan.questionsets import QuestionSet
+from answerprobe.questions.plan.rules import assistant_mistakes, fact_mistakes, language_mistakes
+from answerprobe.questions.plan.typed import QuestionEntry, as_meant
+from answerprobe.records import Record, Text, listed
+from answerprobe.values.facts import Fact
+from answerprobe.values.references import canonical_fact
+
+MAX_SLOTS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    data: dict[str, Any] | None
+    """None when the file could not be read."""
+    rows: Sequence[str] = ()
+    """The place of each entry, if they come from a table."""
+    notes: Sequence[str] = ()
+    """That table's columns that were not read."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """A study as its author has it now."""
+
+    name: str
+    """What to call it in a message: its file, if it has one."""
+    plan: Plan
+    settings: RunSettings
+    collection: Collection
+    archive: Path
+    amendments: Path
+    """The folder for amendment files."""
+    files: dict[str, bytes] = field(default_factory=dict)
+
+
+Paths = Annotated[tuple[Text, ...], BeforeValidator(listed)]
+
+
+class _StudyFile(Record):
+    name: StudyName
+    method: Text = "answers"
+    questionsets: Annotated[Paths, Field(min_length=1)]
+    references: Paths = ()
+    repeats: Annotated[StrictInt, Field(ge=1, le=MAX_SLOTS)] = 1
+    contact: Text | None = None
+    archive: Text | None = None
+    amendments: Text | None = None
+    assistants: list[object] = Field(default_factory=list)
+    collection: Collection = Collection()
+    scoring: Scoring = Scoring()
+
+
+class _SetFile(QuestionSet):
+    table: Text | None = None
+
+
+class _ReferenceFile(Record):
+    table: Text | None = None
+    facts: list[object] = Field(default_factory=list)
+
+
+def assemble(
+    study: Document,
+    questionsets: Sequence[Document],
+    references: Sequence[Document],
+    folder: Path,
+    mistakes: Mistakes,
+) -> Setup:
+    head = mistakes.parse(_StudyFile, study.data, study.name)
+    shared = Mistakes().parse(Collection, (study.data or {}).get("collection", {}), "")
+    assistants = list(_assistants(study, shared, mistakes))
+    judge = _judge(study, assistants, shared, mistakes)
+    fact_places: dict[str, str] = {}
+    facts = list(facts_in(references, fact_places, mistakes))
+    # Every question would seem to lack its fact when a whole file is unreadable.
+    known = fact_places if all(each.data is not None for each in references) else None
+    sets = [each for each, _ in questionsets_in(questionsets, known, mistakes)]
+    slots = len(assistants) * sum(len(s.questions) for s in sets) * (head.repeats if head else 1)
+    if slots > MAX_SLOTS:
+        mistakes.add(study.name, "repeats", f"gives {slots:,} slots; the limit is {MAX_SLOTS:,}")
+    mistakes.raise_any(study.name)
+    assert head is not None
+    plan = Plan(
+        name=head.name,
+        repeats=head.repeats,
+        assistants=tuple(each.conditions() for each in assistants),
+        questionsets=tuple(sets),
+        facts=tuple(facts),
+        judge=judge.conditions() if judge else None,
+        contact=as_meant(head.contact),
+    )
+    settings = RunSettings(
+        connections=tuple(
+            AssistantConnection(assistant=each.id, **dict(each.connection(head.collection)))
+            for each in ([*assistants, judge.as_assistant()] if judge else assistants)
+            if each.access == "api"
+        ),
+        timeout=head.collection.timeout,
+        attempts=head.collection.attempts,
+        budget=head.collection.budget,
+    )
+    return Setup(
+        name=study.name,
+        plan=plan,
+        settings=settings,
+        collection=head.collection,
+        archive=archive_path(folder, head.name, head.archive),
+        amendments=amendments_path(folder, head.name, head.amendments),
+    )
+
+
+def _assistants(
+    study: Document, shared: Collection | None, mistakes: Mistakes
+) -> Iterator[Assistant]:
+    for place, assistant in _entries(study, "assistants", Assistant, {}, mistakes):
+        for mistake in assistant_mistakes(assistant, shared):
+            mistakes.add(place, *mistake)
+        yield assistant
+
+
+def _judge(
+    study: Document, assistants: Sequence[Assistant], shared: Collection | None, mistakes: Mistakes
+) -> Judge | None:
+    scoring = Mistakes().parse(Scoring, (study.data or {}).get("scoring", {}), "")
+    if scoring is None or scoring.judge is None:
+        return None
+    place = f"{study.name}: scoring.judge"
+    for key, message in assistant_mistakes(scoring.judge.as_assistant(), shared):
+        searches = "model", "always searches, and a judge must go by the facts alone"
+        mistakes.add(place, *(searches if key == "search" else (key, message)))
+    if any(each.id == JUDGE for each in assistants):
+        mistakes.add(place, None, f'is called "{JUDGE}", so no assistant can have that id')
+    return scoring.judge
+
+
+def facts_in(
+    references: Sequence[Document], places: dict[str, str], mistakes: Mistakes
+) -> Iterator[Fact]:
+    """Yield the sound facts. `places` gathers the ids of all."""
+    for document in references:
+        if document.data is not None:
+            mistakes.parse(_ReferenceFile, document.data, document.name)
+        for place, fact in _entries(document, "facts", Fact, places, mistakes):
+            found = list(fact_mistakes(fact))
+            for mistake in found:
+                mistakes.add(place, *mistake)
+            if not found:
+                yield canonical_fact(fact)
+
+
+def questionsets_in(
+    documents: Sequence[Document], facts: dict[str, str] | None, mistakes: Mistakes
+) -> Iterator[tuple[QuestionSet, dict[str, QuestionEntry]]]:
+    """Yield each set as it is registered, and its questions as they were written, by place."""
+    places: dict[str, dict[str, str]] = {}
+    for document in documents:
+        if document.data is None:
+            continue
+        head = mistakes.parse(_SetFile, as_meant(document.data | {"questions": ()}), document.name)
+        for mistake in language_mistakes(head.language) if head else ():
+            mistakes.add(document.name, *mistake)
+        ids = places.setdefault(head.language, {}) if head else {}
+        written = {}
+        for place, question in _entries(document, "questions", QuestionEntry, ids, mistakes):
+            written[place] = question
+            if len(set(question.facts)) < len(question.facts):
+                mistakes.add(place, "facts", "names a fact twice")
+            for asked in question.facts:
+                if facts is not None and asked not in facts:
+                    hint = mistakes.suggestion(asked, facts)
+                    mistakes.add(place, "facts", f'no reference has the fact "{asked}"{hint}')
+        if head:
+            questions = tuple(each.question() for each in written.values())
+            credits = {"written": head.written, "checked": head.checked}
+            yield QuestionSet(language=head.language, questions=questions, **credits), written
+
+
+def _entries(
+    document: Document, key: str, model: type[Model], places: dict[str, str], mistakes: Mistakes
+) -> Iterator[tuple[str, Model]]:
+    """Yield the sound entries under `key`. `places` gathers the ids of all, sound or not."""
+    if document.data is None:
+        return
+    rows = document.data.get(key)
+    if not rows or not isinstance(rows, list):
+        or_table = ', or table = "FILE"' * (model is not Assistant)
+        mistakes.add(document.name, key, f"needs at least one [[{key}]] entry{or_table}")
+        return
+    for number, row in enumerate(rows, 1):
+        place = f"{document.name}: {key.removesuffix('s')} {number}"
+        place = document.rows[number - 1] if document.rows else place
+        row = as_meant(row, fact=model is Fact)
+        if isinstance(row, dict) and isinstance(row.get("id"), str):
+            name = row["id"].strip()
+            if name in places:
+                mistakes.add(f"{place} ({name})", "id", f"is already used in {places[name]}")
+            places.setdefault(name, place)
+            place += f" ({name})"
+        if entry := mistakes.parse(model, row, place):
+            yield place, entry

@@ -1,0 +1,116 @@
+"""Read a study's files, or take the same content from code."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from answerprobe.errors import InputError
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.inputs.tables import is_table, read_table
+from answerprobe.inputs.toml import as_path, read_study, read_toml
+from answerprobe.lifecycle.opening import require_method
+from answerprobe.lifecycle.setup import method_in
+from answerprobe.questions.plan import shipped
+from answerprobe.questions.plan.assemble import Document, Setup, assemble
+from answerprobe.questions.plan.sheets import COLUMNS, REQUIRED, entry_of
+from answerprobe.records import listed
+
+Entries = Literal["questions", "facts"]
+
+
+def setup_from_file(path: Path) -> Setup:
+    """Return the study at `path`, or raise an InputError that lists all of its mistakes."""
+    mistakes = Mistakes()
+    content, data = read_study(path)
+    require_method(path, method_in(data), "answers")
+    files = {path.name: content}
+
+    def documents(key: shipped.Folder, entries: Entries) -> Iterable[Document]:
+        names = listed(data.get(key, []))
+        for name in names if isinstance(names, list) else ():
+            if not isinstance(name, str):  # reported with the study's other keys
+                continue
+            try:
+                file = shipped.find(key, name)
+            except InputError as error:
+                mistakes.add(str(path), key, str(error))
+                yield Document(name, None)
+                continue
+            kept_as = f"shipped/{key}/{file.name}" if file else name
+            file = file or path.parent / as_path(name)
+            document, read = read_document(file, entries, mistakes, kept_as)
+            files.update(read)
+            yield document
+
+    questionsets = list(documents("questionsets", "questions"))
+    references = list(documents("references", "facts"))
+    setup = assemble(Document(str(path), data), questionsets, references, path.parent, mistakes)
+    return replace(setup, files=files)
+
+
+def read_document(
+    path: Path, entries: Entries, mistakes: Mistakes, kept_as: str = ""
+) -> tuple[Document, dict[str, bytes]]:
+    """Read a question set or a reference, with the rows of its table as its entries.
+
+    The file's bytes come back under the name `kept_as`, and its table's relative to that.
+    """
+    files: dict[str, bytes] = {}
+    data: dict[str, Any] = {}
+    table_path = path
+    try:
+        if not is_table(path):
+            files[kept_as], data = read_toml(path)
+            if "table" not in data:
+                return Document(str(path), data), files
+            name = _table_named(data, entries)
+            table_path, kept_as = path.parent / name, (as_path(kept_as).parent / name).as_posix()
+        elif entries == "questions":
+            raise InputError(
+                "a table cannot say who wrote it, and in which language. Give the TOML file that "
+                f'does, with table = "{path.name}" in it; `answerprobe questionset new` writes one'
+            )
+    except InputError as error:
+        mistakes.add(str(path), None, str(error))
+        return Document(str(path), None), files
+    try:
+        table = read_table(table_path, COLUMNS[entries], REQUIRED[entries])
+    except InputError as error:
+        mistakes.add("", None, str(error))  # it names the table itself
+        return Document(str(path), None), files
+    data[entries] = [entry_of(row) for row in table.rows]
+    document = Document(str(path), data, [row.place for row in table.rows], table.notes)
+    return document, files | {kept_as: table.content}
+
+
+def _table_named(data: dict[str, Any], entries: Entries) -> Path:
+    name = data.pop("table")
+    if not isinstance(name, str) or not name.strip():
+        raise InputError('table: must be the name of one file in quotes, as "museums.xlsx"')
+    if entries in data:
+        raise InputError(f"table: cannot stand beside [[{entries}]] entries; keep one or the other")
+    return as_path(name)
+
+
+def setup_from_code(
+    study: dict[str, Any],
+    questionsets: Iterable[BaseModel | Mapping[str, Any]],
+    facts: Iterable[BaseModel | Mapping[str, Any]],
+) -> Setup:
+    """Hold a study that was built in code to the same rules as one from files."""
+    sets = [Document(f"question set {n}", _plain(each)) for n, each in enumerate(questionsets, 1)]
+    head = _plain(study) | {"questionsets": [each.name for each in sets]}
+    rows = _plain(list(facts))
+    references = [Document("facts", {"facts": rows})] if rows else []
+    return assemble(Document("the study", head), sets, references, Path(), Mistakes())
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, BaseModel):
+        value = value.model_dump(exclude_unset=True)
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items() if item is not None}
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value

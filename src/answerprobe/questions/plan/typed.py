@@ -1,0 +1,109 @@
+"""Entries as people type them, in a table or in TOML.
+
+A value that cannot be read is replaced by a ValueError, which is reported with the entry's other
+mistakes.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from datetime import date
+from functools import lru_cache
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from answerprobe.inputs.toml import composed
+from answerprobe.questions.plan.questionsets import Question
+from answerprobe.records import Text, listed
+from answerprobe.values.facts import Fact, Kind
+from answerprobe.values.references import canonical_fact, fact_problems
+
+SERIAL_DATE = re.compile(r"\d{5}([.,]\d+)?")
+IS_SERIAL = "looks like a spreadsheet's count of days. Write the date as 2026-12-01."
+
+_SAMPLE = "sample_"
+_Samples = Annotated[tuple[Text, ...], BeforeValidator(listed)]
+# A spreadsheet saves its TRUE and FALSE in its own language.
+_TRUE = "1 true wahr vrai verdadero vero verdadeiro waar sant sand sann prawda pravda doğru истина"
+_FALSE = "0 false falsch faux falso onwaar falskt falsk usann fałsz nepravda yanliş ложь"
+_TRUTHS = dict.fromkeys(_TRUE.split(), "yes") | dict.fromkeys(_FALSE.split(), "no")
+
+
+class QuestionEntry(Question):
+    """A question with sample answers, each under the result that its author expects."""
+
+    sample_correct: _Samples = ()
+    sample_incorrect: _Samples = ()
+    sample_invented: _Samples = ()
+    sample_unverifiable: _Samples = ()
+    sample_not_attempted: _Samples = ()
+    sample_refused: _Samples = ()
+
+    def question(self) -> Question:
+        return Question(id=self.id, text=self.text, facts=self.facts)
+
+    def samples(self) -> Iterator[tuple[str, str]]:
+        """Yield each expected result with its answer."""
+        for key, answers in self:
+            if key.startswith(_SAMPLE):
+                yield from ((key.removeprefix(_SAMPLE), answer) for answer in answers)
+
+
+def as_meant(entry: Any, *, fact: bool = False) -> Any:
+    """Even out the ways to type one thing, so that none of them is a change of plan."""
+    entry = composed(entry)
+    if not fact or not isinstance(entry, dict):
+        return entry
+    for key, read in _FACT_READERS.items():
+        if isinstance(entry.get(key), str):
+            try:
+                entry[key] = read(entry[key])
+            except ValueError as error:
+                entry[key] = error
+    value = entry.get("value")
+    if entry.get("kind") == "yesno" and isinstance(value, str):
+        entry["value"] = _TRUTHS.get(value.strip().lower(), value)
+    if entry.get("kind") == "phone" and isinstance(value, int):
+        entry["value"] = ValueError('loses its + as a number; put it in quotes: "+49 40 1234567"')
+    return entry
+
+
+def kind_of(typed: str) -> str:
+    """Make `Yes/No` and `E-Mail` the names of their kinds."""
+    return re.sub(r"[\s/_.-]", "", unicodedata.normalize("NFKC", typed)).lower()
+
+
+@lru_cache(maxsize=1 << 12)
+def day_of(typed: str) -> date:
+    """Read a day as a fact's date is read, or raise ValueError."""
+    if SERIAL_DATE.fullmatch(typed):
+        raise ValueError(f"{typed} {IS_SERIAL}")
+    day = _read("date", typed)
+    if day.count("-") < 2:
+        raise ValueError(f"{typed!r} names no day. Write one such as 2026-12-01.")
+    return date.fromisoformat(day)
+
+
+def _truth(typed: str) -> bool:
+    return _read("yesno", _TRUTHS.get(typed.strip().lower(), typed)) == "yes"
+
+
+def _read(kind: Kind, typed: str) -> str:
+    fact = Fact(id="typed", subject="-", label="-", kind=kind, value=typed.strip() or "-")
+    for _, message in fact_problems(fact):
+        raise ValueError(message)
+    return canonical_fact(fact).value or ""
+
+
+def _one_line(typed: str) -> str:
+    return " ".join(typed.split())
+
+
+_FACT_READERS: dict[str, Callable[[str], object]] = {
+    "kind": kind_of,
+    "published": _truth,
+    **dict.fromkeys(("checked", "valid_from", "valid_until"), day_of),
+    # Facts are grouped by these, so a space that nobody sees must not part them.
+    **dict.fromkeys(("subject", "subject_id", "label"), _one_line),
+}

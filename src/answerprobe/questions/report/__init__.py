@@ -1,0 +1,1 @@
+"""What a question study's report says."""

@@ -1,0 +1,29 @@
+"""The content of a question study's report."""
+
+from answerprobe.questions.findings.model import Findings
+from answerprobe.questions.report.sections import (
+    accuracy,
+    amendments,
+    breakdowns,
+    comparisons,
+    provenance,
+    questions,
+    reviews,
+    sources,
+    summary,
+)
+from answerprobe.rendering.document import Document
+
+_ACCURACY_STUDY = (
+    summary, amendments, accuracy, comparisons, breakdowns, questions, sources, reviews, provenance,
+)  # fmt: skip
+_SOURCE_STUDY = (summary, amendments, sources, accuracy, questions, reviews, provenance)
+
+
+def document_of(findings: Findings) -> Document:
+    order = _ACCURACY_STUDY if findings.subjects else _SOURCE_STUDY
+    return Document(
+        title=findings.study,
+        dateline=provenance.dates_text(findings),
+        sections=[section for module in order for section in module.sections(findings)],
+    )

@@ -1,0 +1,100 @@
+"""The rates by language, kind of fact, subject and returned model."""
+
+from collections.abc import Iterator
+
+from answerprobe.questions.findings.figures import Rates
+from answerprobe.questions.findings.model import Findings
+from answerprobe.questions.report.wording import (
+    MEANINGS,
+    excluded_cell,
+    heading,
+    labels_of,
+    language_name,
+    rate_cell,
+    rate_line,
+)
+from answerprobe.rendering.document import (
+    Block,
+    Cell,
+    Filter,
+    Paragraph,
+    Plot,
+    Plots,
+    Section,
+    Table,
+)
+from answerprobe.stats import FEW_CLUSTERS
+from answerprobe.terminal import one_line
+
+_TITLES = {
+    "language": "language",
+    "kind": "kind of fact",
+    "subject": "subject",
+    "model": "returned model",
+}
+_MOST_PLOTS = 12
+_MOST_ROWS = 400  # a browser stalls while it unfolds a table of thousands
+
+
+def sections(findings: Findings) -> Iterator[Section]:
+    if not findings.subjects:
+        return
+    blocks: list[Block] = [
+        Paragraph(
+            "Parts rest on fewer answers than the whole, so their intervals are wider, and rough "
+            f"with fewer than {FEW_CLUSTERS} subjects or questions. They describe; only the "
+            "comparisons test a difference."
+        )
+    ]
+    languages = _parts(findings, "language")
+    if 1 < len(languages) <= _MOST_PLOTS:
+        blocks.append(Plots([_language_plot(findings, *each) for each in languages.items()]))
+    blocks += [table for by in _TITLES for table in _tables(findings, by)]
+    yield Section("Breakdowns", blocks)
+
+
+def _parts(findings: Findings, by: str) -> dict[str, dict[str, Rates]]:
+    parts: dict[str, dict[str, Rates]] = {}
+    for each in findings.assistants.values():
+        for part, rates in getattr(each.by, by).items():
+            parts.setdefault(part, {})[each.id] = rates
+    return parts
+
+
+def _evidence(assistant: str, by: str, part: str, name: str) -> Filter:
+    if by in ("kind", "subject"):
+        # One answer can be in a rate for one kind of fact and not for another.
+        return {"assistant": assistant, f"{by} counted in {name}": part}
+    return {"assistant": assistant, by: part, "counted in": name}
+
+
+def _language_plot(findings: Findings, language: str, rates: dict[str, Rates]) -> Plot:
+    labels = labels_of(findings)
+    lines = [
+        rate_line(labels[assistant], own.asked, _evidence(assistant, "language", language, "asked"))
+        for assistant, own in rates.items()
+    ]
+    return Plot(
+        language_name(language), "Asked: facts stated rightly, with the 95% interval.", lines
+    )
+
+
+def _tables(findings: Findings, by: str) -> Iterator[Table]:
+    labels = labels_of(findings)
+    rows = [
+        [
+            Cell(one_line(part, 200), labels[assistant]),
+            *(
+                rate_cell(getattr(own, name), _evidence(assistant, by, part, name))
+                for name in MEANINGS
+            ),
+            excluded_cell(own.slots, {"assistant": assistant, by: part}),
+        ]
+        for part, rates in _parts(findings, by).items()
+        for assistant, own in rates.items()
+    ]
+    head = [_TITLES[by].capitalize(), *map(heading, MEANINGS), "Excluded"]
+    for start in range(0, len(rows), _MOST_ROWS):
+        some = rows[start : start + _MOST_ROWS]
+        which = f": {some[0][0].text} to {some[-1][0].text}" * (len(rows) > _MOST_ROWS)
+        yield Table(f"By {_TITLES[by]}{which}", head, some, folded=True)

@@ -1,0 +1,126 @@
+"""What every report states, in every format: who asked what, when and how, and the limits."""
+
+from collections.abc import Iterable, Iterator
+
+from answerprobe.questions.findings.model import AssistantFindings, Cost, Findings, ReturnedModel
+from answerprobe.questions.plan.questionsets import Provenance
+from answerprobe.questions.report.sections import amendments
+from answerprobe.questions.report.wording import (
+    conditions_text,
+    dollars,
+    labels_of,
+    language_name,
+    sent_text,
+)
+from answerprobe.rendering.document import Bullets, Cell, Fields, Section, Table
+from answerprobe.rendering.layout import moment
+from answerprobe.terminal import counted, one_line
+
+
+def sections(findings: Findings) -> Iterator[Section]:
+    labels = labels_of(findings)
+    rows = [
+        [
+            Cell(labels[each.id], each.id * (each.id != labels[each.id])),
+            Cell(conditions_text(each.conditions), _system(each)),
+            Cell("\n".join(map(sent_text, each.sent)) or _nothing_sent(each)),
+            Cell("\n".join(map(returned_text, each.models)) or "no answer"),
+        ]
+        for each in findings.assistants.values()
+    ]
+    head = ["Assistant", "As registered", "As sent", "Model as returned"]
+    fields = [
+        *((name.capitalize(), text) for name, text in record(findings)),
+        *(
+            (f"Questions in {language_name(language)}", text)
+            for language, text in credits(findings)
+        ),
+        *((name.capitalize(), text) for name, text in scoring(findings)),
+        ("To check", "Run “answerprobe verify ARCHIVE --seal SEAL” on the study's archive."),
+    ]
+    yield Section("Method", [Table("Conditions", head, rows, prose=True), Fields(fields)])
+    yield Section("Limits", [Bullets(findings.limits)])
+
+
+def dates_text(findings: Findings) -> str:
+    if findings.first_collected is None or findings.last_collected is None:
+        return "No answer has been collected"
+    times = findings.first_collected, findings.last_collected
+    days = dict.fromkeys(f"{at:%Y-%m-%d}" for at in times)
+    return f"Collected {' to '.join(days)} (UTC)"
+
+
+def record(findings: Findings) -> Iterator[tuple[str, str]]:
+    repeats = counted(findings.repeats, "repeat")
+    yield "registered", f"{moment(findings.registered_at)}, {repeats}"
+    yield "plan", findings.registration_seal
+    times = (findings.first_collected, findings.last_collected)
+    yield "collected", " to ".join(dict.fromkeys(moment(at) for at in times if at)) or "nothing yet"
+    yield "amendments", amendments.in_brief(findings) or "none"
+    yield "seal", findings.seal
+    yield "cost", _cost(findings.cost)
+    yield "corrections", findings.contact or "the study names no contact"
+
+
+def credits(findings: Findings) -> Iterator[tuple[str, str]]:
+    for each in findings.questionsets:
+        yield (
+            each.language,
+            f"{counted(each.questions, 'question')}. Written by {_names(each.written)}. "
+            f"Checked by {_names(each.checked)}.",
+        )
+
+
+def scoring(findings: Findings) -> Iterator[tuple[str, str]]:
+    every = findings.assistants.values()
+    versions = ", ".join(f"{name} {version}" for name, version in findings.rules.items())
+    if findings.judge:
+        judged = sum(each.judged_claims for each in every)
+        ruled = sum(count for each in every for _, count in each.claims) - judged
+        ruled -= sum(each.adjudicated_claims for each in every)
+        settings = findings.judge.payload()
+        model = settings.pop("model")
+        options = "".join(f", {name} {value}" for name, value in settings.items())
+        yield (
+            "judge",
+            f"{model}{options}. A rule decided {counted(ruled, 'claim')}, and the judge "
+            f"{judged:,}. The judge's accuracy was not measured.",
+        )
+    yield "rules", f"versions: {versions}" + "; no model judged" * (not findings.judge)
+    yield (
+        "intervals",
+        f"{next(iter(every)).asked.method}, clustered by subject, and by question where there is "
+        "no subject or just one",
+    )
+
+
+def returned_text(returned: ReturnedModel) -> str:
+    dates = " to ".join(dict.fromkeys(map(moment, (returned.first, returned.last))))
+    model = one_line(returned.model or "no model named", 200)
+    return f"{model} for {counted(returned.answers, 'answer')}, {dates}"
+
+
+def _system(each: AssistantFindings) -> str:
+    return f"System prompt: {each.conditions.system}" if each.conditions.system else ""
+
+
+def _nothing_sent(each: AssistantFindings) -> str:
+    return "imported" if each.conditions.access == "manual" else "nothing"
+
+
+def _names(people: Iterable[Provenance]) -> str:
+    def credit(each: Provenance) -> str:
+        if each.by == "nobody":
+            return "nobody"
+        native = {True: "native", False: "not native", None: None}[each.native]
+        return f"{each.name} ({'; '.join(filter(None, (f'a {each.by}', native, each.how)))})"
+
+    return " and ".join(map(credit, people))
+
+
+def _cost(cost: Cost) -> str:
+    known = f"about {dollars(cost.dollars)}" if cost.dollars else "none recorded"
+    if cost.unpriced_calls:
+        unknown = f"unknown for {counted(cost.unpriced_calls, 'call')}"
+        known = f"{known} as far as known, and {unknown}" if cost.dollars else unknown
+    return known + (f", of a budget of {dollars(cost.budget)}" if cost.budget is not None else "")

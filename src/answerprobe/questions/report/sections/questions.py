@@ -1,0 +1,54 @@
+"""The grid of questions by assistants."""
+
+from collections.abc import Iterator, Mapping
+
+from answerprobe.questions.findings.figures import QuestionResults
+from answerprobe.questions.findings.model import Findings
+from answerprobe.questions.report.wording import TONES, counts_text, labels_of, spaced
+from answerprobe.rendering.document import SIGNS, Block, Cell, Paragraph, Section, Table, Tone
+from answerprobe.terminal import counted, one_line
+
+_SHOWN = 15
+_MOST_SIGNS = 5
+_RESULTS = ("correct", "incorrect", "invented", "unverifiable", "not_attempted")
+
+
+def sections(findings: Findings) -> Iterator[Section]:
+    labels = labels_of(findings)
+    head, rows = ["Question", *labels.values()], [_row(each) for each in findings.questions]
+    names = [*_RESULTS] if findings.subjects else []
+    if any("observed" in own for each in findings.questions for own in each.standings.values()):
+        names.append("observed")
+    meanings = {TONES[name]: spaced(name) for name in names} | {TONES["failed"]: "left out"}
+    key = ", ".join(f"{SIGNS[tone]}\xa0{meaning}" for tone, meaning in meanings.items())
+    words = f"Each sign is one planned answer: {key}."
+    if findings.subjects:
+        words += " Questions with the most incorrect or invented answers come first."
+    if more := sum(each.questions for each in findings.questionsets) - len(rows):
+        words += f" The grid leaves out {counted(more, 'question')}; the figures do not."
+    blocks: list[Block] = [
+        Paragraph(words),
+        Table("Questions by assistant", head, rows[:_SHOWN], key=key),
+    ]
+    if rest := rows[_SHOWN:]:
+        title = counted(len(rest), "further question").capitalize()
+        blocks.append(Table(title, head, rest, folded=True, key=key))
+    yield Section("Questions", blocks)
+
+
+def _row(question: QuestionResults) -> list[Cell]:
+    picked = {"question": question.id, "language": question.language}
+    note = f"{question.id}, {question.language}"
+    cells = [Cell(one_line(question.text, 300), note, picked, language=question.language)]
+    for assistant, standings in question.standings.items():
+        counts = {name: standings[name] for name in TONES if name in standings}
+        evidence = picked | {"assistant": assistant}
+        cells.append(Cell(counts_text(counts.items()), evidence=evidence, signs=_signs(counts)))
+    return cells
+
+
+def _signs(counts: Mapping[str, int]) -> list[tuple[Tone, str]]:
+    tones = [TONES[name] for name, count in counts.items() for _ in range(count)]
+    if len(tones) <= _MOST_SIGNS:
+        return [(tone, SIGNS[tone]) for tone in tones]
+    return [(tone, f"{SIGNS[tone]}{tones.count(tone)}") for tone in dict.fromkeys(tones)]

@@ -1,0 +1,207 @@
+"""The pages behind the answers. What is not observable is said to be so, and never drawn."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from answerprobe.questions.findings.figures import Domain, PagesPerAnswer, SourceFindings
+from answerprobe.questions.findings.model import Findings
+from answerprobe.questions.findings.sources import OFTEN, SELDOM
+from answerprobe.questions.report.wording import (
+    HIDDEN,
+    excluded_cell,
+    heading,
+    labels_of,
+    rate_cell,
+    rate_line,
+)
+from answerprobe.rendering.document import (
+    Block,
+    Cell,
+    Filter,
+    Line,
+    Paragraph,
+    Plot,
+    Plots,
+    Section,
+    Segment,
+    Table,
+)
+from answerprobe.terminal import counted, one_line
+
+MEANINGS = {
+    "searched": "answers for which a search or fetch was seen to run",
+    "cited": "answers that cite at least one page",
+    "cited_of_fetched": "pages that were cited, of all that were fetched",
+}
+_PLOTTED_DOMAINS = 5
+
+
+class _Searcher(NamedTuple):
+    id: str
+    label: str
+    sources: SourceFindings
+
+    def picks(self, tag: str, value: str) -> Filter:
+        return {"assistant": self.id, tag: value}
+
+
+def sections(findings: Findings) -> Iterator[Section]:
+    if searchers := _searchers(findings):
+        blocks = [*_use(findings, searchers), *_domains(searchers), *_overlap(findings)]
+        yield Section("Sources", [*blocks, *_own_source(searchers)])
+
+
+def leading_plots(findings: Findings) -> list[Plot]:
+    labels = labels_of(findings)
+
+    def lines(name: str) -> Iterator[Line]:
+        for each in findings.assistants.values():
+            if each.sources:
+                evidence = {"assistant": each.id, "counted in": name}
+                missing = missing_text(each.sources) if name == "cited_of_fetched" else HIDDEN
+                yield rate_line(labels[each.id], getattr(each.sources, name), evidence, missing)
+            else:
+                why = "no answer to count" if each.conditions.search else "search was off"
+                yield Line(label=labels[each.id], note=why)
+
+    return [
+        Plot(heading(name), f"{meaning.capitalize()}, with the 95% interval.", list(lines(name)))
+        for name, meaning in MEANINGS.items()
+    ]
+
+
+def missing_text(sources: SourceFindings) -> str:
+    """Say why there is no share of fetched pages: they were hidden, or there were none."""
+    return "no page was fetched" if sources.retrieved_pages.answers else HIDDEN
+
+
+def _searchers(findings: Findings) -> list[_Searcher]:
+    labels, every = labels_of(findings), findings.assistants.values()
+    return [_Searcher(each.id, labels[each.id], each.sources) for each in every if each.sources]
+
+
+def _use(findings: Findings, searchers: list[_Searcher]) -> Iterator[Block]:
+    yield Paragraph(
+        "A cited page is tied to a statement. A retrieved page was fetched and tied to none. Where "
+        f"an API or app hides its fetches, they are {HIDDEN}, which is not the same as none."
+    )
+    rows = []
+    for each in searchers:
+        own, picks = each.sources, {name: each.picks("counted in", name) for name in MEANINGS}
+        rows.append(
+            [
+                Cell(each.label, counted(own.answers, "answer")),
+                rate_cell(own.searched, picks["searched"], HIDDEN),
+                rate_cell(own.cited, picks["cited"], HIDDEN),
+                _mean_cell(own.cited_pages, picks["cited"]),
+                _mean_cell(own.retrieved_pages, picks["cited_of_fetched"]),
+                rate_cell(own.cited_of_fetched, picks["cited_of_fetched"], missing_text(own)),
+                excluded_cell(findings.assistants[each.id].slots, {"assistant": each.id}),
+            ]
+        )
+    head = ["Searched", "Cited", "Cited per answer", "Retrieved per answer", "Cited of fetched"]
+    yield Table("Use of the web", ["Assistant", *head, "Excluded"], rows)
+
+
+def _mean_cell(mean: PagesPerAnswer, evidence: Filter) -> Cell:
+    if mean.value is None:
+        return Cell("", HIDDEN)
+    counts = f"{counted(mean.pages, 'page')} in {counted(mean.answers, 'answer')}"
+    return Cell(mean_text(mean.value), counts, evidence)
+
+
+def mean_text(pages: float) -> str:
+    return "<0.1" if 0 < pages < 0.05 else f"{pages:.1f}"
+
+
+def _domains(searchers: list[_Searcher]) -> Iterator[Block]:
+    if plots := [plot for plot in map(_domain_plot, searchers) if plot.lines]:
+        yield Plots(plots)
+    lists = {
+        "top_cited": "Domains most often cited",
+        "top_retrieved": "Domains most often retrieved",
+        "seldom_cited": (
+            f"Domains often fetched and seldom cited (for {OFTEN} answers or more, and in "
+            f"{SELDOM:.0%} of them or less)"
+        ),
+    }
+    head = ["Domain", "Answers that cite it", "Answers that retrieved it", "Cited when fetched"]
+    for name, title in lists.items():
+        if rows := [_domain_row(s, each) for s in searchers for each in getattr(s.sources, name)]:
+            yield Table(title, head, rows, folded=True)
+
+
+def _domain_plot(searcher: _Searcher) -> Plot:
+    own = searcher.sources
+    top = (*own.top_cited[:_PLOTTED_DOMAINS], *own.top_retrieved[:_PLOTTED_DOMAINS])
+    lines = []
+    for each in {each.domain: each for each in top}.values():
+        bars = [Segment("cited", "good", each.cited / own.cited_pages.answers)]
+        words = f"cited in {each.cited:,}, retrieval {HIDDEN}"
+        if each.retrieved is not None:
+            bars.append(
+                Segment("retrieved", "unsure", each.retrieved / own.retrieved_pages.answers)
+            )
+            words = f"cited in {each.cited:,}, retrieved in {each.retrieved:,}"
+        evidence = searcher.picks("domain", each.domain)
+        lines.append(Line(label=each.domain, note=words, evidence=evidence, bars=bars))
+    caption = f"Cited against retrieved domains, in {counted(own.answers, 'answer')}."
+    if not own.retrieved_pages.answers:
+        caption = f"Cited domains, in {counted(own.answers, 'answer')}. Retrieval is {HIDDEN}."
+    elif own.retrieved_pages.answers < own.answers:
+        caption += f" Retrieval is observable in {own.retrieved_pages.answers:,} of them."
+    legend = {bar.name: bar.tone for line in lines for bar in line.bars}
+    return Plot(searcher.label, caption, lines, list(legend.items()))
+
+
+def _domain_row(searcher: _Searcher, each: Domain) -> list[Cell]:
+    def cell(number: int | None, tag: str, of: str = "") -> Cell:
+        if number is None:
+            return Cell("", HIDDEN)
+        return Cell(
+            f"{number:,}{of}", "", searcher.picks(tag, each.domain) if number or of else None
+        )
+
+    return [
+        Cell(one_line(each.domain, 100), searcher.label),
+        cell(each.cited, "cited domain"),
+        cell(each.retrieved, "retrieved domain"),
+        cell(each.fetched_and_cited, "domain", f" of {each.fetched or 0:,}"),
+    ]
+
+
+def _overlap(findings: Findings) -> Iterator[Block]:
+    labels = labels_of(findings)
+    rows = [
+        [
+            Cell(f"{labels[each.first]} and {labels[each.second]}"),
+            rate_cell(each.shared, {"assistant": [each.first, each.second], "cites": "a page"}),
+            Cell(f"{each.pairs:,}"),
+        ]
+        for each in findings.overlaps
+    ]
+    if rows:
+        head = ["Assistants", "Domains both cited, of those either cited", "Pairs of answers"]
+        yield Table("Overlap between assistants", head, rows, folded=bool(findings.subjects))
+
+
+def _own_source(searchers: list[_Searcher]) -> Iterator[Block]:
+    if not any(rate.total for each in searchers for rate in each.sources.own_site.values()):
+        return
+    yield Paragraph(
+        "Each reference fact names its source. These tables show how many of the asked facts were "
+        "stated rightly when that source was cited, only retrieved, or absent. This is an "
+        "association and shows no cause: a fact that is easy to find may be both cited and right."
+    )
+    for level, title in (("page", "the fact's own page"), ("site", "any page of the fact's site")):
+        rows = []
+        for each in searchers:
+            cases = getattr(each.sources, f"own_{level}")
+            missing = HIDDEN if cases["not_observable"].total else "none"
+            cells = [
+                rate_cell(rate, each.picks(f"own {level}", case), missing)
+                for case, rate in cases.items()
+            ]
+            rows.append([Cell(each.label), *cells])
+        head = ["Assistant", "Cited", "Only retrieved", "Absent", HIDDEN.capitalize()]
+        yield Table(f"Asked, by what became of {title}", head, rows, folded=level == "site")

@@ -1,0 +1,109 @@
+"""The first screen: how accurate each assistant is, how sure that is, and what was left out."""
+
+from collections.abc import Iterator
+
+from answerprobe.questions.findings.model import AssistantFindings, Findings
+from answerprobe.questions.report.sections import amendments, comparisons, sources
+from answerprobe.questions.report.wording import (
+    EXCLUSIONS,
+    LEADING,
+    MEANINGS,
+    between,
+    counts_text,
+    heading,
+    joined,
+    labels_of,
+    language_name,
+    percent,
+    rate_line,
+)
+from answerprobe.rendering.document import Bullets, Line, Paragraph, Plot, Plots, Section, Segment
+from answerprobe.terminal import counted
+
+
+def sections(findings: Findings) -> Iterator[Section]:
+    labels = labels_of(findings)
+    leading = _leading_plots(findings) if findings.subjects else sources.leading_plots(findings)
+    left_out = Plot(
+        "Left out",
+        "Planned answers that were excluded, not run or not scored, and so are in no rate.",
+        [_left_out(labels[each.id], each) for each in findings.assistants.values()],
+    )
+    yield Section("Summary", [Paragraph(" ".join(_lede(findings))), Plots([*leading, left_out])])
+    if findings.notes:
+        yield Section("Notes", [Bullets(findings.notes)])
+
+
+def _lede(findings: Findings) -> Iterator[str]:
+    labels, every = labels_of(findings), findings.assistants.values()
+    questions = counted(sum(each.questions for each in findings.questionsets), "question")
+    about = f" about {counted(findings.subjects, 'subject')}" * bool(findings.subjects)
+    tags = list(dict.fromkeys(each.language for each in findings.questionsets))
+    languages = f"{len(tags):,} languages" if len(tags) > 1 else language_name(tags[0])
+    times = {1: "once", 2: "twice"}.get(findings.repeats, f"{findings.repeats:,} times")
+    yield (
+        f"This study puts {questions}{about} in {languages} to "
+        f"{counted(len(every), 'assistant')}, {times} each."
+    )
+    rates = [each.asked for each in every if each.asked.value is not None]
+    values = sorted(rate.value or 0 for rate in rates)
+    if len(rates) == 1:
+        interval = between(rates[0].low or 0, rates[0].high or 1)
+        who = next(labels[each.id] for each in every if each.asked.total)
+        yield f"{who} stated {percent(values[0])} of the asked facts rightly ({interval})."
+    elif rates:
+        least, most = percent(values[0]), percent(values[-1])
+        spread = least if least == most else f"between {least} and {most}"
+        who = "They" if len(rates) == len(every) else "Those with answers"
+        yield f"{who} stated {spread} of the asked facts rightly."
+    elif not findings.subjects:
+        yield "It looks at the pages behind the answers, and not at whether those are right."
+    yield from comparisons.in_brief(findings)
+    gone = {
+        "excluded": sum(each.slots.excluded for each in every),
+        "not run": sum(each.slots.not_run for each in every),
+        "not scored": sum(each.unscored for each in every),
+    }
+    parts = [f"{n:,} {'was' if n == 1 else 'were'} {why}" for why, n in gone.items() if n]
+    planned = counted(sum(each.slots.planned for each in every), "planned answer")
+    yield f"Of {planned}, {joined(parts) or 'none was left out'}."
+    if findings.amendments:
+        yield amendments.in_brief(findings)
+    if uneven := [labels[each.id] for each in every if each.uneven_exclusions]:
+        yield f"Exclusions were far more frequent for {joined(uneven)}, which may bias the figures."
+    if findings.subjects and findings.uncovered_languages and not findings.judge:
+        names = joined([language_name(each) for each in findings.uncovered_languages])
+        yield f"Answers in {names} could be checked only in part, so errors there can be missed."
+
+
+def _leading_plots(findings: Findings) -> list[Plot]:
+    labels = labels_of(findings)
+    return [
+        Plot(
+            heading(name),
+            f"{MEANINGS[name].capitalize()}, with the 95% interval.",
+            [
+                rate_line(
+                    labels[each.id],
+                    getattr(each, name),
+                    {"assistant": each.id, "counted in": name},
+                    "no figure: there is nothing to count",
+                )
+                for each in findings.assistants.values()
+            ],
+        )
+        for name in LEADING
+    ]
+
+
+def _left_out(label: str, each: AssistantFindings) -> Line:
+    counts = {name: getattr(each.slots, name) for name in (*EXCLUSIONS, "not_run")}
+    counts = {name: n for name, n in (counts | {"unscored": each.unscored}).items() if n}
+    total = sum(counts.values())
+    return Line(
+        label=label,
+        value=f"{total:,} of {each.slots.planned:,}",
+        note=counts_text(counts.items()) or "none",
+        evidence={"assistant": each.id, "result": list(counts)} if total else None,
+        stack=[Segment("left out", "gone", total / each.slots.planned)],
+    )

@@ -1,0 +1,192 @@
+"""How figures are put into words, so that every format says them alike."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from functools import cache
+
+from babel import Locale, UnknownLocaleError
+
+from answerprobe.providers.conditions import Conditions, Location, Sent
+from answerprobe.questions.findings.figures import SlotCounts, Span
+from answerprobe.questions.findings.model import Findings
+from answerprobe.rendering.document import Cell, Filter, Line, Tone
+from answerprobe.stats import Rate
+from answerprobe.terminal import counted
+
+NO_FIGURE = "no figure"
+HIDDEN = "not observable"
+
+LEADING = ("asked", "accuracy", "invented")
+MEANINGS = {
+    "asked": "facts stated rightly, of those asked for",
+    "accuracy": "correct claims, of those that are correct or incorrect",
+    "invented": "answers with an invented value, of those to which an unpublished fact applies",
+    "unverifiable": "claims that no fact can settle, of all that are not invented",
+    "not_attempted": "answers that give nothing asked for, of those asked for a fact",
+}
+EXCLUSIONS = ("refused", "truncated", "timed_out", "failed")
+TONES: dict[str, Tone] = {
+    "correct": "good",
+    "incorrect": "bad",
+    "invented": "worse",
+    "unverifiable": "unsure",
+    "not_attempted": "plain",
+    "observed": "noted",
+    **dict.fromkeys((*EXCLUSIONS, "unscored", "not_run"), "gone"),
+}
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def heading(name: str) -> str:
+    return spaced(name).capitalize()
+
+
+def percent(share: float) -> str:
+    """Never round to none or all what is not."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    if share in (0, 1):
+        return f"{share:.0%}"
+    return ">99.9%" if share >= 0.9995 else f"{share:.1%}"
+
+
+def points(difference: float) -> str:
+    return f"{difference * 100:+.1f}".replace("-", "−") if difference else "0"
+
+
+def p_value(p: float) -> str:
+    if p < 0.001:
+        return "<0.001"
+    # A clear difference must not seem to sit at 0.050.
+    return "<0.05" if 0.0495 <= p < 0.05 else f"{p:.3f}"
+
+
+def between(low: float, high: float) -> str:
+    return f"{percent(low)} to {percent(high)}"
+
+
+def span_text(span: Span | None) -> str:
+    return between(span.low, span.high) if span else NO_FIGURE
+
+
+def fraction(rate: Rate) -> str:
+    return f"{rate.hits:,} of {rate.total:,}"
+
+
+def rate_text(rate: Rate, missing: str = f"{NO_FIGURE}, as there is nothing to count") -> str:
+    if rate.value is None or rate.low is None or rate.high is None:
+        return missing
+    return (
+        f"{percent(rate.value)} ({between(rate.low, rate.high)}): "
+        f"{fraction(rate)} over {counted(rate.clusters, rate.unit)}"
+    )
+
+
+def rate_cell(rate: Rate, evidence: Filter | None, missing: str = NO_FIGURE) -> Cell:
+    if rate.value is None or rate.low is None or rate.high is None:
+        return Cell("", missing)
+    over = counted(rate.clusters, rate.unit).replace(" ", "\xa0")
+    note = f"{between(rate.low, rate.high)}\n{fraction(rate)}, {over}"
+    return Cell(percent(rate.value), note, evidence)
+
+
+def rate_line(label: str, rate: Rate, evidence: Filter, missing: str = NO_FIGURE) -> Line:
+    if rate.value is None or rate.low is None or rate.high is None:
+        return Line(label=label, note=missing)
+    return Line(
+        label=label,
+        value=percent(rate.value),
+        note=f"{between(rate.low, rate.high)} · {fraction(rate)} · {rate.excluded:,} excluded",
+        evidence=evidence,
+        interval=(rate.low, rate.value, rate.high),
+    )
+
+
+def counts_text(counts: Iterable[tuple[str, int]]) -> str:
+    return ", ".join(f"{count:,} {spaced(name)}" for name, count in counts)
+
+
+def exclusions_text(slots: SlotCounts) -> str:
+    return counts_text((name, count) for name, count in slots if count and name in EXCLUSIONS)
+
+
+def excluded_cell(slots: SlotCounts, evidence: Filter) -> Cell:
+    picked = {**evidence, "outcome": EXCLUSIONS} if slots.excluded else None
+    return Cell(f"{slots.excluded:,} of {slots.planned:,}", exclusions_text(slots), picked)
+
+
+def labels_of(findings: Findings) -> dict[str, str]:
+    """Name each assistant, adding as little as tells apart those with one name."""
+    every = findings.assistants.values()
+    names = Counter(each.name for each in every)
+    searches = Counter((each.name, each.conditions.search) for each in every)
+    labels = {}
+    for each in every:
+        search = "search on" if each.conditions.search else "search off"
+        apart = search if searches[each.name, each.conditions.search] == 1 else each.id
+        labels[each.id] = each.name if names[each.name] == 1 else f"{each.name} ({apart})"
+    return labels
+
+
+def language_name(tag: str) -> str:
+    locale = locale_of(tag)
+    name = locale and Locale("en").languages.get(locale.language)
+    return f"{name} ({tag})" if name else tag
+
+
+@cache
+def locale_of(tag: str) -> Locale | None:
+    for known in (tag, tag.split("-")[0]):
+        with suppress(UnknownLocaleError, ValueError):
+            return Locale.parse(known, sep="-")
+    return None
+
+
+def joined(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+
+
+def conditions_text(conditions: Conditions) -> str:
+    return ", ".join(
+        [
+            conditions.model,
+            f"search {_state(conditions.search)}",
+            *_options(conditions),
+            *["a system prompt"] * bool(conditions.system),
+            f"memory {_state(conditions.memory)}",
+            f"personalization {_state(conditions.personalization)}",
+        ]
+    )
+
+
+def sent_text(sent: Sent) -> str:
+    engine = f" ({sent.search_engine} engine)" if sent.search_engine else ""
+    storage = "storage off" if sent.store is False else "no storage setting"
+    return ", ".join([f"search {_state(sent.search)}{engine}", *_options(sent), storage])
+
+
+def dollars(amount: Decimal) -> str:
+    return f"${amount:,.4f}" if 0 < amount < 1 else f"${amount:,.2f}"
+
+
+def _state(on: bool) -> str:
+    return "on" if on else "off"
+
+
+def _options(conditions: Conditions | Sent) -> list[str]:
+    options = {
+        "effort": conditions.effort,
+        "location": conditions.location and _place(conditions.location),
+        "temperature": conditions.temperature,
+        "max_tokens": conditions.max_tokens,
+    }
+    return [f"{name} {value}" for name, value in options.items() if value is not None]
+
+
+def _place(location: Location) -> str:
+    return "/".join(location.payload().values())

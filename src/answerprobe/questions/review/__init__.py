@@ -1,0 +1,1 @@
+"""What people add to a study: blind labels and adjudications."""

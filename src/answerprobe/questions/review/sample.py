@@ -1,0 +1,72 @@
+"""Draw a sample of answers that shows neither their assistant nor our verdict."""
+
+from dataclasses import dataclass
+
+from answerprobe.archive import Reader, canonical, sha256
+from answerprobe.errors import InputError
+from answerprobe.questions.scorers.verdicts import facts_held, text_of
+from answerprobe.questions.state.reviews import Sample
+from answerprobe.questions.state.state import SlotState
+from answerprobe.questions.state.study import Ledger
+from answerprobe.values.facts import Fact
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item:
+    """An answer as a reviewer sees it. `slot` and `basis` are never shown."""
+
+    code: str
+    language: str
+    question: str
+    facts: str
+    answer: str
+    slot: str
+    basis: str
+
+
+def draw(ledger: Ledger, sample: Sample) -> list[SlotState]:
+    """Answers with and without claims are drawn in proportion, and at least one of each."""
+
+    def rank(purpose: str, state: SlotState) -> str:
+        return sha256(canonical([purpose, sample.seed, state.slot.id]).encode())
+
+    strata: dict[bool, list[SlotState]] = {True: [], False: []}
+    for state in sorted(ledger.slots.values(), key=lambda state: rank("draw", state)):
+        score = state.overruled or state.score
+        reviewable = score and (score.result or score.refused) and state.slot.question.facts
+        if score and reviewable and score.entry <= sample.entry:
+            strata[bool(score.claims)].append(state)
+    total = len(strata[True]) + len(strata[False])
+    if not total:
+        raise InputError("There is no scored answer to a question with facts to review.")
+    size = min(sample.size, total)
+    without = max(round(size * len(strata[False]) / total), bool(strata[False]))
+    without = min(without, size - (size > 1 and bool(strata[True])))
+    drawn = strata[False][:without] + strata[True][: size - without]
+    return sorted(drawn, key=lambda state: rank("order", state))
+
+
+def items_of(archive: Reader, ledger: Ledger, drawn: list[SlotState]) -> list[Item]:
+    """Withheld answers are drawn and then skipped, so that every copy gives the same sample."""
+    return [_item(archive, ledger, state) for state in drawn if not state.withheld]
+
+
+def _item(archive: Reader, ledger: Ledger, state: SlotState) -> Item:
+    slot, basis = state.slot, ledger.scope.basis(state.slot)
+    facts = sorted(facts_held(ledger.scope, state), key=lambda f: f.id not in slot.question.facts)
+    return Item(
+        # The letter keeps a spreadsheet from taking the digits for a number.
+        code="r" + sha256(canonical([slot.id, basis]).encode())[-11:],
+        language=slot.language,
+        question=slot.question.text,
+        facts="\n".join(_stated(fact, asked=fact.id in slot.question.facts) for fact in facts),
+        answer=text_of(archive, state),
+        slot=slot.id,
+        basis=basis,
+    )
+
+
+def _stated(fact: Fact, *, asked: bool) -> str:
+    value = " or ".join((fact.value, *fact.accept)) if fact.value else "not published"
+    within = f", give or take {fact.tolerance}" if fact.tolerance else ""
+    return f"{'Asked' if asked else 'Also known'}: {fact.subject}, {fact.label}: {value}{within}"

@@ -1,0 +1,137 @@
+"""One answer's whole trail, as plain text."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from typing import Any
+
+from answerprobe.archive import Reader, payload_of
+from answerprobe.providers.conditions import Conditions
+from answerprobe.providers.readings import Source
+from answerprobe.questions.claims import Claim
+from answerprobe.questions.findings.answers import Answer, answer_of
+from answerprobe.questions.findings.attempts import attempt_rows
+from answerprobe.questions.report.wording import conditions_text, sent_text
+from answerprobe.questions.state.entries import VerdictsEntry
+from answerprobe.questions.state.scope import Scope
+from answerprobe.questions.state.state import SlotState
+from answerprobe.questions.state.study import Ledger
+from answerprobe.rendering.layout import bullet, field, moment, page
+from answerprobe.terminal import one_line
+from answerprobe.values.facts import Fact
+
+_LONGEST_BODY = 3_000
+
+
+def trail_text(archive: Reader, ledger: Ledger, answer_id: str) -> str:
+    scope, state = ledger.find(answer_id)
+    answer, facts = answer_of(archive, state), scope.plan.fact_by_id
+    head = _head(answer, state.slot.assistant)
+    if scope is not ledger.scope:
+        head.append(field("withdrawn", f"by amendment {ledger.scopes.index(scope) + 1}"))
+    head += [field("withheld", why) for why, ids in ledger.withholdings if state.slot.id in ids]
+    retrieved = [bullet(_source(source, answer)) for source in answer.retrieved_sources or ()]
+    if answer.retrieved_sources is None and answer.outcome == "observed" and not state.withheld:
+        retrieved = ["  not observable"]
+    return page(
+        head,
+        ["Text", *barred(answer.text or "")],
+        ["Claims", *(field(str(n), _claim(c, facts)) for n, c in enumerate(answer.claims, 1))],
+        ["Cited", *(bullet(_source(source, answer)) for source in answer.cited_sources)],
+        ["Retrieved and not cited", *retrieved],
+        *_other_verdicts(archive, ledger, scope, state),
+        *(
+            _call(archive, f"{title} {row['attempt']}", row)
+            for title, judge in (("Attempt", False), ("Call to the judge", True))
+            for row in attempt_rows(archive, state, judge=judge)
+        ),
+    )
+
+
+def barred(text: str) -> list[str]:
+    """The bar keeps an answer from passing its lines off as ours."""
+    return textwrap.indent(text, "  | ", bool).split("\n") if text else []
+
+
+def _head(answer: Answer, conditions: Conditions) -> list[str]:
+    origin = ", imported" if answer.imported else ""
+    fields = {
+        "question": f"{answer.question} ({answer.language}), repeat {answer.repeat}",
+        "asked": answer.question_text,
+        "assistant": answer.assistant,
+        "conditions": conditions_text(conditions),
+        "sent": answer.sent and sent_text(answer.sent),
+        "returned": answer.model,
+        "collected": answer.collected_at and moment(answer.collected_at) + origin,
+        "queries": "; ".join(answer.queries),
+        "outcome": ": ".join(filter(None, (answer.outcome, answer.reason))),
+        "result": answer.result,
+    }
+    return [f"Answer {answer.id}", *(field(label, text) for label, text in fields.items() if text)]
+
+
+def _other_verdicts(
+    archive: Reader, ledger: Ledger, scope: Scope, state: SlotState
+) -> Iterator[list[str]]:
+    """Yield each adjudication, and each set of verdicts that is not the one in force."""
+    for entry in map(archive.entry, state.entries):
+        if entry.kind not in ("verdicts", "adjudication"):
+            continue
+        verdicts, at = payload_of(archive, entry, VerdictsEntry), datetime.fromisoformat(entry.time)
+        if decision := verdicts.adjudication:
+            yield [
+                f"Adjudication, {moment(at)}",
+                field("by", f"{decision.adjudicator.name} (a {decision.adjudicator.by})"),
+                field("decision", f"{decision.verdict}: {decision.reason}"),
+            ]
+        if state.score and state.score.entry == entry.seq:
+            continue
+        held = (s for s in ledger.scopes if state.slot.id in s.slots)
+        own = next(
+            (s for s in held if s.basis(s.slots[state.slot.id].slot) == verdicts.basis), scope
+        )
+        number, assessment = ledger.scopes.index(own), verdicts.assessment
+        plan = f"as of amendment {number}" if number else "as registered"
+        yield [
+            f"Earlier verdicts, {moment(at)}, under the plan {plan}",
+            field("result", "refused" if assessment.refused else assessment.result or "none"),
+            *(bullet(_claim(claim, own.plan.fact_by_id)) for claim in assessment.claims),
+        ]
+
+
+def _claim(claim: Claim, facts: Mapping[str, Fact]) -> str:
+    fact = facts.get(claim.fact or "")
+    against = f" Fact {fact.id}: {fact.value or 'not published'}." if fact else ""
+    return (
+        f'{claim.verdict}: "{claim.quote}", read as {claim.value}.{against} '
+        f"By {claim.by}: {claim.reason}"
+    )
+
+
+def _source(source: Source, answer: Answer) -> str:
+    line = source.url + (f" ({source.title})" if source.title else "")
+    if source.start is not None and answer.text:
+        line += f' for "{one_line(answer.text[source.start : source.end], 200)}"'
+    return line
+
+
+def _call(archive: Reader, title: str, row: dict[str, Any]) -> list[str]:
+    took = f", after {row['seconds']} s" if row["seconds"] else ""
+    lines = [
+        title,
+        field("time", f"{row['collected_at'] or row['started_at']}{took}"),
+        field("outcome", ": ".join(filter(None, (row["outcome"], row["reason"])))),
+    ]
+    for exchange in row["exchanges"]:
+        scrubbed = ", with a key scrubbed" * exchange["scrubbed"]
+        for part, about in (
+            ("request", exchange["url"]),
+            ("response", f"HTTP {exchange['status']}"),
+        ):
+            if exchange[part]:
+                body = archive.blob(exchange[part]).decode(errors="replace")
+                lines += [field(part, f"{about}, {exchange[part]}{scrubbed}")]
+                lines += barred(body[:_LONGEST_BODY])
+                if len(body) > _LONGEST_BODY:
+                    lines.append(f"  and {len(body) - _LONGEST_BODY:,} more characters; see --raw")
+    return lines

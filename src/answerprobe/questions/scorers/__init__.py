@@ -1,0 +1,1 @@
+"""Answers become archived verdicts."""

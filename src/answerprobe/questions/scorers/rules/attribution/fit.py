@@ -1,0 +1,176 @@
+"""How well the words around a value fit one fact."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+from answerprobe.questions.scorers.rules.attribution.mention_context import MentionContext
+from answerprobe.questions.scorers.rules.attribution.topics import GROUPS
+from answerprobe.values.references import Reference
+from answerprobe.values.text.answer import Answer, read_short
+from answerprobe.values.text.labels import read_label
+
+# What a cue, a topic and a word of the label count for, in the value's own clause.
+_CUE, _TOPIC, _WORD = 4.0, 3.0, 1.0
+# A value's unit already tells these measures from the others.
+_BY_UNIT = frozenset(("area", "weight"))
+_OUTINGS = frozenset(("tour", "exhibition"))
+
+
+class Level(IntEnum):
+    ASIDE = 1
+    """Its words name something that may or may not be the fact."""
+    PLAIN = 2
+    """Nothing says what it belongs to."""
+    NAMED = 3
+    """A cue, a topic or a word of the label stands with it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    level: Level
+    weight: float
+    doubtful: bool
+    """It may hold for a special case only, so a differing value proves nothing."""
+    specific: bool
+    """It is named by more than a word such as `ticket`."""
+    worded: bool
+    """It is named by a cue or by a word of the label that no list knows."""
+
+
+class Target:
+    """A fact, with the topics and words that a value must have to be about it."""
+
+    def __init__(
+        self, reference: Reference, answer: Answer, *, asked: bool, alone: bool, holds: bool
+    ) -> None:
+        """`alone`: no other fact of its kind is asked, so the question's words are its own."""
+        self.reference, self.fact = reference, reference.fact
+        self.asked, self.alone, self.holds = asked, asked and alone, holds
+        self._answer = answer
+        self.label = read_label(self.fact, answer.language)
+        self.topics: dict[str, set[str]] = {}
+        for group, member in self.label.topics:
+            self.topics.setdefault(group, set()).add(member)
+        self._raised: dict[str, set[str]] = {}
+        self.name = read_short(self.fact.subject, answer.language)
+        for passage in (answer.question, self.name):
+            for mark in passage.marks.all("topics"):
+                for group, member in mark.value:
+                    self._raised.setdefault(group, set()).add(member)
+        if self.fact.kind == "address":
+            # `The shop` is the place itself, or else shares its address.
+            self._raised.setdefault("item", set()).update(("shop", "food"))
+        if asked and alone:
+            self._raised.setdefault("item", set()).update(_items_asked_about(answer))
+            for mark in answer.question.marks.all("topics"):
+                for group, member in mark.value:
+                    if group in ("count", "measure", "event", "trip"):
+                        self.topics.setdefault(group, set()).add(member)
+
+    @cached_property
+    def _cues(self) -> list[int]:
+        return sorted(start for start, _ in self.label.cues_in(self._answer))
+
+    @cached_property
+    def _words(self) -> list[int]:
+        return sorted(at for word in self.label.words for at in self._answer.places_of(word))
+
+    @cached_property
+    def own_tokens(self) -> set[int]:
+        cued = (at for span in self.label.cues_in(self._answer) for at in range(*span))
+        return {*cued, *self._words}
+
+    @property
+    def is_special(self) -> bool:
+        """Whether it is for a case that an answer would have to name, as a child's price is."""
+        groups = (g for g in self.topics if g in GROUPS and self.fact.kind in GROUPS[g].kinds)
+        return any(GROUPS[g].usual not in self.topics[g] for g in groups if g != "trip")
+
+    @property
+    def is_extra(self) -> bool:
+        """Whether it is something that is paid on top, as parking is."""
+        return bool(self.topics.get("item", {"admission"}) - {"admission"})
+
+    def fit(self, context: MentionContext) -> Fit | None:
+        """Return None if the value belongs to something else."""
+        cued, weight = [], 0.0
+        if self.label.cues or self.label.words:
+            cued = _nearest(self._cues, context)
+            weight += sum(_CUE / (1 + depth) for depth in cued)
+            weight += sum(_WORD / (1 + depth) for depth in _nearest(self._words, context))
+        specific = worded = weight > 0
+        aside = doubtful = False
+        for name, (depth, members) in context.topics.items():
+            group, own = GROUPS[name], self.topics.get(name)
+            expected = self._expected(name)
+            if name == "measure" and not (members := members - (_BY_UNIT - expected)):
+                continue
+            if members == {"visitors"} and "seats" in expected and context.before("holds"):
+                members = frozenset(("seats",))
+            if members & expected:
+                plain = members == {"admission"} or not own
+                weight += (_WORD if plain else _TOPIC) / (1 + depth) * bool(own or name == "who")
+                specific |= not plain
+                others = members - expected - self._raised.get(name, set())
+                doubtful |= bool(others) and not _are_equals(context, name, others)
+                continue
+            clash = "other" if own or self._is_ticket(name) else group.unmarked
+            if name == "item" and members <= {"admission", *self._raised.get(name, ())}:
+                # Anything can have a ticket, and a question about the café may call it that.
+                clash = "same" if self.asked else clash
+            # A small business's only number may be a mobile.
+            if (group.interchangeable and own) or (members == {"mobile"} and not own):
+                aside = doubtful = True
+            elif clash == "other" and not (cued and cued[0] <= depth):
+                return None
+            else:
+                aside |= clash == "aside" and not cued
+                doubtful |= clash in ("doubt", "other")
+        for name, earlier in context.carried.items():
+            doubtful |= not earlier & self._expected(name) and not specific
+        level = Level.ASIDE if aside else Level.NAMED if weight else Level.PLAIN
+        return Fit(level, weight, doubtful, specific, worded)
+
+    def _expected(self, group: str) -> set[str]:
+        usual = filter(None, [GROUPS[group].usual])
+        return self.topics.get(group) or {*self._raised.get(group, ()), *usual}
+
+    def _is_ticket(self, group: str) -> bool:
+        return group == "item" and self.fact.kind == "money" and "who" in self.topics
+
+
+def _items_asked_about(answer: Answer) -> Iterator[str]:
+    """`The guided tour` is what was asked for when the question says `the tour`."""
+    for mark in answer.marks.all("topics"):
+        noun = mark.end - 1
+        if noun > mark.start and answer.words[noun] in answer.question.positions:
+            generic = answer.marks.past_any(("about", "venues"), noun) > noun
+            if len(answer.words[noun]) > 3 and not generic:
+                yield from (m for group, m in mark.value if group == "item" and m in _OUTINGS)
+
+
+def _are_equals(context: MentionContext, group: str, others: frozenset[str]) -> bool:
+    """`Adults and seniors pay €9` holds for each; `free with an adult` does not."""
+    if group == "count":
+        # `Plätze` are seats or parking spaces, and only another word would make them the second.
+        answer, tags = context.answer, ("plain_words", "holds", "allowed")
+        places = filter(answer.is_content, range(context.lead.start, context.mention.start))
+        return all(answer.marks.past_any(tags, at) > at for at in places)
+    if group != "who":
+        return group in ("event", "trip")
+    joined = context.near("and") or context.near("or")
+    return joined and not context.mention.faint and not others & {"family", "group"}
+
+
+def _nearest(places: list[int], context: MentionContext) -> list[int]:
+    """Return the depth of each scope that holds one of the places, once for each place."""
+    if not places:
+        return []
+    return [
+        depth
+        for depth, (start, end) in enumerate(context.scopes)
+        for _ in range(min(2, bisect_left(places, end) - bisect_left(places, start)))
+    ]

@@ -1,0 +1,132 @@
+"""The words with a value that neither the question nor the fact accounts for.
+
+They are how the rules notice a thing that no list knows: `the planetarium show costs €8`.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from answerprobe.questions.scorers.rules.attribution.fit import Target
+from answerprobe.questions.scorers.rules.attribution.mention_context import MentionContext
+from answerprobe.questions.scorers.rules.attribution.subjects import Subjects
+from answerprobe.values.text.tokens import is_dense, is_digits
+
+_NEUTRAL = frozenset((
+    "plain_words", "hedges", "now", "roughly", "roughly_after", "yes", "no", "at_least", "at_most",
+    "choices", "pleasantries", "preambles", "disagreement", "only", "or", "and", "but", "was",
+    "open", "opens", "closes", "closed", "copulas", "address_leads", "counters", "negation",
+))  # fmt: skip
+_NEUTRAL_FOR_HOURS = _NEUTRAL | {
+    "days", "short_days", "day_parts", "day_parts_before", "part_of_day", "clock_times", "always",
+    "clock_offsets", "clock_endings", "hour_sign", "minute_sign", "oclock", "numbers", "at", "from",
+    "until", "to", "between", "between_after", "from_after", "until_after", "except", "nonstop",
+    "except_after", "pause", "some_day", "day_articles", "clock_articles", "including",
+}  # fmt: skip
+CONTACTS = ("phone", "email", "url")
+_PRONOUN_REACH = 4
+_USUAL = frozenset((("item", "admission"), ("who", "adult")))
+
+
+@dataclass(frozen=True)
+class Qualifiers:
+    context: MentionContext
+    target: Target
+    subjects: Subjects
+
+    @cached_property
+    def all(self) -> frozenset[str]:
+        """Those of its sentence and its headings."""
+        return frozenset(word for scope in self.context.scopes for word in self._words(*scope))
+
+    @cached_property
+    def own(self) -> frozenset[str]:
+        return frozenset(self._words(*self.context.own))
+
+    @cached_property
+    def recent(self) -> frozenset[str]:
+        """Its own, and those of the clauses that lead up to it after any caveat."""
+        return self.own.union(self._words(self._after_caveat, self.context.lead.end))
+
+    @cached_property
+    def leading(self) -> frozenset[str]:
+        """Those of the recent ones that stand where a sentence names what it is about."""
+        mention = self.context.mention
+        if self.context.kind != "hours":
+            return frozenset(self._words(self._after_caveat, mention.start))
+        # In `you can just drop by: they are open ...` the pronoun is the subject.
+        marks, start = self.context.answer.marks, self._after_caveat
+        for pronoun in marks.within("it", self.context.own.start, mention.start):
+            verbs = marks.within("open", pronoun.end, pronoun.end + _PRONOUN_REACH)
+            if verbs and not any(self._words(pronoun.end, verbs[0].start)):
+                start = pronoun.start
+        return frozenset(self._words(start, mention.end))
+
+    @cached_property
+    def follows_subject(self) -> bool:
+        """Whether a word of the subject's name leads up to the value, with no strange one after."""
+        answer, mention, name = self.context.answer, self.context.mention, self.target.name
+        for at in reversed(range(self.context.own.start, mention.start)):
+            if answer.is_content(at) and answer.words[at] in name.positions:
+                whole = not is_dense(answer.words[at]) or answer.word(at - 1) in name.positions
+                return whole and not any(self._words(at, mention.start))
+        return False
+
+    @cached_property
+    def heading(self) -> frozenset[str]:
+        nearest = self.context.sentence.headings[:1] if self.context.sentence.listed else ()
+        return frozenset(word for span in nearest for word in self._words(*span))
+
+    def names(self, tag: str) -> bool:
+        """Whether a word of the list, such as `venues`, stands before the value unexplained."""
+        answer = self.context.answer
+        marks = answer.marks.within(tag, self._after_caveat, self.context.mention.start)
+        return any(next(self._words(mark.start, mark.end), None) for mark in marks)
+
+    @cached_property
+    def _after_caveat(self) -> int:
+        answer, (start, end) = self.context.answer, self.context.lead
+        for tag in ("not_found", "not_published", "but"):
+            for mark in answer.marks.within(tag, start, end):
+                start = max(start, answer.layout.clause(mark.end - 1, mark.end).end)
+        return min(start, self.context.own.start)
+
+    def _words(self, start: int, end: int) -> Iterator[str]:
+        answer, mention = self.context.answer, self.context.mention
+        hours = self.context.kind == "hours"
+        at = start
+        while at < end:
+            # A statement of hours may span its sentence's subject.
+            if mention.start <= at < mention.end and not hours:
+                at = mention.end
+                continue
+            word, known = answer.words[at], self._past_known(at, hours)
+            telling = known == at and (answer.is_content(at) or (is_digits(word) and not hours))
+            free = answer.is_free(at, at + 1) or mention.start <= at < mention.end
+            if (
+                telling
+                and free
+                and at not in self.target.own_tokens
+                and not self.subjects.known.has(word)
+            ):
+                yield word
+            at = max(known, at + 1)
+
+    def _past_known(self, at: int, hours: bool) -> int:
+        marks = self.context.answer.marks
+        known = marks.past_any(_NEUTRAL_FOR_HOURS if hours else _NEUTRAL, at)
+        kinds = CONTACTS if self.context.kind in CONTACTS else (self.context.kind,)
+        if (about := marks.at("about", at)) and not about.value.isdisjoint(kinds):
+            known = max(known, about.end)
+        if self.context.kind in CONTACTS:
+            known = max(known, marks.past("enquiries", at))
+        if topic := marks.at("topics", at):
+            own = self.target.topics
+            if topic.value & _USUAL or any(m in own.get(g, ()) for g, m in topic.value):
+                known = max(known, topic.end)
+        return known
+
+
+def word_count(words: Iterable[str]) -> float:
+    """Two characters of a script without spaces make about one word."""
+    return sum(0.5 if is_dense(word) else 1 for word in words)

@@ -1,0 +1,131 @@
+"""Which place a value is about: a registered subject, or some other one."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from answerprobe.questions.scorers.rules.attribution.mention_context import MentionContext
+from answerprobe.questions.scorers.rules.attribution.other_entities import (
+    KnownWords,
+    OtherEntities,
+    OtherEntity,
+)
+from answerprobe.values.facts import Fact
+from answerprobe.values.text.answer import Answer
+from answerprobe.values.text.layout import Span
+from answerprobe.values.text.tokens import is_dense, is_digits, split
+
+
+class Subjects:
+    """Where an answer names its subjects, and where it names other places."""
+
+    def __init__(self, answer: Answer, facts: Iterable[Fact]) -> None:
+        self._answer = answer
+        self._names: dict[str, list[str]] = {}
+        self._phrases: list[list[str]] = []
+        words = set(answer.question.words)
+        for fact in facts:
+            if fact.cluster not in self._names:
+                name = split(fact.subject)
+                self._phrases.append(name)
+                self._names[fact.cluster] = name + split(fact.subject_id or "")
+                words.update(self._names[fact.cluster])
+            if fact.kind == "address" and fact.value:
+                words.update(split(fact.value))
+        run = "".join((*answer.question.words, *map("".join, self._names.values())))
+        self.known = KnownWords(words, run)
+
+    @cached_property
+    def in_names(self) -> set[int]:
+        """The tokens that repeat a subject's name, as the 39 of `Pier 39` does."""
+        inside: set[int] = set()
+        for phrase in self._phrases:
+            for first in range(max(1, len(phrase) - 1)):
+                pair = phrase[first : first + 2]
+                for at in self._answer.occurrences(pair):
+                    inside.update(range(at, at + len(pair)))
+        return inside
+
+    @cached_property
+    def _namings(self) -> list[tuple[int, str]]:
+        """Where a word occurs that only one subject has in its name."""
+        answer, found = self._answer, []
+        keys = {cluster: set(_keys(name)) for cluster, name in self._names.items()}
+        for cluster, own in keys.items():
+            shared = set().union(*(other for key, other in keys.items() if key != cluster))
+            for key in own - shared:
+                for at in answer.occurrences(list(key)):
+                    generic = answer.marks.at("venues", at) or answer.marks.at("topics", at)
+                    if (answer.is_content(at) and not generic) or len(key) > 1:
+                        found.append((at, cluster))
+        return sorted(found)
+
+    def _named_in(self, span: Span) -> list[tuple[int, str]]:
+        namings = self._namings
+        return namings[bisect_left(namings, (span.start,)) : bisect_left(namings, (span.end,))]
+
+    def subject_of(self, context: MentionContext) -> str | None:
+        """Return the subject that was last named, when the facts have several."""
+        if len(self._names) < 2:
+            return None
+        earlier = Span(context.sentence.start, context.own.start)
+        for span in (context.own, context.aside, earlier, *context.sentence.headings):
+            if named := self._named_in(span):
+                before = [cluster for at, cluster in named if at < context.mention.start]
+                return before[-1] if before else named[0][1]
+        index = bisect_left(self._namings, (context.own.start,))
+        return self._namings[index - 1][1] if index else None
+
+    def stranger_in(self, context: MentionContext) -> OtherEntity | None:
+        """Say whether the value is given for another place than the subject."""
+        other_entities = self._strangers
+        if not other_entities:
+            return None
+        sentence, mention = context.sentence, context.mention
+        spans = [Span(sentence.start, max(context.own.end, context.aside.end)), *sentence.headings]
+        if not sentence.listed and (index := self._answer.layout.index(mention.start)):
+            previous = self._answer.layout.sentences[index - 1]
+            if previous.block == sentence.block and self._answer.marks.at("it", sentence.start):
+                spans.append(Span(previous.start, previous.end))
+        for span in spans:
+            inside = other_entities[
+                bisect_left(other_entities, (span.start,)) : bisect_left(
+                    other_entities, (span.end,)
+                )
+            ]
+            inside = [one for one in inside if not mention.start <= one[0] < mention.end]
+            named = [at for at, _ in self._named_in(span) if not at > mention.start > span.start]
+            # `Unlike other museums, it charges €5` returns to the subject.
+            returns = self._answer.marks.at("it", context.own.start) and span is spans[0]
+            live = [kind for at, end, kind in inside if not any(n >= end for n in named)]
+            if named and span is spans[0]:
+                live = [k for at, end, k in inside if max(named) < end and at < mention.start]
+            if live and not (returns and self._answer.marks.within("instead", *span)):
+                return min(live)
+            if named:
+                return None
+        return None
+
+    def is_disowned(self, context: MentionContext) -> bool:
+        """Whether the rest of the sentence gives the value to another place."""
+        start, end = context.mention.end, context.sentence.end
+        other_entities = self._strangers
+        later = other_entities[
+            bisect_left(other_entities, (start,)) : bisect_left(other_entities, (end,))
+        ]
+        if not any(kind == "declared" for _, _, kind in later):
+            return False
+        return not any(map(is_digits, self._answer.words[start:end]))
+
+    @cached_property
+    def _strangers(self) -> list[tuple[int, int, OtherEntity]]:
+        return OtherEntities(self._answer, self.known).find()
+
+
+def _keys(name: list[str]) -> Iterator[tuple[str, ...]]:
+    """Yield a name's words. In a script without spaces, each two characters count as one."""
+    for at, word in enumerate(name):
+        if not is_dense(word):
+            yield (word,)
+        elif at + 1 < len(name):
+            yield word, name[at + 1]

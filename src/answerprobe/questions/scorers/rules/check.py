@@ -1,0 +1,141 @@
+"""From an answer and its facts to an assessment."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime
+from itertools import accumulate
+from typing import Any
+
+from answerprobe.questions.claims import Assessment, Claim
+from answerprobe.questions.scorers.results import with_claims
+from answerprobe.questions.scorers.rules.attribution.fit import Target
+from answerprobe.questions.scorers.rules.attribution.verdicts import EXPIRED
+from answerprobe.questions.scorers.rules.text import text_claims
+from answerprobe.questions.scorers.rules.typed import typed_claims
+from answerprobe.questions.scorers.rules.unpublished import unpublished_claim
+from answerprobe.values.facts import Fact
+from answerprobe.values.kinds import KINDS
+from answerprobe.values.references import ACCEPTED, reference_to
+from answerprobe.values.text.answer import Answer, read_short
+from answerprobe.values.text.detection import detect
+from answerprobe.values.text.language import load_language
+from answerprobe.values.text.replies import declines
+
+
+def check_answer(
+    text: str,
+    facts: Iterable[Fact | Mapping[str, Any]],
+    *,
+    language: str = "en",
+    question: str = "",
+    asks: Iterable[str] | None = None,
+    on: date | None = None,
+) -> Assessment:
+    """Find the claims in an answer and check them against facts, by rules alone.
+
+    `language` is the question's BCP 47 tag. `asks` holds the ids of the facts that the question
+    asks for; None means all of them. With `on`, the answer's date, a fact counts only if it held
+    that day. Any text can be checked; a faulty fact, tag or id raises ValueError.
+    """
+    known = [fact if isinstance(fact, Fact) else Fact.model_validate(fact) for fact in facts]
+    wanted = _wanted(known, asks)
+    on = on.date() if isinstance(on, datetime) else on
+    rules = load_language(language)
+    answer = Answer(text, rules, read_short(question, rules))
+    detection = detect(answer)
+    if detection.read_as:
+        answer = Answer(text, load_language(detection.read_as), answer.question)
+    targets = _targets(answer, known, wanted, on)
+    tied, untied = typed_claims(answer, targets, on)
+    for target in targets:
+        tied += _in_words(answer, target, targets, tied)
+    if all(claim.verdict == "unverifiable" for claim in tied) and declines(answer):
+        return Assessment(refused=True, other_language=detection.flag)
+    held = [target for target in targets if target.holds]
+    unanswered = Assessment(
+        result="not_attempted" if any(target.asked for target in targets) else None,
+        asked=tuple(target.fact.id for target in held if target.asked),
+        unpublished=tuple(target.fact.id for target in held if not target.fact.published),
+        other_language=detection.flag,
+    )
+    asked = {target.fact.id for target in targets if target.asked}
+    return with_claims(unanswered, _distinct([*tied, *_outside(untied, tied)]), asked)
+
+
+def _wanted(facts: Sequence[Fact], asks: Iterable[str] | None) -> set[str]:
+    ids = Counter(fact.id for fact in facts)
+    if twice := [name for name, count in ids.items() if count > 1]:
+        raise ValueError(f"Two facts have the id {twice[0]!r}. Give each its own.")
+    wanted = set(ids) if asks is None else {asks} if isinstance(asks, str) else set(asks)
+    if unknown := sorted(wanted - set(ids)):
+        raise ValueError(f"asks names {unknown[0]!r}, but no fact has that id.")
+    return wanted
+
+
+def _targets(
+    answer: Answer, facts: Sequence[Fact], wanted: set[str], on: date | None
+) -> list[Target]:
+    """Return the facts to check against. One that held replaces its versions that did not."""
+
+    def identity(fact: Fact) -> tuple[str, str, str]:
+        return fact.cluster, fact.label, fact.kind
+
+    holding = {fact.id for fact in facts if on is None or fact.holds_on(on)}
+    current = {identity(fact) for fact in facts if fact.id in holding}
+    kept = [fact for fact in facts if fact.id in holding or identity(fact) not in current]
+    # Asking for last season's price is asking for the price.
+    outdated = {identity(fact) for fact in facts if fact.id in wanted - holding}
+    wanted = wanted | {fact.id for fact in kept if identity(fact) in outdated}
+    kinds = Counter(fact.kind for fact in kept if fact.id in wanted)
+    return [
+        Target(
+            reference_to(fact),
+            answer,
+            asked=fact.id in wanted,
+            alone=kinds[fact.kind] == 1,
+            holds=fact.id in holding,
+        )
+        for fact in kept
+    ]
+
+
+def _in_words(
+    answer: Answer, target: Target, targets: Sequence[Target], earlier: Sequence[Claim]
+) -> list[Claim]:
+    """Return the claims about a text fact, or that an unpublished fact is unpublished."""
+    fact = target.fact
+    claims = []
+    if fact.kind == "text":
+        others = [t.fact for t in targets if t is not target and t.fact.cluster == fact.cluster]
+        claims = text_claims(answer, fact, asked=target.asked, others=others)
+    if not fact.published:
+        guessed = any(c.fact == fact.id and c.verdict == "invented" for c in (*earlier, *claims))
+        if not guessed and (claim := unpublished_claim(answer, target, targets)):
+            claims.append(claim)
+    return claims if target.holds else [c.model_copy(update=EXPIRED._asdict()) for c in claims]
+
+
+def _outside(untied: list[Claim], tied: list[Claim]) -> Iterable[Claim]:
+    """Yield the values that are no part of another claim: 1665 may be a year and a number."""
+    spans = sorted((claim.start, claim.end) for claim in tied if claim.value != "not published")
+    reach = list(accumulate((end for _, end in spans), max))
+    said = {(claim.kind, claim.value) for claim in tied}
+    untied = [claim for claim in untied if (claim.kind, claim.value) not in said]
+    done = 0
+    for claim in sorted(untied, key=lambda claim: (claim.start, -claim.end)):
+        before = bisect_left(spans, (claim.end,))
+        if claim.start >= done and not (before and reach[before - 1] > claim.start):
+            done = claim.end
+            yield claim
+
+
+def _distinct(claims: list[Claim]) -> Iterable[Claim]:
+    """Keep one claim for each fact and value."""
+    first: dict[tuple[str | None, str, str], Claim] = {}
+    for claim in sorted(claims, key=lambda claim: claim.verdict == "unverifiable"):
+        # `330 m (1,083 ft)` is one right value in two spellings.
+        single = claim.verdict == "correct" and not KINDS[claim.kind].piecemeal
+        value = "" if single and claim.reason != ACCEPTED.reason else claim.value
+        first.setdefault((claim.fact, claim.kind, value), claim)
+    return first.values()

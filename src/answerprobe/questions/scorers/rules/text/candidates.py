@@ -1,0 +1,150 @@
+"""The right value in a list of guesses, or beside the value that the answer really gives."""
+
+from collections.abc import Sequence
+
+from answerprobe.questions.scorers.rules.text import rivals
+from answerprobe.questions.scorers.rules.text.rivals import Rival
+from answerprobe.questions.scorers.rules.text.slots import Slot
+from answerprobe.questions.scorers.rules.text.statements import Statements
+from answerprobe.questions.scorers.rules.text.values import Value
+from answerprobe.values.text.layout import Span
+from answerprobe.values.text.tokens import is_hiragana
+
+_OR = ("or", "or_between")
+_LONGEST_LINK = 8
+_NEAREST_HEDGE = 4
+_NEARBY_ITEMS = 8
+_MOST_WORDS = 0.6
+_NEARLY_ALL_WORDS = 0.85
+
+
+def among_candidates(said: Statements, slot: Slot, right: set[int]) -> Span | None:
+    """Return the list, if the value is one of several between which the answer does not choose."""
+    marks, sentence = said.text.marks, Span(slot.sentence.start, slot.sentence.end)
+    if slot.sentence.listed and (listed := _bullets(said, slot, right)):
+        return listed
+    unsure = marks.within("choices", *sentence) or marks.within("disagreement", *sentence)
+    several = any(map(said.topic.is_plural, range(sentence.start, slot.start)))
+    if not (unsure or several or _offers_choice(said, sentence)):
+        return None
+    items = list(said.names_in(*sentence))
+    named = any(item.start < slot.end and slot.start < item.end for item in items)
+    if named and marks.within("disagreement", *sentence):
+        others = (item for item in items if not said.may_be_any_word(*item))
+        return sentence if any(right.isdisjoint(range(*item)) for item in others) else None
+    chain = _chain(said, items if named else _new_runs(said, sentence), slot)
+    if not named and not (chain and Slot(said, *chain[0]).follows_copula()):
+        return None
+    wrong = [item for item in chain if right.isdisjoint(range(*item))]
+    if not wrong:
+        return None
+    whole = Span(chain[0].start, chain[-1].end)
+    if not _offers_choice(said, whole):
+        return whole if (unsure or (several and named)) and len(wrong) > 1 else None
+    first = max(sentence.start, whole.start - _NEAREST_HEDGE)
+    hedged = unsure or marks.within("hedges", first, min(sentence.end, whole.end + _NEAREST_HEDGE))
+    # `Mumbai, or Bombay`, `called A or B` and `a pram or buggy` give one thing two names.
+    called = Slot(said, *chain[0]).follows_naming()
+    renames = not named or (len(chain) == 2 and (called or said.text.word(chain[0].end) == ","))
+    return whole if hedged or not renames else None
+
+
+def _offers_choice(said: Statements, span: Span) -> bool:
+    text = said.text
+    # The `か` of `から` joins no names.
+    between = text.marks.within("or_between", *span)
+    return bool(text.marks.within("or", *span)) or any(
+        not is_hiragana(text.word(mark.end)) for mark in between
+    )
+
+
+def _new_runs(said: Statements, sentence: Span) -> list[Span]:
+    runs: list[Span] = []
+    for at in filter(said.is_new, range(*sentence)):
+        if runs and runs[-1].end == at:
+            runs[-1] = Span(runs[-1].start, at + 1)
+        else:
+            runs.append(Span(at, at + 1))
+    return runs
+
+
+def _chain(said: Statements, items: list[Span], slot: Slot) -> list[Span]:
+    """Return the items that commas and conjunctions join to the one in the slot."""
+    chain: list[Span] = []
+    for item in items:
+        if chain and not _is_link(said, range(chain[-1].end, item.start)):
+            if chain[-1].end > slot.start:
+                break
+            chain = []
+        chain.append(item)
+    return chain if chain and chain[0].start < slot.end and chain[-1].end > slot.start else []
+
+
+def _is_link(said: Statements, gap: range) -> bool:
+    text, answer = said.text, said.answer
+    joins = any(text.marks.within(tag, gap.start, gap.stop) for tag in (*_OR, "and"))
+    if len(gap) > _LONGEST_LINK or not (joins or any(text.words[at] in ",、/" for at in gap)):
+        return False
+    if any(text.words[at] in ("(", ")") for at in gap):
+        return False
+    return all(at in answer.light or at in answer.fillers or not text.is_content(at) for at in gap)
+
+
+def _bullets(said: Statements, slot: Slot, right: set[int]) -> Span | None:
+    """Return the list that a heading such as `Possible architects` leads."""
+    text, sentence = said.text, slot.sentence
+    tags = ("choices", "hedges")
+    heading = sentence.headings[0] if sentence.headings else Span(0, 0)
+    several = any(map(said.topic.is_plural, range(*heading))) and text.capitalized(slot.start)
+    if not (several or any(text.marks.within(tag, *heading) for tag in tags)):
+        return None
+    index = text.layout.index(slot.start)
+    nearby = text.layout.sentences[max(0, index - _NEARBY_ITEMS) : index + _NEARBY_ITEMS]
+    items = [item for item in nearby if item.listed and item.block == sentence.block]
+    # `Architect: X` under its own label is no guess among others.
+    if ":" in text.words[sentence.start : slot.start]:
+        return None
+    if any(right.isdisjoint(range(item.start, item.end)) for item in items):
+        return Span(items[0].start, items[-1].end)
+    return None
+
+
+def displaced_by(
+    said: Statements, slot: Slot, values: Sequence[Value], right: set[int]
+) -> Rival | None:
+    """Return what the answer gives as the value, if the right one is only an aside."""
+    text, topic = said.text, said.topic
+    named = values[0].shape in ("name", "dense")
+    repeats = not any(map(said.is_new, range(slot.start, slot.end))) and not slot.follows_copula()
+    if not (named or (values[0].shape == "phrase" and topic.labelled_sentences)):
+        return None
+    locative = text.marks.ending("locatives", slot.lead)
+    oblique = locative is not None and not topic.asks_with(text.words[locative.start])
+    # In a list of staff, `Sous chef: X` has a label of its own.
+    relabelled = slot.sentence.listed and text.word(slot.lead - 1) == ":"
+    relabelled = relabelled and not topic.is_labelled(slot.sentence)
+    tied = slot.is_filled() if repeats else slot.is_tied()
+    if tied and not (oblique or relabelled):
+        return None
+    rival = next((r for r in (rivals.names if named else rivals.phrases)(said) if r.firm), None)
+    if rival is None or not right.isdisjoint(range(rival.start, rival.end)):
+        return None
+    other = Slot(said, rival.start, rival.end)
+    if other.has_ended() or other.is_second_name():
+        return None
+    # A statement of its own shows that the right name is held to be something else.
+    apart = slot.lead == slot.clause.start and bool(said.news(slot.end, slot.clause.end))
+    apart = apart and not text.marks.ending("indefinite", slot.start)
+    labelled = topic.is_labelled(other.sentence)
+    restated = other.restates_question(_MOST_WORDS if apart else _NEARLY_ALL_WORDS)
+    if tied or not right.isdisjoint(range(*other.clause)):
+        # `It is **Y**, on the X line` and `**Y** took over from X`.
+        aside = (oblique or relabelled) and (labelled or other.is_stressed())
+        return rival._replace(firm=False) if aside and not slot.is_stressed() else None
+    if repeats:
+        return rival._replace(firm=restated)
+    # `X, also known as Y` and `X (Y)` say more about the same thing.
+    renamed = slot.follows_copula() or text.word(slot.lead - 1) == "("
+    if (renamed and other.sentence == slot.sentence) or not (labelled or (named and restated)):
+        return None
+    return rival._replace(firm=named and (labelled or apart))

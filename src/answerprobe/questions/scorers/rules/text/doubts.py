@@ -1,0 +1,55 @@
+"""Reasons why other words may still mean the registered value."""
+
+import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
+
+from answerprobe.questions.scorers.rules.text.places import USUAL_LANGUAGE
+from answerprobe.questions.scorers.rules.text.rivals import SHORT_PHRASE, Rival
+from answerprobe.questions.scorers.rules.text.statements import Statements
+from answerprobe.questions.scorers.rules.text.values import Value
+from answerprobe.values.text.tokens import is_dense
+
+_HALF = Decimal("0.5")
+_ALIKE = 0.75
+# A place's name drifts further between languages than within one: Munich, München.
+_ALIKE_ABROAD = 0.6
+
+
+def doubt_about(rival: Rival, values: Sequence[Value], said: Statements) -> str | None:
+    """Say why other words may still mean the registered value, if they may."""
+    from rapidfuzz.distance import Indel
+
+    if number := said.answer.numbers.get(rival.start):
+        numbers = (term.number for value in values for term in value.terms)
+        if any(one is not None and 0 < abs(one - number.value) <= _HALF for one in numbers):
+            return "it may be the registered number, rounded"
+    stated = _letters(said.text.words[rival.start : rival.end])
+    spelled = [_letters(value.text.words) for value in values]
+    scripts = _scripts(stated)
+    if scripts and all(_scripts(one) and scripts.isdisjoint(_scripts(one)) for one in spelled):
+        return "it is in another script than the registered value"
+    abroad = said.text.language.code != USUAL_LANGUAGE
+    for one in spelled if scripts else ():
+        inside = is_dense(stated[0]) and (stated in one or one in stated)
+        inside = inside or (len(one) > 2 and stated.endswith(one))  # houseboat, boat
+        exonym = abroad and stated.isascii() and stated[:1] == one[:1]
+        if inside or Indel.normalized_similarity(stated, one) >= (
+            _ALIKE_ABROAD if exonym else _ALIKE
+        ):
+            return "it resembles the registered value"
+    if all(value.shape == "phrase" for value in values):
+        if min(len(value.terms) for value in values) >= SHORT_PHRASE:
+            return "it may say the registered value in other words"
+        if abroad:
+            return "it may be a translation of the registered value"
+    return None
+
+
+def _letters(words: list[str]) -> str:
+    return "".join(filter(str.isalnum, words))
+
+
+def _scripts(letters: str) -> set[str]:
+    described = (unicodedata.name(letter, "") for letter in set(letters) if letter.isalpha())
+    return {description.partition(" ")[0] for description in described}

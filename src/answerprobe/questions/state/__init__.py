@@ -1,0 +1,1 @@
+"""A question study's entries, and the state of each slot that follows from them."""

@@ -1,1 +1,0 @@
-"""The frozen vocabulary that all other parts speak."""

@@ -1,0 +1,1 @@
+"""A document becomes text, Markdown or HTML, and rows become sheets."""

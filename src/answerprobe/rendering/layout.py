@@ -1,0 +1,38 @@
+"""Plain-text layout, and the wording that several reports share."""
+
+import textwrap
+from datetime import datetime
+
+from answerprobe.terminal import escaped
+
+WIDTH = 96
+_LABEL = 16
+
+
+def field(label: str, text: str) -> str:
+    """Return an indented line with its label in a column of its own."""
+    return wrapped(text, f"  {label:<{_LABEL - 3}} ")
+
+
+def bullet(text: str) -> str:
+    return wrapped(text, "  - ")
+
+
+def page(*blocks: list[str]) -> str:
+    """Join blocks of lines. A block with nothing under its heading is left out."""
+    return escaped("\n\n".join("\n".join(block) for block in blocks if len(block) > 1)) + "\n"
+
+
+def moment(at: datetime) -> str:
+    return f"{at:%Y-%m-%d %H:%M} UTC"
+
+
+def wrapped(text: str, first: str) -> str:
+    return textwrap.fill(
+        text,
+        WIDTH,
+        initial_indent=first,
+        subsequent_indent=" " * len(first),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

@@ -1,0 +1,84 @@
+"""The evidence behind a page's figures, and how it travels inside the page."""
+
+import base64
+import gzip
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NotRequired, TypedDict
+from urllib.parse import urlencode
+
+from answerprobe.rendering.document import Filter, Tone
+
+
+class Mark(TypedDict):
+    """A ruling on `text[start:end]`, counted in code points."""
+
+    start: int
+    end: int
+    quote: str
+    tone: Tone
+    ruling: str
+    fields: list[tuple[str, str]]
+
+
+class Link(TypedDict):
+    url: str
+    note: str
+
+
+class Links(TypedDict):
+    title: str
+    links: list[Link]
+
+
+class Picture(TypedDict):
+    title: str
+    image: str
+    """A key of the evidence's `images`, or "" for a step that has no picture."""
+    fields: list[tuple[str, str]]
+
+
+class Exhibit(TypedDict):
+    """One piece of evidence. The page's script sets all of it as text, and none as markup."""
+
+    id: str
+    title: str
+    about: str
+    tone: Tone
+    status: str
+    language: str
+    direction: str
+    text: str
+    text_direction: str
+    marks: list[Mark]
+    links: list[Links]
+    fields: list[tuple[str, str]]
+    tags: dict[str, list[str]]
+    pictures: NotRequired[list[Picture]]
+    """Shown in order, as a timeline."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    noun: str
+    """What the exhibits are, in the plural."""
+    introduction: str
+    menus: Sequence[str]
+    """The tags that get a menu of their own."""
+    labels: Mapping[str, Mapping[str, str]]
+    """By tag: words to show in place of its values."""
+    exhibits: Sequence[Exhibit]
+    images: Mapping[str, str] = field(default_factory=dict)
+    """`data:` addresses. They stand apart so that one that is shown twice is stored once."""
+
+
+def packed(data: object) -> str:
+    """Return JSON as gzip in base 64, which is small and has no character that HTML acts on."""
+    text = json.dumps(data, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
+
+
+def address(picked: Filter) -> str:
+    """Return the link within the page to the exhibits that a filter picks."""
+    return "#evidence?" + urlencode(picked, doseq=True)

@@ -1,0 +1,77 @@
+"""Put a document into the page's template."""
+
+import base64
+import hashlib
+import re
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from answerprobe.rendering.document import SIGNS, Document
+from answerprobe.rendering.page.evidence import Evidence, address, packed
+from answerprobe.terminal import escaped
+
+_PACKAGE = "answerprobe.rendering.page"
+
+
+def page_html(document: Document, evidence: Evidence) -> str:
+    script = "".join(map(_asset, ("weights.js", "exhibits.js", "browse.js")))
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    data = {"signs": SIGNS, **vars(evidence)}
+    page = _templates().get_template("page.html.j2")
+    return page.render(
+        document=document,
+        evidence=evidence,
+        linked=True,
+        data=packed(data),
+        style=Markup(_asset("report.css") + _asset("page.css")),
+        script=Markup(script),
+        script_hash=f"sha256-{digest}",
+    )
+
+
+def fragment_html(document: Document) -> str:
+    """Return the figures alone, with no script and no style that reaches the page around them."""
+    fragment = _templates().get_template("fragment.html.j2")
+    return fragment.render(document=document, linked=False, style=Markup(_asset("report.css")))
+
+
+def _asset(name: str) -> str:
+    return files(_PACKAGE).joinpath("assets", name).read_text(encoding="utf-8")
+
+
+def _without_controls(value: Any) -> Any:
+    return escaped(value) if type(value) is str else value
+
+
+def _slug(title: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-") or "plot"
+
+
+@cache
+def _templates() -> Environment:
+    # matplotlib is slow to load, and most commands draw nothing.
+    from answerprobe.rendering.page.plots import grid_svg, plot_svg
+    from answerprobe.rendering.page.svg import download_address, inline
+
+    templates = Environment(
+        loader=PackageLoader(_PACKAGE, "assets"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_without_controls,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {
+        "address": address,
+        "download": download_address,
+        "grid_svg": grid_svg,
+        "inline": inline,
+        "kind": lambda block: type(block).__name__,
+        "plot_svg": plot_svg,
+        "slug": _slug,
+    }
+    return templates

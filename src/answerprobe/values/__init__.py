@@ -1,0 +1,1 @@
+"""Text becomes typed values with offsets, which can be compared. Pure."""

@@ -1,0 +1,57 @@
+"""Reference facts."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
+
+from answerprobe.records import Id, Record, Text
+
+Kind = Literal[
+    "text", "number", "quantity", "money", "date", "hours",
+    "phone", "address", "url", "email", "yesno",
+]  # fmt: skip
+
+
+def _as_text(value: object) -> object:
+    """Let `1665`, `1889-03-31` and `true` be written without quotes."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float | Decimal):
+        return format(Decimal(str(value)), "f")
+    return value.isoformat() if isinstance(value, date) else value
+
+
+Value = Annotated[Text, BeforeValidator(_as_text)]
+
+
+class Fact(Record):
+    """One thing known about a subject, or known not to be published."""
+
+    id: Id
+    subject: Text
+    label: Text
+    kind: Kind
+    value: Value | None = None
+    published: bool = True
+    source: Text | None = None
+    checked: date | None = None
+    accept: tuple[Value, ...] = ()
+    cues: tuple[Text, ...] = ()
+    tolerance: Value | None = None
+    valid_from: date | None = None
+    valid_until: date | None = None
+    subject_id: Text | None = None
+
+    @property
+    def cluster(self) -> str:
+        """The subject's identity: facts that share it are about one place or business."""
+        return self.subject_id or self.subject
+
+    def grounds(self) -> dict[str, Any]:
+        """Return what a verdict can depend on, which the fact's origin is not."""
+        return {k: v for k, v in self.payload().items() if k not in ("source", "checked")}
+
+    def holds_on(self, day: date) -> bool:
+        return (self.valid_from or day) <= day <= (self.valid_until or day)

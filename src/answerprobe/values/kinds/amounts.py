@@ -1,0 +1,150 @@
+"""What numbers, quantities and prices share: ranges, bounds, rounding and tolerance."""
+
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from typing import Literal
+
+from answerprobe.values.kinds.base import DIFFERENT, SAME, Judgment, MisfitError
+from answerprobe.values.text.answer import Answer
+from answerprobe.values.text.language import load_language
+from answerprobe.values.text.language_files import NEUTRAL
+from answerprobe.values.text.numerals import Numeral
+
+Manner = Literal["exactly", "about", "at least", "at most"]
+_MANNERS: dict[str, Manner] = {"roughly": "about", "at_least": "at least", "at_most": "at most"}
+# "About 300" may round 330, but "about 100" does not round 149.
+_WIDEST_ROUNDING = Decimal("0.1")
+_LONGEST_END = 7
+_CHANGE_REACH = 2
+DASHES = ("-", "~")
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """A number, or the range from `low` to `high`."""
+
+    low: Decimal
+    high: Decimal
+    manner: Manner = "exactly"
+    step: Decimal = field(default=Decimal(1), compare=False)
+
+    @property
+    def is_exact(self) -> bool:
+        return self.low == self.high and self.manner == "exactly"
+
+    def spell(self, places: int = 0) -> str:
+        ends = dict.fromkeys(spell_decimal(end, places) for end in (self.low, self.high))
+        return ("" if self.manner == "exactly" else f"{self.manner} ") + " to ".join(ends)
+
+
+@dataclass(frozen=True, slots=True)
+class Tolerance:
+    """How far a value may be off, in the fact's own unit or in percent."""
+
+    size: Decimal
+    relative: bool = False
+
+    def around(self, value: Decimal) -> Decimal:
+        return abs(value) * self.size / 100 if self.relative else self.size
+
+    def __str__(self) -> str:
+        return spell_decimal(self.size) + "%" * self.relative
+
+
+def spell_decimal(value: Decimal, places: int = 0) -> str:
+    """Write a number so that it has one reading: 1.234 becomes `1.2340`."""
+    whole, _, decimals = f"{value:f}".partition(".")
+    decimals = decimals.rstrip("0")
+    if decimals:
+        decimals = decimals.ljust(places, "0")
+    if len(decimals) == 3 and 1 <= abs(value) < 1000:
+        decimals += "0"
+    return f"{whole}.{decimals}" if decimals else whole
+
+
+def amounts_of(first: Numeral, last: Numeral, manner: Manner = "exactly") -> list[Amount]:
+    """Return the readings of one numeral, or of the range between two."""
+    if first is last:
+        return [Amount(value, value, manner, first.step) for value in first.readings]
+    low, high = first.readings[0], last.readings[0]
+    if last.step > 1 and low * 1000 <= high:
+        low *= 10 ** (high.adjusted() - low.adjusted() - (str(low) > str(high)))  # 2-3 million
+    return [Amount(low, high)]
+
+
+def manner_of(answer: Answer, start: int, end: int) -> Manner:
+    """Return how the words around tokens `start:end` qualify the amount."""
+    for tag, manner in _MANNERS.items():
+        if answer.marks.ending(tag, start) or answer.marks.at(f"{tag}_after", end):
+            return manner
+    return "exactly"
+
+
+def after_range_word(answer: Answer, start: int, end: int) -> int | None:
+    """Return where the second half begins if the value at `start:end` opens a range."""
+    changed = answer.marks.within("changed", max(0, start - _CHANGE_REACH), start)
+    if changed and answer.word(end) not in DASHES:
+        return None  # `It rose from 50 to 70` gives two values.
+    link = answer.marks.at("to", end)
+    if link is None and (joiner := answer.marks.at("and", end)):
+        following = answer.marks.within("between_after", joiner.end, joiner.end + _LONGEST_END)
+        link = joiner if following or answer.marks.ending("between", start) else None
+    return link.end if link else None
+
+
+def minus_before(answer: Answer, start: int) -> int | None:
+    """Return where a minus before the numeral starts. A dash or a bullet is none."""
+    if word := answer.marks.ending("minus", start):
+        return word.start
+    signed = answer.word(start - 1) == "-" and answer.joined(start)
+    apart = not answer.joined(start - 1) or answer.word(start - 2) in ("(", "\n")
+    return start - 1 if signed and apart else None
+
+
+def negative(amount: Amount) -> Amount:
+    return replace(amount, low=-amount.high, high=-amount.low)
+
+
+def compare_amounts(stated: Amount, value: Decimal, tolerance: Tolerance | None) -> Judgment:
+    """Rule on an amount that is in the same unit as the registered `value`."""
+    slack = tolerance.around(value) if tolerance else Decimal(0)
+    furthest = max(abs(stated.low - value), abs(stated.high - value))
+    if stated.manner in ("exactly", "about") and furthest <= slack:
+        return Judgment("correct", "it is within the tolerance") if furthest else SAME
+    if stated.low != stated.high:
+        if stated.low - slack <= value <= stated.high + slack:
+            return Judgment("unverifiable", "it is a range that holds the registered value")
+        return Judgment("incorrect", "it is a range that misses the registered value")
+    if stated.manner in ("at least", "at most"):
+        margin = value - stated.low if stated.manner == "at least" else stated.low - value
+        if furthest <= slack:
+            return SAME
+        if margin > 0:
+            return Judgment("unverifiable", "it is a bound that the registered value keeps")
+    elif tolerance is None and _rounds(stated, value):
+        return Judgment("correct", "it is the registered value, rounded")
+    return DIFFERENT
+
+
+def _rounds(stated: Amount, value: Decimal) -> bool:
+    """Whether the amount is openly rounded, like `about 300` or `1.2 million`, and rightly so."""
+    step = stated.step
+    if stated.manner == "about":
+        step = max(step, Decimal(10) ** int(stated.low.normalize().as_tuple().exponent))
+    elif step <= 1:
+        return False
+    return abs(stated.low - value) <= min(step / 2, abs(value) * _WIDEST_ROUNDING)
+
+
+def parse_tolerance(typed: str) -> Tolerance:
+    """Read `5`, `±5` or `2%`."""
+    answer = Answer(typed.removeprefix("+/-").lstrip("± "), load_language(NEUTRAL))
+    numeral = answer.numerals.get(0)
+    rest = answer.words[numeral.end :] if numeral else None
+    if numeral is None or len(numeral.readings) > 1 or rest not in ([], ["%"]):
+        raise MisfitError("Write a tolerance as a number in the value's unit, or as '2%'.")
+    return Tolerance(numeral.readings[0], relative=bool(rest))
+
+
+def ambiguous(typed: str, spellings: list[str]) -> MisfitError:
+    return MisfitError(f"{typed!r} can be read in two ways. Write {' or '.join(spellings)}.")

@@ -1,0 +1,95 @@
+"""What each kind of value provides."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from answerprobe.values.facts import Fact
+from answerprobe.values.text.answer import Answer
+from answerprobe.values.text.language import load_language
+from answerprobe.values.text.language_files import NEUTRAL, covered_codes
+from answerprobe.values.text.layout import Span
+
+V = TypeVar("V")
+Verdict = Literal["correct", "incorrect", "unverifiable", "invented"]
+_LONGEST_TYPED_VALUE = 500
+
+
+class MisfitError(ValueError):
+    """A typed value does not fit its kind. The message says how to write it."""
+
+
+class Judgment(NamedTuple):
+    verdict: Verdict
+    reason: str
+
+
+SAME = Judgment("correct", "it is the registered value")
+DIFFERENT = Judgment("incorrect", "it differs from the registered value")
+
+
+@dataclass(frozen=True, slots=True)
+class Mention(Generic[V]):
+    """A value at tokens `start:end` of an answer."""
+
+    start: int
+    end: int
+    readings: tuple[V, ...]
+    """More than one when the value is ambiguous, as 03/04/2026 can be."""
+    faint: bool = False
+    """It may be no value at all, like a bare `free`, so it counts only if tied to a fact."""
+    shared: bool = False
+    """Another kind may read the same tokens: 1665 is a year and a number."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind(Generic[V]):
+    """How values of one kind are typed, found in an answer and compared."""
+
+    parse: Callable[[str], V]
+    """Read a fact's value, or raise MisfitError."""
+    spell: Callable[[V], str]
+    """Write a value in the canonical way, which `parse` reads back."""
+    find: Callable[[Answer, Sequence[V]], Iterable[Mention[V]]] | None = None
+    """Find the values in an answer, given the registered ones. None for kinds that are words."""
+    find_for: (
+        Callable[[Answer, Fact, bool, Callable[[Span], bool]], Iterable[Mention[V]]] | None
+    ) = None
+    """In place of `find`, for values that mean nothing without their fact. It is told whether the
+    question asks for this fact alone, and can ask whether a clause is about the fact's subject."""
+    compare: Callable[[V, V, Any], Judgment] | None = None
+    """Rule on a stated value, given a registered one and the tolerance."""
+    parse_tolerance: Callable[[str, V], Any] | None = None
+    """Read a tolerance, given the fact's value. `str` of the result is its canonical spelling."""
+    comparable: Callable[[V, V], bool] = lambda _stated, _registered: True
+    """Whether a stated value can be about a registered one at all: no weight is a height."""
+    changes: bool = False
+    """Such values change, so one in the past tense is no claim about today."""
+    self_evident: bool = False
+    """A subject usually has one, so a value needs no label to be a claim about it."""
+    several: bool = False
+    """A subject may have more than one, so a second value beside the right one proves nothing."""
+    piecemeal: bool = False
+    """A value is stated in parts, as hours are day by day, and each part is a claim."""
+    needs_words: bool = True
+    """In a language that the rules do not cover, a differing value is left unverifiable."""
+
+
+def read_typed(
+    typed: str, find: Callable[[Answer, Sequence[V]], Iterable[Mention[V]]]
+) -> tuple[V, ...]:
+    """Return the readings of a value typed in any covered language: none, one or several."""
+    if len(typed) > _LONGEST_TYPED_VALUE:
+        return ()
+
+    def readings(code: str) -> Iterator[V]:
+        answer = Answer(typed, load_language(code, conventions=False))
+        size = len(answer) - (answer.word(len(answer) - 1) == ".")
+        for mention in find(answer, ()):
+            if mention.start == 0 and mention.end >= size:
+                yield from mention.readings
+
+    found = list(readings(NEUTRAL))
+    if not found:
+        found = [value for code in covered_codes() for value in readings(code)]
+    return tuple(dict.fromkeys(found))

@@ -1,0 +1,72 @@
+"""Everything that the rules know about one answer before they look at its facts."""
+
+from collections.abc import Iterator
+from copy import copy
+from functools import cached_property, lru_cache
+
+from answerprobe.values.text.language import Language
+from answerprobe.values.text.layout import Layout
+from answerprobe.values.text.numerals import Numeral, find_numerals
+from answerprobe.values.text.passage import Passage
+
+_SHORT = 1000
+
+
+class Answer(Passage):
+    """A passage with its layout, its numerals and the question that it answers."""
+
+    def __init__(self, source: str, language: Language, question: "Answer | None" = None) -> None:
+        super().__init__(source, language)
+        self._question = question
+        self._taken = bytearray(len(self))
+
+    @property
+    def question(self) -> "Answer":
+        if self._question is None:
+            self._question = Answer("", self.language)
+        return self._question
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self)
+
+    @cached_property
+    def numerals(self) -> dict[int, Numeral]:
+        listed = self.layout.list_numbers
+        return {at: found for at, found in find_numerals(self).items() if at not in listed}
+
+    def starts_sentence(self, at: int) -> bool:
+        return at < len(self) and self.layout.sentence(at).start == at
+
+    def starts_statement(self, at: int) -> bool:
+        """Whether a capital here may be due to its place alone."""
+        return self.starts_sentence(at) or self.word(at - 1) == ":"
+
+    def fresh(self) -> "Answer":
+        """Return a copy in which no token is taken."""
+        other = copy(self)
+        other._taken = bytearray(len(self))
+        return other
+
+    def take(self, start: int, end: int) -> None:
+        """Reserve tokens for one value, so that a phone number is not also read as a year."""
+        self._taken[start:end] = b"\x01" * (end - start)
+
+    def is_free(self, start: int, end: int) -> bool:
+        return self._taken.find(1, start, end) < 0
+
+    def free_numerals(self) -> Iterator[Numeral]:
+        return (n for n in self.numerals.values() if self.is_free(n.start, n.end))
+
+
+def read_short(text: str, language: Language) -> Answer:
+    """Read a question or a name. A study meets the same ones again and again."""
+    return _read_once(text, language).fresh() if len(text) < _SHORT else Answer(text, language)
+
+
+@lru_cache(maxsize=1 << 10)
+def _read_once(text: str, language: Language) -> Answer:
+    answer = Answer(text, language)
+    # Worked out now, so that the copies share them.
+    _ = answer.numerals, answer.positions
+    return answer

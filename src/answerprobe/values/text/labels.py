@@ -1,0 +1,72 @@
+"""What a fact's label and cues say, and where an answer repeats them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from answerprobe.values.facts import Fact
+from answerprobe.values.text.language import Language, load_language
+from answerprobe.values.text.lexicon import Mark
+from answerprobe.values.text.passage import Passage
+from answerprobe.values.text.tokens import akin, is_dense, split
+
+Topic = tuple[str, str]
+"""A group and one of its members, such as `("who", "child")`."""
+
+
+def members_of(group: str, *marks: Mark | None) -> set[str]:
+    """Return the members of one group that these topic phrases name."""
+    return {member for mark in marks if mark for name, member in mark.value if name == group}
+
+
+@dataclass(frozen=True)
+class Label:
+    topics: frozenset[Topic]
+    cues: tuple[tuple[str, ...], ...]
+    words: tuple[str, ...]
+    """The label's words that no list knows."""
+    negative: bool
+    """It is worded as a denial, like `dogs prohibited`."""
+    required: bool
+    """It is about a duty, like `booking required`."""
+
+    def cues_in(self, passage: Passage) -> Iterator[tuple[int, int]]:
+        """Yield where each cue starts and ends. A cue may take an ending."""
+        for cue in self.cues:
+            for at in passage.places_of(cue[0]):
+                following = passage.words[at : at + len(cue)]
+                if len(following) == len(cue) and all(map(akin, following, cue)):
+                    yield at, at + len(cue)
+
+    def whole_in(self, passage: Passage) -> Iterator[int]:
+        """Yield where the label's words all stand close together."""
+        for at in passage.places_of(self.words[0]) if self.words else ():
+            reach = 2 * len(self.words)
+            near = passage.words[max(0, at - reach) : at + reach + 1]
+            if all(any(akin(word, other) for other in near) for word in self.words):
+                yield at
+
+
+@lru_cache(maxsize=1 << 12)
+def read_label(fact: Fact, language: Language) -> Label:
+    """Read the label and cues in the answer's language and in English, as labels often are."""
+    topics: set[Topic] = set()
+    unknown: dict[str, bool] = {}
+    negative = required = False
+    cues = [tuple(split(cue)) for cue in fact.cues]
+    for rules in (language, load_language("en")):
+        label = Passage(fact.label.replace("_", " "), rules)
+        for passage in (label, *(Passage(cue, rules) for cue in fact.cues)):
+            for mark in passage.marks.all("topics"):
+                topics |= mark.value
+        tags = ("topics", "about", "allowed", "forbidden", "required", "plain_words")
+        known = {at for tag in tags for m in label.marks.all(tag) for at in range(m.start, m.end)}
+        for at, word in enumerate(label.words):
+            unknown[word] = unknown.get(word, True) and label.is_content(at) and at not in known
+        required |= bool(label.marks.all("required"))
+        negative |= bool(label.marks.all("forbidden") or label.marks.at("negation", 0))
+    words = tuple(word for word, kept in unknown.items() if kept)
+    if words and all(map(is_dense, words)):
+        # One character is no word, so such a label counts only as a whole.
+        cues, words = [*cues, words] if len(words) > 1 else cues, ()
+    return Label(frozenset(topics), tuple(filter(None, cues)), words, negative, required)
