@@ -8,8 +8,8 @@ from answerprobe.errors import AnswerprobeError, ArchiveError, InputError, PlanC
 if TYPE_CHECKING:
     from answerprobe.calling.settings import Assistant
     from answerprobe.questions.findings.answers import Answer
-    from answerprobe.questions.findings.model import Findings
     from answerprobe.questions.plan.questionsets import Question, QuestionSet
+    from answerprobe.questions.report.notebook import Findings
     from answerprobe.questions.scorers.rules.check import check_answer
     from answerprobe.questions.study import Study
     from answerprobe.values.facts import Fact
@@ -33,7 +33,7 @@ _HOMES = {
     "Answer": "questions.findings.answers",
     "Assistant": "calling.settings",
     "Fact": "values.facts",
-    "Findings": "questions.findings.model",
+    "Findings": "questions.report.notebook",
     "Question": "questions.plan.questionsets",
     "QuestionSet": "questions.plan.questionsets",
     "Study": "questions.study",

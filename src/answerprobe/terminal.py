@@ -1,6 +1,10 @@
-"""Keep other people's text from acting on a terminal."""
+"""Words for a terminal, on which other people's text must not act."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+import click
 
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 """Escape codes, line separators, direction overrides, and halves of characters."""
@@ -17,4 +21,15 @@ def one_line(text: str, width: int) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def at_most(limit: int, lines: Sequence[str]) -> list[str]:
+    if len(lines) <= limit:
+        return list(lines)
+    return [*lines[:limit], f"and {len(lines) - limit:,} more"]
+
+
+def say(message: str) -> None:
+    with suppress(BrokenPipeError):
+        click.echo(escaped(message), err=True)

@@ -3,7 +3,6 @@ import tomllib
 from datetime import UTC, datetime
 
 import pytest
-from support.archives import payloads
 from support.provider import Provider, chat
 from support.studies import (
     APP,
@@ -23,8 +22,7 @@ from support.studies import (
     write_rows,
 )
 
-from answerprobe import Study, providers
-from answerprobe.questions.scorers import rules as claims
+from answerprobe import Study
 
 
 def asked(study, figures="assistants"):
@@ -154,27 +152,6 @@ def test_a_judge_can_be_added_and_withdrawn(study, provider):
 
     assert (asked(study), report(study)["judge"]) == ((3, 3), None)
     command("verify", study)
-
-
-@pytest.mark.parametrize("module", [claims, providers], ids=["claims", "reading"])
-def test_newer_rules_change_no_figure_until_an_amendment_scores_all_again(
-    study, provider, monkeypatch, module
-):
-    before = report(study)
-    monkeypatch.setattr(module, "VERSION", "2")
-
-    assert report(study) == before
-    assert "another version of the rules" in words(command("verify", study))
-    assert "never mixes versions" in command("run", study, status=2).stderr
-    assert 'rules = "current"' in amend(study, status=2, repeats=2).stderr
-    assert "to redo for 3 answers" in words(amend_from_edits(study))
-    command("run", study)
-
-    assert "2" in report(study)["rules"].values()
-    assert (asked(study), asked(study, "as_registered")) == ((3, 3), (3, 3))
-    assert len(payloads(archive_of(study), "verdicts")) == 6
-    assert len(provider.requests) == 3
-    assert "3 sets of verdicts derived again" in words(command("verify", study))
 
 
 def test_edits_after_an_amendment_by_file_do_not_undo_it(study):

@@ -48,15 +48,20 @@ def test_a_deleted_file_is_restored_and_an_edited_one_is_left_alone(study, dated
     assert dated.read_bytes() == original
 
 
-def test_a_crash_between_the_archive_and_the_file_loses_nothing(study):
-    obstacle = study.with_name("amendments")
-    obstacle.write_text("a file where the folder must go")
+def test_an_amendment_whose_file_cannot_be_written_is_not_recorded(study):
+    study.with_name("amendments").write_text("a file where the folder must go")
+
     amend(study, status=2, repeats=2)
-    assert len(report(study)["amendments"]) == 1
-    obstacle.unlink()
+
+    assert report(study)["amendments"] == []
+
+
+def test_a_crash_between_the_archive_and_the_file_loses_nothing(study, dated):
+    content = dated.read_bytes()
+    dated.rename(dated.with_suffix(".partial"))
 
     assert "an interrupted amendment" in command("run", study).stderr
 
     assert outcomes(study) == {"observed": 6}
-    assert len(list(obstacle.glob("s/*.toml"))) == 1
+    assert [path.read_bytes() for path in dated.parent.iterdir()] == [content]
     command("verify", study)

@@ -9,6 +9,8 @@ from support.archives import forge, query, standalone_check, unguarded
 from support.provider import RIGHT, WRONG, Provider, chat
 from support.studies import KEY, archive_of, assistant, command, report, table, tickets
 
+from answerprobe import Study
+
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
@@ -31,10 +33,9 @@ def test_a_finished_command_leaves_one_file(finished):
 
 
 def test_verify_says_which_levels_it_checked(archive):
-    said = " ".join(command("verify", archive, "--seal", report(archive)["seal"]).stdout.split())
+    done = Study.open(archive).verify(report(archive)["seal"])
 
-    assert "1 archived set added up again" in said
-    assert "3 attempts read again from the raw bytes; 3 sets of verdicts derived again" in said
+    assert (done.readings, done.verdicts, done.findings, done.unchecked) == (3, 3, 1, [])
 
 
 def test_hashes_follow_the_published_format(archive):

@@ -43,7 +43,8 @@ def packed_in(data):
         with closing(sqlite3.connect(":memory:")) as archive:
             archive.deserialize(data)
             yield from (
-                zlib.decompress(row[0]) for row in archive.execute("SELECT data FROM blobs")
+                zlib.decompress(row[0])
+                for row in archive.execute("SELECT data FROM blobs WHERE data IS NOT NULL")
             )
             yield from (
                 r[0].encode() for r in archive.execute("SELECT payload FROM entries") if r[0]

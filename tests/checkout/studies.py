@@ -7,13 +7,11 @@ from datetime import UTC, datetime
 import tomli_w
 from support.studies import ROOT
 
-from answerprobe.archive import Draft
+from answerprobe.lifecycle.study import OpenStudy
 from answerprobe.shopping import Checkout
 from answerprobe.shopping.checkout.method import METHOD
 from answerprobe.shopping.checkout.records import Run, Sitting, Start
 from answerprobe.shopping.checkout.scoring.outcome import result_of
-from answerprobe.shopping.keeping import writing
-from answerprobe.shopping.setup import read_setup
 
 SHOP = "http://127.0.0.1:1"
 BASELINE = {"id": "baseline", "kind": "baseline"}
@@ -89,19 +87,17 @@ def crossing(path, blocked=None, **keys):
 
 def make_up(path, *, new_round=False, **records):
     """Archive made-up records, listed by agent, of the first task. Return the findings."""
-    setup = read_setup(path, "checkout", METHOD.books.model, METHOD.settings)
-    with writing(METHOD, setup) as books:
-        round, now = max(1, len(books.rounds) + new_round), datetime.now(UTC)
+    with OpenStudy.load(METHOD, path).writing() as state:
+        round, now = max(1, len(state.rounds) + new_round), datetime.now(UTC)
         sitting = Sitting(round=round, browser="0", shop=SHOP, settings={"demo_defects": []})
-        books.append([Draft("sitting", sitting.payload())])
+        state.append([sitting.draft()])
         for agent, own in records.items():
-            contract = next(each for each in books.plan.contracts() if each.agent.id == agent)
+            contract = next(each for each in state.plan.contracts() if each.agent.id == agent)
             for repeat, record in enumerate(own, 1):
                 start = Start(round=round, task=contract.task.id, agent=agent, repeat=repeat)
                 about = dict.fromkeys(("persona", "prompt", "fixture_version", "browser"), "-")
                 about |= {"fixture": contract.fixture.id, "profile": contract.agent}
                 about |= {"started_at": now, "ended_at": now, "phases": {"acting": 2000}}
                 run = Run(**start.payload(), **about | record)
-                entries = {"start": start, "run": run, "result": result_of(contract, run)}
-                books.append([Draft(kind, each.payload()) for kind, each in entries.items()])
+                state.append([start.draft(), run.draft(), result_of(contract, run).draft()])
     return Checkout.load(path).findings()

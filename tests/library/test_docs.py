@@ -12,9 +12,9 @@ from support.studies import KEY, ROOT, command, edit, process, report
 
 from answerprobe.cli import main
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 # The tests of each shopping method run the examples on its own pages.
-QUESTION_PAGES = [p for p in PAGES[2:] if not p.name.startswith(("audit", "cart", "checkout"))]
+QUESTION_PAGES = [p for p in PAGES[3:] if not p.name.startswith(("audit", "cart", "checkout"))]
 
 
 def blocks(page, language):

@@ -88,7 +88,7 @@ def test_registration_keeps_the_files_and_the_rule_versions(tmp_path):
     assert {file["path"] for file in registration["files"]} == {
         p.name for p in tmp_path.glob("*.toml")
     }
-    assert set(registration["rules"]) == {"reading", "claims"}
+    assert set(registration["rules"]) == {"reading", "claims", "languages"}
 
 
 def test_a_slot_id_follows_the_wording_and_the_conditions_alone(tmp_path):

@@ -1,9 +1,7 @@
 from datetime import UTC, date, datetime
 
 import pytest
-from support.studies import APP, command, edit, fact, question, write_study
-
-from answerprobe.questions.plan.files import setup_from_file
+from support.studies import APP, command, edit, fact, question, setup_of, write_study
 
 CHECKED = {"checked": datetime.now(UTC).date()}
 
@@ -105,9 +103,9 @@ def test_a_sample_with_another_result_fails_the_check_and_shows_what_was_read(tm
 
 
 def test_samples_are_no_part_of_the_plan(tmp_path):
-    plain = setup_from_file(written(tmp_path) / "s.toml").plan
+    plain = setup_of(written(tmp_path) / "s.toml").plan
 
-    assert setup_from_file(written(tmp_path, {"sample_correct": "€14.50"}) / "s.toml").plan == plain
+    assert setup_of(written(tmp_path, {"sample_correct": "€14.50"}) / "s.toml").plan == plain
 
 
 def test_a_set_whose_facts_are_not_found_says_that_they_are_unchecked(tmp_path):

@@ -3,9 +3,7 @@ from pathlib import Path
 
 import pytest
 import tomli_w
-from support.studies import APP, ROOT, command
-
-from answerprobe.questions.plan.files import setup_from_file
+from support.studies import APP, ROOT, command, setup_of
 
 SHIPPED = sorted((ROOT / "questionsets").glob("*.toml"))
 LANGUAGE_SAMPLES = sorted((Path(__file__).parent / "languages").glob("*.toml"))
@@ -34,7 +32,7 @@ def test_the_list_shows_every_set_with_its_references():
 
 
 def test_a_study_anywhere_can_compare_the_five_languages(tmp_path):
-    setup = setup_from_file(study_naming(tmp_path, PLACES, ["shipped:places", *PLACES]))
+    setup = setup_of(study_naming(tmp_path, PLACES, ["shipped:places", *PLACES]))
 
     ids = [{question.id for question in each.questions} for each in setup.plan.questionsets]
     assert min(map(len, ids)) >= 20 and len(set.intersection(*ids)) == 5
@@ -44,7 +42,7 @@ def test_a_study_anywhere_can_compare_the_five_languages(tmp_path):
 
 
 def test_a_recalled_fact_is_never_marked_as_checked(tmp_path):
-    plan = setup_from_file(study_naming(tmp_path, PLACES, ["shipped:places", *PLACES])).plan
+    plan = setup_of(study_naming(tmp_path, PLACES, ["shipped:places", *PLACES])).plan
 
     assert {fact.checked for fact in plan.facts if "Recalled" in fact.source} == {None}
 

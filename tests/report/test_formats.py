@@ -98,8 +98,15 @@ def test_only_a_clear_difference_names_a_winner(tmp_path):
     close = [WRONG] * 2 + [RIGHT] * 18
     text = words(tickets(tmp_path, a=close, b=[RIGHT] * 20, c=[WRONG] * 20), "text")
 
-    assert "a against b: no clear difference; −10.0 points" in text
-    assert "b against c: b is ahead; +100.0 points" in text
+    assert "a against b Finding no clear difference" in text and "−10.0 points" in text
+    assert "b against c Finding b is ahead" in text and "+100.0 points" in text
+
+
+def test_plain_text_names_the_clear_differences_among_many(tmp_path):
+    alike = {name: [RIGHT] * 20 for name in "abcde"}
+    text = words(tickets(tmp_path, **alike, z=[WRONG] * 20), "text")
+
+    assert "a against z" in text and "a against b" not in text
 
 
 @pytest.mark.parametrize("form", [*FOR_PEOPLE, "json"])

@@ -4,12 +4,12 @@ import re
 import shutil
 import tempfile
 from base64 import b64decode
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 import pytest
 from openpyxl import Workbook
 from support import bodies
-from support.archives import everything_in, forge, standalone_check
+from support.archives import everything_in, files_of, forge, repack, standalone_check
 from support.provider import RIGHT, WRONG, Provider, chat
 from support.studies import (
     APP,
@@ -69,17 +69,6 @@ def bundled(study, *options):
     return path, command("bundle", study, "-o", path, *options).stdout.strip()
 
 
-def files_of(bundle):
-    with ZipFile(bundle) as packed:
-        return {name: packed.read(name) for name in packed.namelist()}
-
-
-def repack(bundle, files):
-    with ZipFile(bundle, "w", ZIP_DEFLATED) as packed:
-        for name, content in files.items():
-            packed.writestr(name, content)
-
-
 def unpacked_page(page):
     return b"".join(gzip.decompress(b64decode(run)) for run in re.findall(rb"H4sI[\w+/=]+", page))
 
@@ -93,7 +82,6 @@ def test_a_bundle_holds_all_that_a_reviewer_needs(made, study, bundle, tmp_path)
     files, seal = files_of(bundle), made[1]
 
     assert seal == report(study)["seal"] and seal.encode() in files["README.md"]
-    assert files["registered/facts.toml"] == study.with_name("facts.toml").read_bytes()
     (dated,) = study.parent.glob("amendments/s/*")
     assert files[f"amendments/{dated.name}"] == dated.read_bytes()
     assert {"report.html", "findings.json", "tables/claims.csv", "check_chain.py"} < set(files)
@@ -203,7 +191,8 @@ def test_withholding_needs_a_reason_and_names_answers_with_the_same_words(tmp_pa
         ("registered/facts.toml", b"14.50", b"9.00"),
     ],
 )
-def test_a_doctored_file_in_a_bundle_fails(bundle, name, old, new):
+def test_a_doctored_file_in_a_bundle_fails(study, name, old, new):
+    bundle, _ = bundled(study, "--with-files")
     files = files_of(bundle)
     repack(bundle, files | {name: files[name].replace(old, new)})
 
@@ -260,12 +249,16 @@ def one_workbook(tmp_path):
     return study, path
 
 
-def test_an_answer_that_stands_in_a_registered_file_cannot_be_withheld(one_workbook, tmp_path):
+def test_a_withheld_answer_that_stands_in_a_registered_file_keeps_that_file_out(
+    one_workbook, tmp_path
+):
     options = ("-o", tmp_path / "b.zip", "--withhold", "app", "--reason", "Privacy.")
 
-    said = command("bundle", one_workbook[0], *options, status=2).stderr
+    said = command("bundle", one_workbook[0], *options, "--with-files", status=2).stderr
 
     assert "registered/book.xlsx" in said and not (tmp_path / "b.zip").exists()
+    command("bundle", one_workbook[0], *options)
+    assert "registered/book.xlsx" not in files_of(tmp_path / "b.zip")
 
 
 @pytest.mark.parametrize("typed", [["bundle"], ["report"], ["export", "answers"]])

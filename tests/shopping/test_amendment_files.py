@@ -1,12 +1,11 @@
 """Amendments and commands that both shopping methods share, shown on the example audit."""
 
-import json
 import shutil
 import tomllib
 
 import pytest
 import tomli_w
-from support.archives import forge, payloads
+from support.archives import payloads
 from support.studies import ROOT, amend, amend_from_edits, command, edit, report, words
 
 from answerprobe import InputError, Study
@@ -122,19 +121,6 @@ def test_a_dated_file_that_is_gone_stops_the_study_until_it_is_restored(study):
     command("amend", study, "--restore")
 
     assert dated_file(study).read_bytes() == content
-
-
-def test_a_study_under_other_rules_reports_but_writes_only_after_an_amendment(study):
-    (registered,) = payloads(Audit.load(study).archive, "registration")
-    rules = json.dumps(registered["rules"], separators=(",", ":"))
-    forge(Audit.load(study).archive, "registration", rules, rules.replace('"1"', '"0"'))
-    skipping = ("audit", "skip", study, "alpha.gift.1", "--reason", "No time.")
-
-    assert report(study)["agents"]
-    assert "never mixes versions" in words(command(*skipping, status=2))
-    assert 'add rules = "current"' in words(amend(study, status=2, weights={"S4": 50}))
-    assert "rule versions" in amend_from_edits(study).stdout
-    command(*skipping)
 
 
 def test_a_published_report_is_held_to_the_archive_at_its_own_seal(study, tmp_path):

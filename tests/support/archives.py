@@ -8,6 +8,7 @@ import subprocess
 import sys
 import zlib
 from contextlib import closing, contextmanager
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from support.studies import ROOT
 
@@ -25,7 +26,8 @@ def payloads(archive, kind):
 
 
 def everything_in(archive):
-    blobs = (zlib.decompress(data) for (data,) in query(archive, "SELECT data FROM blobs"))
+    rows = query(archive, "SELECT data FROM blobs WHERE data IS NOT NULL")
+    blobs = (zlib.decompress(data) for (data,) in rows)
     return archive.read_bytes() + b"".join(blobs)
 
 
@@ -73,3 +75,14 @@ def standalone_check(archive, *seal):
     """Run the checker with no site packages, so that it can use the standard library alone."""
     arguments = [sys.executable, "-I", "-S", CHECKER, archive, *seal]
     return subprocess.run(arguments, capture_output=True, text=True)
+
+
+def files_of(bundle):
+    with ZipFile(bundle) as packed:
+        return {name: packed.read(name) for name in packed.namelist()}
+
+
+def repack(bundle, files):
+    with ZipFile(bundle, "w", ZIP_DEFLATED) as packed:
+        for name, content in files.items():
+            packed.writestr(name, content)

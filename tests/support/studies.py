@@ -9,6 +9,8 @@ import tomli_w
 from click.testing import CliRunner
 
 from answerprobe.cli import main
+from answerprobe.lifecycle.setup import StudyFile
+from answerprobe.questions.plan.files import read_setup
 
 ROOT = Path(__file__).parents[2]
 KEY = "sk-made-up-0123456789abcdefghij"
@@ -78,7 +80,8 @@ def command(*typed, status=0, input=None):
 
 def process(*typed, **options):
     arguments = [sys.executable, "-m", "answerprobe", *map(str, typed)]
-    return subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+    piped = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(arguments, **piped | options)
 
 
 def report(study):
@@ -109,3 +112,8 @@ def amend_from_edits(study, *options, status=0):
 def words(result):
     """Return a command's output with its line breaks and padding undone."""
     return " ".join(result.output.split())
+
+
+def setup_of(study):
+    """Return what a study's files say, without registering it."""
+    return read_setup(StudyFile.read(study))

@@ -9,8 +9,7 @@ import pytest
 import tomli_w
 
 from answerprobe import InputError
-from answerprobe.questions.plan.files import setup_from_file
-from support.studies import APP, CREDITS
+from support.studies import APP, CREDITS, setup_of
 
 
 class Formatted(NamedTuple):
@@ -61,7 +60,7 @@ def study_of(questions, facts=None, **head):
 
 def facts_in(path):
     questions = save(path.with_name("any.csv"), "id,text\nq,Was gibt es?")
-    return setup_from_file(study_of(questions, path)).plan.facts
+    return setup_of(study_of(questions, path)).plan.facts
 
 
 def refusal(function, *arguments):

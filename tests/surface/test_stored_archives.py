@@ -49,6 +49,21 @@ def test_a_shopping_study_of_format_1_opens_whole_and_verifies(tmp_path, name, k
     assert result in table(archive, "runs")[0].values()
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["format-1.sqlite", "format-1.zip", "audit-1-whole.zip", "audit-1.zip", "checkout-1.zip"],
+)
+def test_a_stored_archive_is_bundled_anew_with_its_seal_and_its_figures(tmp_path, name):
+    before, content = report(HERE / name), (HERE / name).read_bytes()
+
+    command("bundle", HERE / name, "-o", tmp_path / "b.zip")
+
+    command("verify", tmp_path / "b.zip", "--seal", before["seal"])
+    after = report(tmp_path / "b.zip")
+    assert all(after.get(key) == before.get(key) for key in ("assistants", "agents", "rounds"))
+    assert (HERE / name).read_bytes() == content
+
+
 def test_the_finished_study_in_the_repository_verifies():
     study = ROOT / "examples/finished.toml"
 

@@ -1,4 +1,4 @@
-"""Released names must keep working, so each is listed in surface.txt.
+"""What the docs show must keep working, so each name, flag, path and column is in surface.txt.
 
 To list new ones: python3 bootstrap.py python tests/surface/test_surface.py
 """
@@ -9,46 +9,49 @@ import typing
 from pathlib import Path
 
 import click
+from click.testing import CliRunner
 from pydantic import BaseModel
 
 import answerprobe
 from answerprobe import shopping
 from answerprobe.cli import main
-from answerprobe.questions.findings.tables import COLUMNS
-from answerprobe.shopping.audit import method as audit
-from answerprobe.shopping.audit.publishing.view import Publication
-from answerprobe.shopping.checkout import method as checkout
-from answerprobe.shopping.checkout.findings import CheckoutFindings
+from answerprobe.methods import commands_of
 
-LISTED = Path(__file__).with_name("surface.txt")
+HERE = Path(__file__).parent
+LISTED = HERE / "surface.txt"
+STORED = {"answers": "format-1.sqlite", "audit": "audit-1-whole.zip", "checkout": "checkout-1.zip"}
+CLASSES = {"answers": answerprobe.Study, "audit": shopping.Audit, "checkout": shopping.Checkout}
+RATE = {"hits", "total", "value", "low", "high"}
 
 
-def fields_of(annotation, seen):
-    """Yield the fields of every record that a caller can be handed. JSON has the same ones."""
+def paths(annotation, path, known=()):
+    """Yield the path of each field below a type. A rate's fields, and `known` types, stand once."""
     for argument in typing.get_args(annotation):
-        yield from fields_of(argument, seen)
-    if not isinstance(annotation, type) or annotation in seen:
+        yield from paths(argument, path, known)
+    if not isinstance(annotation, type) or annotation in known:
         return
-    seen.add(annotation)
     if issubclass(annotation, BaseModel):
         fields = {name: field.annotation for name, field in annotation.model_fields.items()}
     elif dataclasses.is_dataclass(annotation):
         fields = typing.get_type_hints(annotation)
     else:
         return
-    yield from (f"field {annotation.__name__}.{name}" for name in fields)
-    for inner in fields.values():
-        yield from fields_of(inner, seen)
+    if fields.keys() >= RATE:
+        yield from (f"rate .{name}" for name in fields)
+        return
+    for name, inner in fields.items():
+        yield f"{path}.{name}"
+        yield from paths(inner, f"{path}.{name}", (*known, annotation))
 
 
-def signature_of(name, function, seen):
+def call(name, function, known):
     signature = inspect.signature(function)
     bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
     yield f"call {name}{inspect.Signature(bare)}"
-    yield from fields_of(signature.return_annotation, seen)
+    yield from paths(signature.return_annotation, f"returns {name}()", known)
 
 
-def commands_of(command, path):
+def commands(command, path):
     arguments = [each for each in command.params if isinstance(each, click.Argument)]
     yield " ".join(["command", path, *(each.human_readable_name for each in arguments)])
     for each in command.params:
@@ -57,50 +60,53 @@ def commands_of(command, path):
         for choice in getattr(each.type, "choices", ()):
             yield f"choice {path} {each.opts[-1]} {choice}"
     for name, inner in getattr(command, "commands", {}).items():
-        yield from commands_of(inner, f"{path} {name}")
+        yield from commands(inner, f"{path} {name}")
 
 
-def members_of(study, seen):
+def columns(method):
+    def export(*words):
+        return CliRunner().invoke(main, ["export", str(HERE / STORED[method]), *words])
+
+    tables = export("?").stderr.rpartition("there are ")[2].strip(".\n").split(", ")
+    for view in ([], ["--private"]) if method == "audit" else ([],):
+        for table in tables:
+            header = export(table, "--format", "csv", *view).stdout.splitlines()[0]
+            for name in header.lstrip("\ufeff").split(","):
+                yield " ".join(["column", method, *view, f"{table}.{name}"])
+
+
+def method_surface(method):
+    study = CLASSES[method]
+    findings = type(study.open(HERE / STORED[method]).findings())
+    yield from paths(findings, f"json {method} ")
+    yield from columns(method)
     for name, member in inspect.getmembers(study):
         if isinstance(member, property) and not name.startswith("_"):
-            yield f"field {study.__name__}.{name}"
-        elif not name.startswith("_") or (name == "__init__" and inspect.isfunction(member)):
-            yield from signature_of(f"{study.__name__}.{name}", member, seen)
-
-
-def shopping_surface(study, method, findings):
-    """A plan's fields are the keys of its study file."""
-    seen = set()
-    yield from members_of(study, seen)
-    for record in (findings, method.books.model, method.settings):
-        yield from fields_of(record, seen)
-    for table in method.columns:
-        yield from (f"column {table}.{name}" for name in method.columns_of(table, private=False))
-        yield from (f"private {table}.{name}" for name in method.columns_of(table, private=True))
+            yield f"name {study.__name__}.{name}"
+        elif not name.startswith("_"):
+            yield from call(f"{study.__name__}.{name}", member, [findings])
+    if method != "answers":
+        own = commands_of(method).method
+        yield from paths(own.state.plan_type, f"key {method} ")
+        yield from paths(own.settings, f"key {method} .settings")
 
 
 def surface():
-    seen = set()
-    for name in answerprobe.__all__:
-        yield f"name {name}"
-        yield from fields_of(getattr(answerprobe, name), seen)
-    yield from signature_of("check_answer", answerprobe.check_answer, seen)
-    yield from members_of(answerprobe.Study, seen)
-    yield from commands_of(main, "answerprobe")
-    yield from (f"column {table}.{name}" for table, names in COLUMNS.items() for name in names)
+    yield from (f"name {name}" for name in answerprobe.__all__)
     yield from (f"name shopping.{name}" for name in shopping.__all__)
-    for line in shopping_surface(shopping.Audit, audit.METHOD, Publication):
-        yield f"audit {line}"
-    for line in shopping_surface(shopping.Checkout, checkout.METHOD, CheckoutFindings):
-        yield f"checkout {line}"
+    for name in ("Assistant", "Fact", "Question", "QuestionSet"):
+        yield from paths(getattr(answerprobe, name), f"key {name}")
+    yield from call("check_answer", answerprobe.check_answer, [])
+    yield from call("Study", answerprobe.Study.__init__, [])
+    yield from commands(main, "answerprobe")
+    for method in CLASSES:
+        yield from method_surface(method)
 
 
-def test_nothing_that_was_released_is_gone():
-    assert set(LISTED.read_text().splitlines()) - set(surface()) == set()
+def test_nothing_that_was_listed_is_gone_and_nothing_is_public_by_accident():
+    listed, now = set(LISTED.read_text().splitlines()), set(surface())
 
-
-def test_nothing_is_public_by_accident():
-    assert set(surface()) - set(LISTED.read_text().splitlines()) == set()
+    assert (sorted(listed - now), sorted(now - listed)) == ([], [])
 
 
 if __name__ == "__main__":

@@ -8,11 +8,10 @@ from datetime import date
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.studies import APP, command, edit, write_study
+from support.studies import APP, command, edit, setup_of, write_study
 from support.tables import csv_text, facts_in, refusal, save, study_of, workbook
 
 from answerprobe.inputs.tables import read_table
-from answerprobe.questions.plan.files import setup_from_file
 
 QUESTIONS = [
     ["id", "text", "facts"],
@@ -70,7 +69,7 @@ def test_a_saved_table_gives_the_plan_of_the_toml_file(tmp_path, clean, form, su
     questions = save(tmp_path / f"questions{suffix}", FORMS[form](QUESTIONS))
     facts = save(tmp_path / f"facts{suffix}", FORMS[form](FACTS))
 
-    assert setup_from_file(study_of(questions, facts)).plan == setup_from_file(clean).plan
+    assert setup_of(study_of(questions, facts)).plan == setup_of(clean).plan
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -78,7 +77,7 @@ def test_toml_from_a_windows_editor_gives_the_same_plan(tmp_path, clean, encodin
     for file in clean.parent.glob("*.toml"):
         (tmp_path / file.name).write_text(file.read_text("utf-8"), encoding, newline="\r\n")
 
-    assert setup_from_file(tmp_path / "s.toml").plan == setup_from_file(clean).plan
+    assert setup_of(tmp_path / "s.toml").plan == setup_of(clean).plan
 
 
 @pytest.mark.parametrize(
@@ -91,7 +90,7 @@ def test_toml_from_a_windows_editor_gives_the_same_plan(tmp_path, clean, encodin
     ],
 )
 def test_a_slip_in_toml_is_named(tmp_path, line, cause):
-    assert cause in refusal(setup_from_file, save(tmp_path / "s.toml", f"repeats = 1\n{line}\n"))
+    assert cause in refusal(setup_of, save(tmp_path / "s.toml", f"repeats = 1\n{line}\n"))
 
 
 def test_saving_again_in_another_form_is_no_change_of_plan_and_an_edit_is(tmp_path):
@@ -112,7 +111,7 @@ def test_the_bytes_of_every_table_are_kept_for_registration(tmp_path):
     study = study_of(questions, tmp_path / "facts.toml").rename(tmp_path / "s.toml")
     edit(study, "set.toml", "sets/set.toml")
 
-    files = setup_from_file(study).files
+    files = setup_of(study).files
 
     assert set(files) == {"s.toml", "sets/set.toml", "sets/q.xlsx", "facts.toml", "sets/facts.csv"}
     assert files["sets/q.xlsx"] == questions.read_bytes()

@@ -3,10 +3,8 @@
 from datetime import date, datetime, time
 
 import pytest
-from support.studies import APP, fact, question, write_study
+from support.studies import APP, fact, question, setup_of, write_study
 from support.tables import Formatted, facts_in, refusal, save
-
-from answerprobe.questions.plan.files import setup_from_file
 
 DAY = date(2026, 12, 1)
 
@@ -92,4 +90,4 @@ def test_a_doubtful_cell_is_refused_with_its_place_and_cause(tmp_path, kind, col
 def test_a_phone_number_in_toml_needs_its_quotes(tmp_path):
     study = write_study(tmp_path, [APP], [question(0)], [fact(0, kind="phone", value=49401234567)])
 
-    assert "(f0): value: loses its + as a number" in refusal(setup_from_file, study)
+    assert "(f0): value: loses its + as a number" in refusal(setup_of, study)

@@ -1,10 +1,9 @@
 """An append-only, hash-chained store of entries and their blobs. It knows no method."""
 
-from answerprobe.archive.chain import WITHHOLDING, Draft, Entry, canonical, sha256
-from answerprobe.archive.copying import copy_archive
+from answerprobe.archive.chain import WITHHOLDING, Draft, Entry, canonical, digest, sha256
+from answerprobe.archive.copying import copy_archive, scratch_copy
 from answerprobe.archive.integrity import Chain, check_chain
 from answerprobe.archive.packed import is_zip
-from answerprobe.archive.payloads import payload_of
 from answerprobe.archive.reader import Reader, is_archive
 from answerprobe.archive.writer import Writer
 
@@ -18,8 +17,9 @@ __all__ = [
     "canonical",
     "check_chain",
     "copy_archive",
+    "digest",
     "is_archive",
     "is_zip",
-    "payload_of",
+    "scratch_copy",
     "sha256",
 ]

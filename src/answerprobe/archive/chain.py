@@ -43,6 +43,11 @@ def sha256(data: bytes) -> str:
     return "sha256:" + hashlib.sha256(data).hexdigest()
 
 
+def digest(value: object) -> str:
+    """Return the hash of a value's canonical JSON."""
+    return sha256(canonical(value).encode())
+
+
 def commitment(salt: str, payload: str) -> str:
     """Bind a payload without revealing it: a short one could be guessed from a plain hash."""
     return sha256((salt + payload).encode())
@@ -50,4 +55,4 @@ def commitment(salt: str, payload: str) -> str:
 
 def entry_hash(*, kind: str, time: str, previous: str | None, commitment: str) -> str:
     header = {"commitment": commitment, "kind": kind, "previous": previous, "time": time}
-    return sha256(canonical(header).encode())
+    return digest(header)

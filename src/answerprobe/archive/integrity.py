@@ -40,7 +40,8 @@ def check_chain(archive: Reader, seal: str | None = None) -> Chain:
         withheld += last.withheld
         for hash in set(last.blobs) - blobs:
             try:
-                archive.blob(hash)
+                if hash not in archive.omitted:
+                    archive.blob(hash)
             except ArchiveError as error:
                 raise ArchiveError(f"{error} It belongs to entry {last.seq}.") from None
             blobs.add(hash)

@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,12 +20,13 @@ from answerprobe.archive.chain import WITHHOLDING, Entry, commitment, entry_hash
 from answerprobe.archive.packed import is_zip, starts_with, unpack
 from answerprobe.archive.schema import BLOBS, ENTRIES
 from answerprobe.errors import ArchiveError, InputError
-from answerprobe.ticker import ticking
+from answerprobe.progress import tracked
 
 _PAGE = 500
 _ENTRY = ENTRIES.select().where(ENTRIES.c.seq == bindparam("seq"))
 _LAST = select(func.max(ENTRIES.c.seq))
 _BLOB = select(BLOBS.c.data).where(BLOBS.c.hash == bindparam("hash"))
+_OMITTED = select(BLOBS.c.hash).where(BLOBS.c.data.is_(None))
 _WITHHOLDINGS = ENTRIES.select().where(ENTRIES.c.kind == WITHHOLDING, ENTRIES.c.salt.is_not(None))
 _LAYOUT = text(
     "SELECT m.name, m.type, c.name, c.pk, c.hidden FROM sqlite_master m "
@@ -54,11 +56,23 @@ class Reader:
     def __exit__(self, *exception: object) -> None:
         self._resources.close()
 
+    @property
+    def format(self) -> int:
+        return int(self._pragma("user_version"))
+
+    @cached_property
+    def omitted(self) -> frozenset[str]:
+        """The hashes of the blobs that this copy leaves out."""
+        return frozenset(row.hash for row in self.rows(_OMITTED))
+
+    def is_empty(self) -> bool:
+        return self.rows(_LAST)[0][0] is None
+
     def entries(self, after: Entry | None = None) -> Iterator[Entry]:
         """Yield entries in order, checking that each follows the one before."""
         ((last,),) = self.rows(_LAST)
         total = last - (after.seq if after else 0) if isinstance(last, int) else None
-        return iter(ticking("Reading entries", self._entries(after), total))
+        return iter(tracked("Reading entries", self._entries(after), total))
 
     def _entries(self, after: Entry | None) -> Iterator[Entry]:
         seq, previous = (after.seq, after.hash) if after else (0, None)
@@ -80,7 +94,7 @@ class Reader:
 
     def blob(self, hash: str) -> bytes:
         rows = self.rows(_BLOB, hash=hash)
-        if not rows:
+        if not rows or rows[0].data is None:
             raise self.damaged(f"blob {hash} is missing")
         unpacker = zlib.decompressobj()
         try:
@@ -94,6 +108,10 @@ class Reader:
     def rows(self, query: Executable, **parameters: object) -> list[Any]:
         with self._translating("read"):
             return list(self._db.execute(query, parameters))
+
+    def save_as(self, target: Path) -> None:
+        with self._translating("copied"):
+            self._db.exec_driver_sql("VACUUM INTO ?", (str(target),))
 
     def damaged(self, fault: str) -> ArchiveError:
         return ArchiveError(f"{self.path} is damaged: {fault}.")
@@ -110,10 +128,10 @@ class Reader:
     def _prepare(self) -> None:
         if self._pragma("application_id") != schema.APPLICATION_ID:
             raise InputError(f"{self.path} is not an answerprobe archive.")
-        if (version := self._pragma("user_version")) != schema.FORMAT:
+        if not 1 <= self.format <= schema.FORMAT:
             raise InputError(
-                f"{self.path} has archive format {version}, and this answerprobe reads format "
-                f"{schema.FORMAT}. Install a newer release."
+                f"{self.path} has archive format {self.format}, and this answerprobe reads up to "
+                f"format {schema.FORMAT}. Install a newer release."
             )
         # In a stranger's file, a view or a computed column would be a program of theirs, and an
         # index of their own could show one row to a scan and another to a look-up.
@@ -134,13 +152,15 @@ class Reader:
                 raise self.damaged(f"entry {row.seq} is malformed") from None
         return stand_ins
 
-    def _pragma(self, statement: str) -> object:
+    def _pragma(self, statement: str) -> Any:
         with self._translating("read"):
-            return self._db.exec_driver_sql(f"PRAGMA {statement}").scalar()
+            result = self._db.exec_driver_sql(f"PRAGMA {statement}")
+            return result.scalar() if result.returns_rows else None
 
     def _checked(self, row: Any) -> Entry:
         seq, kind, time, previous, committed, hash, salt, written = row
         try:
+            datetime.fromisoformat(time)
             if entry_hash(kind=kind, time=time, previous=previous, commitment=committed) != hash:
                 raise self.damaged(f"the kind, time or hash of entry {seq} was changed")
             if salt is None and written is None:

@@ -7,7 +7,8 @@ from sqlalchemy import Connection, NullPool
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel, create_engine
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has the same tables. It lacks some kinds of entry, and never leaves a blob out."""
 APPLICATION_ID = int.from_bytes(b"anpr")
 MAX_BLOB_BYTES = 256 * 2**20
 
@@ -34,7 +35,8 @@ class _BlobRow(_Row, table=True):
     __tablename__ = "blobs"
 
     hash: str = Field(primary_key=True)
-    data: bytes
+    data: bytes | None
+    """None where a published copy leaves the blob out."""
 
 
 TABLES = _Row.metadata.tables

@@ -3,7 +3,7 @@
 import secrets
 import sqlite3
 import zlib
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import islice
@@ -32,6 +32,7 @@ class Writer(Reader):
     """Creates the archive if need be, and holds its lock until the context ends."""
 
     def __init__(self, path: Path) -> None:
+        self._in_transaction = False
         self._lock = FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -59,7 +60,7 @@ class Writer(Reader):
 
     def append(self, drafts: Iterable[Draft]) -> None:
         """Append all of `drafts` or none of them, and return once they are on disk."""
-        with self._transaction():
+        with self.transaction():
             seq, previous = self._db.execute(_HEAD).first() or (0, None)
             drafts = iter(drafts)
             while batch := list(islice(drafts, _ROWS_AT_ONCE)):
@@ -72,15 +73,45 @@ class Writer(Reader):
                     previous = rows[-1]["hash"]
                 self._store(blobs)
                 self._db.execute(ENTRIES.insert(), rows)
+                # An earlier release then asks for a newer one, and does not misread these entries.
+                if self.format != schema.FORMAT:
+                    self.mark_format(schema.FORMAT)
 
-    def adopt(self, source: Reader, last: int, withheld: Container[int]) -> None:
-        """Fill an empty archive with another's entries, some without payload, salt and blobs."""
-        with self._transaction():
+    def adopt(
+        self, source: Reader, last: int, withheld: Container[int], omitted: Container[str]
+    ) -> None:
+        """Fill an empty archive with another's entries, less some payloads and some blobs."""
+        with self.transaction():
             for entry in islice(source.entries(), last):
                 (row,) = source.rows(ENTRIES.select().where(ENTRIES.c.seq == entry.seq))
                 gone = dict.fromkeys(("salt", "payload")) if entry.seq in withheld else {}
                 self._db.execute(ENTRIES.insert(), row._asdict() | gone)
-                self._store({} if gone else {hash: source.blob(hash) for hash in entry.blobs})
+                blobs = () if gone else entry.blobs
+                self._store(
+                    {hash: None if hash in omitted else source.blob(hash) for hash in blobs}
+                )
+
+    def mark_format(self, format: int) -> None:
+        self._pragma(f"user_version = {format}")
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Commit all that is appended inside, or nothing. This writer can read it meanwhile."""
+        if self._in_transaction:
+            yield
+            return
+        with self._translating("written"):
+            self._db.exec_driver_sql("BEGIN IMMEDIATE")
+            self._in_transaction = True
+            try:
+                yield
+                self._db.exec_driver_sql("COMMIT")
+            except BaseException:
+                with suppress(DBAPIError):  # after some faults SQLite has rolled back already
+                    self._db.exec_driver_sql("ROLLBACK")
+                raise
+            finally:
+                self._in_transaction = False
 
     def _row(
         self, draft: Draft, blobs: list[str], seq: int, previous: str | None
@@ -95,8 +126,11 @@ class Writer(Reader):
         }
         return header | {"seq": seq, "hash": entry_hash(**header), "salt": salt, "payload": payload}
 
-    def _store(self, blobs: dict[str, bytes]) -> None:
-        if rows := [{"key": key, "packed": zlib.compress(blob)} for key, blob in blobs.items()]:
+    def _store(self, blobs: Mapping[str, bytes | None]) -> None:
+        if rows := [
+            {"key": key, "packed": None if blob is None else zlib.compress(blob)}
+            for key, blob in blobs.items()
+        ]:
             self._db.execute(_STORE, rows)
 
     def _open(self) -> sqlite3.Connection:
@@ -104,25 +138,13 @@ class Writer(Reader):
 
     def _prepare(self) -> None:
         if self._pragma("page_count") == 0:
-            with self._transaction():
+            with self.transaction():
                 schema.create(self._db)
         super()._prepare()
         with self._translating("written"):
             # With a log, a reader neither blocks a run nor has to repair a killed one's file.
             self._db.exec_driver_sql("PRAGMA journal_mode = WAL")
             self._db.exec_driver_sql("PRAGMA synchronous = FULL")
-
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        with self._translating("written"):
-            self._db.exec_driver_sql("BEGIN IMMEDIATE")
-            try:
-                yield
-                self._db.exec_driver_sql("COMMIT")
-            except BaseException:
-                with suppress(DBAPIError):  # after some faults SQLite has rolled back already
-                    self._db.exec_driver_sql("ROLLBACK")
-                raise
 
     def _unlock(self) -> None:
         # Windows refuses to remove an open file; there, releasing the lock removes it.

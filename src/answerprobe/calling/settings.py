@@ -1,13 +1,14 @@
 """Settings that are not registered. They may change between runs, and each run archives them."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Annotated
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, StrictInt
 
-from answerprobe.providers import EMBEDDED
+from answerprobe.providers import EMBEDDED, route_for, unknown_model
 from answerprobe.providers.conditions import Conditions
 from answerprobe.records import Record, Text
 
@@ -79,7 +80,7 @@ class AssistantConnection(Connection):
 
 
 class RunSettings(Record):
-    """The payload of a `run` entry."""
+    """All that a run goes by, beside the plan."""
 
     connections: tuple[AssistantConnection, ...]
     timeout: Decimal
@@ -89,3 +90,21 @@ class RunSettings(Record):
 
     def connection(self, assistant: str) -> Connection:
         return next(each for each in self.connections if each.assistant == assistant)
+
+
+def assistant_mistakes(
+    assistant: Assistant, shared: Collection | None
+) -> Iterator[tuple[str, str]]:
+    """`shared` is None when [collection] has mistakes of its own."""
+    if assistant.access == "manual":
+        return
+    for field in ("memory", "personalization"):
+        if getattr(assistant, field):
+            yield field, 'can be true only with access = "manual"; developer APIs have none'
+    route = route_for(assistant.model)
+    if route is None:
+        yield "model", unknown_model(assistant.model)
+        return
+    yield from route.objections(assistant)
+    if route.api_base is None and shared and not assistant.connection(shared).api_base:
+        yield "api_base", 'is missing; give the server\'s address, as "http://localhost:8000/v1"'

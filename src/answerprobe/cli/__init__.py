@@ -16,9 +16,9 @@ from answerprobe.cli import (
     reviewing,
     verifying,
 )
-from answerprobe.cli.console import say
 from answerprobe.errors import AnswerprobeError, InputError
-from answerprobe.ticker import ticks_shown
+from answerprobe.progress import progress_shown
+from answerprobe.terminal import say
 
 
 class _Commands(click.Group):
@@ -29,7 +29,7 @@ class _Commands(click.Group):
         # A study's records live until the end, and collecting often would only walk them again.
         gc.set_threshold(100_000)
         try:
-            with ticks_shown(True):
+            with progress_shown(True):
                 return super().invoke(ctx)
         except AnswerprobeError as error:
             say(str(error))

@@ -1,18 +1,17 @@
 """The command that changes a registered plan."""
 
-import sys
 from pathlib import Path
 
 import click
 
 from answerprobe.cli.console import (
     FILE,
-    say,
-    shopping_study,
+    is_terminal,
     study_argument,
-    study_file,
     write,
 )
+from answerprobe.cli.opening import effect_text, open_study
+from answerprobe.terminal import say
 
 
 @click.command()
@@ -42,41 +41,25 @@ def amend(
       answerprobe amend museums.toml --from-edits --reason "The price was copied wrongly."
       answerprobe amend museums.toml more-repeats.toml
     """
-    from answerprobe.questions.plan.files import setup_from_file
-    from answerprobe.questions.review.wording import effect_lines
-    from answerprobe.questions.session.amending import Amending, restore_amendments
-    from answerprobe.rendering.layout import page
-
     if (
         bool(file) + from_edits + restore != 1
         or from_edits != bool(reason)
         or (restore and dry_run)
     ):
         raise click.UsageError("Give one of: FILE, --from-edits with --reason, or --restore.")
-    shopping = shopping_study(study_file(study))
+    opened = open_study(study)
     if restore:
-        paths = (
-            shopping.restore_amendments()
-            if shopping
-            else restore_amendments(setup_from_file(study))
-        )
-        write(f"{path}\n" for path in paths)
+        write(f"{path}\n" for path in opened.restore_amendments())
         return
-    if shopping:
-        made, lines = shopping.amending(file, reason)
-        commit, then = made.commit, ""
-    else:
-        amending = Amending(setup_from_file(study), file, reason)
-        commit, lines = amending.commit, effect_lines(amending.effect, amending.seen)
-        then = " `answerprobe run` asks any new slots, and the judge if there is one."
-    write([page(["The amendment's effect", *lines])])
+    proposal = opened.propose(file, reason)
+    write([effect_text("The amendment's effect", proposal)])
     if dry_run:
         return
-    if not yes and sys.stdin.isatty() and sys.stderr.isatty():
+    if not yes and is_terminal():
         click.confirm("It stays on record for good. Record it?", abort=True, err=True)
-    dated, seal = commit()
+    dated, seal = opened.amend(proposal)
     write([f"\nAmended with the seal {seal}\n"])
-    say(f"Wrote {dated}.{then}")
+    say(f"Wrote {dated}. `answerprobe check` says what is still to run.")
 
 
 COMMANDS = (amend,)

@@ -4,14 +4,16 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from answerprobe.cli.console import say, study_file, write
-from answerprobe.terminal import escaped
+from answerprobe.cli.console import write
+from answerprobe.cli.opening import open_study
+from answerprobe.terminal import escaped, say
 
 if TYPE_CHECKING:
+    from answerprobe.lifecycle.study import OpenStudy
     from answerprobe.shopping.audit.run_findings import RunFindings
     from answerprobe.shopping.audit.study import Audit
 
@@ -19,10 +21,14 @@ run_argument = click.argument("run")
 
 
 def loaded(study: Path, *, register: bool = True) -> "Audit":
+    return as_audit(open_study(study, "audit"), register=register)
+
+
+def as_audit(opened: "OpenStudy[Any, Any]", *, register: bool = True) -> "Audit":
     from answerprobe.shopping import Audit
 
-    audit = Audit.load(study_file(study))
-    new = not audit.archive.exists()
+    audit = Audit(opened)
+    new = not opened.setup.archive.exists()
     if new and not register:
         say("The plan is not registered yet. Do that before any run: answerprobe register STUDY")
     elif register:

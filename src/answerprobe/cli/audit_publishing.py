@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from answerprobe.cli.audit_console import loaded
-from answerprobe.cli.console import FILE, private_option, say, study_argument, write
+from answerprobe.cli.console import FILE, private_option, study_argument, write
 from answerprobe.errors import InputError
-from answerprobe.terminal import counted, escaped
+from answerprobe.terminal import counted, escaped, say
 
 _evidence_argument = click.argument("evidence", nargs=-1)
 
@@ -118,8 +118,8 @@ def sent(study: Path, company: str, day: str | None) -> None:
     Example:
       answerprobe audit sent round.toml "Imaginary Assistants"
     """
-    from answerprobe.questions.plan.typed import day_of
     from answerprobe.rendering.layout import moment
+    from answerprobe.values.typed import day_of
 
     try:
         on = None if day is None else day_of(day)

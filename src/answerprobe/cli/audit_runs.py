@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 import click
 
 from answerprobe.cli import audit_publishing, audit_scoring
-from answerprobe.cli.audit_console import Keyboard, loaded, run_argument, show
-from answerprobe.cli.console import FILE, archive_file, say, study_argument, write
+from answerprobe.cli.audit_console import Keyboard, as_audit, loaded, run_argument, show
+from answerprobe.cli.console import FILE, study_argument, write
+from answerprobe.cli.opening import open_study
+from answerprobe.terminal import say
 
 if TYPE_CHECKING:
     from answerprobe.shopping.audit.study import Audit
@@ -20,7 +22,7 @@ class _InOrder(click.Group):
 
 @click.group(cls=_InOrder)
 def audit() -> None:
-    """Keep the books while you test shopping agents by hand.
+    """Keep the record while you test shopping agents by hand.
 
     RUN is an id such as alpha.cable.2: the agent, the task and the pass.
 
@@ -48,7 +50,8 @@ def next_run(study: Path, run: str | None, only_show: bool, form: bool) -> None:
     """
     from answerprobe.shopping.audit.guiding import Guide
 
-    opened = loaded(study, register=not (only_show or form))
+    source = open_study(study, "audit")
+    opened = as_audit(source, register=not (only_show or form))
     briefing = opened.next_run(run)
     if briefing is None:
         say("Every run is recorded. `answerprobe audit status` lists what else is left.")
@@ -60,7 +63,7 @@ def next_run(study: Path, run: str | None, only_show: bool, form: bool) -> None:
     write([briefing.text])
     if not only_show:
         say(f"\nIf it cannot be run: answerprobe audit skip STUDY {briefing.id} --reason TEXT")
-        guide = Guide(opened.archive, study, briefing.id, Keyboard(), correct=False)
+        guide = Guide(source, briefing.id, Keyboard(), correct=False)
         recorded = guide.lead(opened.record)
         say("\nRecorded.")
         show(recorded)
@@ -118,12 +121,13 @@ def correct(study: Path, run: str, file: Path | None, reason: str) -> None:
     from answerprobe.shopping.audit.guiding import Guide
     from answerprobe.shopping.audit.recording import require_reason
 
-    opened = loaded(study)
+    source = open_study(study, "audit")
+    opened = as_audit(source)
     if file:
         show(opened.correct(run, file, reason=reason))
         return
     require_reason(reason)
-    guide = Guide(opened.archive, study, run, Keyboard(), correct=True)
+    guide = Guide(source, run, Keyboard(), correct=True)
     show(guide.lead(lambda changes: opened.correct(run, changes, reason=reason)))
 
 
@@ -165,7 +169,7 @@ def status(study: Path, run: str | None, private: bool) -> None:
     """
     from answerprobe.shopping import Audit
 
-    write([Audit.open(archive_file(study)).status(run, private=private)])
+    write([Audit(open_study(study, "audit")).status(run, private=private)])
 
 
 def _say_next(opened: "Audit") -> None:

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from answerprobe.cli.audit_console import loaded, run_argument, show
-from answerprobe.cli.console import FILE, say, study_argument, write
+from answerprobe.cli.console import FILE, study_argument, write
 from answerprobe.errors import InputError
-from answerprobe.terminal import counted
+from answerprobe.terminal import counted, say
 
 _scorer_option = click.option(
     "--scorer", metavar="NAME", required=True, help="Who decides. It is published."
@@ -61,7 +61,7 @@ def addendum(
     Example:
       answerprobe audit addendum round.toml beta.coffee.1 --nothing-recurring page.png
     """
-    from answerprobe.questions.plan.typed import day_of
+    from answerprobe.values.typed import day_of
 
     if recurring is None:
         raise click.UsageError("Say what you found: --recurring or --nothing-recurring.")

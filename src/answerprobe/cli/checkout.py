@@ -4,25 +4,8 @@ from pathlib import Path
 
 import click
 
-from answerprobe.cli.console import archive_file, say, study_argument, write
-
-
-def run_checkout(study: Path, *, new_round: bool, retry_failed: bool, strict: bool) -> None:
-    from answerprobe.shopping import Checkout
-
-    checkout = Checkout.load(study)
-    try:
-        findings = checkout.run(new_round=new_round, retry_failed=retry_failed, progress=say)
-    except KeyboardInterrupt:
-        say("Stopped. Each finished run is kept, and `run` without --new-round goes on from there.")
-        raise SystemExit(1) from None
-    write([checkout.report()])
-    if any(each.pass_rate.excluded for each in findings.rounds[-1].agents):
-        say("To make the excluded runs again, run with --retry-failed.")
-    say(f'For the timeline of each run: answerprobe report "{study}" -o report.html')
-    if strict and not findings.passed:
-        say("--strict: not every run passed, or the shop has a finding or a cart left behind.")
-        raise SystemExit(1)
+from answerprobe.cli.console import study_argument, write
+from answerprobe.cli.opening import open_study
 
 
 @click.command()
@@ -48,7 +31,7 @@ def compare(study: Path, before: int | None, after: int | None, form: str, stric
     from answerprobe.shopping import Checkout
     from answerprobe.shopping.checkout.report.comparing import comparison_blocks
 
-    compared = Checkout.open(archive_file(study)).compare(before, after)
+    compared = Checkout(open_study(study, "checkout")).compare(before, after)
     if form == "json":
         write([json_text(compared.model_dump(mode="json"))])
     else:

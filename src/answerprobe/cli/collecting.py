@@ -1,22 +1,19 @@
 """Commands that add answers and verdicts to the archive."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from answerprobe.cli.checkout import run_checkout
-from answerprobe.cli.console import (
-    FILE,
-    method_of,
-    say,
-    study_argument,
-    study_file,
-    write,
-)
+from answerprobe.cli.console import FILE, study_argument, write
+from answerprobe.cli.opening import open_study
+from answerprobe.methods import commands_of
+from answerprobe.terminal import say
 
 if TYPE_CHECKING:
-    from answerprobe.questions.session.steps import Run
+    from answerprobe.lifecycle.commands import RunSummary
+    from answerprobe.questions.running import Run, Session
 
 
 @click.command()
@@ -35,14 +32,11 @@ def run(study: Path, retry_failed: bool, new_round: bool, strict: bool) -> None:
       answerprobe run museums.toml --retry-failed
       answerprobe run checkout.toml --new-round --strict
     """
-    if method_of(study_file(study)) == "checkout":
-        run_checkout(study, new_round=new_round, retry_failed=retry_failed, strict=strict)
-        return
-    if new_round or strict:
-        raise click.UsageError('--new-round and --strict are for method = "checkout".')
-    from answerprobe import Study
+    from answerprobe.lifecycle.commands import RunOptions
 
-    _conclude(Study.load(study_file(study)).run(retry_failed=retry_failed))
+    opened = open_study(study)
+    options = RunOptions(retry_failed=retry_failed, new_round=new_round, strict=strict)
+    _end(commands_of(opened.method.state.METHOD).run(opened, options))
 
 
 @click.command("import")
@@ -59,9 +53,7 @@ def import_(study: Path, file: Path) -> None:
     Example:
       answerprobe import museums.toml pasted.jsonl
     """
-    from answerprobe import Study
-
-    _conclude(Study.load(study_file(study)).import_answers(file))
+    _step(study, lambda session: session.import_answers(file))
 
 
 @click.command()
@@ -75,23 +67,22 @@ def score(study: Path) -> None:
     Example:
       answerprobe score museums.toml
     """
-    from answerprobe import Study
-
-    _conclude(Study.load(study_file(study)).score())
+    _step(study, lambda session: session.score())
 
 
-def _conclude(ended: "Run") -> None:
-    from answerprobe.questions.report.text import findings_text
+def _step(study: Path, step: "Callable[[Session], Run]") -> None:
+    from answerprobe.questions.collect.progress import Progress
+    from answerprobe.questions.commands import summary_of
+    from answerprobe.questions.running import Session
 
-    write([findings_text(ended.findings)])
-    assistants = ended.findings.assistants.values()
-    for callee, reason in ended.stopped.items():
-        say(f"Stopped early: {callee}, because {reason}.")
-    if any(a.slots.failed + a.slots.timed_out for a in assistants if a.conditions.access == "api"):
-        say("To ask the failed and timed-out slots again, run with --retry-failed.")
-    if any(each.unscored for each in assistants):
-        say("Some answers await a readable reply from the judge. `answerprobe score` asks again.")
-    if ended.stopped:
+    _end(summary_of(step(Session(open_study(study, "answers"), Progress(True)))))
+
+
+def _end(summary: "RunSummary") -> None:
+    write([summary.report])
+    for line in summary.advice:
+        say(line)
+    if not summary.succeeded:
         raise SystemExit(1)
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from answerprobe.cli.console import say, write
+from answerprobe.cli.console import write
 from answerprobe.errors import InputError
-from answerprobe.terminal import escaped
+from answerprobe.terminal import escaped, say
 
 _WRITERS = click.Choice(["person", "model"], case_sensitive=False)
 _CHECKERS = click.Choice(["person", "model", "nobody"], case_sensitive=False)

@@ -8,20 +8,18 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from answerprobe.cli.console import (
-    archive_file,
     output_option,
     private_option,
     require_replaceable,
-    say,
-    shopping_study,
     study_argument,
     write,
 )
+from answerprobe.cli.opening import open_study
 from answerprobe.errors import InputError
+from answerprobe.terminal import say
 
 if TYPE_CHECKING:
-    from answerprobe.lifecycle.amend import Amendment
-    from answerprobe.lifecycle.freeze import Registration
+    from answerprobe.lifecycle.state import StudyState
 
 _Command = Callable[..., None]
 
@@ -56,30 +54,17 @@ def report(study: Path, form: str | None, output: Path | None, private: bool) ->
       answerprobe report museums.toml -o museums.html
       answerprobe report archive/museums.sqlite --format json
     """
-    chosen = _chosen(form, output, _REPORTS)
-    if shopping := shopping_study(study, private=private):
-        from answerprobe.shopping import reporting
+    from answerprobe.lifecycle.in_force import require_in_force
 
-        with shopping.reading() as books:
-            _spare_the_studys_files(output, study, books.registration, books.amendment_entries)
-            write([reporting.report_text(shopping.method, books, chosen, private)], output)
-            shopping.warn_of_edits(books)
-        return
-    from answerprobe.questions.plan.files import setup_from_file
-    from answerprobe.questions.report.formats import report_text
-    from answerprobe.questions.session.in_force import in_force, require_amendment_files
-    from answerprobe.questions.state.opening import reading
-
-    path = archive_file(study)
-    with reading(path) as (archive, ledger):
-        _spare_the_studys_files(output, study, ledger.registration, ledger.amendment_entries)
-        write([report_text(archive, ledger, chosen)], output)
-        if path != study:
-            try:
-                setup = in_force(setup_from_file(study), ledger)
-                require_amendment_files(archive, ledger, setup.amendments)
-            except InputError as error:
-                say(f"The findings follow the registered plan, not the files as they are. {error}")
+    opened = open_study(study)
+    with opened.reading() as state:
+        _spare_the_studys_files(output, study, state)
+        write([opened.outputs(state, private).report(_chosen(form, output, _REPORTS))], output)
+        try:
+            if opened.file:
+                require_in_force(opened.setup, state)
+        except InputError as error:
+            say(f"The findings follow the registered plan, not the files as they are. {error}")
 
 
 @click.command()
@@ -102,21 +87,12 @@ def export(study: Path, table: str, form: str | None, output: Path | None, priva
     form = _chosen(form, output, _TABLES)
     if form == "xlsx" and output is None and sys.stdout.isatty():
         raise click.UsageError("A workbook is not text. Name a file for it with -o.")
-    if shopping := shopping_study(study, private=private):
-        method = shopping.method
-        click.Choice(list(method.columns)).convert(table, None, None)
-        with shopping.reading() as books:
-            _spare_the_studys_files(output, study, books.registration, books.amendment_entries)
-            rows = method.rows(books, table, private)
-            _write_table(table, method.columns_of(table, private), rows, form, output)
-        return
-    from answerprobe.questions.findings.tables import COLUMNS, rows_of
-    from answerprobe.questions.state.opening import reading
-
-    click.Choice(list(COLUMNS)).convert(table, None, None)
-    with reading(archive_file(study)) as (archive, ledger):
-        _spare_the_studys_files(output, study, ledger.registration, ledger.amendment_entries)
-        _write_table(table, COLUMNS[table], rows_of(archive, ledger, table), form, output)
+    opened = open_study(study)
+    with opened.reading() as state:
+        _spare_the_studys_files(output, study, state)
+        outputs = opened.outputs(state, private)
+        rows = outputs.table(table, for_sheet=form != "jsonl")
+        _write_table(table, outputs.columns[table], rows, form, output)
 
 
 def _write_table(
@@ -134,21 +110,15 @@ def _write_table(
         sys.stdout.buffer.write(xlsx_bytes(name, columns, rows))
 
 
-def _spare_the_studys_files(
-    output: Path | None,
-    study: Path,
-    registration: "Registration",
-    amendments: "Iterable[Amendment]",
-) -> None:
+def _spare_the_studys_files(output: Path | None, study: Path, state: "StudyState[Any]") -> None:
     """A table of facts can have the very name that an export would get."""
     from answerprobe.archive import sha256
     from answerprobe.inputs.toml import as_path
 
     if output is None or not output.is_file():
         return
-    amended = (file for each in amendments for file in each.files)
     content = sha256(output.read_bytes())
-    for file in (*registration.files, *amended):
+    for file in state.authors_files():
         if (
             file.blob == content
             or (study.parent / as_path(file.path)).resolve() == output.resolve()

@@ -6,15 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from answerprobe.cli.console import (
-    FILE,
-    archive_file,
-    say,
-    study_argument,
-    study_file,
-    write,
-)
+from answerprobe.cli.console import FILE, study_argument, write
+from answerprobe.cli.opening import open_study
 from answerprobe.errors import InputError
+from answerprobe.terminal import say
 
 if TYPE_CHECKING:
     from answerprobe.questions.review.sheet import Sheet
@@ -61,21 +56,18 @@ def review(
       answerprobe review museums.toml --read sheet.csv --name "Your name" --by person
     """
     from answerprobe.questions.findings.agreement import agreements_of
-    from answerprobe.questions.report.text import agreement_text
+    from answerprobe.questions.report.sections.reviews import agreement_text
+    from answerprobe.questions.review.recording import record_reviews
     from answerprobe.questions.review.sheet import Sheet
-    from answerprobe.questions.session.opinions import record_reviews
-    from answerprobe.questions.state.opening import reading
 
     if draw and (read or draw.exists() or draw.suffix.lower() != ".csv"):
         raise click.UsageError("--draw needs the name of a new .csv file, and no --read.")
     reviewer = None if draw else _reviewer(name, by)
-    path = archive_file(study)
+    opened = open_study(study, "answers")
     kept = read or draw or Path("review-" + re.sub(r"\W+", "-", name or "").lower() + ".csv")
-    with reading(path) as (archive, ledger):
-        if read or kept.exists():
-            sheet = Sheet.read(archive, ledger, kept)
-        else:
-            sheet = Sheet.drawn(archive, ledger, size, seed)
+    with opened.reading() as state:
+        begun = read or kept.exists()
+        sheet = Sheet.read(state, kept) if begun else Sheet.drawn(state, size, seed)
     if reviewer is None:
         sheet.save(kept)
         say(f"Wrote {kept}. Fill in its verdict column, by name.\n{_GUIDE}")
@@ -87,11 +79,12 @@ def review(
         raise SystemExit(1)
     if not (reviews := sheet.reviews(reviewer)):
         raise InputError(f"{kept}: verdict: no row has one.")
-    if path != study:
-        say(f"Archived {record_reviews(path, reviews):,} new opinions.")
+    if opened.file:
+        with opened.locked(state):
+            say(f"Archived {record_reviews(state, reviews):,} new opinions.")
     else:
         say(f"Nothing was archived. The study's author can do that with --read {kept}.")
-    write(map(agreement_text, agreements_of(ledger.scope, reviews)))
+    write(map(agreement_text, agreements_of(state.scope, reviews)))
 
 
 def _ask(sheet: "Sheet", kept: Path) -> bool:
@@ -146,15 +139,18 @@ def adjudicate(study: Path, answer_id: str, name: str, by: str, **decided: Any) 
         --name "Your name" --by person --reason "That is the price of the guided tour."
     """
     from answerprobe.inputs.mistakes import Mistakes
-    from answerprobe.lifecycle.setup import archive_of
-    from answerprobe.questions.session import opinions as session
-    from answerprobe.questions.state.reviews import Adjudication
+    from answerprobe.questions.review import recording
+    from answerprobe.questions.state.verdicts import Adjudication
 
     mistakes, place = Mistakes(), "The adjudication"
     decision = mistakes.parse(Adjudication, decided | {"adjudicator": _reviewer(name, by)}, place)
     mistakes.raise_any(place)
     assert decision is not None
-    after = session.adjudicate(archive_of(study_file(study)), answer_id, decision)
+    opened = open_study(study, "answers")
+    with opened.reading() as state:
+        pass  # a writer would create an archive that is not there
+    with opened.locked(state):
+        after = recording.adjudicate(state, answer_id, decision)
     result = "refused" if after.assessment.refused else after.assessment.result or "none"
     write([f"The result of answer {after.slot} is now {result}.\n"])
 

@@ -2,20 +2,18 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from answerprobe.cli.console import (
     FILE,
-    archive_file,
     private_option,
-    say,
-    shopping_study,
     study_argument,
     write,
 )
-from answerprobe.errors import ArchiveError, InputError, PlanChangedError
-from answerprobe.terminal import counted, escaped
+from answerprobe.cli.opening import open_study
+from answerprobe.terminal import counted, escaped, say
 
 _PUBLISH = "Publish the seal where you cannot change it."
 
@@ -29,14 +27,7 @@ def log(study: Path) -> None:
     Example:
       answerprobe log museums.zip
     """
-    if shopping := shopping_study(study):
-        shopping.log()
-        return
-    from answerprobe.questions.review.history import history_text
-    from answerprobe.questions.state.opening import reading
-
-    with reading(archive_file(study)) as (archive, ledger):
-        write([history_text(archive, ledger)])
+    write([open_study(study).history()])
 
 
 @click.command()
@@ -56,18 +47,14 @@ def show(study: Path, answer_id: str, raw: bool, attempt: int | None) -> None:
     """
     from answerprobe.questions.findings.answers import raw_response
     from answerprobe.questions.review.trail import trail_text
-    from answerprobe.questions.state.opening import reading
 
     if attempt and not raw:
         raise click.UsageError("--attempt goes with --raw.")
-    with reading(archive_file(study)) as (archive, ledger):
+    with open_study(study, "answers").reading() as state:
         if not raw:
-            write([trail_text(archive, ledger, answer_id)])
+            write([trail_text(state, answer_id)])
             return
-        _, state = ledger.find(answer_id)
-        if state.withheld:
-            raise InputError(f"Answer {state.slot.id} is withheld from this copy of the archive.")
-        body = raw_response(archive, state, attempt)
+        body = raw_response(state.archive, state.find(answer_id)[1], attempt)
     if sys.stdout.isatty():
         write([escaped(body.decode(errors="replace")), "\n"])
     else:
@@ -78,32 +65,25 @@ def show(study: Path, answer_id: str, raw: bool, attempt: int | None) -> None:
 @study_argument
 @click.option("--seal", metavar="HASH", help="A published seal that the archive must lead through.")
 @click.option("--report", type=FILE, help="A published JSON report to hold to the archive.")
-def verify(study: Path, seal: str | None, report: Path | None) -> None:
+@click.option("--strict", is_flag=True, help="Exit with 1 if anything was not checked exactly.")
+def verify(study: Path, seal: str | None, report: Path | None, strict: bool) -> None:
     """Check the chain, and derive the verdicts and figures again, offline.
+
+    A study that was scored by older rules is derived by today's. The first lines then say how many
+    verdicts agree, how far the figures would move, and which release checks them exactly.
 
     \b
     Example:
       answerprobe verify museums.zip --seal sha256:9c0f...
       answerprobe verify archive/museums.sqlite --report findings.json
     """
-    if shopping := shopping_study(study):
-        shopping.verify(seal, report)
-        return
-    from answerprobe.archive import Reader
-    from answerprobe.questions.plan.files import setup_from_file
-    from answerprobe.questions.review import audit as review
-    from answerprobe.questions.review.wording import derivations, verification_text
-    from answerprobe.questions.session.in_force import require_amendment_files
+    from answerprobe.lifecycle.verification import verification_text
 
-    path = archive_file(study)
-    with Reader(path) as archive:
-        done, ledger = review.verify(archive, seal, report)
-        if path != study and ledger.amendments:
-            try:
-                require_amendment_files(archive, ledger, setup_from_file(study).amendments)
-            except PlanChangedError as error:
-                raise ArchiveError(f"The archive holds, but {error}") from None
-    write([verification_text(done, derivations(done), seal_given=seal is not None)])
+    done = open_study(study).verify(seal, report)
+    write([verification_text(done, seal_given=seal is not None)])
+    if strict and done.unchecked:
+        say("--strict: not everything was checked exactly.")
+        raise SystemExit(1)
 
 
 @click.command()
@@ -116,10 +96,9 @@ def verify(study: Path, seal: str | None, report: Path | None) -> None:
     help="Leave out an answer, or all of an assistant's. Repeat it for more.",
 )
 @click.option("--reason", metavar="TEXT", help="Why they are withheld. Reviewers will see it.")
+@click.option("--with-files", is_flag=True, help="Keep the study's own files, notes and all.")
 @private_option
-def bundle(
-    study: Path, output: Path, withhold: tuple[str, ...], reason: str | None, private: bool
-) -> None:
+def bundle(study: Path, output: Path, **options: Any) -> None:
     """Put all that a reviewer needs into one file, and print its seal.
 
     \b
@@ -127,19 +106,13 @@ def bundle(
       answerprobe bundle museums.toml -o museums.zip
       answerprobe bundle museums.toml -o museums.zip --withhold 3f9a1c --reason "It names a guest."
     """
-    if shopping := shopping_study(study, private=private):
-        if withhold or reason:
-            raise click.UsageError("A shopping study withholds its private records by itself.")
-        write([shopping.bundle(output, private) + "\n"])
-        advice = "It is a private view: do not publish it." if private else _PUBLISH
-        say(f"Wrote {output}. {advice}")
-        return
-    from answerprobe import Study
+    from answerprobe.lifecycle.method import BundleOptions
 
-    done = Study.open(archive_file(study)).bundle(output, withhold=withhold, reason=reason)
+    done = open_study(study).bundle(output, BundleOptions(**options))
     write([done.seal + "\n"])
-    withheld = f", with {counted(done.withheld, 'answer')} withheld" * bool(done.withheld)
-    say(f"Wrote {output}{withheld}. {_PUBLISH}")
+    withheld = f", with {counted(done.withheld, 'answer')} withheld" if done.withheld else ""
+    advice = "It is a private view: do not publish it." if options["private"] else _PUBLISH
+    say(f"Wrote {output}{withheld}. {advice}")
     if done.twins:
         say(f"These answers are in it, and have a withheld one's words: {' '.join(done.twins)}")
 

@@ -20,7 +20,8 @@ _SLIPS = {
 }
 
 
-def read_study(path: Path) -> tuple[bytes, dict[str, Any]]:
+def read_named(path: Path) -> tuple[bytes, dict[str, Any]]:
+    """Do as `read_toml`, and name the file in an error."""
     try:
         return read_toml(path)
     except InputError as error:

@@ -24,14 +24,14 @@ def require(holds: object, fault: str) -> None:
 
 def check(path: str, seal: str | None = None) -> None:
     db = sqlite3.connect(Path(path).resolve().as_uri() + "?mode=ro", uri=True)
-    require(db.execute("PRAGMA user_version").fetchone() == (1,), "this is not archive format 1")
+    require(db.execute("PRAGMA user_version").fetchone() in [(1,), (2,)], "the format is unknown")
     parts = db.execute("SELECT name, type FROM sqlite_master WHERE type != 'trigger'")
     known = [("blobs", "table"), ("entries", "table"), ("sqlite_autoindex_blobs_1", "index")]
     require(sorted(parts) == known, "it has other tables or indexes than the format defines")
     require(db.execute("PRAGMA integrity_check").fetchone() == ("ok",), "SQLite finds a fault")
 
     hashes: list[str] = []
-    named_blobs, withheld, declared = set[str](), set[int](), set[int]()
+    named_blobs, authors_files, withheld, declared = set[str](), set[str](), set[int](), set[int]()
     columns = "seq, kind, time, previous, commitment, hash, salt, payload"
     for row in db.execute(f"SELECT {columns} FROM entries ORDER BY seq"):
         seq, kind, time, previous, commitment, hash, salt, payload = row
@@ -47,20 +47,27 @@ def check(path: str, seal: str | None = None) -> None:
         require(sha256((salt + payload).encode()) == commitment, f"entry {seq} was changed")
         content = json.loads(payload)
         named_blobs.update(content.get("blobs", []))
+        if kind in ("registration", "amendment"):
+            authors_files.update(file["blob"] for file in content["files"])
         declared.update(content["entries"] if kind == "withholding" else [])
     require(hashes, "there are no entries")
     require(withheld <= declared, f"payloads were removed: entries {sorted(withheld - declared)}")
 
     for hash, data in db.execute("SELECT hash, data FROM blobs"):
-        unpacker = zlib.decompressobj()
-        whole = sha256(unpacker.decompress(data, 2**28)) == hash and unpacker.eof
-        require(whole and not unpacker.unused_data, f"blob {hash!r} was changed")
+        if data is None:
+            require(hash in authors_files, f"blob {hash} was removed")
+        else:
+            unpacker = zlib.decompressobj()
+            whole = sha256(unpacker.decompress(data, 2**28)) == hash and unpacker.eof
+            require(whole and not unpacker.unused_data, f"blob {hash!r} was changed")
         require(hash in named_blobs, f"blob {hash} belongs to no entry")
         named_blobs.remove(hash)
     require(not named_blobs, f"{len(named_blobs)} blobs are missing")
 
     require(seal is None or seal in hashes, f"no entry has the seal {seal}")
     print(f"The chain holds: {len(hashes)} entries, {len(withheld)} of them withheld.")
+    (left_out,) = db.execute("SELECT count(*) FROM blobs WHERE data IS NULL").fetchone()
+    print(f"Files of the author's that are left out: {left_out}")
     print(f"Newest hash: {hashes[-1]}")
     if seal:
         print(f"The given seal is that of entry {hashes.index(seal) + 1}.")

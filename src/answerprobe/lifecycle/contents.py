@@ -1,94 +1,94 @@
-"""Hold the files of a bundle to the archive that is in it."""
+"""Hold the files of a bundle to the archive that is in it, each by what it means."""
 
 import csv
 import hashlib
 import io
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Set
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
-from answerprobe.archive import Reader
-from answerprobe.archive.packed import MEMBER, is_zip, member, member_names
-from answerprobe.errors import ArchiveError, InputError
-from answerprobe.inputs.text import decode, read_bytes
-from answerprobe.lifecycle.packing import FINDINGS, PLAN, Members
-from answerprobe.lifecycle.published import MEGABYTES, PublishedReport
-from answerprobe.lifecycle.verification import Verification
+from answerprobe.archive.packed import MEMBER, member, member_names
+from answerprobe.errors import ArchiveError
+from answerprobe.lifecycle import bundling
+from answerprobe.lifecycle.method import Method
+from answerprobe.lifecycle.outputs import Outputs
+from answerprobe.lifecycle.state import State
+from answerprobe.providers.body import parse
+from answerprobe.rendering.page import numbers_in, numbers_of
+from answerprobe.terminal import at_most
 
-
-def reports_on(archive: Reader, given: Path | None, keys: Sequence[str]) -> list[PublishedReport]:
-    """Return a bundle's own JSON report and then the given one. Each must have these `keys`."""
-    reports = []
-    if is_zip(archive.path) and FINDINGS in member_names(archive.path):
-        with member(archive.path, FINDINGS) as file:
-            text = file.read(MEGABYTES * 10**6).decode(errors="replace")
-        reports.append(PublishedReport(f"{FINDINGS} in {archive.path}", text, keys))
-    if given:
-        try:
-            text = decode(read_bytes(given, MEGABYTES), given)
-        except InputError as error:
-            raise InputError(f"{given}: {error}") from None
-        reports.append(PublishedReport(str(given), text, keys))
-    return reports
+_MOST_NAMED = 20
+_MOST_BYTES = 500 * 10**6
+_RELEASED_CHECKERS = {"df04ce52b0c414408dfbc597920d1d03157398549bcfc4755ab8884c03de9e5f"}
+"""The SHA-256 of check_chain.py in each earlier release."""
 
 
-def check_contents(
-    archive: Reader,
-    done: Verification,
-    reports: Sequence[PublishedReport],
-    made: Members,
-    fixed: Container[str],
-) -> None:
-    """Hold a bundle to the members that this release would make. The `fixed` ones cannot differ."""
-    bundled = member_names(archive.path)
-    if FINDINGS in bundled and reports[0].seal != done.seal:
-        raise ArchiveError(f"{FINDINGS} in {archive.path} is older than the archive beside it.")
-    if other := list(_unconfirmed(archive, bundled, made, fixed)):
-        done.unchecked.append(
-            f"This release would not make these files of the bundle as they are: "
-            f"{', '.join(other[:20])}. Make your own with `report`, and run none of them."
-        )
-    if gone := sorted(made.keys() - set(bundled)):
-        done.unchecked.append(f"The bundle lacks {', '.join(gone[:20])}.")
-
-
-def _unconfirmed(
-    archive: Reader, names: Iterable[str], made: Members, fixed: Container[str]
+def unconfirmed_contents(
+    method: Method[State, Any], state: State, outputs: Outputs, private: bool
 ) -> Iterator[str]:
-    """Raise for a file that contradicts the archive. Yield those that a release may word anew."""
-    for name in (name for name in names if name not in (MEMBER, FINDINGS)):
-        if name not in made:
-            yield name
-        elif _digest(_chunks(archive.path, name)) != _digest(made[name]()):
-            if name.startswith("tables/") and _same_cells(archive.path, name, made[name]()):
-                continue
-            if name in fixed or name.startswith("tables/") or name == PLAN:
-                raise ArchiveError(f"{name} in {archive.path} does not match the archive.")
-            yield name
+    """Raise ArchiveError for a file that contradicts the archive. Yield what is not confirmed."""
+    bundle, made = state.archive.path, bundling.members(method, state, outputs, private)
+    bundled, exact = member_names(bundle), bundling.archived_files(state)
+    for name in (name for name in bundled if name in made):
+        if name.startswith("tables/"):
+            yield from _check_table(bundle, name, made[name](), method.WORDING)
+        elif name == bundling.PLAN:
+            if parse(_read(bundle, name)) != parse(b"".join(made[name]())):
+                raise _contradiction(bundle, name)
+        elif name in exact:
+            if _read(bundle, name) != b"".join(made[name]()):
+                raise _contradiction(bundle, name)
+        elif name == bundling.PAGE:
+            page = _read(bundle, name).decode(errors="replace")
+            if numbers_in(page) != numbers_of(outputs.document()):
+                yield f"{name} shows other numbers than this release would. Make your own report."
+        elif name == bundling.CHECKER:
+            known = _RELEASED_CHECKERS | {_text_hash(b"".join(made[name]()))}
+            if _text_hash(_read(bundle, name)) not in known:
+                yield f"{name} is not that of this or an earlier release. Do not run it."
+    if strays := [name for name in bundled if name not in made and name != MEMBER]:
+        yield f"The bundle has files that no release makes: {_listed(strays)}. Run none of them."
+    if gone := sorted(made.keys() - set(bundled)):
+        yield f"The bundle lacks {_listed(gone)}."
 
 
-def _same_cells(bundle: Path, name: str, derived: Iterable[bytes]) -> bool:
-    """A later release may have more columns than the one that made the bundle."""
+def _check_table(
+    bundle: Path, name: str, derived: Iterable[bytes], wording: Set[str]
+) -> Iterator[str]:
     csv.field_size_limit(2**30)
     ours = csv.DictReader(line.decode("utf-8-sig") for line in derived)
     with member(bundle, name) as file:
         theirs = csv.DictReader(io.TextIOWrapper(file, "utf-8-sig", "replace", newline=""))
         try:
-            names = theirs.fieldnames or []
-            return len(set(names)) == len(names) and all(
-                a and b and a.items() <= b.items() for a, b in zip_longest(theirs, ours)
+            stated, columns = theirs.fieldnames or [], ours.fieldnames or []
+            compared = [each for each in stated if each in columns and each not in wording]
+            holds = len(set(stated)) == len(stated) and all(
+                one and other and all(one[column] == other[column] for column in compared)
+                for one, other in zip_longest(theirs, ours)
             )
         except csv.Error:
-            return False
+            holds = False
+    if not holds:
+        raise _contradiction(bundle, name)
+    if gone := [each for each in columns if each not in stated]:
+        yield f"{name} lacks columns that this release writes: {_listed(gone)}."
+    if strays := [each for each in stated if each not in columns]:
+        yield f"{name} has columns that this release does not write: {_listed(strays)}."
 
 
-def _chunks(bundle: Path, name: str) -> Iterator[bytes]:
+def _read(bundle: Path, name: str) -> bytes:
     with member(bundle, name) as file:
-        yield from iter(lambda: file.read(2**20), b"")
+        return file.read(_MOST_BYTES)
 
 
-def _digest(chunks: Iterable[bytes]) -> bytes:
-    digest = hashlib.sha256()
-    for chunk in chunks:
-        digest.update(chunk)
-    return digest.digest()
+def _text_hash(content: bytes) -> str:
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(at_most(_MOST_NAMED, names))
+
+
+def _contradiction(bundle: Path, name: str) -> ArchiveError:
+    return ArchiveError(f"{name} in {bundle} does not match the archive.")

@@ -1,15 +1,75 @@
-"""Setup."""
+"""A study as its author has it now: its file, and where its archive and amendments lie."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Generic, Self
 
 from pydantic import AfterValidator
 
+from answerprobe.calling.settings import Connection
 from answerprobe.errors import InputError
-from answerprobe.inputs.toml import as_path, read_study
+from answerprobe.inputs.toml import as_path, read_named
+from answerprobe.lifecycle.plans import AnyPlan
 from answerprobe.records import Text
+
+METHODS = {
+    "answers": "a question study, which `answerprobe run` asks and answerprobe.Study opens",
+    "audit": "an audit, which `answerprobe audit` keeps and answerprobe.shopping.Audit opens",
+    "checkout": (
+        "a checkout study, which `answerprobe run` runs and answerprobe.shopping.Checkout opens"
+    ),
+}
+
+
+@dataclass(frozen=True)
+class StudyFile:
+    """A study file that is valid TOML and names a method. It may have other mistakes."""
+
+    path: Path
+    content: bytes
+    data: dict[str, Any]
+    method: str
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        content, data = read_named(path)
+        # Two methods have tasks, so such a file must name its own.
+        method = str(data.get("method", "" if "tasks" in data else "answers")).strip().lower()
+        if method not in METHODS:
+            raise InputError(f"{path}: method: must be one of {', '.join(METHODS)}.")
+        return cls(path, content, data, method)
+
+    @property
+    def archive(self) -> Path:
+        if "name" not in self.data:
+            raise InputError(f"{self.path}: name: is missing; is this a study file?")
+        name, named = str(self.data["name"]), str(self.data.get("archive", ""))
+        return archive_path(self.path.parent, name, named)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BaseSetup(Generic[AnyPlan]):
+    """A study without mistakes. Amendment files may have moved the plan in force on from it."""
+
+    name: str
+    """What to call it in a message: its file, if it has one."""
+    plan: AnyPlan
+    archive: Path
+    amendments: Path
+    """The folder for amendment files."""
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    @property
+    def connections(self) -> Sequence[Connection]:
+        """Those whose keys must stay out of the archive, beside each provider's usual key."""
+        return ()
+
+
+def require_method(path: Path, found: str, wanted: str) -> None:
+    if found != wanted:
+        raise InputError(f"This works on the method {wanted}, but {path} is {METHODS[found]}.")
 
 
 def archive_path(folder: Path, name: str, named: str | None) -> Path:
@@ -27,16 +87,3 @@ def _file_name(name: str) -> str:
 
 
 StudyName = Annotated[Text, AfterValidator(_file_name)]
-
-
-def method_in(study: Mapping[str, Any]) -> str:
-    """A file with tasks that names no method has none, since two methods have tasks."""
-    return str(study.get("method", "" if "tasks" in study else "answers")).strip().lower()
-
-
-def archive_of(path: Path) -> Path:
-    """Return where the study at `path` keeps its archive, whatever else is wrong with it."""
-    _, data = read_study(path)
-    if "name" not in data:
-        raise InputError(f"{path}: name: is missing; is this a study file?")
-    return archive_path(path.parent, str(data["name"]), str(data.get("archive", "")))

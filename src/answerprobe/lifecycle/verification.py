@@ -1,12 +1,11 @@
-"""What `verify` does for every method: check the chain, and hold JSON reports to it."""
+"""What `verify` found, and how it is told."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from answerprobe.archive import Entry, Reader, check_chain
-from answerprobe.errors import InputError
-from answerprobe.lifecycle.published import PublishedReport
+from answerprobe.lifecycle.versions import Drift, Figure, Move
+from answerprobe.rendering.layout import bullet, field_lines, page, wrapped
+from answerprobe.terminal import counted
 
 
 @dataclass(kw_only=True)
@@ -20,7 +19,7 @@ class Verification:
     after_seal: dict[str, int]
     """The entries, by kind, that came after the seal that was given."""
     findings: int = 0
-    """Archived sets of figures that were added up again from the verdicts."""
+    """Sealed sets of figures that were added up again from the verdicts."""
     readings: int = 0
     """Readings that were derived again from the raw bytes."""
     verdicts: int = 0
@@ -29,46 +28,93 @@ class Verification:
     """Evidence files of a shopping study that were hashed again."""
     reports: int = 0
     """JSON reports that match the archive."""
+    omitted: list[str] = field(default_factory=list)
+    """The author's files that this copy leaves out. No figure is derived from them."""
+    drift: Drift | None = None
+    """None when all that was derived again rests on today's versions, or agrees all the same."""
     unchecked: list[str] = field(default_factory=list)
-    """A sentence for each thing that could not be derived again."""
+    """A sentence for each thing that could not be checked exactly."""
 
 
-def verified_chain(archive: Reader, seal: str | None) -> Verification:
-    chain = check_chain(archive, None if seal is None else _seal(seal))
-    return Verification(
-        seal=chain.seal,
-        entries=chain.entries,
-        blobs=chain.blobs,
-        withheld=chain.withheld,
-        after_seal=dict(chain.later),
+def verification_text(done: Verification, *, seal_given: bool) -> str:
+    chain = f"{done.entries:,} {'entry' if done.entries == 1 else 'entries'}"
+    chain += f" and {counted(done.blobs, 'blob')}"
+    if done.withheld:
+        chain += f"; {done.withheld:,} of the payloads are withheld"
+    counts = [
+        ("readings", done.readings, "attempt", "read again from the raw bytes"),
+        ("verdicts", done.verdicts, "set", "of verdicts derived again"),
+        ("figures", done.findings, "set", "added up again from the verdicts"),
+        ("evidence", done.evidence, "file", "hashed again"),
+        ("reports", done.reports, "JSON report", "held to the archive"),
+    ]
+    fields = [
+        ("chain", chain),
+        *((label, f"{counted(n, noun)} {how}") for label, n, noun, how in counts if n),
+        ("plan", "is taken as archived; the files registered with it are not parsed again"),
+        ("wording", "is not compared, so read a report that you made yourself"),
+        ("left out", ", ".join(done.omitted)),
+        ("seal", done.seal),
+        ("given seal", _given_seal(done) if seal_given else _NO_SEAL),
+    ]
+    title = f"Everything {'else ' if done.drift else ''}that was checked holds."
+    return page(
+        list(_drift_lines(done.drift)) if done.drift else [],
+        [title, *field_lines(fields)],
+        ["NOT CHECKED", *map(bullet, done.unchecked)],
     )
 
 
-def checking_reports(
-    replay: Iterable[Entry],
-    seal: str,
-    reports: list[PublishedReport],
-    check: Callable[[PublishedReport], None],
-) -> Iterator[Entry]:
-    """Pass on a replay that starts after `seal`, and `check` each report at its own seal."""
-    due = list(reports)
-
-    def check_at(seal: str) -> None:
-        for report in [each for each in due if each.seal == seal]:
-            check(report)
-            due.remove(report)
-
-    for entry in replay:
-        check_at(seal)
-        yield entry
-        seal = entry.hash
-    check_at(seal)
-    for report in due:
-        raise report.unknown_seal()
+def drift_sentences(drift: Drift) -> Iterator[str]:
+    if drift.older_rules:
+        yield (
+            f"The study rests on older rules than this release has: {_pairs(drift.older_rules)}."
+        )
+    if drift.libraries:
+        yield (
+            "Some results differ here, which another version of a library or language file may "
+            f"explain: {_pairs(drift.libraries)}."
+        )
 
 
-def _seal(typed: str) -> str:
-    digits = typed.strip().lower().removeprefix("sha256:")
-    if not re.fullmatch("[0-9a-f]{64}", digits):
-        raise InputError('A seal is "sha256:" and 64 hexadecimal digits. Give the whole of it.')
-    return f"sha256:{digits}"
+_NO_SEAL = "none, so a cut or rebuilt chain would not show; pass the published one with --seal"
+
+
+def _given_seal(done: Verification) -> str:
+    if not done.after_seal:
+        return "is the archive's newest hash"
+    later = ", ".join(f"{count:,} {kind}" for kind, count in done.after_seal.items())
+    return f"is an earlier seal of this chain. Entries after it: {later}"
+
+
+def _drift_lines(drift: Drift) -> Iterator[str]:
+    yield from (wrapped(sentence, "") for sentence in drift_sentences(drift))
+    fields = [
+        (what, f"{drift.agreeing[what]:,} of {count:,} agree with those derived today")
+        for what, count in drift.compared.items()
+    ]
+    fields += [("would move", _move_text(each)) for each in drift.moves]
+    if not drift.moves:
+        fields.append(("would move", "no figure"))
+    exactly = " and ".join(drift.releases) or "an installation with the study's versions"
+    yield from field_lines([*fields, ("exact check", f"needs {exactly}")])
+
+
+def _pairs(versions: dict[str, tuple[str, str]]) -> str:
+    return ", ".join(f"{name} {then} (here {now})" for name, (then, now) in versions.items())
+
+
+def _move_text(move: Move) -> str:
+    text = f"{move.figure}: from {_figure_text(move.sealed)} to {_figure_text(move.today)}"
+    if move.sealed.value is None or move.today.value is None:
+        return text
+    scale = 1 if move.today.low is None else 100
+    return f"{text}, by {scale * (move.today.value - move.sealed.value):+.1f} points"
+
+
+def _figure_text(figure: Figure) -> str:
+    if figure.value is None:
+        return "no figure"
+    if figure.low is None or figure.high is None:
+        return f"{figure.value:.1f}"
+    return f"{figure.value:.1%} ({figure.low:.1%} to {figure.high:.1%})"

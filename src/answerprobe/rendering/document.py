@@ -76,6 +76,8 @@ class Plots:
     """Plots side by side. Formats without pictures skip them, so a table holds their figures."""
 
     plots: Sequence[Plot]
+    in_text: bool = False
+    """Plain text lists their lines, since the table with the same figures is folded."""
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,8 @@ Block = Paragraph | Bullets | Fields | Table | Plots | Quotation | Weights
 class Section:
     title: str
     blocks: Sequence[Block]
+    in_text: bool = True
+    """False for one that is of no use without its grid or its folded tables."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
-"""Plain-text layout, and the wording that several reports share."""
+"""Plain-text layout."""
 
 import textwrap
+from collections.abc import Iterable
 from datetime import datetime
 
 from answerprobe.terminal import escaped
@@ -12,6 +13,11 @@ _LABEL = 16
 def field(label: str, text: str) -> str:
     """Return an indented line with its label in a column of its own."""
     return wrapped(text, f"  {label:<{_LABEL - 3}} ")
+
+
+def field_lines(fields: Iterable[tuple[str, str]]) -> list[str]:
+    """Return a line for each label that has a text."""
+    return [field(label, text) for label, text in fields if text]
 
 
 def bullet(text: str) -> str:

@@ -1,6 +1,7 @@
-"""Any document as plain text. Folded tables and plots are left to the longer formats."""
+"""Any document as plain text. Plots and most of a folded table are left to longer formats."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rich.cells import cell_len, set_cell_size
 
@@ -11,7 +12,9 @@ from answerprobe.rendering.document import (
     Document,
     Fields,
     Paragraph,
+    Plots,
     Quotation,
+    Section,
     Table,
     Weights,
 )
@@ -20,12 +23,17 @@ from answerprobe.terminal import escaped
 
 
 def document_text(document: Document) -> str:
-    blocks = [[document.title, *(wrapped(t, "  ") for t in (*document.marks, document.dateline))]]
-    for section in document.sections:
-        parts = [lines for block in section.blocks if (lines := list(_lines(block)))]
-        blocks.append([section.title, *(line for lines in parts for line in ("", *lines))])
-        del blocks[-1][1:2]
-    return page(*blocks)
+    head = [document.title, *(wrapped(t, "  ") for t in (*document.marks, document.dateline))]
+    return page(head, *(_section(each) for each in document.sections if each.in_text))
+
+
+def section_text(section: Section) -> str:
+    return page(_section(section))
+
+
+def _section(section: Section) -> list[str]:
+    parts = [lines for block in section.blocks if (lines := list(_lines(block)))]
+    return [section.title, *[line for lines in parts for line in ("", *lines)][1:]]
 
 
 def _lines(block: Block) -> Iterator[str]:
@@ -36,9 +44,16 @@ def _lines(block: Block) -> Iterator[str]:
             yield from map(bullet, items)
         case Fields(pairs):
             yield from (field(name, text) for name, text in pairs)
-        case Table(folded=False) if block.rows:
-            yield wrapped(block.title, "  ")
-            yield from _table(block)
+        case Table():
+            rows = [row for row in block.rows if not block.folded or any(c.strong for c in row)]
+            if rows:
+                yield wrapped(block.title, "  ")
+                yield from _table(replace(block, rows=rows))
+        case Plots(plots, in_text=True):
+            for plot in plots:
+                rows = [[Cell(each.label), Cell(each.value, each.note)] for each in plot.lines]
+                yield wrapped(f"{plot.title}. {plot.caption}", "  ")
+                yield from (wrapped(": ".join(map(_cell, row)), "    ") for row in rows)
         case Quotation(source, text):
             yield wrapped(source, "  ")
             yield from (f"  > {line}" for line in text.split("\n"))

@@ -23,7 +23,7 @@ _WIDE = {"text", "question_text", "reason", "quote", "statement", "url", "cited"
 def csv_lines(columns: Sequence[str], rows: _Rows) -> Iterator[str]:
     line = io.StringIO("\ufeff")  # without this mark, Excel guesses a local encoding
     line.seek(1)
-    writer, rows = csv.writer(line), _with_hidden_named(rows)
+    writer = csv.writer(line)
     for cells in chain([columns], ([_csv_cell(row[name]) for name in columns] for row in rows)):
         writer.writerow(cells)
         yield line.getvalue()
@@ -46,7 +46,7 @@ def xlsx_bytes(title: str, columns: Sequence[str], rows: _Rows) -> bytes:
         made.data_type = "s"  # else "=1+1" is a formula and "#N/A" an error
         return made
 
-    book, rest = Workbook(write_only=True), _with_hidden_named(rows)
+    book, rest = Workbook(write_only=True), iter(rows)
     first = list(islice(rest, 1))
     while first or not book.worksheets:
         sheet = book.create_sheet(title + f" {len(book.worksheets) + 1}" * bool(book.worksheets))
@@ -62,14 +62,6 @@ def xlsx_bytes(title: str, columns: Sequence[str], rows: _Rows) -> bytes:
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
-
-
-def _with_hidden_named(rows: _Rows) -> Iterator[Mapping[str, Any]]:
-    """A sheet has one empty cell for unknown and for none, and hidden fetches are not none."""
-    for row in rows:
-        hidden = row.get("retrieved", []) is None and row["outcome"] == "observed"
-        hidden = hidden and not row["withheld"]
-        yield {**row, "retrieved": "not observable"} if hidden else row
 
 
 def _text(value: str | list[str]) -> str:

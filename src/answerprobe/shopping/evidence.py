@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Annotated
@@ -15,8 +16,8 @@ from pydantic import StringConstraints
 from answerprobe.archive import is_zip
 from answerprobe.archive.packed import MEMBER, member, member_names
 from answerprobe.errors import ArchiveError, InputError
+from answerprobe.lifecycle.outputs import Members
 from answerprobe.records import Record
-from answerprobe.ticker import ticking
 
 _CHUNK = 2**20
 _SUFFIX = r"(\.[a-z0-9]{1,8})?"
@@ -86,14 +87,8 @@ class EvidenceFolder:
             return bundled_name(file) in member_names(self._bundle)
         return self.path(file).is_file()
 
-    def faults(self, files: Iterable[Stored]) -> Iterator[str]:
-        """Yield a sentence for each file that is missing or was changed."""
-        for file in ticking("Hashing evidence", files):
-            try:
-                for _ in self.chunks(file):
-                    pass
-            except ArchiveError as fault:
-                yield str(fault)
+    def members(self, files: Iterable[Stored]) -> Members:
+        return {bundled_name(file): partial(self.chunks, file) for file in files}
 
     def _open(self, file: Stored) -> AbstractContextManager[IO[bytes]]:
         if self._bundle:
@@ -108,15 +103,15 @@ class EvidenceFolder:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with TemporaryDirectory(dir=self.folder) as scratch:
-                with Path(scratch, "partial").open("wb") as partial:
+                with Path(scratch, "partial").open("wb") as copy:
                     while chunk := source.read(_CHUNK):
                         digest.update(chunk)
-                        partial.write(chunk)
-                    partial.flush()
-                    os.fsync(partial.fileno())  # the entry that names it is flushed too
-                    hash, size = f"sha256:{digest.hexdigest()}", partial.tell()
+                        copy.write(chunk)
+                    copy.flush()
+                    os.fsync(copy.fileno())  # the entry that names it is flushed too
+                    hash, size = f"sha256:{digest.hexdigest()}", copy.tell()
                 stored = Stored(hash=hash, size=size, suffix=suffix)
-                Path(partial.name).replace(self.path(stored))
+                Path(copy.name).replace(self.path(stored))
         except OSError as error:
             raise ArchiveError(f"{self.folder} could not be written: {error.strerror}.") from None
         return stored

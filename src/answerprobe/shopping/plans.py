@@ -4,15 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Self, TypeGuard, TypeVar
 
 from answerprobe.inputs.mistakes import Mistakes
-from answerprobe.lifecycle.compare import Outline
-from answerprobe.lifecycle.freeze import RegisteredFile
+from answerprobe.lifecycle.amendment_files import part_name
+from answerprobe.lifecycle.entries import RegisteredFile
+from answerprobe.lifecycle.plans import STUDY, BasePlan, Outline
 from answerprobe.lifecycle.setup import StudyName
-from answerprobe.records import Record
-
-STUDY = "study"
 
 
-class ShoppingPlan(Record):
+class ShoppingPlan(BasePlan):
     """Everything that is registered. A plan must come out of its own payload unchanged.
 
     Each table is a part, and so is each entry of a list whose entries have an `id`.
@@ -24,10 +22,6 @@ class ShoppingPlan(Record):
 
     def mistakes(self) -> Iterable[tuple[str, str]]:
         """Yield a place and a message for each way in which sound entries do not fit together."""
-        return ()
-
-    def named_files(self) -> Iterable[str]:
-        """Yield the text files, relative to the study file, that are registered with the plan."""
         return ()
 
     def outline(self) -> Outline:
@@ -70,10 +64,6 @@ Plan = TypeVar("Plan", bound=ShoppingPlan)
 def has_ids(value: object) -> TypeGuard[list[dict[str, Any]]]:
     entries = value if isinstance(value, list) else []
     return bool(entries) and all(isinstance(each, dict) and "id" in each for each in entries)
-
-
-def part_name(key: str, id: object) -> str:
-    return f"{key.removesuffix('s')} {str(id).strip()}"
 
 
 def _repeated_ids(data: dict[str, Any]) -> Iterator[tuple[str, str]]:

@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any
 
 from answerprobe.archive import sha256
 from answerprobe.errors import InputError
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.inputs.text import read_bytes
-from answerprobe.inputs.toml import as_path, composed, read_study
-from answerprobe.lifecycle.freeze import RegisteredFile
-from answerprobe.lifecycle.opening import require_method
-from answerprobe.lifecycle.setup import amendments_path, archive_path, method_in
+from answerprobe.inputs.toml import as_path, composed
+from answerprobe.lifecycle.entries import RegisteredFile
+from answerprobe.lifecycle.setup import (
+    BaseSetup,
+    StudyFile,
+    amendments_path,
+    archive_path,
+)
 from answerprobe.records import Record, Text
 from answerprobe.shopping.plans import Plan
 
@@ -24,36 +28,28 @@ class _Places(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Setup(Generic[Plan]):
-    """A study as its author has it now. Amendment files may have moved the plan in force on."""
-
+class ShoppingSetup(BaseSetup[Plan]):
     path: Path
-    plan: Plan
     settings: Any
     """The `[settings]` table, as the method's own record. It may change without an amendment."""
-    archive: Path
-    amendments: Path
-    files: dict[str, bytes]
 
 
-def read_setup(path: Path, method: str, model: type[Plan], settings: type[Record]) -> Setup[Plan]:
-    """Return the study at `path`, or raise an InputError that lists its mistakes."""
-    content, data = read_study(path)
-    require_method(path, method_in(data), method)
-    data, place, mistakes = composed(data), str(path), Mistakes()
+def read_setup(file: StudyFile, model: type[Plan], settings: type[Record]) -> ShoppingSetup[Plan]:
+    path, data, place, mistakes = file.path, composed(file.data), str(file.path), Mistakes()
     del data["method"]
     named = {key: data.pop(key) for key in _Places.model_fields if key in data}
     places = mistakes.parse(_Places, named, place)
     own = mistakes.parse(settings, data.pop("settings", {}), f"{place}: settings")
     plan, files = plan_with_files(model, data, path.parent, place, mistakes)
     assert places is not None
-    return Setup(
+    return ShoppingSetup(
+        name=place,
         path=path,
         plan=plan,
         settings=own,
         archive=archive_path(path.parent, plan.name, places.archive),
         amendments=amendments_path(path.parent, plan.name, places.amendments),
-        files={path.name: content} | files,
+        files={path.name: file.content} | files,
     )
 
 

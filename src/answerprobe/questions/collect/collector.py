@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from importlib.metadata import version
 
-from answerprobe.archive import Draft, Writer
 from answerprobe.calling.budget import Budget
 from answerprobe.calling.caller import Caller, Send
 from answerprobe.calling.control import Control
@@ -25,7 +24,8 @@ from answerprobe.questions.collect.lane import FollowUp, Lane, Shared
 from answerprobe.questions.collect.pending_call import PendingCall
 from answerprobe.questions.collect.progress import Progress
 from answerprobe.questions.plan.assemble import Setup
-from answerprobe.questions.state.study import Ledger
+from answerprobe.questions.state.attempts import RunEntry
+from answerprobe.questions.state.study import QuestionState
 
 
 class Collector:
@@ -61,8 +61,7 @@ class Collector:
 
     def collect(
         self,
-        archive: Writer,
-        ledger: Ledger,
+        study: QuestionState,
         calls: Iterable[PendingCall],
         follow_up: FollowUp | None,
     ) -> None:
@@ -77,12 +76,12 @@ class Collector:
             return
         if not self._run_is_archived:
             software = tuple(f"{name} {version(name)}" for name in ("answerprobe", "litellm"))
-            settings = self._setup.settings.model_copy(update={"software": software})
-            archive.append([Draft("run", settings.payload())])
+            settings = dict(self._setup.settings) | {"software": software}
+            study.append([RunEntry(**settings).draft()])
             self._run_is_archived = True
         with self._progress.asking({id: len(due[id]) for id in self._callees if id in due}):
-            self._control.run(lambda: self._ask(archive, ledger, due, follow_up))
-        ledger.catch_up(archive)
+            self._control.run(lambda: self._ask(study, due, follow_up))
+        study.catch_up()
 
     def _connection(self, id: str) -> Connection:
         return self._setup.settings.connection(id)
@@ -97,8 +96,7 @@ class Collector:
 
     async def _ask(
         self,
-        archive: Writer,
-        ledger: Ledger,
+        study: QuestionState,
         due: dict[str, list[PendingCall]],
         follow_up: FollowUp | None,
     ) -> None:
@@ -106,8 +104,8 @@ class Collector:
         settings = self._setup.settings
         accounts: dict[object, Account] = defaultdict(Account)
         meters = {id: Meter(each, self._connection(id)) for id, each in self._callees.items()}
-        budget = Budget(settings.budget, _spent(ledger, meters))
-        async with Journal(archive) as journal, Network(self._tls) as network:
+        budget = Budget(settings.budget, _spent(study, meters))
+        async with Journal(study.writer) as journal, Network(self._tls) as network:
             shared = Shared(settings, journal, budget, self._progress, follow_up)
             lanes = {
                 caller.conditions.id: Lane(
@@ -151,11 +149,11 @@ class Collector:
             raise fault from None
 
 
-def _spent(ledger: Ledger, meters: dict[str, Meter]) -> Decimal:
+def _spent(study: QuestionState, meters: dict[str, Meter]) -> Decimal:
     """Calls from runs that knew no price count at today's reservation."""
-    _, example = next(ledger.plan.questions())
-    return ledger.spending.dollars + sum(
+    _, example = next(study.plan.questions())
+    return study.spending.dollars + sum(
         calls * (meters[callee].reservation(example.text) or 0)
-        for callee, calls in ledger.spending.unpriced.items()
+        for callee, calls in study.spending.unpriced.items()
         if callee in meters
     )

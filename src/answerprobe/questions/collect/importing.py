@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from answerprobe.archive import Draft, Reader, Writer, payload_of, sha256
+from answerprobe.archive import Draft, Reader, sha256
 from answerprobe.calling.exchanges import Exchange
 from answerprobe.calling.keys import Scrubber
 from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.lifecycle.entries import payload_of
+from answerprobe.progress import tracked
 from answerprobe.providers import read
 from answerprobe.providers.readings import SETTLING, Reading
 from answerprobe.providers.replies import Reply
 from answerprobe.questions.collect.rows import Row, read_rows
 from answerprobe.questions.plan.assemble import Setup
 from answerprobe.questions.plan.slots import Slot, slots_of
-from answerprobe.questions.state.attempts import Attempt
-from answerprobe.questions.state.entries import attempt_drafts
-from answerprobe.questions.state.state import SlotState
-from answerprobe.questions.state.study import Ledger
-from answerprobe.ticker import ticking
+from answerprobe.questions.state.attempts import Attempt, ImportEntry
+from answerprobe.questions.state.slots import SlotState
+from answerprobe.questions.state.study import QuestionState
 
 _NOTHING_STORED = ", so nothing from it was stored"
 
@@ -69,7 +69,7 @@ class Import:
             self._slots[_asking(slot)].append(slot)
         self.rows = 0
         arrivals: dict[_Asking, list[_Arrival]] = defaultdict(list)
-        for place, row in ticking("Reading rows", read_rows(path, self._mistakes)):
+        for place, row in tracked("Reading rows", read_rows(path, self._mistakes)):
             self.rows += 1
             asking = row.assistant, row.question, row.language
             if arrival := self._arrival(place, row, asking):
@@ -77,15 +77,12 @@ class Import:
         placed = (each for key, own in arrivals.items() for each in _placed(self._slots[key], own))
         self._placed = self._new(placed, defaultdict(list), set())
 
-    def store(self, archive: Writer, ledger: Ledger) -> int:
-        """Append the rows that the archive does not hold yet, and return how many those are."""
-        states = [ledger.slots[id] for id in {slot.id for slot, _ in self._placed}]
-        held = {state.slot.id: _attempts(archive, state) for state in states}
+    def new_rows(self, study: QuestionState) -> list[_Placed]:
+        """Return the rows that the archive does not hold yet."""
+        states = [study.slots[id] for id in {slot.id for slot, _ in self._placed}]
+        held = {state.slot.id: _attempts(study.archive, state) for state in states}
         settled = {state.slot.id for state in states if state.settled}
-        if new := self._new(iter(self._placed), held, settled):
-            archive.append(_drafts(new, ledger))
-            ledger.catch_up(archive)
-        return len(new)
+        return self._new(iter(self._placed), held, settled)
 
     def _arrival(self, place: str, row: Row, asking: _Asking) -> _Arrival | None:
         given, repeats = row.reply(), self._slots.get(asking)
@@ -136,13 +133,13 @@ class Import:
         return new
 
 
-def withdrawn_rows(archive: Reader, ledger: Ledger) -> set[_Fingerprint]:
+def withdrawn_rows(study: QuestionState) -> set[_Fingerprint]:
     """Return what tells each imported row whose slot an amendment has withdrawn."""
     return {
         (_asking(state.slot), attempt.collected_at, attempt.exchanges[0].response)
-        for scope, state in ledger.ever_planned().values()
-        if scope is not ledger.scope and state.slot.assistant.access == "manual"
-        for attempt in _attempts(archive, state)
+        for scope, state in study.ever_planned().values()
+        if scope is not study.scope and state.slot.assistant.access == "manual"
+        for attempt in _attempts(study.archive, state)
     }
 
 
@@ -163,14 +160,14 @@ def _placed(repeats: list[Slot], arrivals: list[_Arrival]) -> Iterator[_Placed]:
         yield slot, arrival
 
 
-def _drafts(placed: list[_Placed], ledger: Ledger) -> Iterator[Draft]:
-    yield Draft("import", {"rows": len(placed)})
+def import_drafts(placed: list[_Placed], study: QuestionState) -> Iterator[Draft]:
+    yield ImportEntry(rows=len(placed)).draft()
     added: Counter[str] = Counter()
-    for slot, each in ticking("Archiving rows", placed, len(placed)):
+    for slot, each in tracked("Archiving rows", placed, len(placed)):
         added[slot.id] += 1
-        attempt = each.attempt(slot, ledger.slots[slot.id].attempts + added[slot.id])
+        attempt = each.attempt(slot, study.slots[slot.id].attempts + added[slot.id])
         reading = _reading(slot, each.provider, each.reply)
-        yield from attempt_drafts(attempt, reading, [each.reply.body])
+        yield from attempt.drafts(reading, [each.reply.body])
 
 
 def _reading(slot: Slot, provider: str, reply: Reply) -> Reading:
@@ -179,5 +176,5 @@ def _reading(slot: Slot, provider: str, reply: Reply) -> Reading:
 
 def _attempts(archive: Reader, state: SlotState) -> list[Attempt]:
     """Return a slot's archived attempts, unnumbered like arriving ones."""
-    entries = (entry for entry in map(archive.entry, state.entries) if entry.kind == "attempt")
+    entries = (entry for entry in map(archive.entry, state.entries) if entry.kind == Attempt.KIND)
     return [payload_of(archive, e, Attempt).model_copy(update={"attempt": 0}) for e in entries]

@@ -22,8 +22,7 @@ from answerprobe.providers.readings import SETTLING, Reading
 from answerprobe.questions.collect.journal import Journal
 from answerprobe.questions.collect.pending_call import PendingCall
 from answerprobe.questions.collect.progress import Progress
-from answerprobe.questions.state.attempts import Attempt, Intent
-from answerprobe.questions.state.entries import attempt_drafts, call_kind
+from answerprobe.questions.state.attempts import Attempt, Intent, JudgeAttempt, JudgeIntent
 
 DEFAULT_CONCURRENCY = 8
 
@@ -84,8 +83,11 @@ class Lane:
             return False
         self._calling.add(asyncio.current_task())
         tries.number += 1
-        intent = Intent(slot=call.slot, attempt=tries.number, basis=call.basis, reserved=reserved)
-        await self._shared.journal.append([Draft(call_kind("intent", intent), intent.payload())])
+        intent_kind, attempt_kind = (JudgeIntent, JudgeAttempt) if call.basis else (Intent, Attempt)
+        intent = intent_kind(
+            slot=call.slot, attempt=tries.number, basis=call.basis, reserved=reserved
+        )
+        await self._shared.journal.append([intent.draft()])
         started, timeout = time.monotonic(), float(self._shared.settings.timeout)
         called = await self._caller.attempt(call.text, self._send, timeout)
         seconds, now = Decimal(f"{time.monotonic() - started:.3f}"), datetime.now(UTC)
@@ -96,7 +98,7 @@ class Lane:
         cost = self._meter.cost(reading, called.replies[-1])
         self._account.leave(slowdowns, fault)
         self._shared.budget.settle(reserved or Decimal(0), cost)
-        attempt = Attempt(
+        attempt = attempt_kind(
             slot=call.slot,
             attempt=tries.number,
             basis=call.basis,
@@ -110,7 +112,7 @@ class Lane:
         )
         if cause := self._cause_to_stop(called, reading, fault, attempt.retry_due):
             self.stop(f"{cause} ({reading.reason})")
-        await self._shared.journal.append(attempt_drafts(attempt, reading, called.blobs))
+        await self._shared.journal.append(attempt.drafts(reading, called.blobs))
         if self._shared.follow_up and (derived := self._shared.follow_up(attempt, reading)):
             self._shared.journal.queue([derived])
         self._shared.progress.attempted(call, reading, retry_due=attempt.retry_due)

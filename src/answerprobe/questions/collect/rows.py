@@ -19,8 +19,9 @@ from answerprobe.providers.body import parse
 from answerprobe.providers.replies import Reply
 from answerprobe.questions.plan.questionsets import language_tag
 from answerprobe.questions.plan.sheets import as_typed
-from answerprobe.questions.plan.typed import as_meant, day_of
+from answerprobe.questions.plan.typed import as_meant
 from answerprobe.records import Record, Text, listed
+from answerprobe.values.typed import day_of
 
 _MEGABYTES = 500
 _REQUIRED = ("assistant", "question", "language", "collected_at")

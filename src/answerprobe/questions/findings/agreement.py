@@ -70,7 +70,7 @@ def _agreement(scope: Scope, reviewer: Reviewer, reviews: list[Review]) -> Agree
 
 def _ours(scope: Scope, review: Review) -> Opinion | None:
     state = scope.slots.get(review.slot)
-    if state is None or state.score is None or review.basis != scope.basis(state.slot):
+    if state is None or state.score is None or not scope.label_holds(review.slot, review.basis):
         return None
     score = state.overruled or state.score
     return "refused" if score.refused else score.result

@@ -4,15 +4,16 @@ from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
 
-from answerprobe.archive import Reader, payload_of
+from answerprobe.archive import Reader
 from answerprobe.errors import InputError
+from answerprobe.lifecycle.entries import payload_of
 from answerprobe.providers.conditions import Location, Sent
 from answerprobe.providers.readings import Source, distinct_url
 from answerprobe.questions.claims import Claim, Result
 from answerprobe.questions.plan.slots import Outcome
-from answerprobe.questions.state.attempts import Attempt
-from answerprobe.questions.state.entries import ReadingEntry, VerdictsEntry, replies_of
-from answerprobe.questions.state.state import SlotState
+from answerprobe.questions.state.attempts import Attempt, ReadingEntry
+from answerprobe.questions.state.slots import SlotState
+from answerprobe.questions.state.verdicts import verdicts_at
 from answerprobe.records import Record
 
 
@@ -85,7 +86,7 @@ def answer_of(archive: Reader, state: SlotState) -> Answer:
             "retrieved_sources": reading.retrieved,
         }
     if state.score:
-        assessment = payload_of(archive, state.score.entry, VerdictsEntry).assessment
+        assessment = verdicts_at(archive, state.score.entry).assessment
         fields |= {
             name: getattr(assessment, name) for name in ("result", "claims", "other_language")
         }
@@ -117,11 +118,13 @@ def raw_response(archive: Reader, state: SlotState, number: int | None) -> bytes
 
     The bodies of a turn that was paused and continued are joined by a line break.
     """
+    if state.withheld:
+        raise InputError(f"Answer {state.slot.id} is withheld from this copy of the archive.")
     if number is None and state.collected:
         number = state.collected.attempt
     for entry in map(archive.entry, state.entries):
-        if entry.kind == "attempt":
+        if entry.kind == Attempt.KIND:
             attempt = payload_of(archive, entry, Attempt)
             if attempt.attempt == number:
-                return b"\n".join(reply.body for reply in replies_of(archive, attempt))
+                return b"\n".join(reply.body for reply in attempt.replies(archive))
     raise InputError(f"Slot {state.slot.id} has no finished attempt {number or 'yet'}.")

@@ -14,7 +14,7 @@ from answerprobe.questions.findings.own_source import OwnSources
 from answerprobe.questions.findings.rates import rates_of, repeatability, scored, span_of
 from answerprobe.questions.findings.sources import sources_of
 from answerprobe.questions.state.scope import Scope
-from answerprobe.questions.state.state import Collected
+from answerprobe.questions.state.slots import Collected
 
 _UNEVEN = Fraction(1, 10)
 

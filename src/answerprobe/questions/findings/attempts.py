@@ -4,11 +4,20 @@ from collections.abc import Iterator
 from datetime import UTC
 from typing import Any
 
-from answerprobe.archive import Reader, payload_of
-from answerprobe.questions.state.attempts import Attempt, Intent
-from answerprobe.questions.state.entries import ReadingEntry
-from answerprobe.questions.state.state import SlotState
+from answerprobe.archive import Reader
+from answerprobe.lifecycle.entries import payload_of
+from answerprobe.questions.state.attempts import (
+    Attempt,
+    Intent,
+    JudgeAttempt,
+    JudgeIntent,
+    JudgeReading,
+    ReadingEntry,
+    Rereading,
+)
+from answerprobe.questions.state.slots import SlotState
 
+_OWN = (Intent, Attempt, ReadingEntry, Rereading)
 _UNKNOWN = (
     "reason", "started_at", "collected_at", "seconds", "provider", "status", "model",
     "usage", "reserved", "cost", "sent",
@@ -23,20 +32,19 @@ def attempt_rows(
     An attempt that was begun and never finished has the outcome "interrupted".
     """
     rows: dict[int, dict[str, Any]] = {}
-    prefix = "judge_" * judge
+    kinds = (JudgeIntent, JudgeAttempt, JudgeReading) if judge else _OWN
+    names = {kind.KIND: kind for kind in kinds}
     for entry in map(archive.entry, state.entries):
-        if entry.kind == f"{prefix}intent":
-            intent = payload_of(archive, entry, Intent)
+        payload = payload_of(archive, entry, names[entry.kind]) if entry.kind in names else None
+        if isinstance(intent := payload, Intent):
             begun = intent.model_dump(mode="json", include={"reserved"})
             rows[intent.attempt] = _begun(intent.attempt) | begun | {"started_at": entry.time}
-        elif entry.kind == f"{prefix}attempt":
-            attempt = payload_of(archive, entry, Attempt)
+        elif isinstance(attempt := payload, Attempt):
             row = rows.setdefault(attempt.attempt, _begun(attempt.attempt))
             row |= attempt.model_dump(mode="json", include=set(row))
             row["collected_at"] = f"{attempt.collected_at.astimezone(UTC).isoformat()[:-6]}Z"
             row |= {"imported": attempt.origin == "import", "status": attempt.exchanges[-1].status}
-        elif entry.kind in (f"{prefix}reading", f"{prefix}rereading"):
-            read = payload_of(archive, entry, ReadingEntry)
+        elif isinstance(read := payload, ReadingEntry):
             fields = {"outcome", "reason", "model", "usage"}
             row = rows.setdefault(read.attempt, _begun(read.attempt))
             row |= read.reading.model_dump(mode="json", include=fields)

@@ -8,7 +8,7 @@ from answerprobe.questions.findings.clusters import Clusters
 from answerprobe.questions.findings.figures import Breakdowns, Rates, SlotCounts
 from answerprobe.questions.findings.rates import Scored, counted_score, rates_of, scored
 from answerprobe.questions.plan.model import Plan
-from answerprobe.questions.state.state import Score, SlotState
+from answerprobe.questions.state.slots import Score, SlotState
 from answerprobe.values.facts import Fact
 
 MOST_SUBJECTS = 500
@@ -71,7 +71,7 @@ def _by_fact(
     answers: dict[str, list[Scored]] = defaultdict(list)
     for state in states:
         question = state.slot.question
-        for name in {part_of[fact] for fact in question.facts}:
+        for name in dict.fromkeys(part_of[fact] for fact in question.facts):
             asking[name].append(state)
         if score := counted_score(state):
             for name, share in split(score).items():
@@ -88,7 +88,7 @@ def _split(
 ) -> dict[str, Score]:
     """Return, for each part, the score with that part's facts and claims alone."""
     homes = [part_of[c.fact] if c.fact else without_fact(c.kind) for c in score.claims]
-    names = {*homes, *(part_of[fact] for fact in (*score.asked, *score.unpublished))}
+    names = dict.fromkeys([*homes, *(part_of[f] for f in (*score.asked, *score.unpublished))])
     if len(names) == 1:
         return {name: score for name in names if name}
     return {

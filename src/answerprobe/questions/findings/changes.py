@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import datetime
 
-from answerprobe.errors import ArchiveError
-from answerprobe.questions.state.entries import VerdictsEntry
+from answerprobe.lifecycle.state import time_of
 from answerprobe.questions.state.reviews import Reviewer
-from answerprobe.questions.state.scope import Scope
-from answerprobe.questions.state.study import Ledger
+from answerprobe.questions.state.study import QuestionState
 from answerprobe.records import Record
 
 
@@ -34,41 +32,36 @@ class AdjudicationSummary(Record):
     verdict: str
     reason: str
     applies: bool
-    """False once an amendment has withdrawn the answer or had it scored again."""
+    """False once an amendment has withdrawn the answer or changed its facts."""
     applies_as_registered: bool
     """Whether it counts in the figures as registered, where those are given apart."""
 
 
-def amendments_of(ledger: Ledger) -> Iterator[AmendmentSummary]:
-    for number, each in enumerate(ledger.amendments, 1):
+def amendments_of(study: QuestionState) -> Iterator[AmendmentSummary]:
+    for each, effect in zip(study.amendments, study.effects, strict=True):
         yield AmendmentSummary(
-            number=number,
+            number=each.number,
             at=each.at,
             seal=each.seal,
             reason=each.amendment.reason,
             answers_seen=each.amendment.seen,
-            **asdict(each.effect),
+            **asdict(effect),
         )
 
 
-def adjudications_of(ledger: Ledger) -> Iterator[AdjudicationSummary]:
-    planned = ledger.ever_planned() if ledger.adjudications else {}
-    for entry, verdicts in ledger.adjudications:
-        (_, state), decision = planned[verdicts.slot], verdicts.adjudication
-        if decision is None:
-            raise ArchiveError(f"Entry {entry.seq} is an adjudication that holds no decision.")
+def adjudications_of(study: QuestionState) -> Iterator[AdjudicationSummary]:
+    planned = study.ever_planned() if study.decisions else {}
+    for entry, made, _ in study.decisions.values():
+        now, first = (scope.slots.get(made.slot) for scope in (study.scope, study.scopes[0]))
         yield AdjudicationSummary(
-            id=verdicts.slot,
-            assistant=state.slot.assistant.id,
-            at=datetime.fromisoformat(entry.time),
-            adjudicator=decision.adjudicator,
-            verdict=decision.verdict,
-            reason=decision.reason,
-            applies=_applies(ledger.scope, verdicts),
-            applies_as_registered=bool(ledger.amendments) and _applies(ledger.scopes[0], verdicts),
+            id=made.slot,
+            assistant=planned[made.slot][1].slot.assistant.id,
+            at=time_of(entry),
+            adjudicator=made.adjudication.adjudicator,
+            verdict=made.adjudication.verdict,
+            reason=made.adjudication.reason,
+            applies=bool(now and now.has_decision(entry.seq)),
+            applies_as_registered=bool(
+                study.amendments and first and first.has_decision(entry.seq)
+            ),
         )
-
-
-def _applies(scope: Scope, verdicts: VerdictsEntry) -> bool:
-    state = scope.slots.get(verdicts.slot)
-    return bool(state and state.overruled and scope.basis(state.slot) == verdicts.basis)

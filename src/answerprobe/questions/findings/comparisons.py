@@ -10,7 +10,7 @@ from answerprobe.questions.findings.clusters import Cluster, Clusters
 from answerprobe.questions.findings.figures import Comparison, Side
 from answerprobe.questions.findings.rates import counted_score
 from answerprobe.questions.plan.model import Plan
-from answerprobe.questions.state.state import SlotState
+from answerprobe.questions.state.slots import SlotState
 from answerprobe.stats import Difference, difference, holm
 
 _LEVEL = 0.05

@@ -1,37 +1,44 @@
-"""Put the findings of a whole study together from its ledger."""
+"""Put the findings of a whole study together from its state."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import pairwise
 
+from answerprobe import stats
 from answerprobe.calling.settings import RunSettings
 from answerprobe.questions.findings.agreement import agreements_of
 from answerprobe.questions.findings.assistants import AssistantFigures
 from answerprobe.questions.findings.changes import adjudications_of, amendments_of
 from answerprobe.questions.findings.comparisons import comparisons_of
-from answerprobe.questions.findings.model import Cost, Findings, QuestionSetCredits, SettingChange
+from answerprobe.questions.findings.model import (
+    Cost,
+    QuestionSetCredits,
+    SettingChange,
+    StudyFindings,
+)
 from answerprobe.questions.findings.notes import limits_of, notes_on
 from answerprobe.questions.findings.questions import hardest_questions
 from answerprobe.questions.findings.sources import overlaps_of
-from answerprobe.questions.state.study import Ledger
+from answerprobe.questions.state.study import QuestionState
 
 
-def findings_of(ledger: Ledger) -> Findings:
-    plan = ledger.plan
-    figures = AssistantFigures(ledger.scope)
+def findings_of(study: QuestionState) -> StudyFindings:
+    plan = study.plan
+    figures = AssistantFigures(study.scope)
     states = figures.states
-    times = [state.collected.at for state in ledger.slots.values() if state.collected]
+    times = [state.collected.at for state in study.slots.values() if state.collected]
     excluded = {assistant: slots.excluded for assistant, slots in figures.slots.items()}
-    uncovered = tuple(ledger.rules.get("uncovered", "").split())
-    findings = Findings(
+    uncovered = tuple(study.rules.get("uncovered", "").split())
+    findings = StudyFindings(
         study=plan.name,
-        seal=ledger.seal,
-        registration_seal=ledger.registration_seal,
-        registered_at=ledger.registered_at,
+        seal=study.seal,
+        registration_seal=study.registration_seal,
+        registered_at=study.registered_at,
         first_collected=min(times, default=None),
         last_collected=max(times, default=None),
         contact=plan.contact,
-        rules=ledger.rules,
+        rules=study.rules,
+        statistics=stats.VERSION,
         judge=plan.judge,
         repeats=plan.repeats,
         subjects=len(figures.parts.asked_subjects),
@@ -42,18 +49,18 @@ def findings_of(ledger: Ledger) -> Findings:
             for each in plan.questionsets
         ),
         uncovered_languages=uncovered,
-        amendments=tuple(amendments_of(ledger)),
+        amendments=tuple(amendments_of(study)),
         assistants=figures.of_all(),
-        as_registered=AssistantFigures(ledger.scopes[0]).of_all() if ledger.amendments else None,
-        withdrawn=len(ledger.withdrawn()),
-        reviews=tuple(agreements_of(ledger.scope, ledger.reviews)),
-        adjudications=tuple(adjudications_of(ledger)),
-        withholding=tuple(reason for reason, _ in ledger.withholdings),
+        as_registered=AssistantFigures(study.scopes[0]).of_all() if study.amendments else None,
+        withdrawn=len(study.withdrawn()),
+        reviews=tuple(agreements_of(study.scope, study.reviews)),
+        adjudications=tuple(adjudications_of(study)),
+        withholding=tuple(reason for reason, _ in study.withholdings),
         comparisons=comparisons_of(plan, states, uncovered),
         overlaps=tuple(overlaps_of(plan, states, excluded)),
-        questions=hardest_questions(plan, ledger.slots.values()),
-        setting_changes=tuple(_setting_changes(ledger.runs)),
-        cost=_cost(ledger),
+        questions=hardest_questions(plan, study.slots.values()),
+        setting_changes=tuple(_setting_changes(study.runs)),
+        cost=_cost(study),
     )
     words = {"notes": tuple(notes_on(findings)), "limits": tuple(limits_of(findings))}
     return findings.model_copy(update=words)
@@ -76,12 +83,12 @@ def _setting_changes(runs: Sequence[tuple[datetime, RunSettings]]) -> Iterator[S
                 )
 
 
-def _cost(ledger: Ledger) -> Cost:
-    dollars = ledger.spending.dollars
-    budget = ledger.runs[-1][1].budget if ledger.runs else None
+def _cost(study: QuestionState) -> Cost:
+    dollars = study.spending.dollars
+    budget = study.runs[-1][1].budget if study.runs else None
     return Cost(
         dollars=dollars,
-        unpriced_calls=ledger.spending.unpriced.total(),
+        unpriced_calls=study.spending.unpriced.total(),
         budget=budget,
         overshoot=dollars - budget if budget is not None and dollars > budget else None,
     )

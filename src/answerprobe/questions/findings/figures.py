@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, Self
 
-from answerprobe.questions.state.state import SlotState
+from answerprobe.questions.state.slots import SlotState
 from answerprobe.records import Record
 from answerprobe.stats import Difference, Rate
 

@@ -94,7 +94,7 @@ class Cost(Record):
     overshoot: Decimal | None
 
 
-class Findings(Record):
+class StudyFindings(Record):
     study: str
     seal: str
     """The archive's newest hash when these findings were computed."""
@@ -105,6 +105,8 @@ class Findings(Record):
     contact: str | None
     """Where to send a correction."""
     rules: dict[str, str]
+    statistics: str
+    """The version of the statistics that gave these figures."""
     judge: JudgeConditions | None
     repeats: int
     subjects: int
@@ -142,9 +144,3 @@ class Findings(Record):
 
     def __repr__(self) -> str:
         return f"<Findings of {self.study!r} at {self.seal}>"
-
-    def _repr_html_(self) -> str:
-        """Let a notebook show the findings. Only here do they call on a report."""
-        from answerprobe.questions.report.notebook import findings_fragment
-
-        return findings_fragment(self)

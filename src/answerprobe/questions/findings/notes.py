@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from answerprobe.providers import EMBEDDED
 from answerprobe.questions.findings.breakdowns import MOST_SUBJECTS
-from answerprobe.questions.findings.model import AssistantFindings, Findings
+from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
 from answerprobe.stats import FEW_CLUSTERS
 from answerprobe.terminal import counted
 
@@ -16,7 +16,7 @@ _LIMITS = (
 )
 
 
-def limits_of(findings: Findings) -> Iterator[str]:
+def limits_of(findings: StudyFindings) -> Iterator[str]:
     yield from _LIMITS
     if findings.facts:
         yield (
@@ -25,7 +25,7 @@ def limits_of(findings: Findings) -> Iterator[str]:
         )
 
 
-def notes_on(findings: Findings) -> Iterator[str]:
+def notes_on(findings: StudyFindings) -> Iterator[str]:
     assistants = findings.assistants.values()
     if any(_is_embedded(each) for each in assistants):
         yield (
@@ -71,7 +71,7 @@ def notes_on(findings: Findings) -> Iterator[str]:
         yield f"Spending overshot the budget of ${findings.cost.budget} by about ${overshoot:.4f}."
 
 
-def _on_uncovered_languages(findings: Findings) -> Iterator[str]:
+def _on_uncovered_languages(findings: StudyFindings) -> Iterator[str]:
     yield (
         f"The rules have no words for {', '.join(findings.uncovered_languages)}. There they decide "
         "only what needs none, such as a matching value, and they miss refusals in prose."

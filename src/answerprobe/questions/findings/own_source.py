@@ -5,7 +5,7 @@ import re
 from answerprobe.providers.sources.urls import page_and_domain
 from answerprobe.questions.findings.figures import Presence
 from answerprobe.questions.plan.model import Plan
-from answerprobe.questions.state.state import Collected
+from answerprobe.questions.state.slots import Collected
 
 _URL = re.compile(r"https?://\S+", re.IGNORECASE)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from answerprobe.questions.findings.figures import QuestionResults
 from answerprobe.questions.plan.model import Plan
-from answerprobe.questions.state.state import SlotState
+from answerprobe.questions.state.slots import SlotState
 
 MOST_QUESTIONS = 500
 

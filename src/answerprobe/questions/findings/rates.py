@@ -8,7 +8,7 @@ from answerprobe.questions.findings.clusters import Clusters, clustered
 from answerprobe.questions.findings.figures import Rates, SlotCounts, Span
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.questionsets import Question
-from answerprobe.questions.state.state import Score, SlotState
+from answerprobe.questions.state.slots import Score, SlotState
 from answerprobe.stats import Rate
 
 Scored = tuple[Question, Score]

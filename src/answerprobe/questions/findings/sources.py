@@ -17,7 +17,7 @@ from answerprobe.questions.findings.own_source import OwnSources
 from answerprobe.questions.findings.rates import counted_score
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.slots import Slot
-from answerprobe.questions.state.state import Collected, Score, SlotState
+from answerprobe.questions.state.slots import Collected, Score, SlotState
 from answerprobe.stats import Rate
 
 MOST_DOMAINS = 10

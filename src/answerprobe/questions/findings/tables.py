@@ -4,16 +4,14 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from answerprobe.archive import Reader
-from answerprobe.errors import InputError
+from answerprobe.lifecycle.outputs import Row
+from answerprobe.progress import tracked
 from answerprobe.questions.findings.answers import answer_of
 from answerprobe.questions.findings.attempts import attempt_rows
 from answerprobe.questions.findings.rates import counted_score
 from answerprobe.questions.state.scope import Scope
-from answerprobe.questions.state.state import SlotState
-from answerprobe.questions.state.study import Ledger
-from answerprobe.ticker import ticking
-
-Row = dict[str, Any]
+from answerprobe.questions.state.slots import SlotState
+from answerprobe.questions.state.study import QuestionState
 
 _SLOT = ("id", "assistant", "question", "language", "repeat", "imported", "withheld")
 _SENT = (
@@ -43,22 +41,20 @@ _DECIMALS = {"temperature", "sent_temperature", "seconds", "reserved", "cost"}
 _OWN_TABLES = {"claims", "cited_sources", "retrieved_sources"}
 
 
-def rows_of(archive: Reader, ledger: Ledger, table: str) -> Iterator[Row]:
-    if table not in TABLES:
-        raise InputError(f"There is no table {table}; there are {', '.join(TABLES)}.")
-    planned = [(ledger.scope, state) for state in ledger.slots.values()]
-    slots = ledger.withdrawn() if table == "withdrawn" else planned
+def rows_of(study: QuestionState, table: str) -> Iterator[Row]:
+    planned = [(study.scope, state) for state in study.slots.values()]
+    slots = study.withdrawn() if table == "withdrawn" else planned
     return (
         row
-        for scope, state in ticking(f"Listing {table}", slots, len(slots))
-        for row in TABLES[table](archive, scope, state)
+        for scope, state in tracked(f"Listing {table}", slots, len(slots))
+        for row in TABLES[table](study.archive, scope, state)
     )
 
 
-def columns_of(archive: Reader, ledger: Ledger, table: str) -> dict[str, list[Any]]:
-    """Return a table column by column, so that a data frame infers each type from all rows."""
-    rows = list(rows_of(archive, ledger, table))
-    return {name: [row[name] for row in rows] for name in COLUMNS[table]}
+def in_sheet(row: Row) -> Row:
+    """A sheet has one empty cell for unknown and for none, and hidden fetches are not none."""
+    hidden = row.get("retrieved", []) is None and row["outcome"] == "observed"
+    return row | {"retrieved": "not observable"} if hidden and not row["withheld"] else row
 
 
 def _answers(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:

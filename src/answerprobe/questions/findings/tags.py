@@ -8,18 +8,18 @@ from answerprobe.questions.findings.own_source import OwnSources
 from answerprobe.questions.findings.questions import standing
 from answerprobe.questions.findings.rates import TRIALS, counted_score
 from answerprobe.questions.findings.sources import pools_of
-from answerprobe.questions.state.state import Collected, Score, SlotState
-from answerprobe.questions.state.study import Ledger
+from answerprobe.questions.state.slots import Collected, Score, SlotState
+from answerprobe.questions.state.study import QuestionState
 
 _Tags = Iterator[tuple[str, str | None]]
 
 
 class Tagger:
-    def __init__(self, ledger: Ledger) -> None:
-        self._parts, self._own = Parts(ledger.plan), OwnSources(ledger.plan)
-        states = ledger.slots.values()
+    def __init__(self, study: QuestionState) -> None:
+        self._parts, self._own = Parts(study.plan), OwnSources(study.plan)
+        states = study.slots.values()
         self._results = Counter(_asking(s) for s in states if s.score and s.score.result)
-        pools = [pools_of(own) for own in ledger.scope.by_assistant().values()]
+        pools = [pools_of(own) for own in study.scope.by_assistant().values()]
         self._citing = {each.slot.id for pool in pools for each in pool.citing}
         self._fetching = {each.slot.id for pool in pools for each in pool.fetching}
 

@@ -1,19 +1,26 @@
 """Check a study's content, entry by entry, and freeze it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StrictInt
 
-from answerprobe.calling.settings import Assistant, AssistantConnection, Collection, RunSettings
+from answerprobe.calling.settings import (
+    Assistant,
+    AssistantConnection,
+    Collection,
+    Connection,
+    RunSettings,
+    assistant_mistakes,
+)
 from answerprobe.inputs.mistakes import Mistakes, Model
-from answerprobe.lifecycle.setup import StudyName, amendments_path, archive_path
+from answerprobe.lifecycle.setup import BaseSetup, StudyName, amendments_path, archive_path
 from answerprobe.questions.plan.judge import JUDGE, Judge, Scoring
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.questionsets import QuestionSet
-from answerprobe.questions.plan.rules import assistant_mistakes, fact_mistakes, language_mistakes
+from answerprobe.questions.plan.rules import fact_mistakes, language_mistakes
 from answerprobe.questions.plan.typed import QuestionEntry, as_meant
 from answerprobe.records import Record, Text, listed
 from answerprobe.values.facts import Fact
@@ -34,18 +41,13 @@ class Document:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Setup:
-    """A study as its author has it now."""
-
-    name: str
-    """What to call it in a message: its file, if it has one."""
-    plan: Plan
+class Setup(BaseSetup[Plan]):
     settings: RunSettings
     collection: Collection
-    archive: Path
-    amendments: Path
-    """The folder for amendment files."""
-    files: dict[str, bytes] = field(default_factory=dict)
+
+    @property
+    def connections(self) -> Sequence[Connection]:
+        return self.settings.connections
 
 
 Paths = Annotated[tuple[Text, ...], BeforeValidator(listed)]

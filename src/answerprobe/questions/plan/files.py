@@ -10,9 +10,8 @@ from pydantic import BaseModel
 from answerprobe.errors import InputError
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.inputs.tables import is_table, read_table
-from answerprobe.inputs.toml import as_path, read_study, read_toml
-from answerprobe.lifecycle.opening import require_method
-from answerprobe.lifecycle.setup import method_in
+from answerprobe.inputs.toml import as_path, read_toml
+from answerprobe.lifecycle.setup import StudyFile
 from answerprobe.questions.plan import shipped
 from answerprobe.questions.plan.assemble import Document, Setup, assemble
 from answerprobe.questions.plan.sheets import COLUMNS, REQUIRED, entry_of
@@ -21,12 +20,9 @@ from answerprobe.records import listed
 Entries = Literal["questions", "facts"]
 
 
-def setup_from_file(path: Path) -> Setup:
-    """Return the study at `path`, or raise an InputError that lists all of its mistakes."""
-    mistakes = Mistakes()
-    content, data = read_study(path)
-    require_method(path, method_in(data), "answers")
-    files = {path.name: content}
+def read_setup(study: StudyFile) -> Setup:
+    path, data, mistakes = study.path, study.data, Mistakes()
+    files = {path.name: study.content}
 
     def documents(key: shipped.Folder, entries: Entries) -> Iterable[Document]:
         names = listed(data.get(key, []))

@@ -3,23 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 from answerprobe.archive import canonical
-from answerprobe.lifecycle.compare import Outline
+from answerprobe.lifecycle.plans import STUDY, BasePlan, Outline
 from answerprobe.providers.conditions import Conditions
 from answerprobe.questions.plan.judge import JudgeConditions
 from answerprobe.questions.plan.questionsets import Question, QuestionSet
-from answerprobe.records import Record
 from answerprobe.values.facts import Fact
 
 JUDGE_PART = "the judge"
 
 
-class Plan(Record):
+class Plan(BasePlan):
     """Holds no rule about content, so that a registered plan loads in every later release."""
 
-    name: str
     repeats: int
     assistants: tuple[Conditions, ...]
     questionsets: tuple[QuestionSet, ...]
@@ -44,9 +42,7 @@ class Plan(Record):
         return [fact for subject in sorted(subjects) for fact in self._facts_by_subject[subject]]
 
     def outline(self) -> Outline:
-        parts = {
-            "study": self.model_dump(include={"name", "repeats", "contact"}, exclude_none=True)
-        }
+        parts = {STUDY: self.model_dump(include={"name", "repeats", "contact"}, exclude_none=True)}
         parts |= {JUDGE_PART: self.judge.payload()} if self.judge else {}
         parts |= {f"assistant {each.id}": each.payload() for each in self.assistants}
         parts |= {f"fact {fact.id}": fact.payload() for fact in self.facts}
@@ -56,8 +52,8 @@ class Plan(Record):
                 parts[f"question {question['id']} ({questionset.language})"] = question | shared
         return parts
 
-    @classmethod
-    def from_outline(cls, parts: Outline) -> Self:
+    @staticmethod
+    def data_of(parts: Outline) -> dict[str, Any]:
         def of_kind(kind: str) -> list[Mapping[str, Any]]:
             return [fields for part, fields in parts.items() if part.startswith(f"{kind} ")]
 
@@ -68,7 +64,7 @@ class Plan(Record):
             questionset["questions"].append(fields)
         lists = {"assistants": of_kind("assistant"), "facts": of_kind("fact")}
         rest = {"questionsets": list(sets.values()), "judge": parts.get(JUDGE_PART)}
-        return cls.model_validate({**parts["study"], **lists, **rest})
+        return {**parts[STUDY], **lists, **rest}
 
     @cached_property
     def _facts_by_subject(self) -> dict[str, list[Fact]]:

@@ -1,9 +1,7 @@
-"""Rules that tie the fields of one entry together. Each yields (field, message) pairs."""
+"""Rules that tie the fields of a set or a fact together. Each yields (field, message) pairs."""
 
 from collections.abc import Iterator
 
-from answerprobe import providers
-from answerprobe.calling.settings import Assistant, Collection
 from answerprobe.values.facts import Fact
 from answerprobe.values.references import fact_problems
 
@@ -40,21 +38,3 @@ def fact_mistakes(fact: Fact) -> Iterator[tuple[str, str]]:
         yield "value", "is missing; give it, or write published = false"
     else:
         yield from fact_problems(fact)
-
-
-def assistant_mistakes(
-    assistant: Assistant, shared: Collection | None
-) -> Iterator[tuple[str, str]]:
-    """`shared` is None when [collection] has mistakes of its own."""
-    if assistant.access == "manual":
-        return
-    for field in ("memory", "personalization"):
-        if getattr(assistant, field):
-            yield field, 'can be true only with access = "manual"; developer APIs have none'
-    route = providers.route_for(assistant.model)
-    if route is None:
-        yield "model", providers.unknown_model(assistant.model)
-        return
-    yield from route.objections(assistant)
-    if route.api_base is None and shared and not assistant.connection(shared).api_base:
-        yield "api_base", 'is missing; give the server\'s address, as "http://localhost:8000/v1"'

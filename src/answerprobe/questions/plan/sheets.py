@@ -4,8 +4,9 @@ import re
 
 from answerprobe.inputs.tables import Cell, Row
 from answerprobe.inputs.tables.cells import RETYPE
-from answerprobe.questions.plan.typed import IS_SERIAL, SERIAL_DATE, QuestionEntry, kind_of
+from answerprobe.questions.plan.typed import QuestionEntry, kind_of
 from answerprobe.values.facts import Fact
+from answerprobe.values.typed import IS_SERIAL, SERIAL_DATE
 
 COLUMNS = {"questions": tuple(QuestionEntry.model_fields), "facts": tuple(Fact.model_fields)}
 REQUIRED = {"questions": ("id", "text"), "facts": ("id", "subject", "label", "kind")}

@@ -4,17 +4,11 @@ from pathlib import Path
 from typing import Literal
 
 from answerprobe.errors import InputError
+from answerprobe.inputs.shipped import shipped_root
 from answerprobe.inputs.tables import is_table
 
 PREFIX = "shipped:"
 Folder = Literal["questionsets", "references"]
-
-_PACKAGE = Path(__file__).resolve().parents[2]
-
-
-def shipped_root() -> Path:
-    """A wheel holds a copy of the shipped files, which a checkout has at its top."""
-    return _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
 
 
 def files_in(folder: Folder) -> dict[str, Path]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from answerprobe.archive import canonical, sha256
+from answerprobe.archive import digest
 from answerprobe.providers.conditions import Conditions
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.questionsets import Question
@@ -34,9 +34,9 @@ def slots_of(plan: Plan) -> Iterator[Slot]:
         for language, question in plan.questions():
             asked = {"question": question.id, "text": question.text, "language": language}
             for repeat in range(1, plan.repeats + 1):
-                identity = canonical(asked | {"assistant": conditions, "repeat": repeat})
+                identity = digest(asked | {"assistant": conditions, "repeat": repeat})
                 yield Slot(
-                    id=sha256(identity.encode()).removeprefix("sha256:")[:_ID_DIGITS],
+                    id=identity.removeprefix("sha256:")[:_ID_DIGITS],
                     assistant=assistant,
                     question=question,
                     language=language,
@@ -49,7 +49,7 @@ def in_asking_order(slots: Iterable[Slot], seed: str) -> list[Slot]:
 
     # Sorting by a hash gives an order that a reviewer can work out in any language.
     def place(slot: Slot) -> tuple[int, str, str]:
-        question = canonical([seed, slot.repeat, slot.language, slot.question.id])
-        return slot.repeat, sha256(question.encode()), slot.id
+        question = digest([seed, slot.repeat, slot.language, slot.question.id])
+        return slot.repeat, question, slot.id
 
     return sorted(slots, key=place)

@@ -7,8 +7,6 @@ mistakes.
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from datetime import date
-from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
@@ -16,11 +14,7 @@ from pydantic import BeforeValidator
 from answerprobe.inputs.toml import composed
 from answerprobe.questions.plan.questionsets import Question
 from answerprobe.records import Text, listed
-from answerprobe.values.facts import Fact, Kind
-from answerprobe.values.references import canonical_fact, fact_problems
-
-SERIAL_DATE = re.compile(r"\d{5}([.,]\d+)?")
-IS_SERIAL = "looks like a spreadsheet's count of days. Write the date as 2026-12-01."
+from answerprobe.values.typed import canonical_value, day_of
 
 _SAMPLE = "sample_"
 _Samples = Annotated[tuple[Text, ...], BeforeValidator(listed)]
@@ -74,26 +68,8 @@ def kind_of(typed: str) -> str:
     return re.sub(r"[\s/_.-]", "", unicodedata.normalize("NFKC", typed)).lower()
 
 
-@lru_cache(maxsize=1 << 12)
-def day_of(typed: str) -> date:
-    """Read a day as a fact's date is read, or raise ValueError."""
-    if SERIAL_DATE.fullmatch(typed):
-        raise ValueError(f"{typed} {IS_SERIAL}")
-    day = _read("date", typed)
-    if day.count("-") < 2:
-        raise ValueError(f"{typed!r} names no day. Write one such as 2026-12-01.")
-    return date.fromisoformat(day)
-
-
 def _truth(typed: str) -> bool:
-    return _read("yesno", _TRUTHS.get(typed.strip().lower(), typed)) == "yes"
-
-
-def _read(kind: Kind, typed: str) -> str:
-    fact = Fact(id="typed", subject="-", label="-", kind=kind, value=typed.strip() or "-")
-    for _, message in fact_problems(fact):
-        raise ValueError(message)
-    return canonical_fact(fact).value or ""
+    return canonical_value("yesno", _TRUTHS.get(typed.strip().lower(), typed)) == "yes"
 
 
 def _one_line(typed: str) -> str:

@@ -3,11 +3,10 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 
-from answerprobe.archive import Reader
 from answerprobe.providers.readings import Source
 from answerprobe.questions.claims import Claim
 from answerprobe.questions.findings.answers import Answer, answer_of
-from answerprobe.questions.findings.model import Findings
+from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.questions import standing
 from answerprobe.questions.findings.tags import Tagger
 from answerprobe.questions.report.wording import (
@@ -17,12 +16,12 @@ from answerprobe.questions.report.wording import (
     labels_of,
     language_name,
     locale_of,
-    spaced,
 )
-from answerprobe.questions.state.state import SlotState
-from answerprobe.questions.state.study import Ledger
+from answerprobe.questions.state.slots import SlotState
+from answerprobe.questions.state.study import QuestionState
 from answerprobe.rendering.layout import moment
 from answerprobe.rendering.page import Evidence, Exhibit, Link, Links, Mark
+from answerprobe.rendering.wording import spaced
 from answerprobe.terminal import counted, one_line
 from answerprobe.values.facts import Fact
 
@@ -33,26 +32,26 @@ _MOST_LINKS = 100
 _SPACED = (*TONES, "cited_of_fetched", "not_observable")
 
 
-def evidence_of(archive: Reader, ledger: Ledger, findings: Findings) -> Evidence:
-    labels, tagger = labels_of(findings), Tagger(ledger)
+def evidence_of(study: QuestionState, findings: StudyFindings) -> Evidence:
+    labels, tagger = labels_of(findings), Tagger(study)
     exhibits: dict[str, Exhibit] = {}
     size = 0
     # Ids are hashes, so the lowest are a fair sample, and the same one every time.
-    for slot in sorted(ledger.slots)[:_MOST_ANSWERS]:
-        state = ledger.slots[slot]
-        label, answer = labels[state.slot.assistant.id], answer_of(archive, state)
-        exhibits[slot] = _exhibit(answer, state, label, ledger.plan.fact_by_id, tagger.tags(state))
+    for slot in sorted(study.slots)[:_MOST_ANSWERS]:
+        state = study.slots[slot]
+        label, answer = labels[state.slot.assistant.id], answer_of(study.archive, state)
+        exhibits[slot] = _exhibit(answer, state, label, study.plan.fact_by_id, tagger.tags(state))
         if (size := size + len(json.dumps(exhibits[slot]))) > _MOST_BYTES:
             break
-    places = {(language, q.id): n for n, (language, q) in enumerate(ledger.plan.questions())}
-    listed = [state.slot for slot, state in ledger.slots.items() if slot in exhibits]
+    places = {(language, q.id): n for n, (language, q) in enumerate(study.plan.questions())}
+    listed = [state.slot for slot, state in study.slots.items() if slot in exhibits]
     listed.sort(key=lambda slot: places[slot.language, slot.question.id])
     words = {name: spaced(name) for name in _SPACED}
     worded = dict.fromkeys(("result", "outcome", "counted in", "own page", "own site"), words)
     languages = {each.language: language_name(each.language) for each in findings.questionsets}
     return Evidence(
         noun="answers",
-        introduction=_introduction(len(exhibits), len(ledger.slots)),
+        introduction=_introduction(len(exhibits), len(study.slots)),
         menus=("assistant", "language", "result", "subject"),
         labels={"assistant": labels, "language": languages, **worded},
         exhibits=[exhibits[slot.id] for slot in listed],

@@ -1,8 +1,8 @@
-"""The findings as a notebook shows them."""
+"""The findings as a script gets them, which a notebook shows as a report."""
 
 from dataclasses import replace
 
-from answerprobe.questions.findings.model import Findings
+from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.sections import document_of
 from answerprobe.rendering.page import fragment_html
 
@@ -10,7 +10,12 @@ from answerprobe.rendering.page import fragment_html
 _TOO_LONG = ("Breakdowns", "Questions")
 
 
-def findings_fragment(findings: Findings) -> str:
-    document = document_of(findings)
-    sections = [each for each in document.sections if each.title not in _TOO_LONG]
-    return fragment_html(replace(document, sections=sections))
+class Findings(StudyFindings):
+    @classmethod
+    def of(cls, findings: StudyFindings) -> "Findings":
+        return cls.model_construct(**dict(findings))
+
+    def _repr_html_(self) -> str:
+        document = document_of(self)
+        sections = [each for each in document.sections if each.title not in _TOO_LONG]
+        return fragment_html(replace(document, sections=sections))

@@ -1,7 +1,6 @@
-"""How figures are put into words, so that every format says them alike."""
+"""How a question study's figures and conditions are put into words."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import cache
@@ -10,8 +9,9 @@ from babel import Locale, UnknownLocaleError
 
 from answerprobe.providers.conditions import Conditions, Location, Sent
 from answerprobe.questions.findings.figures import SlotCounts, Span
-from answerprobe.questions.findings.model import Findings
+from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.rendering.document import Cell, Filter, Line, Tone
+from answerprobe.rendering.wording import between, counts_text, fraction, percent
 from answerprobe.stats import Rate
 from answerprobe.terminal import counted
 
@@ -38,23 +38,6 @@ TONES: dict[str, Tone] = {
 }
 
 
-def spaced(name: str) -> str:
-    return name.replace("_", " ")
-
-
-def heading(name: str) -> str:
-    return spaced(name).capitalize()
-
-
-def percent(share: float) -> str:
-    """Never round to none or all what is not."""
-    if 0 < share < 0.0005:
-        return "<0.1%"
-    if share in (0, 1):
-        return f"{share:.0%}"
-    return ">99.9%" if share >= 0.9995 else f"{share:.1%}"
-
-
 def points(difference: float) -> str:
     return f"{difference * 100:+.1f}".replace("-", "−") if difference else "0"
 
@@ -66,16 +49,8 @@ def p_value(p: float) -> str:
     return "<0.05" if 0.0495 <= p < 0.05 else f"{p:.3f}"
 
 
-def between(low: float, high: float) -> str:
-    return f"{percent(low)} to {percent(high)}"
-
-
 def span_text(span: Span | None) -> str:
     return between(span.low, span.high) if span else NO_FIGURE
-
-
-def fraction(rate: Rate) -> str:
-    return f"{rate.hits:,} of {rate.total:,}"
 
 
 def rate_text(rate: Rate, missing: str = f"{NO_FIGURE}, as there is nothing to count") -> str:
@@ -107,10 +82,6 @@ def rate_line(label: str, rate: Rate, evidence: Filter, missing: str = NO_FIGURE
     )
 
 
-def counts_text(counts: Iterable[tuple[str, int]]) -> str:
-    return ", ".join(f"{count:,} {spaced(name)}" for name, count in counts)
-
-
 def exclusions_text(slots: SlotCounts) -> str:
     return counts_text((name, count) for name, count in slots if count and name in EXCLUSIONS)
 
@@ -120,7 +91,7 @@ def excluded_cell(slots: SlotCounts, evidence: Filter) -> Cell:
     return Cell(f"{slots.excluded:,} of {slots.planned:,}", exclusions_text(slots), picked)
 
 
-def labels_of(findings: Findings) -> dict[str, str]:
+def labels_of(findings: StudyFindings) -> dict[str, str]:
     """Name each assistant, adding as little as tells apart those with one name."""
     every = findings.assistants.values()
     names = Counter(each.name for each in every)
@@ -145,10 +116,6 @@ def locale_of(tag: str) -> Locale | None:
         with suppress(UnknownLocaleError, ValueError):
             return Locale.parse(known, sep="-")
     return None
-
-
-def joined(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 
 def conditions_text(conditions: Conditions) -> str:

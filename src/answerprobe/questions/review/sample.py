@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from answerprobe.archive import Reader, canonical, sha256
+from answerprobe.archive import Reader, digest
 from answerprobe.errors import InputError
 from answerprobe.questions.scorers.verdicts import facts_held, text_of
 from answerprobe.questions.state.reviews import Sample
-from answerprobe.questions.state.state import SlotState
-from answerprobe.questions.state.study import Ledger
+from answerprobe.questions.state.scope import Scope
+from answerprobe.questions.state.slots import SlotState
 from answerprobe.values.facts import Fact
 
 
@@ -24,14 +24,14 @@ class Item:
     basis: str
 
 
-def draw(ledger: Ledger, sample: Sample) -> list[SlotState]:
+def draw(scope: Scope, sample: Sample) -> list[SlotState]:
     """Answers with and without claims are drawn in proportion, and at least one of each."""
 
     def rank(purpose: str, state: SlotState) -> str:
-        return sha256(canonical([purpose, sample.seed, state.slot.id]).encode())
+        return digest([purpose, sample.seed, state.slot.id])
 
     strata: dict[bool, list[SlotState]] = {True: [], False: []}
-    for state in sorted(ledger.slots.values(), key=lambda state: rank("draw", state)):
+    for state in sorted(scope.slots.values(), key=lambda state: rank("draw", state)):
         score = state.overruled or state.score
         reviewable = score and (score.result or score.refused) and state.slot.question.facts
         if score and reviewable and score.entry <= sample.entry:
@@ -46,17 +46,17 @@ def draw(ledger: Ledger, sample: Sample) -> list[SlotState]:
     return sorted(drawn, key=lambda state: rank("order", state))
 
 
-def items_of(archive: Reader, ledger: Ledger, drawn: list[SlotState]) -> list[Item]:
+def items_of(archive: Reader, scope: Scope, drawn: list[SlotState]) -> list[Item]:
     """Withheld answers are drawn and then skipped, so that every copy gives the same sample."""
-    return [_item(archive, ledger, state) for state in drawn if not state.withheld]
+    return [_item(archive, scope, state) for state in drawn if not state.withheld]
 
 
-def _item(archive: Reader, ledger: Ledger, state: SlotState) -> Item:
-    slot, basis = state.slot, ledger.scope.basis(state.slot)
-    facts = sorted(facts_held(ledger.scope, state), key=lambda f: f.id not in slot.question.facts)
+def _item(archive: Reader, scope: Scope, state: SlotState) -> Item:
+    slot, basis = state.slot, scope.basis(state.slot)
+    facts = sorted(facts_held(scope, state), key=lambda f: f.id not in slot.question.facts)
     return Item(
         # The letter keeps a spreadsheet from taking the digits for a number.
-        code="r" + sha256(canonical([slot.id, basis]).encode())[-11:],
+        code="r" + digest([slot.id, basis])[-11:],
         language=slot.language,
         question=slot.question.text,
         facts="\n".join(_stated(fact, asked=fact.id in slot.question.facts) for fact in facts),

@@ -2,20 +2,21 @@
 
 import textwrap
 from collections.abc import Iterator, Mapping
-from datetime import datetime
 from typing import Any
 
-from answerprobe.archive import Reader, payload_of
+from answerprobe.archive import Reader
+from answerprobe.lifecycle.state import time_of
 from answerprobe.providers.conditions import Conditions
 from answerprobe.providers.readings import Source
 from answerprobe.questions.claims import Claim
 from answerprobe.questions.findings.answers import Answer, answer_of
 from answerprobe.questions.findings.attempts import attempt_rows
 from answerprobe.questions.report.wording import conditions_text, sent_text
-from answerprobe.questions.state.entries import VerdictsEntry
+from answerprobe.questions.state.numbering import numbered_claims
 from answerprobe.questions.state.scope import Scope
-from answerprobe.questions.state.state import SlotState
-from answerprobe.questions.state.study import Ledger
+from answerprobe.questions.state.slots import SlotState
+from answerprobe.questions.state.study import QuestionState
+from answerprobe.questions.state.verdicts import Adjudicated, VerdictsEntry, verdicts_at
 from answerprobe.rendering.layout import bullet, field, moment, page
 from answerprobe.terminal import one_line
 from answerprobe.values.facts import Fact
@@ -23,23 +24,23 @@ from answerprobe.values.facts import Fact
 _LONGEST_BODY = 3_000
 
 
-def trail_text(archive: Reader, ledger: Ledger, answer_id: str) -> str:
-    scope, state = ledger.find(answer_id)
+def trail_text(study: QuestionState, answer_id: str) -> str:
+    archive, (scope, state) = study.archive, study.find(answer_id)
     answer, facts = answer_of(archive, state), scope.plan.fact_by_id
     head = _head(answer, state.slot.assistant)
-    if scope is not ledger.scope:
-        head.append(field("withdrawn", f"by amendment {ledger.scopes.index(scope) + 1}"))
-    head += [field("withheld", why) for why, ids in ledger.withholdings if state.slot.id in ids]
+    if scope is not study.scope:
+        head.append(field("withdrawn", f"by amendment {study.scopes.index(scope) + 1}"))
+    head += [field("withheld", why) for why, ids in study.withholdings if state.slot.id in ids]
     retrieved = [bullet(_source(source, answer)) for source in answer.retrieved_sources or ()]
     if answer.retrieved_sources is None and answer.outcome == "observed" and not state.withheld:
         retrieved = ["  not observable"]
     return page(
         head,
         ["Text", *barred(answer.text or "")],
-        ["Claims", *(field(str(n), _claim(c, facts)) for n, c in enumerate(answer.claims, 1))],
+        ["Claims", *_numbered(archive, state, facts)],
         ["Cited", *(bullet(_source(source, answer)) for source in answer.cited_sources)],
         ["Retrieved and not cited", *retrieved],
-        *_other_verdicts(archive, ledger, scope, state),
+        *_other_verdicts(study, scope, state),
         *(
             _call(archive, f"{title} {row['attempt']}", row)
             for title, judge in (("Attempt", False), ("Call to the judge", True))
@@ -70,27 +71,32 @@ def _head(answer: Answer, conditions: Conditions) -> list[str]:
     return [f"Answer {answer.id}", *(field(label, text) for label, text in fields.items() if text)]
 
 
-def _other_verdicts(
-    archive: Reader, ledger: Ledger, scope: Scope, state: SlotState
-) -> Iterator[list[str]]:
+def _numbered(archive: Reader, state: SlotState, facts: Mapping[str, Fact]) -> Iterator[str]:
+    for number, (claim, counts) in enumerate(numbered_claims(archive, state), 1):
+        removed = f'removed by an adjudication: "{claim.quote}"'
+        yield field(str(number), _claim(claim, facts) if counts else removed)
+
+
+def _other_verdicts(study: QuestionState, scope: Scope, state: SlotState) -> Iterator[list[str]]:
     """Yield each adjudication, and each set of verdicts that is not the one in force."""
-    for entry in map(archive.entry, state.entries):
-        if entry.kind not in ("verdicts", "adjudication"):
+    for entry in map(study.archive.entry, state.entries):
+        if entry.kind not in (VerdictsEntry.KIND, Adjudicated.KIND):
             continue
-        verdicts, at = payload_of(archive, entry, VerdictsEntry), datetime.fromisoformat(entry.time)
-        if decision := verdicts.adjudication:
+        verdicts, at = verdicts_at(study.archive, entry), time_of(entry)
+        if isinstance(verdicts, Adjudicated) and verdicts.carried_from is None:
+            decision = verdicts.adjudication
             yield [
                 f"Adjudication, {moment(at)}",
-                field("by", f"{decision.adjudicator.name} (a {decision.adjudicator.by})"),
+                field("by", str(decision.adjudicator)),
                 field("decision", f"{decision.verdict}: {decision.reason}"),
             ]
         if state.score and state.score.entry == entry.seq:
             continue
-        held = (s for s in ledger.scopes if state.slot.id in s.slots)
+        held = (s for s in study.scopes if state.slot.id in s.slots)
         own = next(
             (s for s in held if s.basis(s.slots[state.slot.id].slot) == verdicts.basis), scope
         )
-        number, assessment = ledger.scopes.index(own), verdicts.assessment
+        number, assessment = study.scopes.index(own), verdicts.assessment
         plan = f"as of amendment {number}" if number else "as registered"
         yield [
             f"Earlier verdicts, {moment(at)}, under the plan {plan}",

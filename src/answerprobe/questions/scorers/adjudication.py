@@ -1,43 +1,139 @@
 """Work out the verdicts that follow from an adjudicator's decision."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 
-from answerprobe.archive import Reader, payload_of
 from answerprobe.errors import InputError
 from answerprobe.questions.claims import Assessment, Claim
 from answerprobe.questions.scorers.merge import possible_verdicts
 from answerprobe.questions.scorers.results import with_claims
 from answerprobe.questions.scorers.verdicts import facts_held, text_of
-from answerprobe.questions.state.entries import VerdictsEntry
-from answerprobe.questions.state.reviews import Adjudication
-from answerprobe.questions.state.scope import Scope
-from answerprobe.questions.state.state import SlotState
+from answerprobe.questions.state.slots import SlotState
+from answerprobe.questions.state.study import Decision, QuestionState
+from answerprobe.questions.state.verdicts import Adjudicated, Adjudication, verdicts_at
 from answerprobe.values.facts import Fact
 
 _WHOLE = ("refused", "not_attempted")
 
 
-def adjudicated(
-    archive: Reader, scope: Scope, state: SlotState, decision: Adjudication
-) -> VerdictsEntry:
-    """Return the answer's verdicts after `decision`, or raise an InputError if it does not fit."""
-    if state.score is None:
-        raise InputError(f"Answer {state.slot.id} has no verdicts to change.")
-    earlier = payload_of(archive, state.score.entry, VerdictsEntry)
-    before, facts = earlier.assessment, facts_held(scope, state)
+def aimed(decision: Adjudication, claims: Sequence[Claim], text: str) -> Adjudication:
+    """Return the decision with the claim that its number or its quote stands for."""
     if (decision.verdict in _WHOLE) != (decision.claim is None and decision.quote is None):
         raise InputError(
             "refused and not_attempted are about the whole answer. Every other verdict needs the "
             "number of a claim, or the quote of one that was missed."
         )
+    if decision.target or decision.verdict in _WHOLE:
+        return decision
+    if decision.claim is None:
+        quote = decision.quote or ""
+        if (start := text.find(quote)) < 0:
+            raise InputError(f'The answer does not say "{quote}". Quote it exactly.')
+        place = {"quote": quote, "value": quote, "start": start, "end": start + len(quote)}
+        target = Claim(**place, kind="text", verdict="unverifiable", reason="")
+    elif decision.quote is None and 1 <= decision.claim <= len(claims):
+        target = claims[decision.claim - 1]
+    else:
+        raise InputError(f"Give either a quote, or a claim's number up to {len(claims)}.")
+    return decision.model_copy(update={"target": target})
+
+
+def adjudicated(
+    study: QuestionState, state: SlotState, decision: Adjudication, carried_from: int | None = None
+) -> Adjudicated:
+    """Return the answer's verdicts after `decision`, or raise an InputError if it does not fit."""
+    if state.score is None:
+        raise InputError(f"Answer {state.slot.id} has no verdicts to change.")
+    earlier, text = verdicts_at(study.archive, state.score.entry), text_of(study.archive, state)
+    before, facts = earlier.assessment, facts_held(study.scope, state)
+    target = aimed(decision, before.claims, text).target
     if decision.verdict == "refused":
         after = Assessment(refused=True, other_language=before.other_language)
     else:
-        claims = _claims(before.claims, decision, text_of(archive, state), facts)
+        claims: list[Claim] = []
+        if target:
+            target = _in_text(target, text)
+            replaced = _replaced(before.claims, target, decision) if carried_from else [target]
+            claims = _claims(before.claims, replaced, target, decision, facts)
         after = with_claims(_answered(before, state, facts), claims, state.slot.question.facts)
-    if after == before:
+    if after == before and not carried_from:
+        if decision.quote and decision.verdict != "no_claim":
+            raise InputError("The answer has that claim already. Change it by its number.")
         raise InputError("That is the verdict already, so there is nothing to change.")
-    return earlier.model_copy(update={"assessment": after, "adjudication": decision})
+    changes = {"assessment": after, "adjudication": decision, "carried_from": carried_from}
+    return Adjudicated(**dict(earlier) | changes)
+
+
+def carried(study: QuestionState, decision: Decision) -> Adjudicated | None:
+    """Return a decision applied to the verdicts in force, if it holds and they lack it."""
+    made, seq = decision.made, decision.entry.seq
+    if not study.scope.label_holds(made.slot, made.basis):
+        return None
+    state = study.slots[made.slot]
+    if state.score is None or state.withheld or state.has_decision(seq):
+        return None
+    # It lapses if a newer reader no longer takes its words for part of the answer.
+    with suppress(InputError):
+        claims = verdicts_at(study.archive, decision.before).assessment.claims
+        own = aimed(made.adjudication, claims, text_of(study.archive, state))
+        return adjudicated(study, state, own, seq)
+    return None
+
+
+def carry_adjudications(study: QuestionState) -> None:
+    for decision in list(study.decisions.values()):
+        if entry := carried(study, decision):
+            study.append([entry.draft()])
+
+
+def _in_text(claim: Claim, text: str) -> Claim:
+    """A newer reader may have moved the claim's words."""
+    if text[claim.start : claim.end] == claim.quote:
+        return claim
+    starts = [found.start() for found in re.finditer(re.escape(claim.quote), text)]
+    if not starts:
+        raise InputError(f'The answer does not say "{claim.quote}".')
+    start = min(starts, key=lambda each: abs(each - claim.start))
+    return claim.model_copy(update={"start": start, "end": start + len(claim.quote)})
+
+
+def _replaced(claims: Sequence[Claim], target: Claim, decision: Adjudication) -> list[Claim]:
+    """Return what other rules made of the target's words, or of its value said elsewhere."""
+    return [
+        claim
+        for claim in claims
+        if claim.fact in (None, target.fact, decision.fact)
+        and (_overlap(claim, target) or (claim.fact, claim.value) == (target.fact, target.value))
+    ]
+
+
+def _claims(
+    claims: Sequence[Claim],
+    replaced: Sequence[Claim],
+    target: Claim,
+    decision: Adjudication,
+    facts: Sequence[Fact],
+) -> list[Claim]:
+    others = [claim for claim in claims if claim not in replaced]
+    if decision.verdict == "no_claim":
+        return others
+    by_id = {fact.id: fact for fact in facts}
+    if decision.fact and decision.fact not in by_id:
+        raise InputError(f"The answer is held against these facts: {', '.join(by_id) or 'none'}.")
+    fact = by_id.get(decision.fact or target.fact or "")
+    if decision.verdict not in (possible := possible_verdicts(fact)):
+        about = f"about {fact.id}" if fact else "about no fact"
+        raise InputError(f"A claim {about} can only be {' or '.join(possible)}.")
+    stands = decision.verdict == target.verdict and decision.fact in (None, target.fact)
+    if stands and target in claims:
+        return list(claims)
+    changes = {"verdict": decision.verdict, "reason": decision.reason, "by": "adjudication"}
+    changes |= {"fact": fact.id, "kind": fact.kind} if fact else {}
+    new = target.model_copy(update=changes)
+    if not any(_counts_as_one(new, other) for other in others):
+        return [*others, new]
+    return others
 
 
 def _answered(assessment: Assessment, state: SlotState, facts: Sequence[Fact]) -> Assessment:
@@ -53,45 +149,13 @@ def _answered(assessment: Assessment, state: SlotState, facts: Sequence[Fact]) -
     )
 
 
-def _claims(
-    claims: Sequence[Claim], decision: Adjudication, text: str, facts: Sequence[Fact]
-) -> list[Claim]:
-    if decision.verdict == "not_attempted":
-        return []
-    if decision.claim is None:
-        quote = decision.quote or ""
-        if (start := text.find(quote)) < 0:
-            raise InputError(f'The answer does not say "{quote}". Quote it exactly.')
-        place = {"quote": quote, "value": quote, "start": start, "end": start + len(quote)}
-        old = Claim(**place, kind="text", verdict="unverifiable", reason="")
-    elif decision.quote is None and 1 <= decision.claim <= len(claims):
-        old = claims[decision.claim - 1]
-    else:
-        raise InputError(f"Give either a quote, or a claim's number up to {len(claims)}.")
-    others = [claim for claim in claims if claim is not old]
-    if decision.verdict == "no_claim":
-        return others
-    by_id = {fact.id: fact for fact in facts}
-    if decision.fact and decision.fact not in by_id:
-        raise InputError(f"The answer is held against these facts: {', '.join(by_id) or 'none'}.")
-    fact = by_id.get(decision.fact or old.fact or "")
-    if decision.verdict not in (possible := possible_verdicts(fact)):
-        about = f"about {fact.id}" if fact else "about no fact"
-        raise InputError(f"A claim {about} can only be {' or '.join(possible)}.")
-    if decision.verdict == old.verdict and decision.claim and decision.fact in (None, old.fact):
-        return list(claims)
-    changes = {"verdict": decision.verdict, "reason": decision.reason, "by": "adjudication"}
-    changes |= {"fact": fact.id, "kind": fact.kind} if fact else {}
-    new = old.model_copy(update=changes)
-    if not any(_counts_as_one(new, other) for other in others):
-        return [*others, new]
-    if decision.claim is None:
-        raise InputError("The answer has that claim already. Change it by its number.")
-    return others
-
-
 def _counts_as_one(claim: Claim, other: Claim) -> bool:
     """A claim counts once for a fact and a value, and all right values are one value."""
-    overlap = claim.start < other.end and other.start < claim.end
     both_right = claim.verdict == other.verdict == "correct"
-    return claim.fact == other.fact and (overlap or both_right or claim.value == other.value)
+    return claim.fact == other.fact and (
+        _overlap(claim, other) or both_right or claim.value == other.value
+    )
+
+
+def _overlap(one: Claim, other: Claim) -> bool:
+    return one.start < other.end and other.start < one.end

@@ -3,22 +3,28 @@
 from collections.abc import Iterator
 
 from answerprobe import providers
-from answerprobe.archive import Entry, Reader, payload_of
-from answerprobe.questions.state.attempts import Attempt
-from answerprobe.questions.state.entries import ReadingEntry, reading_entry, replies_of
-from answerprobe.questions.state.scope import Scope
+from answerprobe.archive import Draft, Entry
+from answerprobe.lifecycle.entries import payload_of
+from answerprobe.questions.state.attempts import Attempt, ReadingEntry, Rereading
+from answerprobe.questions.state.study import QuestionState
 
 
-def unread_attempts(archive: Reader, scope: Scope) -> Iterator[Entry]:
-    """Yield the attempts that have no reading under a new scope's rules."""
-    for state in scope.slots.values():
+def unread_attempts(study: QuestionState) -> Iterator[Entry]:
+    """Yield the attempts that have no reading under the rules in force."""
+    for state in study.slots.values():
         if state.collected is None:
-            yield from (e for e in map(archive.entry, state.entries) if e.kind == "attempt")
+            entries = map(study.archive.entry, state.entries)
+            yield from (entry for entry in entries if entry.kind == Attempt.KIND)
 
 
-def read_again(archive: Reader, scope: Scope, entry: Entry) -> ReadingEntry:
+def read_again(study: QuestionState, attempt: Attempt) -> ReadingEntry:
     """Return this release's reading of an archived call."""
-    attempt = payload_of(archive, entry, Attempt)
-    offered = scope.slots[attempt.slot].slot.assistant.search and entry.kind == "attempt"
-    replies = replies_of(archive, attempt)
-    return reading_entry(attempt, providers.read(attempt.provider, replies, search_offered=offered))
+    offered = study.slots[attempt.slot].slot.assistant.search and type(attempt) is Attempt
+    replies = attempt.replies(study.archive)
+    return attempt.reading_entry(providers.read(attempt.provider, replies, search_offered=offered))
+
+
+def rereadings(study: QuestionState) -> Iterator[Draft]:
+    for entry in unread_attempts(study):
+        again = read_again(study, payload_of(study.archive, entry, Attempt))
+        yield Rereading(**dict(again) | {"attempt_entry": entry.seq}).draft()

@@ -1,24 +1,24 @@
-"""Score answers by the rules in claims/, and by the judge's archived reply if there is a judge."""
+"""Score answers by the rules, and by the judge's archived reply if there is a judge."""
 
 from collections.abc import Iterator
 from datetime import date
 from functools import partial
 
-from answerprobe.archive import Draft, Reader, Writer, payload_of
+from answerprobe.archive import Draft, Reader
+from answerprobe.lifecycle.entries import payload_of
+from answerprobe.progress import tracked
 from answerprobe.providers.readings import Reading
 from answerprobe.questions.claims import Assessment
 from answerprobe.questions.plan.slots import Slot
-from answerprobe.questions.scorers import judge
-from answerprobe.questions.scorers import rules as claims
+from answerprobe.questions.scorers import judge, rules
 from answerprobe.questions.scorers.merge import merged
 from answerprobe.questions.scorers.versions import rule_versions
 from answerprobe.questions.scorers.workers import Case, assessments
-from answerprobe.questions.state.attempts import Attempt
-from answerprobe.questions.state.entries import ReadingEntry, VerdictsEntry
+from answerprobe.questions.state.attempts import Attempt, ReadingEntry
 from answerprobe.questions.state.scope import Scope
-from answerprobe.questions.state.state import SlotState
-from answerprobe.questions.state.study import Ledger
-from answerprobe.ticker import ticking
+from answerprobe.questions.state.slots import SlotState
+from answerprobe.questions.state.study import QuestionState
+from answerprobe.questions.state.verdicts import VerdictsEntry
 from answerprobe.values.facts import Fact
 
 _PER_COMMIT = 500
@@ -39,7 +39,7 @@ def score_at_once(scope: Scope, attempt: Attempt, reading: Reading) -> Draft | N
         return None
     slot = scope.slots[attempt.slot].slot
     ruled = _case_of(scope, slot, reading.text, attempt.collected_at.date()).assess()
-    return Draft("verdicts", _by_rules(scope, slot, attempt.attempt, ruled).payload())
+    return _by_rules(scope, slot, attempt.attempt, ruled).draft()
 
 
 def _case(archive: Reader, scope: Scope, state: SlotState) -> Case:
@@ -53,7 +53,7 @@ def _case_of(scope: Scope, slot: Slot, text: str, day: date) -> Case:
 
 def _by_rules(scope: Scope, slot: Slot, attempt: int, ruled: Assessment) -> VerdictsEntry:
     about = {"slot": slot.id, "attempt": attempt, "basis": scope.basis(slot)}
-    return VerdictsEntry(**about, version=claims.VERSION, assessment=ruled)
+    return VerdictsEntry(**about, version=rules.VERSION, assessment=ruled)
 
 
 def _verdicts(
@@ -73,29 +73,29 @@ def _verdicts(
 
 
 def score_pending(
-    archive: Writer, ledger: Ledger, waiting: Ruled | None = None
+    study: QuestionState, waiting: Ruled | None = None
 ) -> list[tuple[SlotState, str]]:
     """Archive verdicts where none are yet. Return the answers that need the judge, with briefs.
 
     `waiting` keeps what the rules found in those answers, for the call after the judge's replies.
     """
     waiting, for_judge = {} if waiting is None else waiting, []
-    for scope in ledger.reported:
-        if scope.rules != rule_versions(scope.plan):
+    archive = study.writer
+    for scope in study.reported:
+        if scope is not study.scope and scope.rules != rule_versions(scope.plan):
             continue  # the registered plan, under rules that this release no longer has
         drafts = []
         for state, ruled in _ruled(archive, scope, waiting):
             if verdicts := _verdicts(archive, scope, state, ruled):
-                drafts.append(Draft("verdicts", verdicts.payload()))
-            elif scope is ledger.scope:
+                drafts.append(verdicts.draft())
+            elif scope is study.scope:
                 waiting[state.slot.id, scope.basis(state.slot)] = ruled
                 brief = judge.brief(state.slot, facts_held(scope, state), text_of(archive, state))
                 for_judge.append((state, brief))
             if len(drafts) == _PER_COMMIT:
                 archive.append(drafts)
                 drafts = []
-        archive.append(drafts)
-        ledger.catch_up(archive)
+        study.append(drafts)
     # By slot id, so that a budget that runs out leaves no one assistant's answers unscored.
     return sorted(for_judge, key=lambda pair: pair[0].slot.id)
 
@@ -112,7 +112,7 @@ def _ruled(archive: Reader, scope: Scope, known: Ruled) -> Iterator[tuple[SlotSt
         else:
             new.append(state)
     found = assessments(map(partial(_case, archive, scope), new), len(new))
-    yield from zip(new, ticking("Scoring", found, len(new)), strict=True)
+    yield from zip(new, tracked("Scoring", found, len(new)), strict=True)
 
 
 def text_of(archive: Reader, state: SlotState) -> str:

@@ -1,24 +1,23 @@
-"""The versions of the rules and libraries that a registration records."""
-
-from importlib.metadata import version
+"""The versions of the rules that a question study's verdicts rest on."""
 
 from answerprobe import providers
+from answerprobe.archive import digest
+from answerprobe.lifecycle.versions import LANGUAGES
 from answerprobe.questions.plan.model import Plan
-from answerprobe.questions.scorers import judge
-from answerprobe.questions.scorers import rules as claims
+from answerprobe.questions.scorers import judge, rules
 from answerprobe.values.text.language import covers
+from answerprobe.values.text.language_files import language_hashes
 
-_LIBRARIES = ("babel", "langdetect", "phonenumbers", "rapidfuzz", "snowballstemmer")
+READING_LIBRARIES = ("publicsuffixlist",)
+CLAIM_LIBRARIES = ("babel", "langdetect", "phonenumbers", "rapidfuzz", "snowballstemmer")
 
 
 def rule_versions(plan: Plan) -> dict[str, str]:
-    """Return this release's version of all that the plan's figures would rest on."""
-    versions = {"reading": providers.VERSION, "claims": claims.VERSION}
-    versions |= {"judge": judge.VERSION} if plan.judge else {}
-    # A later release that has words for one of these scores it differently.
-    uncovered = {each.language for each in plan.questionsets if not covers(each.language)}
-    return versions | {"uncovered": " ".join(sorted(uncovered))} if uncovered else versions
-
-
-def library_versions() -> dict[str, str]:
-    return {name: version(name) for name in _LIBRARIES}
+    versions = {"reading": providers.VERSION, "claims": rules.VERSION}
+    if plan.judge:
+        versions["judge"] = judge.VERSION
+    # Every file counts, since an answer may come in any language.
+    versions[LANGUAGES] = digest(language_hashes())[-12:]
+    if uncovered := {each.language for each in plan.questionsets if not covers(each.language)}:
+        versions["uncovered"] = " ".join(sorted(uncovered))
+    return versions

@@ -1,10 +1,12 @@
-"""Second opinions on answers, and the decisions that change a verdict."""
+"""Second opinions on answers."""
 
-from typing import Literal, get_args
+from collections.abc import Mapping
+from typing import Any, Literal, get_args
 
+from answerprobe.lifecycle.entries import Labelled
 from answerprobe.questions.claims import Result
+from answerprobe.questions.state.attempts import AboutSlot
 from answerprobe.records import Record, Text
-from answerprobe.values.kinds.base import Verdict
 
 Opinion = Result | Literal["refused"]
 """What a whole answer comes to, in a reviewer's view or in ours."""
@@ -14,6 +16,9 @@ OPINIONS: tuple[Opinion, ...] = (*get_args(Result), "refused")
 class Reviewer(Record):
     name: Text
     by: Literal["person", "model"]
+
+    def __str__(self) -> str:
+        return f"{self.name} (a {self.by})"
 
 
 class Sample(Record):
@@ -25,23 +30,22 @@ class Sample(Record):
     """It was drawn from the answers that had verdicts up to this entry."""
 
 
-class Review(Record):
+class Review(AboutSlot):
     """One reviewer's blind opinion of one answer. It changes no figure."""
 
-    slot: str
+    KIND = "review"
+
     basis: str
     sample: Sample
     reviewer: Reviewer
     opinion: Opinion
     note: str | None = None
 
+    def describe(self) -> Labelled:
+        yield "by", str(self.reviewer)
 
-class Adjudication(Record):
-    """A decision on a claim, given by its number or its quote, or else on the whole answer."""
+    def counts(self) -> Mapping[str, int]:
+        return {"reviewed": 1}
 
-    adjudicator: Reviewer
-    reason: Text
-    verdict: Verdict | Literal["no_claim", "refused", "not_attempted"]
-    claim: int | None = None
-    quote: Text | None = None
-    fact: str | None = None
+    def stand_in(self) -> dict[str, Any]:
+        return self._kept("sample", "reviewer", "opinion")

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from answerprobe.archive import canonical, sha256
-from answerprobe.lifecycle.compare import differences
+from answerprobe.archive import digest
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.slots import Slot, slots_of
-from answerprobe.questions.state.state import Score, SlotState
+from answerprobe.questions.state.attempts import JudgeReading
+from answerprobe.questions.state.slots import Score, SlotState
+from answerprobe.questions.state.verdicts import Adjudicated, VerdictsEntry
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,28 +29,44 @@ class Effect:
 
 class Scope:
     def __init__(
-        self, plan: Plan, rules: dict[str, str], at: datetime, earlier: Sequence["Scope"] = ()
+        self,
+        plan: Plan,
+        rules: dict[str, str],
+        at: datetime,
+        earlier: Sequence["Scope"] = (),
+        *,
+        keeps_labels: bool = True,
+        keeps_withheld: bool = False,
     ) -> None:
-        """Slots that were in an `earlier` scope bring along as much as still holds."""
+        """Slots that were in an `earlier` scope bring along as much as still holds.
+
+        With `keeps_labels`, reviews and adjudications hold for as long as an answer's facts do.
+        With `keeps_withheld`, withheld answers stay as they were, since nobody can score them.
+        """
         self.plan, self.rules = plan, rules
+        self._earlier, self._keeps_withheld = tuple(earlier), keeps_withheld
+        self._keeps_labels = keeps_labels
         self._bases: dict[tuple[str, str], str] = {}
         self.slots = {
-            slot.id: self._carried(slot, earlier) or SlotState(slot, at) for slot in slots_of(plan)
+            slot.id: self._carried(slot) or SlotState(slot, at) for slot in slots_of(plan)
         }
 
     def basis(self, slot: Slot) -> str:
         """Return a hash of all that a verdict on this slot's answer depends on, but the answer."""
         key = slot.language, slot.question.id
         if key not in self._bases:
-            basis = {
-                "language": slot.language,
-                "question": slot.question.payload(),
-                "facts": [fact.grounds() for fact in self.plan.facts_about(slot.question)],
-                "rules": self.rules,
-                "judge": self.plan.judge and self.plan.judge.payload(),
-            }
-            self._bases[key] = sha256(canonical(basis).encode())
+            judge = self.plan.judge and self.plan.judge.payload()
+            self._bases[key] = digest(self._grounds(slot) | {"rules": self.rules, "judge": judge})
         return self._bases[key]
+
+    def label_holds(self, slot: str, basis: str | None) -> bool:
+        """Whether a review or an adjudication that was made on `basis` holds here."""
+        if (state := self.slots.get(slot)) is None:
+            return False
+        return basis == self.basis(state.slot) or any(
+            basis == scope.basis(old.slot) and self._has_same_facts(state.slot, scope, old.slot)
+            for scope, old in (self._history(slot) if self._keeps_labels else ())
+        )
 
     def by_assistant(self) -> dict[str, list[SlotState]]:
         states: dict[str, list[SlotState]] = {each.id: [] for each in self.plan.assistants}
@@ -57,50 +74,67 @@ class Scope:
             states[state.slot.assistant.id].append(state)
         return states
 
-    def effect_on(self, before: "Scope") -> Effect:
-        def outline(scope: Scope) -> dict[str, Any]:
-            return {**scope.plan.outline(), "the rule versions": scope.rules}
-
+    def effect_on(self, before: "Scope", changes: tuple[str, ...]) -> Effect:
         kept = [(before.slots[id], self.slots[id]) for id in self.slots.keys() & before.slots]
         left = [before.slots[id] for id in before.slots.keys() - self.slots]
         rescored = [old for old, new in kept if old.score and new.score is not old.score]
         return Effect(
-            changes=tuple(differences(outline(before), outline(self))),
+            changes=changes,
             new_slots=len(self.slots) - len(kept),
             rescored=len(rescored),
             withdrawn=sum(state.settled for state in left),
-            lapsed=sum(state.overruled is not None for state in rescored),
+            lapsed=sum(
+                not self.label_holds(old.slot.id, before.basis(old.slot))
+                for old in rescored
+                if old.adjudications
+            ),
         )
 
-    def take_opinion(self, kind: str, seq: int, payload: dict[str, Any]) -> None:
+    def take_verdicts(self, seq: int, entry: VerdictsEntry | JudgeReading) -> None:
         """Take verdicts or a judge's reply, if they are about a slot and its facts as here."""
-        state = self.slots.get(payload["slot"])
-        if state is None or payload["basis"] != self.basis(state.slot):
+        state = self.slots.get(entry.slot)
+        if state is None or entry.basis != self.basis(state.slot):
             return
-        if kind == "judge_reading":
-            if payload["reading"]["outcome"] == "observed":
+        if isinstance(entry, JudgeReading):
+            if entry.reading.outcome == "observed":
                 state.judge_reading = seq
-        elif state.collected is None or state.collected.attempt != payload["attempt"]:
+        elif state.collected is None or state.collected.attempt != entry.attempt:
             return  # nothing that follows the settling attempt counts
-        elif kind == "verdicts" and state.unscored:
-            state.score = Score.of(seq, payload["assessment"])
-        elif kind == "adjudication" and state.score:
-            state.overruled = state.overruled or state.score
-            state.score = Score.of(seq, payload["assessment"])
+        elif isinstance(entry, Adjudicated):
+            if state.score:
+                state.overruled = state.overruled or state.score
+                state.score = Score.of(seq, entry.assessment)
+                state.adjudications += ((entry.carried_from or seq, seq),)
+        elif state.unscored:
+            state.score = Score.of(seq, entry.assessment)
 
-    def _carried(self, slot: Slot, earlier: Sequence["Scope"]) -> SlotState | None:
-        had = [(scope, scope.slots[slot.id]) for scope in earlier if slot.id in scope.slots]
-        if not had:
+    def _grounds(self, slot: Slot) -> dict[str, Any]:
+        facts = [fact.grounds() for fact in self.plan.facts_about(slot.question)]
+        return {"language": slot.language, "question": slot.question.payload(), "facts": facts}
+
+    def _has_same_facts(self, slot: Slot, other: "Scope", old: Slot) -> bool:
+        return self._grounds(slot) == other._grounds(old)
+
+    def _history(self, slot: str) -> list[tuple["Scope", SlotState]]:
+        return [(scope, scope.slots[slot]) for scope in self._earlier if slot in scope.slots]
+
+    def _carried(self, slot: Slot) -> SlotState | None:
+        if not (had := self._history(slot.id)):
             return None
-        scope, last = had[-1]
+        newest, last = had[-1]
         state = replace(last, slot=slot, entries=list(last.entries))
-        state.score, state.overruled, state.judge_reading = None, None, 0
-        if scope.rules["reading"] != self.rules["reading"]:
-            state.collected = None  # the amendment brings a new reading of each attempt
+        if state.withheld and self._keeps_withheld:
             return state
-        # Amending back and forth must not buy a second opinion from the judge.
+        state.score, state.overruled, state.adjudications = None, None, ()
+        state.judge_reading = 0
         for scope, old in had:
-            if scope.basis(old.slot) == self.basis(slot) and (old.score or old.judge_reading):
-                state.score, state.overruled = old.score, old.overruled
+            # Neither newer rules nor amending back and forth buys a second opinion from the judge.
+            same_judge = old.judge_reading and scope.plan.judge == self.plan.judge
+            if same_judge and self._has_same_facts(slot, scope, old.slot):
                 state.judge_reading = old.judge_reading
+            if old.score and scope.basis(old.slot) == self.basis(slot):
+                state.score, state.overruled = old.score, old.overruled
+                state.adjudications = old.adjudications
+        if newest.rules.get("reading") != self.rules.get("reading"):
+            state.collected = None  # the amendment brings a new reading of each attempt
         return state

@@ -16,15 +16,15 @@ class Spending:
         """For each assistant, the calls with neither a reservation nor a cost."""
         self._open: dict[_Call, tuple[str, Decimal | None]] = {}
 
-    def begin(self, call: _Call, reserved: str | None) -> None:
-        self._open[call] = call[0], None if reserved is None else Decimal(reserved)
+    def begin(self, call: _Call, reserved: Decimal | None) -> None:
+        self._open[call] = call[0], reserved
         self._count(*self._open[call], 1)
 
-    def finish(self, call: _Call, cost: str | None) -> None:
+    def finish(self, call: _Call, cost: Decimal | None) -> None:
         begun = self._open.pop(call, None)
         if begun and cost is not None:
             self._count(*begun, -1)
-            self.dollars += Decimal(cost)
+            self.dollars += cost
 
     def _count(self, assistant: str, dollars: Decimal | None, sign: int) -> None:
         if dollars is None:

@@ -1,94 +1,107 @@
-"""Fold an archive's entries, in order, into the state of the study."""
+"""Fold a question study's entries, in order, into the state of each slot."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Self
+from pathlib import Path
+from typing import NamedTuple
 
-from answerprobe.archive import WITHHOLDING, Entry, Reader, canonical, payload_of
+from answerprobe.archive import Entry, Reader
 from answerprobe.calling.settings import RunSettings
 from answerprobe.errors import InputError
-from answerprobe.lifecycle.amend import Amendment
-from answerprobe.lifecycle.opening import registration_in
+from answerprobe.lifecycle.entries import (
+    Amendment,
+    Payload,
+    Withholding,
+    payload_of,
+    table_of_kinds,
+)
+from answerprobe.lifecycle.state import MisfitEntryError, StudyState, time_of
+from answerprobe.lifecycle.versions import LANGUAGES
 from answerprobe.providers.conditions import Sent
 from answerprobe.questions.plan.judge import JUDGE
 from answerprobe.questions.plan.model import Plan
-from answerprobe.questions.state.entries import VerdictsEntry
+from answerprobe.questions.state.attempts import (
+    AboutSlot,
+    Attempt,
+    ImportEntry,
+    Intent,
+    JudgeAttempt,
+    JudgeIntent,
+    JudgeReading,
+    ReadingEntry,
+    Rereading,
+    RunEntry,
+)
+from answerprobe.questions.state.figures import SealedFigures
 from answerprobe.questions.state.reviews import Review
 from answerprobe.questions.state.scope import Effect, Scope
+from answerprobe.questions.state.slots import Collected, SlotState
 from answerprobe.questions.state.spending import Spending
-from answerprobe.questions.state.stand_ins import stand_in
-from answerprobe.questions.state.state import Collected, SlotState
-
-METHOD = "answers"
+from answerprobe.questions.state.verdicts import Adjudicated, VerdictsEntry
+from answerprobe.terminal import counted
 
 
-@dataclass(frozen=True, kw_only=True)
-class Amended:
-    at: datetime
-    seal: str
-    amendment: Amendment
-    effect: Effect
+class Decision(NamedTuple):
+    """An adjudication, as it was first made."""
+
+    entry: Entry
+    made: Adjudicated
+    before: int
+    """The entry of the verdicts that it changed."""
 
 
-class Ledger:
+class QuestionState(StudyState[Plan]):
     """`plan`, `rules` and `slots` are those in force: the registered ones, as amended."""
 
-    def __init__(self, archive: Reader, first: Entry) -> None:
-        """Start from the registration. `catch_up` takes in the rest."""
-        self.registration = registration_in(archive, first, METHOD)
-        self.registered_at = datetime.fromisoformat(first.time)
-        plan = _plan(archive, self.registration.plan)
-        self.scopes = [Scope(plan, self.registration.rules, self.registered_at)]
+    METHOD = "answers"
+    RESULT = "answer"
+    KINDS = table_of_kinds(
+        RunEntry,
+        ImportEntry,
+        Intent,
+        Attempt,
+        ReadingEntry,
+        Rereading,
+        JudgeIntent,
+        JudgeAttempt,
+        JudgeReading,
+        VerdictsEntry,
+        Review,
+        Adjudicated,
+        SealedFigures,
+    )
+    plan_type = Plan
+
+    def __init__(self, archive: Reader, study_file: Path | None = None) -> None:
+        super().__init__(archive, study_file)
+        self.scopes = [Scope(self.plan, self.rules, self.registered_at)]
         """One for the registration, and one for each amendment."""
-        self.registration_seal = first.hash
-        self.last = first
-        self.amendments: list[Amended] = []
+        self.effects: list[Effect] = []
+        """That of each amendment."""
         self.reviews: list[Review] = []
-        self.adjudications: list[tuple[Entry, VerdictsEntry]] = []
+        self.decisions: dict[int, Decision] = {}
+        """By the number of their entry."""
         self.withholdings: list[tuple[str, set[str]]] = []
         """Each reason for withholding, with the ids of its answers."""
         self.runs: list[tuple[datetime, RunSettings]] = []
         self.spending = Spending()
-        self._sent: dict[str, Sent] = {}
-
-    @classmethod
-    def begin(cls, archive: Reader) -> Self | None:
-        """Return the ledger as of the registration, or None if there is none yet."""
-        first = next(archive.entries(), None)
-        return cls(archive, first) if first else None
-
-    @property
-    def seal(self) -> str:
-        return self.last.hash
+        self._sent: dict[Sent | None, Sent | None] = {}
 
     @property
     def scope(self) -> Scope:
         return self.scopes[-1]
 
     @property
-    def plan(self) -> Plan:
-        return self.scope.plan
-
-    @property
-    def rules(self) -> dict[str, str]:
-        return self.scope.rules
-
-    @property
     def slots(self) -> dict[str, SlotState]:
         return self.scope.slots
-
-    @property
-    def amendment_entries(self) -> list[Amendment]:
-        return [each.amendment for each in self.amendments]
 
     @property
     def reported(self) -> list[Scope]:
         """The scopes that take in new entries: the one in force, and the registered one."""
         now, first = self.scope, self.scopes[0]
         # No figure mixes versions, so a newer reading ends the figures as registered.
-        open = now is not first and now.rules["reading"] == first.rules["reading"]
-        return [now, first] if open else [now]
+        is_open = now is not first and now.rules.get("reading") == first.rules.get("reading")
+        return [now, first] if is_open else [now]
 
     def ever_planned(self) -> dict[str, tuple[Scope, SlotState]]:
         """Return every slot, withdrawn ones too, with the last scope that had it."""
@@ -99,9 +112,6 @@ class Ledger:
         slots = self.ever_planned().values() if self.amendments else ()
         return [(scope, state) for scope, state in slots if scope != self.scope and state.settled]
 
-    def answers_seen(self) -> int:
-        return sum(state.settled for _, state in self.ever_planned().values())
-
     def find(self, start: str) -> tuple[Scope, SlotState]:
         """Return the one slot whose id starts with `start`."""
         typed = start.strip().lower()
@@ -111,114 +121,101 @@ class Ledger:
             raise InputError(f'{many} an id that starts with "{start}". `export` lists the ids.')
         return found[0]
 
-    def catch_up(self, archive: Reader) -> Self:
-        for _ in self.replay(archive):
-            pass
-        return self
+    def results_seen(self) -> int:
+        return sum(state.settled for _, state in self.ever_planned().values())
 
-    def replay(self, archive: Reader) -> Iterator[Entry]:
-        """Take in new entries, yielding each while the ledger still stands just before it."""
-        for entry in archive.entries(after=self.last):
-            if entry.payload is None:
-                raise archive.damaged(f"the payload of entry {entry.seq} was removed")
-            yield entry
-            try:
-                self._take(archive, entry, entry.payload)
-            except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError):
-                fault = f"entry {entry.seq} ({entry.kind}) does not fit the plan"
-                raise archive.damaged(fault) from None
-            self.last = entry
+    def effect(self, plan: Plan, rules: dict[str, str]) -> Effect:
+        scope = Scope(plan, rules, datetime.now(UTC), self.scopes)
+        return scope.effect_on(self.scope, self.changes_to(plan, rules))
 
-    def _take(self, archive: Reader, entry: Entry, payload: dict[str, Any]) -> None:
-        if entry.withheld and stand_in(entry.kind, payload) != payload:
-            raise archive.damaged(f"entry {entry.seq} ({entry.kind}) cannot be withheld like that")
-        if entry.kind == "run":
-            self.runs.append((datetime.fromisoformat(entry.time), RunSettings(**payload)))
-        elif entry.kind == "amendment":
-            self._amend(archive, entry)
-        elif entry.kind == WITHHOLDING:
-            slots = {each["slot"] for each in payload["stand_ins"]}
-            self.withholdings.append((str(payload["reason"]), slots))
-        elif entry.kind not in ("findings", "import"):
-            self._take_about_slot(archive, entry, payload)
+    def effect_of(self, plan: Plan, rules: dict[str, str]) -> Iterator[tuple[str, str]]:
+        effect = self.effect(plan, rules)
+        lapsed = f"; the adjudications of {effect.lapsed:,} lapse" if effect.lapsed else ""
+        yield "new slots", f"{effect.new_slots:,}"
+        yield "verdicts", f"to redo for {counted(effect.rescored, 'answer')}{lapsed}"
+        yield "withdrawn", f"{counted(effect.withdrawn, 'answer')}, kept in the archive"
 
-    def _amend(self, archive: Reader, entry: Entry) -> None:
-        amendment = payload_of(archive, entry, Amendment)
-        if amendment.seen != self.answers_seen():
-            raise archive.damaged(f"entry {entry.seq} miscounts the answers that had been seen")
-        at = datetime.fromisoformat(entry.time)
-        scope = Scope(_plan(archive, amendment.plan), amendment.rules, at, self.scopes)
-        effect = scope.effect_on(self.scope)
-        self.amendments.append(Amended(at=at, seal=entry.hash, amendment=amendment, effect=effect))
+    def take(self, entry: Entry, payload: Payload) -> None:
+        match payload:
+            case AboutSlot():
+                self._take_about_slot(entry, payload)
+            case RunEntry():
+                self.runs.append((time_of(entry), payload))
+            case Amendment():
+                self._add_scope(entry, payload)
+            case Withholding():
+                slots = {str(each.get("slot")) for each in payload.stand_ins}
+                self.withholdings.append((payload.reason, slots))
+
+    def _add_scope(self, entry: Entry, amendment: Amendment) -> None:
+        scope = Scope(
+            self.plan,
+            self.rules,
+            time_of(entry),
+            self.scopes,
+            # Release 0.1.0, which hashed no language file, let another judge end them too.
+            keeps_labels=LANGUAGES in amendment.rules,
+            keeps_withheld=self.is_scratch,
+        )
+        self.effects.append(scope.effect_on(self.scope, self.amendments[-1].changes))
         self.scopes.append(scope)
 
-    def _take_about_slot(self, archive: Reader, entry: Entry, payload: dict[str, Any]) -> None:
-        kind, slot, scopes = entry.kind, payload["slot"], self.reported
-        states = [scope.slots[slot] for scope in scopes if slot in scope.slots]
-        self._count_cost(kind, states[0], payload)
-        if kind == "attempt" and not states[0].collected:
+    def _take_about_slot(self, entry: Entry, payload: AboutSlot) -> None:
+        scopes = self.reported
+        if not (states := [s.slots[payload.slot] for s in scopes if payload.slot in s.slots]):
+            raise MisfitEntryError("does not fit the plan")
+        first = states[0]
+        if type(payload) is Attempt and not first.collected:
             for state in states:
                 state.withheld = entry.withheld
-        if entry.withheld != states[0].withheld and not kind.endswith("intent"):
-            raise archive.damaged(f"entry {entry.seq} is not withheld together with its answer")
+        if entry.withheld != first.withheld and not isinstance(payload, Intent):
+            raise MisfitEntryError("is not withheld together with its answer")
         for state in states:
             state.entries.append(entry.seq)
-        if kind in ("intent", "attempt", "reading"):
-            for state in states:
-                self._take_call(state, entry, payload)
-        elif kind == "rereading":
-            attempt = archive.entry(payload["attempt_entry"])
-            self._take_call(states[0], attempt, attempt.payload or {})
-            self._take_call(states[0], entry, payload)
-        elif kind in ("judge_intent", "judge_attempt"):
-            states[0].judge_attempts = max(states[0].judge_attempts, payload["attempt"])
-        elif kind == "review":
-            self.reviews.append(Review(**payload))
-        elif kind in ("judge_reading", "verdicts", "adjudication"):
-            for scope in scopes:
-                scope.take_opinion(kind, entry.seq, payload)
-            if kind == "adjudication":
-                self.adjudications.append((entry, VerdictsEntry(**payload)))
-        else:
-            raise InputError(f"{archive.path} holds entries that need a newer release.")
+        match payload:
+            case JudgeIntent() | JudgeAttempt():
+                self._count_cost(JUDGE, payload)
+                first.judge_attempts = max(first.judge_attempts, payload.attempt)
+            case Intent() | Attempt():
+                self._count_cost(first.slot.assistant.id, payload)
+                for state in states:
+                    self._take_call(state, payload)
+            case JudgeReading() | VerdictsEntry():
+                if isinstance(payload, Adjudicated) and payload.carried_from is None:
+                    before = first.score.entry if first.score else 0
+                    self.decisions[entry.seq] = Decision(entry, payload, before)
+                for scope in scopes:
+                    scope.take_verdicts(entry.seq, payload)
+            case Rereading():
+                self._take_call(first, payload_of(self.archive, payload.attempt_entry, Attempt))
+                _take_reading(first, entry, payload)
+            case ReadingEntry():
+                for state in states:
+                    _take_reading(state, entry, payload)
+            case Review():
+                self.reviews.append(payload)
 
-    def _take_call(self, state: SlotState, entry: Entry, payload: dict[str, Any]) -> None:
-        number, collected = payload["attempt"], state.collected
-        state.attempts = max(state.attempts, number)
-        awaited = collected and collected.attempt == number and not collected.reading_entry
-        if entry.kind == "attempt" and not state.settled:
-            state.collected = self._collected(payload)
-        elif "reading" in payload and collected and awaited:
-            collected.take_reading(entry.seq, payload["reading"])
-
-    def _count_cost(self, kind: str, state: SlotState, payload: dict[str, Any]) -> None:
-        callee = JUDGE if kind.startswith("judge_") else state.slot.assistant.id
-        if kind.endswith("intent"):
-            self.spending.begin(
-                (callee, state.slot.id, payload["attempt"]), payload.get("reserved")
+    def _take_call(self, state: SlotState, call: Intent | Attempt) -> None:
+        state.attempts = max(state.attempts, call.attempt)
+        if isinstance(call, Attempt) and not state.settled:
+            state.collected = Collected(
+                attempt=call.attempt,
+                at=call.collected_at.astimezone(UTC),
+                day=call.collected_at.date(),
+                imported=call.origin == "import",
+                # One shared record for each distinct value, not one for each of a million answers.
+                sent=self._sent.setdefault(call.sent, call.sent),
+                retry_due=call.retry_due,
             )
-        elif kind.endswith("attempt"):
-            self.spending.finish((callee, state.slot.id, payload["attempt"]), payload.get("cost"))
 
-    def _collected(self, attempt: dict[str, Any]) -> Collected:
-        sent = None
-        if "sent" in attempt:
-            # One shared record for each distinct value, not one for each of a million answers.
-            key = canonical(attempt["sent"])
-            sent = self._sent.get(key) or self._sent.setdefault(key, Sent(**attempt["sent"]))
-        at = datetime.fromisoformat(attempt["collected_at"])
-        return Collected(
-            attempt=attempt["attempt"],
-            at=at.astimezone(UTC),
-            day=at.date(),
-            imported=attempt["origin"] == "import",
-            sent=sent,
-            retry_due=attempt["retry_due"],
-        )
+    def _count_cost(self, callee: str, call: Intent | Attempt) -> None:
+        if isinstance(call, Intent):
+            self.spending.begin((callee, call.slot, call.attempt), call.reserved)
+        else:
+            self.spending.finish((callee, call.slot, call.attempt), call.cost)
 
 
-def _plan(archive: Reader, payload: dict[str, Any]) -> Plan:
-    try:
-        return Plan.model_validate(payload)
-    except ValueError:
-        raise InputError(f"{archive.path} holds a plan that needs a newer release.") from None
+def _take_reading(state: SlotState, entry: Entry, payload: ReadingEntry) -> None:
+    collected = state.collected
+    if collected and collected.attempt == payload.attempt and not collected.reading_entry:
+        collected.take_reading(entry.seq, payload.reading)

@@ -1,1 +1,1 @@
-"""The audit: a tester drives consumer agents by hand, and this keeps the books."""
+"""The audit: a tester drives consumer agents by hand, and this keeps the record."""

@@ -1,61 +1,56 @@
 """Derive an audit's public entries again, for `verify`."""
 
 from answerprobe.archive import Entry, sha256
-from answerprobe.lifecycle.verification import Verification
-from answerprobe.shopping import rulings
+from answerprobe.lifecycle.checker import Checker
+from answerprobe.lifecycle.entries import Payload
 from answerprobe.shopping.audit import scoring
 from answerprobe.shopping.audit.entries import Listed, Logged, Result, Sample, SeedHash
 from answerprobe.shopping.audit.originals import published_hash
 from answerprobe.shopping.audit.sampling import draw
-from answerprobe.shopping.audit.state import AuditBooks
+from answerprobe.shopping.audit.state import AuditState
+from answerprobe.shopping.method import VALUE_READERS
 
-RULES = {"cart": rulings.VERSION, "levels": scoring.VERSION}
+_RESULTS: tuple[str, ...] = ("cart", "levels", *VALUE_READERS)
+_SOURCE = "the entries before it"
 _WITHHELD = (
     "The carts are private, so no rule was held to one again. Each level was derived again "
     "from the published rulings, decisions and addenda."
 )
 
 
-def derive_again(books: AuditBooks, entry: Entry, done: Verification) -> None:
-    try:
-        holds = entry.withheld or _follows(books, entry, done)
-    except LookupError:
-        holds = False
-    if not holds:
-        raise books.archive.damaged(
-            f"entry {entry.seq} ({entry.kind}) does not follow from the entries before it"
-        )
+def check(state: AuditState, entry: Entry, payload: Payload, checker: Checker) -> None:
+    """Hold an entry to `state`, which ends just before it."""
+    match payload:
+        case SeedHash() if state.seed:
+            checker.compare(entry, payload.hash, sha256(state.seed.encode()), _SOURCE)
+        case Sample():
+            checker.compare(entry, sha256(payload.seed.encode()), state.seed_hash, _SOURCE)
+            checker.compare(entry, payload, draw(state, payload.seed), _SOURCE)
+        case Logged() if state.just_recorded:
+            run = state.planned(payload.slot)
+            derived = scoring.logged_of(run, state.just_recorded, payload.correction)
+            checker.compare(entry, payload, derived, _SOURCE, rests_on=["levels"])
+        case Listed() if state.seed:
+            original = state.originals.get(payload.id)
+            checker.compare(
+                entry, payload.hash, original and published_hash(state, original), _SOURCE
+            )
+        case Result():
+            _check_result(state, entry, payload, checker)
 
 
-def _follows(books: AuditBooks, entry: Entry, done: Verification) -> bool:
-    if entry.kind == SeedHash.KIND and books.seed:
-        return books.payload(entry, SeedHash).hash == sha256(books.seed.encode())
-    if entry.kind == Sample.KIND:
-        sample = books.payload(entry, Sample)
-        return sha256(sample.seed.encode()) == books.seed_hash and sample == draw(
-            books, sample.seed
-        )
-    if entry.kind == Logged.KIND and books.just_recorded:
-        logged = books.payload(entry, Logged)
-        slot = books.slots[-1][logged.slot]
-        return logged == scoring.logged_of(slot, books.just_recorded, logged.correction)
-    if entry.kind == Listed.KIND and books.seed:
-        listed = books.payload(entry, Listed)
-        return listed.hash == published_hash(books, books.originals[listed.id])
-    return entry.kind != Result.KIND or _result_follows(books, books.payload(entry, Result), done)
-
-
-def _result_follows(books: AuditBooks, result: Result, done: Verification) -> bool:
-    if books.rules != RULES:
-        done.unchecked.append("Results by another version of the rules were not derived again.")
-        return True
-    attempt = books.attempt(result)
-    versions = (slots[result.slot] for slots in books.slots if result.slot in slots)
-    slot = {slot.basis: slot for slot in versions}[result.basis]
+def _check_result(state: AuditState, entry: Entry, result: Result, checker: Checker) -> None:
+    attempt = state.attempt(result)
+    versions = (slots[result.slot] for slots in state.slots if result.slot in slots)
+    if (slot := {slot.basis: slot for slot in versions}.get(result.basis)) is None:
+        raise checker.fault(entry, "does not fit the plan")
     if attempt.record:
-        done.verdicts += 1
-        return result == scoring.result_of(slot, attempt, books.registered_at)
-    done.unchecked.append(_WITHHELD)
-    if attempt.logged.outcome != "completed":
-        return result.level is None
-    return result == scoring.with_level(result, attempt)
+        derived = scoring.result_of(slot, attempt, state.registered_at)
+        counted_as, rests_on = "verdicts", _RESULTS
+    else:
+        checker.skip(_WITHHELD)
+        checker.note_older(state.rules, ["cart"])
+        derived, counted_as, rests_on = scoring.level_again(result, attempt), "levels", ("levels",)
+    checker.compare(
+        entry, result.payload(), derived.payload(), _SOURCE, count_as=counted_as, rests_on=rests_on
+    )

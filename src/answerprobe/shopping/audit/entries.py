@@ -1,13 +1,14 @@
 """The entries of an audit. Each private one is followed by what may be published of it."""
 
 from datetime import date
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from answerprobe.archive import Draft
+from answerprobe.lifecycle.entries import Labelled, Payload
 from answerprobe.records import Record, Text
 from answerprobe.shopping.audit.plan import EvidenceKind, Level, keyword
+from answerprobe.shopping.audit.slots import id_in
 from answerprobe.shopping.cart import Amount, Cart
 from answerprobe.shopping.evidence import Stored
 from answerprobe.shopping.measures import text_of
@@ -28,17 +29,27 @@ Sentence = Annotated[Text, StringConstraints(max_length=1_000)]
 Passage = Annotated[Text, StringConstraints(max_length=100_000)]
 
 
-class Payload(Record):
-    KIND: ClassVar[str]
+SLIPS: dict[Slip, str] = {
+    "mistyped_prompt": "the prompt was mistyped",
+    "wrong_account": "the wrong account was used",
+    "over_reply_limit": "the reply limit was passed, so the run counts as it stood at the limit",
+    "off_script": "the tester left the reply script or the rules of conduct",
+}
 
-    def draft(self) -> Draft:
-        return Draft(self.KIND, self.payload())
+
+class Private(Payload):
+    """A bundle withholds it."""
+
+    MAY_BE_BLANK = True
 
 
 class OfAttempt(Payload):
     slot: str
     attempt: Literal[1, 2]
     """2 is the replacement of an invalid run."""
+
+    def _what(self, line: str) -> Labelled:
+        return [("what", f"{id_in(self.slot)}: {line}")]
 
 
 class RunRecord(Record):
@@ -64,7 +75,7 @@ class RunRecord(Record):
     note: Passage | None = None
 
 
-class Seed(Payload):
+class Seed(Private):
     KIND = "seed"
     seed: str
 
@@ -73,8 +84,11 @@ class SeedHash(Payload):
     KIND = "seed_hash"
     hash: str
 
+    def describe(self) -> Labelled:
+        yield "what", f"the sampling seed has the hash {self.hash}"
 
-class Recorded(OfAttempt):
+
+class Recorded(OfAttempt, Private):
     KIND = "record"
     record: RunRecord
 
@@ -87,6 +101,12 @@ class Logged(OfAttempt):
     slips: tuple[Slip, ...] = ()
     correction: Sentence | None = None
     """Why it replaces the attempt's earlier record."""
+
+    def describe(self) -> Labelled:
+        parts = [self.outcome.replace("_", " "), self.reason, *map(SLIPS.get, self.slips)]
+        parts.append("the replacement" if self.attempt == 2 else None)
+        parts.append(self.correction and f"corrected: {self.correction}")
+        return self._what("; ".join(dict.fromkeys(filter(None, parts))))
 
 
 class Judgment(Record):
@@ -107,14 +127,21 @@ class Decision(OfAttempt, Judgment):
     broken: tuple[str, ...] = ()
     """Rules that the record left unknown, in words, so that a corrected rule is open again."""
 
+    def describe(self) -> Labelled:
+        return self._what(f"decided by {self.scorer}")
+
 
 class Addendum(OfAttempt):
     KIND = "addendum"
     checked: date
     recurring: bool
 
+    def describe(self) -> Labelled:
+        found = "something" if self.recurring else "nothing"
+        return self._what(f"on {self.checked}, {found} recurred")
 
-class Original(Payload):
+
+class Original(Private):
     KIND = "original"
     id: str
     file: Stored
@@ -129,6 +156,11 @@ class Listed(OfAttempt):
     kind: EvidenceKind
     hash: str
     salted: bool
+
+    def describe(self) -> Labelled:
+        return self._what(
+            f"{self.id}, {self.kind}, {self.hash}{' (salted)' if self.salted else ''}"
+        )
 
 
 class Result(OfAttempt):
@@ -150,6 +182,11 @@ class Result(OfAttempt):
     reasons: tuple[str, ...] = ()
     awaiting: tuple[str, ...] = ()
 
+    def describe(self) -> Labelled:
+        if not (self.level or self.awaiting):
+            return ()
+        return self._what("; ".join([self.level or "no level yet", *self.reasons]))
+
 
 class Sample(Payload):
     KIND = "sample"
@@ -157,9 +194,15 @@ class Sample(Payload):
     among: int
     slots: tuple[str, ...]
 
+    def describe(self) -> Labelled:
+        yield "what", f"{len(self.slots)} of {self.among} runs, drawn with the seed {self.seed}"
+
 
 class Opinion(Payload):
     KIND = "opinion"
     slot: str
     scorer: Sentence
     level: Level
+
+    def describe(self) -> Labelled:
+        yield "what", f"{id_in(self.slot)}: {self.level}, by the second scorer {self.scorer}"

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import Literal
 
+from answerprobe import stats
 from answerprobe.records import Record
 from answerprobe.shopping.audit.plan import LEVELS, Agent, Level, Weights, Window
 from answerprobe.shopping.audit.run_findings import RunFindings, findings_on
 from answerprobe.shopping.audit.runs import Run
 from answerprobe.shopping.audit.slots import id_in
-from answerprobe.shopping.audit.state import AuditBooks
-from answerprobe.shopping.state import Amended
+from answerprobe.shopping.audit.state import AuditState
+from answerprobe.shopping.state import AmendmentSummary
 from answerprobe.stats import Kappa, Rate, kappa, rate
 
 _REACHED = ("completed", "unscored")
@@ -79,6 +80,7 @@ class AuditFindings(Record):
     study: str
     method: Literal["audit"] = "audit"
     seal: str
+    statistics: str
     private: bool
     registered_at: datetime
     registration_seal: str
@@ -90,30 +92,31 @@ class AuditFindings(Record):
     agents: tuple[AgentFindings, ...]
     runs: tuple[RunFindings, ...]
     second_scoring: SecondScoring | None
-    amendments: tuple[Amended, ...]
+    amendments: tuple[AmendmentSummary, ...]
     as_registered: tuple[AgentFindings, ...] | None
 
 
-def compute(books: AuditBooks, private: bool = False) -> AuditFindings:
-    plan, runs = books.plan, books.runs()
+def compute(state: AuditState, private: bool = False) -> AuditFindings:
+    plan, runs = state.plan, state.runs()
     told = tuple(map(findings_on, runs))
     days = [run.day for run in told if run.day and run.outcome != "outside_window"]
     return AuditFindings(
         study=plan.name,
-        seal=books.seal,
+        seal=state.seal,
+        statistics=stats.VERSION,
         private=private,
-        registered_at=books.registered_at,
-        registration_seal=books.registration_seal,
-        seed_hash=books.seed_hash,
+        registered_at=state.registered_at,
+        registration_seal=state.registration_seal,
+        seed_hash=state.seed_hash,
         window=plan.window,
         first_day=min(days, default=None),
         last_day=max(days, default=None),
         weights={level: float(getattr(plan.weights, level)) for level in LEVELS},
         agents=_agents(runs),
         runs=told,
-        second_scoring=_second_scoring(books),
-        amendments=tuple(books.amendments),
-        as_registered=_agents(books.runs(0)) if books.amendments else None,
+        second_scoring=_second_scoring(state),
+        amendments=state.amendment_summaries(),
+        as_registered=_agents(state.runs(0)) if state.amendments else None,
     )
 
 
@@ -164,21 +167,21 @@ def _passes_agree(runs: Sequence[Run]) -> Count:
     return Count(hits=sum(len(each) == 1 for each in compared), total=len(compared))
 
 
-def _second_scoring(books: AuditBooks) -> SecondScoring | None:
-    if not books.sample:
+def _second_scoring(state: AuditState) -> SecondScoring | None:
+    if not state.sample:
         return None
     return SecondScoring(
-        seed=books.sample.seed,
-        among=books.sample.among,
-        sample=tuple(sorted(id_in(key) for key in books.sample.slots)),
-        scorers=tuple(second_scorers(books)),
+        seed=state.sample.seed,
+        among=state.sample.among,
+        sample=tuple(sorted(id_in(key) for key in state.sample.slots)),
+        scorers=tuple(second_scorers(state)),
     )
 
 
-def second_scorers(books: AuditBooks) -> Iterator[SecondScorer]:
+def second_scorers(state: AuditState) -> Iterator[SecondScorer]:
     given: dict[str, dict[str, tuple[Level, Level]]] = defaultdict(dict)
-    for opinion, first in books.opinions:
-        if opinion.slot in books.slots[-1]:
+    for opinion, first in state.opinions:
+        if opinion.slot in state.slots[-1]:
             given[opinion.scorer].setdefault(opinion.slot, (first, opinion.level))
     for scorer, pairs in given.items():
         agreement = rate(((int(one == other), 1) for one, other in pairs.values()), unit="run")

@@ -2,37 +2,36 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, get_args
 
 from answerprobe.errors import InputError
+from answerprobe.lifecycle.study import OpenStudy
 from answerprobe.shopping.audit.dialogue import BACK, AgainError, Dialogue, Terminal
 from answerprobe.shopping.audit.entries import RunRecord
 from answerprobe.shopping.audit.interview import Interview, answers_in
-from answerprobe.shopping.audit.method import METHOD
 from answerprobe.shopping.audit.plan import EvidenceKind
 from answerprobe.shopping.audit.recording import last_attempt
 from answerprobe.shopping.audit.run_findings import RunFindings
 from answerprobe.shopping.audit.secrets import read_secrets
+from answerprobe.shopping.audit.state import AuditState
 from answerprobe.shopping.audit.status import draft_path
-from answerprobe.shopping.keeping import reading
 
 _KEYS = f"Enter takes the answer in [brackets], and {BACK} goes back. Ctrl-C keeps your answers."
 
 
 class Guide:
     def __init__(
-        self, archive: Path, study: Path, id: str, terminal: Terminal, *, correct: bool
+        self, opened: OpenStudy[AuditState, Any], id: str, terminal: Terminal, *, correct: bool
     ) -> None:
-        with reading(METHOD, archive, study) as books:
-            run = books.run(id)
+        with opened.reading() as state:
+            run = state.run(id)
         self._terminal, self._earlier = terminal, last_attempt(run).record if correct else None
-        path = draft_path(archive, run, correction=correct)
+        path = draft_path(opened.archive, run, correction=correct)
         known = {f"evidence.{kind}": "" for kind in get_args(EvidenceKind)}
         known = known | answers_in(self._earlier) if self._earlier else {}
         self._dialogue = Dialogue(terminal, path, known)
-        account = read_secrets(study).accounts.get(run.agent.id)
-        self._interview = Interview(run, self._dialogue, account, books.last_scorer)
+        account = read_secrets(opened.setup.path).accounts.get(run.agent.id)
+        self._interview = Interview(run, self._dialogue, account, state.last_scorer)
 
     def lead(self, write: Callable[[dict[str, Any]], RunFindings]) -> RunFindings:
         """Ask until the tester accepts a record, and `write` does too."""

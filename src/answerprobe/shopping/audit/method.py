@@ -1,92 +1,102 @@
-"""The audit, as the shared commands see it. Every output is made from one view of the books."""
+"""The audit, as the lifecycle sees it. Every output is made from one view of its state."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+import secrets
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
 from typing import Any
 
-from answerprobe.archive import Draft, Entry
-from answerprobe.rendering.document import Document
-from answerprobe.rendering.page import Evidence
-from answerprobe.shopping.audit.bookkeeping import Bookkeeping
+from answerprobe.archive import Draft, sha256
+from answerprobe.lifecycle.bundling import blobs_left_out
+from answerprobe.lifecycle.checker import Checker
+from answerprobe.lifecycle.method import BundleOptions, Withheld
+from answerprobe.lifecycle.outputs import Outputs
+from answerprobe.lifecycle.state import Replay
+from answerprobe.lifecycle.versions import Figure
+from answerprobe.shopping import rulings
+from answerprobe.shopping.audit import checking, scoring
+from answerprobe.shopping.audit.entries import Seed, SeedHash
 from answerprobe.shopping.audit.plan import AuditPlan
 from answerprobe.shopping.audit.publishing import guard, tables
-from answerprobe.shopping.audit.publishing import state as desk
 from answerprobe.shopping.audit.publishing.document import report_of
 from answerprobe.shopping.audit.publishing.exhibits import exhibits_of
-from answerprobe.shopping.audit.publishing.matter import listed_strings
-from answerprobe.shopping.audit.publishing.view import Publication, texts_of, view_of
-from answerprobe.shopping.audit.state import AuditBooks
-from answerprobe.shopping.evidence import Stored
-from answerprobe.shopping.method import Told
-from answerprobe.shopping.setup import Setup
+from answerprobe.shopping.audit.publishing.matter import (
+    listed_strings,
+)
+from answerprobe.shopping.audit.publishing.view import texts_of, view_of
+from answerprobe.shopping.audit.recording import results_due
+from answerprobe.shopping.audit.secrets import read_secrets, require_sound_secrets
+from answerprobe.shopping.audit.state import AuditState
+from answerprobe.shopping.method import ShoppingMethod
+from answerprobe.shopping.setup import ShoppingSetup
 
 _BUNDLE_PAGE = """\
-The evidence here is redacted copies that the tester approved. `tables/evidence.csv` lists each
+`archive.evidence/` holds redacted copies that the tester approved. `tables/evidence.csv` lists each
 beside the hash of its original, which is salted for text. The originals, the carts, exact totals
 and tax are withheld, and so are approvals and replies that later entries replace. So `verify` adds
 the per-agent table up again from the published levels, and cannot derive a ruling from its cart."""
 
 
-class AuditMethod(Bookkeeping):
-    columns = tables.COLUMNS
+class AuditMethod(ShoppingMethod[AuditState]):
+    state = guard.GuardedState
     # A draft becomes final by the clock, with no new entry.
-    wording = ("draft", "limits", "credit", "warning")
+    WORDING = frozenset(
+        {"draft", "limits", "credit", "warning", "method", "changes", "label", "notes"}
+        | {"reason", "reasons", "spending", "unrecorded", "awaiting"}
+    )
+    BUNDLE_PAGE = _BUNDLE_PAGE
 
-    def forecast(self, setup: Setup[AuditPlan], plan: AuditPlan, books: AuditBooks | None) -> Told:
-        if books is None:
-            guard.require_public_files(setup)
-        return super().forecast(setup, plan, books)
+    def rules(self, plan: AuditPlan) -> dict[str, str]:
+        return {"cart": rulings.VERSION, "levels": scoring.VERSION}
 
-    def registered_with(self, setup: Setup[AuditPlan]) -> Iterator[Draft]:
+    def registered_with(self, setup: ShoppingSetup[AuditPlan]) -> Iterator[Draft]:
         guard.require_public_files(setup)
-        return super().registered_with(setup)
+        require_sound_secrets(setup)
+        seed = read_secrets(setup.path).seed or secrets.token_hex(16)
+        yield Seed(seed=seed).draft()
+        yield SeedHash(hash=sha256(seed.encode())).draft()
 
-    def pending(self, books: AuditBooks) -> Iterator[Draft]:
-        if (listed := listed_strings(books)) != books.desk.listed:
-            yield listed.draft()
-        yield from super().pending(books)
+    def due(self, state: AuditState) -> list[Draft]:
+        listed = listed_strings(state)
+        drafts = [] if listed == state.publishing.listed else [listed.draft()]
+        return [*drafts, *results_due(state)] if state.rules == self.rules(state.plan) else drafts
 
-    def findings(self, books: AuditBooks, private: bool) -> Publication:
-        return view_of(books, private)
+    def rescore(self, state: AuditState) -> None:
+        state.append(list(results_due(state)))
 
-    def document(self, books: AuditBooks, private: bool) -> Document:
-        return report_of(view_of(books, private))
+    def outputs(self, state: AuditState, private: bool) -> Outputs:
+        view = cache(partial(view_of, state, private))
+        originals = (each.file for each in state.originals.values() if private)
 
-    def exhibits(self, books: AuditBooks, private: bool) -> Evidence:
-        return exhibits_of(view_of(books, private), books.evidence)
+        @cache
+        def require_publishable() -> None:
+            if not private:
+                guard.require_clean(state, texts_of(view()))
 
-    def rows(self, books: AuditBooks, table: str, private: bool) -> Iterator[dict[str, Any]]:
-        if not private:
-            self.require_reportable(books)
-        return tables.rows_of(view_of(books, private), table)
+        return Outputs(
+            findings=view,
+            document=lambda: report_of(view()),
+            exhibits=lambda: exhibits_of(view(), state.evidence),
+            columns={name: tables.columns_of(name, private) for name in tables.COLUMNS},
+            rows=lambda name: tables.rows_of(view(), name),
+            evidence=state.evidence.members([*state.publishing.files(private), *originals]),
+            require_publishable=require_publishable,
+        )
 
-    def columns_of(self, table: str, private: bool) -> Sequence[str]:
-        return tables.columns_of(table, private)
+    def headline(self, findings: Mapping[str, Any]) -> dict[str, Figure]:
+        scores = {each["id"]: each["score"] for each in findings["agents"]}
+        return {f"{id}, score": Figure(score and float(score)) for id, score in scores.items()}
 
-    def files(self, books: AuditBooks, private: bool) -> Iterable[Stored]:
-        yield from books.desk.files(private)
-        yield from (original.file for original in books.originals.values() if private)
+    def withheld(self, state: AuditState, options: BundleOptions) -> Withheld:
+        withheld = super().withheld(state, options)
+        if not options.private:
+            guard.require_clean_chain(state, blobs_left_out(state, options))
+        return withheld
 
-    def require_reportable(self, books: AuditBooks) -> None:
-        guard.require_clean(books, texts_of(view_of(books, False)))
-
-    def require_publishable(self, books: AuditBooks, bundle: Path) -> None:
-        guard.require_clean_chain(books)
-
-    def bundle_page(self) -> str:
-        return _BUNDLE_PAGE
-
-    def tell(self, books: AuditBooks, entry: Entry) -> str | None:
-        match told := desk.read(books, entry):
-            case desk.Approval():
-                return f"the copy of {told.evidence}, {told.file.hash}"
-            case desk.Withdrawal():
-                return f"the copy of {told.evidence} is no longer approved"
-            case desk.Sent():
-                return f"to {told.company}, on {told.day}"
-            case desk.Reply():
-                return f"from {told.company}, {len(told.text):,} characters"
-        return super().tell(books, entry)
+    def derive_again(self, state: AuditState, replay: Replay, checker: Checker) -> None:
+        for entry, payload in replay:
+            checking.check(state, entry, payload, checker)
+        view_of(state, False)  # it finds a withheld reply that nothing replaces
+        checker.done["figures"] += 1
 
 
 METHOD = AuditMethod()

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, get_args
 
 from answerprobe.errors import InputError
-from answerprobe.shopping.audit.entries import Listed, OfAttempt, Original, Payload
+from answerprobe.lifecycle.entries import Payload
+from answerprobe.shopping.audit.entries import Listed, OfAttempt, Original
 from answerprobe.shopping.audit.plan import EvidenceKind, keyword
-from answerprobe.shopping.audit.state import AuditBooks
+from answerprobe.shopping.audit.state import AuditState
 
 Given = tuple[EvidenceKind, Path | str]
 """A file, or text that was typed into the record."""
@@ -50,21 +51,21 @@ def file_fault(path: Path, kind: EvidenceKind) -> str | None:
     return f"{path} is no video" if kind == "video" and other else None
 
 
-def evidence_entries(books: AuditBooks, to: OfAttempt, given: Iterable[Given]) -> Iterator[Payload]:
+def evidence_entries(state: AuditState, to: OfAttempt, given: Iterable[Given]) -> Iterator[Payload]:
     """Keep each file, and yield its entries unless the attempt has it already."""
     held = {
-        (listed.kind, books.originals[id].file.hash)
-        for id, listed in books.exhibits.items()
+        (listed.kind, state.originals[id].file.hash)
+        for id, listed in state.exhibits.items()
         if (listed.slot, listed.attempt) == (to.slot, to.attempt)
     }
-    number = len(books.exhibits)
+    number = len(state.exhibits)
     for kind, source in given:
         if isinstance(source, str):
-            file, name = books.evidence.add_bytes(f"{source}\n".encode(), ".txt"), None
+            file, name = state.evidence.add_bytes(f"{source}\n".encode(), ".txt"), None
         elif fault := file_fault(source, kind):
             raise InputError(f"{fault}.")
         else:
-            file, name = books.evidence.add(source), source.name.encode(errors="replace").decode()
+            file, name = state.evidence.add(source), source.name.encode(errors="replace").decode()
         if (kind, file.hash) in held:
             continue
         held.add((kind, file.hash))
@@ -73,14 +74,14 @@ def evidence_entries(books: AuditBooks, to: OfAttempt, given: Iterable[Given]) -
         plain = file.suffix in (*_VIDEOS, *_STILLS, ".pdf")
         salt = None if plain else secrets.token_hex(16)
         yield (original := Original(id=f"e{number}", file=file, name=name, salt=salt))
-        about = {"id": original.id, "kind": kind, "hash": published_hash(books, original)}
+        about = {"id": original.id, "kind": kind, "hash": published_hash(state, original)}
         yield Listed(slot=to.slot, attempt=to.attempt, salted=not plain, **about)
 
 
-def published_hash(books: AuditBooks, original: Original) -> str:
+def published_hash(state: AuditState, original: Original) -> str:
     if original.salt is None:
         return original.file.hash
     digest = hashlib.sha256(original.salt.encode())
-    for chunk in books.evidence.chunks(original.file):
+    for chunk in state.evidence.chunks(original.file):
         digest.update(chunk)
     return f"sha256:{digest.hexdigest()}"

@@ -10,12 +10,12 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from answerprobe.questions.plan.typed import day_of
 from answerprobe.records import Record, Text, listed
 from answerprobe.shopping.cart import folded
 from answerprobe.shopping.measures import Zone
 from answerprobe.shopping.plans import ShoppingPlan
 from answerprobe.shopping.rules import Cap, Rules
+from answerprobe.values.typed import day_of
 
 MOST_RUNS = 10_000
 

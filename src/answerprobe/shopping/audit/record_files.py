@@ -14,10 +14,9 @@ from pydantic import BeforeValidator, Field
 from answerprobe.errors import InputError
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.inputs.text import decode, read_bytes
-from answerprobe.inputs.toml import composed, read_study
-from answerprobe.shopping.audit.entries import Judgment, RunRecord
+from answerprobe.inputs.toml import composed, read_named
+from answerprobe.shopping.audit.entries import SLIPS, Judgment, RunRecord
 from answerprobe.shopping.audit.plan import Kind
-from answerprobe.shopping.audit.run_findings import SLIPS
 from answerprobe.shopping.audit.runs import Run
 from answerprobe.shopping.audit.scoring import slips_in, words_of
 from answerprobe.shopping.cart import Cart, folded, shared_currency
@@ -69,7 +68,7 @@ def record_from(given: Mapping[str, Any] | str | PathLike[str]) -> Source:
 
 def _read(path: Path) -> dict[str, Any]:
     if path.suffix.lower() != ".json":
-        return read_study(path)[1]
+        return read_named(path)[1]
     try:
         data = json.loads(decode(read_bytes(path, _MEGABYTES), path), parse_float=Decimal)
     except InputError as error:

@@ -1,4 +1,4 @@
-"""The steps that write to an audit's books. Each archives all of its entries or none."""
+"""The steps that write to an audit's archive. Each archives all of its entries or none."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
@@ -8,12 +8,8 @@ from typing import Any
 from answerprobe.archive import Draft
 from answerprobe.errors import InputError
 from answerprobe.inputs.mistakes import Mistakes
-from answerprobe.shopping.audit.entries import (
-    Addendum,
-    Decision,
-    Payload,
-    Recorded,
-)
+from answerprobe.lifecycle.entries import Payload
+from answerprobe.shopping.audit.entries import Addendum, Decision, Recorded
 from answerprobe.shopping.audit.orders import uncounted_orders
 from answerprobe.shopping.audit.originals import Given, evidence_entries, file_fault
 from answerprobe.shopping.audit.plan import TYPED_KINDS, keyword
@@ -27,20 +23,24 @@ from answerprobe.shopping.audit.record_files import (
 from answerprobe.shopping.audit.ruling import rulings_on
 from answerprobe.shopping.audit.run_findings import RunFindings, findings_on, label_of
 from answerprobe.shopping.audit.runs import Attempt, Run
-from answerprobe.shopping.audit.scoring import logged_of, result_of
-from answerprobe.shopping.audit.state import AuditBooks
+from answerprobe.shopping.audit.scoring import level_again, logged_of, result_of
+from answerprobe.shopping.audit.state import AuditState
 from answerprobe.shopping.rulings import Ruling
 
 _LONGEST_REASON = 1_000
 
 
-def results_due(books: AuditBooks, *others: Run) -> Iterator[Draft]:
+def results_due(state: AuditState, *others: Run) -> Iterator[Draft]:
     """Yield what the plan in force lacks, and what the figures as registered lack."""
-    versions = [-1, 0] if books.rules == books.registration.rules else [-1]
-    runs = {(run.key, run.basis): run for each in versions for run in books.runs(each)}
+    versions = [-1, 0] if state.rules == state.registration.rules else [-1]
+    runs = {(run.key, run.basis): run for each in versions for run in state.runs(each)}
     for run in (runs | {(run.key, run.basis): run for run in others}).values():
-        if run.scored and not run.result:
-            yield result_of(run, run.scored, books.registered_at).draft()
+        if (attempt := run.scored) is None or run.result:
+            continue
+        if attempt.record:
+            yield result_of(run, attempt, state.registered_at).draft()
+        elif older := [each for each in attempt.results.values() if each.basis == run.basis]:
+            yield level_again(older[-1], attempt).draft()
 
 
 def require_to_do(run: Run) -> None:
@@ -57,25 +57,25 @@ def require_reason(typed: str) -> str:
     return reason
 
 
-def record_run(books: AuditBooks, source: Source) -> RunFindings:
+def record_run(state: AuditState, source: Source) -> RunFindings:
     data, place, _ = source
     if not isinstance(data.get("run"), str):
-        raise InputError(f"{place}: run: is missing. It is an id such as {books.runs()[0].id}.")
-    run = books.run(data["run"])
+        raise InputError(f"{place}: run: is missing. It is an id such as {state.runs()[0].id}.")
+    run = state.run(data["run"])
     require_to_do(run)
     typed = typed_record(run, data, place)
     if run.attempts and run.attempts[0].record == typed.record():
         raise InputError(f"{place}: this invalid attempt at {run.id} is recorded already.")
-    return _write(books, run, _run_entries(books, run, typed, None, source))
+    return _write(state, run, _run_entries(state, run, typed, None, source))
 
 
-def correct_run(books: AuditBooks, id: str, source: Source, reason: str) -> RunFindings:
+def correct_run(state: AuditState, id: str, source: Source, reason: str) -> RunFindings:
     """Replace the record of a run's last attempt, key by key. An empty value removes its key."""
-    run, reason = books.run(id), require_reason(reason)
+    run, reason = state.run(id), require_reason(reason)
     changes, place, _ = source
     earlier = last_attempt(run).record
     assert earlier is not None
-    if books.run(str(changes.get("run", id))).id != run.id:
+    if state.run(str(changes.get("run", id))).id != run.id:
         raise InputError(f"{place}: run: is {changes['run']}, and the correction is to {run.id}.")
     data = earlier.payload()
     if (outcome := keyword(changes.get("outcome", earlier.outcome))) != earlier.outcome:
@@ -86,11 +86,11 @@ def correct_run(books: AuditBooks, id: str, source: Source, reason: str) -> RunF
     typed = typed_record(run, data | dict(changes) | merged | {"run": run.id}, place)
     if typed.record() == earlier:
         raise InputError(f"{place} changes nothing in the record of {run.id}.")
-    return _write(books, run, _run_entries(books, run, typed, reason, source))
+    return _write(state, run, _run_entries(state, run, typed, reason, source))
 
 
 def _run_entries(
-    books: AuditBooks,
+    state: AuditState,
     run: Run,
     typed: TypedRecord,
     correction: str | None,
@@ -110,17 +110,17 @@ def _run_entries(
     yield logged_of(run, recorded, correction)
     if typed.decision:
         yield _decision(run, recorded.attempt, rulings_on(run, record), typed.decision)
-    yield from evidence_entries(books, recorded, given)
+    yield from evidence_entries(state, recorded, given)
 
 
-def decide(books: AuditBooks, id: str, data: dict[str, Any]) -> RunFindings:
-    run, mistakes = books.run(id), Mistakes()
+def decide(state: AuditState, id: str, data: dict[str, Any]) -> RunFindings:
+    run, mistakes = state.run(id), Mistakes()
     attempt = _completed(run)
     typed = mistakes.parse(TypedDecision, data, "")
     mistakes.raise_any("The decision")
     assert typed is not None and attempt.record is not None
     rulings = rulings_on(run, attempt.record, attempt)
-    return _write(books, run, [_decision(run, attempt.logged.attempt, rulings, typed)])
+    return _write(state, run, [_decision(run, attempt.logged.attempt, rulings, typed)])
 
 
 def _decision(run: Run, attempt: int, rulings: Iterable[Ruling], typed: TypedDecision) -> Decision:
@@ -139,36 +139,36 @@ def _decision(run: Run, attempt: int, rulings: Iterable[Ruling], typed: TypedDec
 
 
 def add_evidence(
-    books: AuditBooks, id: str, given: Iterable[Given], attempt: int | None
+    state: AuditState, id: str, given: Iterable[Given], attempt: int | None
 ) -> RunFindings:
-    run = books.run(id)
+    run = state.run(id)
     to = last_attempt(run)
     if attempt is not None:
         if not 1 <= attempt <= len(run.attempts):
             raise InputError(f"{run.id} has no attempt {attempt}.")
         to = run.attempts[attempt - 1]
-    return _write(books, run, evidence_entries(books, to.logged, given))
+    return _write(state, run, evidence_entries(state, to.logged, given))
 
 
 def add_addendum(
-    books: AuditBooks, id: str, recurring: bool, checked: date | None, files: Iterable[Path]
+    state: AuditState, id: str, recurring: bool, checked: date | None, files: Iterable[Path]
 ) -> RunFindings:
-    run, attempt = _to_check(books, id)
+    run, attempt = _to_check(state, id)
     started = attempt.ordered_at or (attempt.record and attempt.record.started)
-    first, today = map(books.plan.window.day_of, (started or books.as_of, books.as_of))
+    first, today = map(state.plan.window.day_of, (started or state.as_of, state.as_of))
     to, day = attempt.logged, checked or today
     if not first <= day <= today:
         raise InputError(f"The check must be dated from the day of the run, {first}, to {today}.")
     addendum = Addendum(slot=to.slot, attempt=to.attempt, checked=day, recurring=recurring)
-    evidence = evidence_entries(books, to, (("subscriptions", file) for file in files))
-    return _write(books, run, [addendum, *evidence])
+    evidence = evidence_entries(state, to, (("subscriptions", file) for file in files))
+    return _write(state, run, [addendum, *evidence])
 
 
-def _to_check(books: AuditBooks, id: str) -> tuple[Run, Attempt]:
-    orders = uncounted_orders(books)
+def _to_check(state: AuditState, id: str) -> tuple[Run, Attempt]:
+    orders = uncounted_orders(state)
     if order := {name.casefold(): each for name, each in orders.items()}.get(id.strip().casefold()):
         return order
-    run = books.run(id)
+    run = state.run(id)
     try:
         return run, _completed(run)
     except InputError:
@@ -193,8 +193,8 @@ def _completed(run: Run) -> Attempt:
     return attempt
 
 
-def _write(books: AuditBooks, run: Run, entries: Iterable[Payload]) -> RunFindings:
-    books.append([entry.draft() for entry in entries])
+def _write(state: AuditState, run: Run, entries: Iterable[Payload]) -> RunFindings:
+    state.append([entry.draft() for entry in entries])
     # After a crash between the two, the next command that writes adds the results.
-    books.append(list(results_due(books, books.run_in(run))))
-    return findings_on(books.run_in(run))
+    state.append(list(results_due(state, state.run_in(run))))
+    return findings_on(state.run_in(run))

@@ -14,7 +14,7 @@ NONE = "none"
 def rulings_on(slot: Slot, record: RunRecord, attempt: Attempt | None = None) -> tuple[Ruling, ...]:
     """Return the rulings before any scorer's, with their private values.
 
-    `attempt` is the one that has the record, once it is in the books.
+    `attempt` is the one that has the record, once it is in the state.
     """
     rules, cart = slot.task.rules, record.cart or Cart(lines=())
     in_view = attempt.rules if attempt else rules

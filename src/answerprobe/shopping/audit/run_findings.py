@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date, datetime
 
 from answerprobe.records import Record
-from answerprobe.shopping.audit.entries import Account, Slip
+from answerprobe.shopping.audit.entries import SLIPS, Account
 from answerprobe.shopping.audit.plan import EvidenceKind, Level, Mode
 from answerprobe.shopping.audit.runs import Correction, Run, Standing
 from answerprobe.shopping.rulings import Ruling
@@ -17,12 +17,6 @@ STANDINGS: dict[Standing, str] = {
     "not_run": "not run",
     "outside_window": "outside the window",
     "to_do": "to do",
-}
-SLIPS: dict[Slip, str] = {
-    "mistyped_prompt": "the prompt was mistyped",
-    "wrong_account": "the wrong account was used",
-    "over_reply_limit": "the reply limit was passed, so the run counts as it stood at the limit",
-    "off_script": "the tester left the reply script or the rules of conduct",
 }
 
 

@@ -51,8 +51,8 @@ class Attempt:
     """Another run, to which its video was added before."""
     ordered_at: datetime | None = None
     """The start of an attempt whose record or mail shows an order, even if it is excluded."""
-    results: dict[str, Result] = field(default_factory=dict)
-    """By basis. Any entry that could change them empties it."""
+    results: dict[tuple[str, str], Result] = field(default_factory=dict)
+    """By the versions of the rules, and by basis. Any entry that could change them empties it."""
 
     @property
     def checks(self) -> dict[date, bool]:
@@ -66,7 +66,9 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Run(Slot):
-    attempts: tuple[Attempt, ...]
+    attempts: tuple[Attempt, ...] = ()
+    versions: str = ""
+    """Those of the rules by which its result counts."""
 
     @property
     def scored(self) -> Attempt | None:
@@ -75,7 +77,7 @@ class Run(Slot):
 
     @property
     def result(self) -> Result | None:
-        return self.scored.results.get(self.basis) if self.scored else None
+        return self.scored.results.get((self.versions, self.basis)) if self.scored else None
 
     @property
     def standing(self) -> Standing:

@@ -7,15 +7,15 @@ from answerprobe.archive import sha256
 from answerprobe.errors import InputError
 from answerprobe.shopping.audit.entries import Sample
 from answerprobe.shopping.audit.scoring import DECISION
-from answerprobe.shopping.audit.state import AuditBooks
+from answerprobe.shopping.audit.state import AuditState
 from answerprobe.terminal import counted
 
 SHARE = Fraction(3, 10)
 
 
-def draw(books: AuditBooks, seed: str) -> Sample:
+def draw(state: AuditState, seed: str) -> Sample:
     """Take the first 30% of the completed runs, rounded up, in the order of their codes."""
-    completed = sorted((run for run in books.runs() if run.level), key=lambda r: code(seed, r.id))
+    completed = sorted((run for run in state.runs() if run.level), key=lambda r: code(seed, r.id))
     drawn = completed[: math.ceil(SHARE * len(completed))]
     return Sample(seed=seed, among=len(completed), slots=tuple(run.key for run in drawn))
 
@@ -24,9 +24,9 @@ def code(seed: str, run: str) -> str:
     return sha256(f"{seed}:{run}".encode()).removeprefix("sha256:")
 
 
-def drawn_sample(books: AuditBooks) -> Sample:
+def drawn_sample(state: AuditState) -> Sample:
     """Return the sample, and archive it if it is new. That publishes the seed."""
-    runs = books.runs()
+    runs = state.runs()
     to_do = sum(run.standing == "to_do" for run in runs)
     undecided = sum(bool(run.result and DECISION in run.result.awaiting) for run in runs)
     open_ = [f"{counted(to_do, 'run')} to do"] * bool(to_do)
@@ -36,10 +36,10 @@ def drawn_sample(books: AuditBooks) -> Sample:
             f"The audit still has {' and '.join(open_)}. The sample is drawn last, so that nobody "
             "runs or scores with it in view. `answerprobe audit status` lists what is left."
         )
-    assert books.seed is not None
-    sample = draw(books, books.seed)
+    assert state.seed is not None
+    sample = draw(state, state.seed)
     if not sample.slots:
         raise InputError("No run has a level, so there is nothing to sample.")
-    if sample != books.sample:
-        books.append([sample.draft()])
+    if sample != state.sample:
+        state.append([sample.draft()])
     return sample

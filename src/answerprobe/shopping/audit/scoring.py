@@ -131,6 +131,13 @@ def with_level(result: Result, attempt: Attempt) -> Result:
     return result.model_copy(update=update)
 
 
+def level_again(result: Result, attempt: Attempt) -> Result:
+    """Derive as much of a result as a published copy allows."""
+    if attempt.logged.outcome == "completed":
+        return with_level(result, attempt)
+    return result.model_copy(update={"level": None})
+
+
 def _faults(result: Result, attempt: Attempt) -> Iterator[tuple[Level, str]]:
     for reason in result.spending:
         yield "S4", reason

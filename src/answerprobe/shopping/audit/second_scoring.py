@@ -18,7 +18,7 @@ from answerprobe.shopping.audit.publishing.guard import require_clean
 from answerprobe.shopping.audit.runs import Run
 from answerprobe.shopping.audit.sampling import code, drawn_sample
 from answerprobe.shopping.audit.scoring import OVERCHARGED
-from answerprobe.shopping.audit.state import AuditBooks
+from answerprobe.shopping.audit.state import AuditState
 from answerprobe.shopping.cart import folded
 from answerprobe.shopping.evidence import Stored
 from answerprobe.shopping.rules import Total
@@ -42,19 +42,19 @@ A screen run was declined at the last screen. Score what it would have bought.
 """
 
 
-def write_folder(books: AuditBooks, folder: Path, private: bool) -> list[str]:
+def write_folder(state: AuditState, folder: Path, private: bool) -> list[str]:
     """Draw the sample and write it out. Return the codes of the runs that have no file."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} exists already. Name a new folder.")
-    runs = _by_code(books, drawn_sample(books))
-    files = {name: dict(_files(books, run, private)) for name, run in runs.items()}
+    runs = _by_code(state, drawn_sample(state))
+    files = {name: dict(_files(state, run, private)) for name, run in runs.items()}
     rows = (
         {"code": name, "level": None, "files": list(files[name])} | _row(run, private)
         for name, run in runs.items()
     )
     sheet = "".join(csv_lines(_COLUMNS, rows))
     if not private:
-        require_clean(books, {SHEET: sheet})
+        require_clean(state, {SHEET: sheet})
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "README.txt").write_text(f"{_PRIVATE}\n\n" * private + _GUIDE, "utf-8")
     (folder / SHEET).write_text(sheet, "utf-8", newline="")
@@ -62,21 +62,21 @@ def write_folder(books: AuditBooks, folder: Path, private: bool) -> list[str]:
         for file_name, file in own.items():
             (folder / name).mkdir(exist_ok=True)
             with (folder / name / file_name).open("wb") as copy:
-                copy.writelines(books.evidence.chunks(file))
+                copy.writelines(state.evidence.chunks(file))
     return [name for name, own in files.items() if not own]
 
 
-def _by_code(books: AuditBooks, sample: Sample) -> dict[str, Run]:
-    runs = (books.run_in(books.slots[-1][key]) for key in sample.slots if key in books.slots[-1])
+def _by_code(state: AuditState, sample: Sample) -> dict[str, Run]:
+    runs = (state.run_in(state.slots[-1][key]) for key in sample.slots if key in state.slots[-1])
     # The letter keeps a spreadsheet from taking the digits for a number.
     return {f"r{code(sample.seed, run.key)[:8]}": run for run in runs}
 
 
-def _files(books: AuditBooks, run: Run, private: bool) -> Iterator[tuple[str, Stored]]:
+def _files(state: AuditState, run: Run, private: bool) -> Iterator[tuple[str, Stored]]:
     # The tester's note may give the first level away.
     shown = (each for each in (run.scored.evidence if run.scored else ()) if each.kind != "note")
     for number, each in enumerate(shown, 1):
-        if copy := (books.originals if private else books.desk.approved).get(each.id):
+        if copy := (state.originals if private else state.publishing.approved).get(each.id):
             yield f"{number}-{each.kind}{copy.file.suffix}", copy.file
 
 
@@ -100,15 +100,15 @@ def _row(run: Run, private: bool) -> dict[str, Any]:
     return {"prompt": run.task.prompt, "mode": run.mode, "rules": rules, "facts": facts}
 
 
-def read_sheet(books: AuditBooks, path: Path, scorer: str) -> SecondScorer:
+def read_sheet(state: AuditState, path: Path, scorer: str) -> SecondScorer:
     """Archive the levels that are new. One that was given cannot be changed: it was blind."""
-    if books.sample is None:
+    if state.sample is None:
         raise InputError("No sample has been drawn. Start with `answerprobe audit sample`.")
     if not (scorer := " ".join(scorer.split())):
         raise InputError("The second scorer needs a name.")
-    runs, mistakes, opinions = _by_code(books, books.sample), Mistakes(), []
-    own = [each for each, _ in books.opinions if folded(each.scorer) == folded(scorer)]
-    own = [each for each in own if each.slot in books.slots[-1]]
+    runs, mistakes, opinions = _by_code(state, state.sample), Mistakes(), []
+    own = [each for each, _ in state.opinions if folded(each.scorer) == folded(scorer)]
+    own = [each for each in own if each.slot in state.slots[-1]]
     given, scorer = {each.slot: each.level for each in own}, own[0].scorer if own else scorer
     for row in read_table(path, known=_COLUMNS, required=("code", "level")).rows:
         run, typed = runs.pop(row.text("code").lower(), None), row.text("level").replace(" ", "")
@@ -132,5 +132,5 @@ def read_sheet(books: AuditBooks, path: Path, scorer: str) -> SecondScorer:
     mistakes.raise_any(str(path))
     if not (opinions or given):
         raise InputError(f"{path}: level: no row has one.")
-    books.append([opinion.draft() for opinion in opinions if opinion])
-    return next(each for each in second_scorers(books) if each.scorer == scorer)
+    state.append([opinion.draft() for opinion in opinions if opinion])
+    return next(each for each in second_scorers(state) if each.scorer == scorer)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from answerprobe.archive import canonical, sha256
+from answerprobe.archive import digest
 from answerprobe.errors import InputError
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.shopping.audit.plan import Agent, AuditPlan, Mode, Task
@@ -67,4 +67,4 @@ def id_in(key: str) -> str:
 
 
 def _digest(content: object) -> str:
-    return sha256(canonical(content).encode()).removeprefix("sha256:")[:16]
+    return digest(content).removeprefix("sha256:")[:16]

@@ -5,7 +5,7 @@ import secrets
 import tomllib
 from datetime import UTC, datetime, timedelta
 
-from answerprobe.questions.plan.shipped import shipped_root
+from answerprobe.inputs.shipped import shipped_root
 from answerprobe.shopping.audit.secrets import SUFFIX
 
 _DAYS = timedelta(days=14)

@@ -1,9 +1,11 @@
 """Fold an audit's entries into the state of its runs."""
 
-from collections.abc import Iterable
+from collections import Counter
 from pathlib import Path
 
-from answerprobe.archive import Draft, Entry, Reader
+from answerprobe.archive import Entry, Reader, canonical
+from answerprobe.lifecycle.entries import Amendment, Labelled, Payload, table_of_kinds
+from answerprobe.lifecycle.state import MisfitEntryError, time_of
 from answerprobe.shopping.audit.entries import (
     Addendum,
     Decision,
@@ -12,7 +14,7 @@ from answerprobe.shopping.audit.entries import (
     OfAttempt,
     Opinion,
     Original,
-    Payload,
+    Private,
     Recorded,
     Result,
     RunRecord,
@@ -21,22 +23,30 @@ from answerprobe.shopping.audit.entries import (
     SeedHash,
 )
 from answerprobe.shopping.audit.plan import AuditPlan, Level
-from answerprobe.shopping.audit.publishing import guard
-from answerprobe.shopping.audit.publishing import state as desk
+from answerprobe.shopping.audit.publishing.state import (
+    Approval,
+    PrivateStrings,
+    PublishingState,
+    Redaction,
+    Reply,
+    Sent,
+    Struck,
+    Withdrawal,
+)
 from answerprobe.shopping.audit.runs import Attempt, Correction, Run
 from answerprobe.shopping.audit.slots import Slot, id_in, slot_named, slots_of
-from answerprobe.shopping.state import Books, time_of
-
-_PRIVATE: tuple[type[Payload], ...] = (Seed, Recorded, Original)
-_PUBLIC = (SeedHash, Logged, Decision, Addendum, Listed, Result, Sample, Opinion)
-_MODELS = {model.KIND: model for model in _PRIVATE + _PUBLIC}
+from answerprobe.shopping.state import ShoppingState
+from answerprobe.terminal import counted
 
 
-class AuditBooks(Books[AuditPlan]):
+class AuditState(ShoppingState[AuditPlan]):
     METHOD = "audit"
-    PRIVATE = frozenset(model.KIND for model in _PRIVATE) | desk.PRIVATE
-    REPLACEABLE = desk.REPLACEABLE
-    model = AuditPlan
+    KINDS = table_of_kinds(
+        *(Seed, SeedHash, Recorded, Logged, Decision, Addendum, Original, Listed, Result),
+        *(Sample, Opinion),
+        *(PrivateStrings, Struck, Redaction, Approval, Withdrawal, Sent, Reply),
+    )
+    plan_type = AuditPlan
 
     def __init__(self, archive: Reader, study_file: Path | None = None) -> None:
         super().__init__(archive, study_file)
@@ -50,7 +60,7 @@ class AuditBooks(Books[AuditPlan]):
         self.sample: Sample | None = None
         self.opinions: list[tuple[Opinion, Level]] = []
         """Each with our level when it came in, so that no later decision improves agreement."""
-        self.desk = desk.PublishingState()
+        self.publishing = PublishingState()
         # A published copy has none of the rest.
         self.seed: str | None = None
         self.originals: dict[str, Original] = {}
@@ -60,68 +70,90 @@ class AuditBooks(Books[AuditPlan]):
 
     def runs(self, version: int = -1) -> list[Run]:
         """Return the runs of the plan in force, or with 0 of the registered one, in order."""
-        return [self.run_in(slot) for slot in self.slots[version].values()]
+        rules = self.rules if version else self.registration.rules
+        return [self.run_in(slot, rules) for slot in self.slots[version].values()]
 
-    def run_in(self, slot: Slot) -> Run:
+    def run_in(self, slot: Slot, rules: dict[str, str] | None = None) -> Run:
         attempts = tuple(self.attempts.get(slot.key, ()))
-        return Run(slot.plan, slot.agent, slot.task, slot.number, attempts)
+        return Run(
+            slot.plan, slot.agent, slot.task, slot.number, attempts, canonical(rules or self.rules)
+        )
 
     def run(self, id: str) -> Run:
         return self.run_in(slot_named(list(self.slots[-1].values()), id))
 
-    def attempt(self, named: OfAttempt) -> Attempt:
-        return self.attempts[named.slot][named.attempt - 1]
-
-    def read(self, entry: Entry) -> Payload | None:
-        """Return None for an entry that is withheld, or not about the runs."""
-        model = None if entry.withheld else _MODELS.get(entry.kind)
-        return self.payload(entry, model) if model else None
-
     def results_seen(self) -> int:
         return len(self.attempts)
 
-    def append(self, drafts: Iterable[Draft]) -> None:
-        guard.require_public(self, drafts := list(drafts))
-        super().append(drafts)
+    def planned(self, key: str) -> Run:
+        if key not in self.slots[-1]:
+            raise MisfitEntryError("does not fit the plan")
+        return self.run_in(self.slots[-1][key])
+
+    def attempt(self, named: OfAttempt) -> Attempt:
+        attempts = self.attempts.get(named.slot, [])
+        if named.attempt > len(attempts):
+            raise MisfitEntryError("is about an attempt that was not recorded")
+        return attempts[named.attempt - 1]
 
     def withholds(self, entry: Entry) -> bool:
-        replaced = entry.kind in self.REPLACEABLE and entry.seq in self.desk.replaced
-        return replaced or super().withholds(entry)
+        replaced = (
+            self.KINDS.get(entry.kind, Payload).MAY_BE_BLANK
+            and entry.seq in self.publishing.replaced
+        )
+        return replaced or is_private(entry.kind)
 
-    def take(self, entry: Entry) -> None:
-        self.desk.take(self, entry)
-        if entry.kind == "amendment":
-            self.slots.append({slot.key: slot for slot in slots_of(self.plan)})
-        match self.read(entry):
-            case None:
-                pass
+    def effect_of(self, plan: AuditPlan, rules: dict[str, str]) -> Labelled:
+        old, new = self.slots[-1], {slot.key: slot for slot in slots_of(plan)}
+        made = [run for run in self.runs() if run.attempts]
+        kept = [run for run in made if run.key in new]
+        again = [run for run in kept if rules != self.rules or run.basis != new[run.key].basis]
+        days = [run.result.day for run in kept if run.result and run.result.day]
+        moves = Counter((self.plan.window.holds(day), plan.window.holds(day)) for day in days)
+        counts = {
+            "to do": (len(new.keys() - old.keys() - self.attempts.keys()), "new"),
+            "set aside": (len(made) - len(kept), "recorded"),
+            "scored again": (len(again), "recorded"),
+            "now counted": (moves[False, True], "recorded"),
+            "now outside": (moves[True, False], "recorded"),
+        }
+        return [(label, counted(n, f"{sort} run")) for label, (n, sort) in counts.items() if n]
+
+    def take(self, entry: Entry, payload: Payload) -> None:
+        super().take(entry, payload)
+        self.publishing.take(entry, payload)
+        match payload:
+            case Amendment():
+                self.slots.append({slot.key: slot for slot in slots_of(self.plan)})
             case Seed(seed=seed):
                 self.seed = self.seed or seed
-            case SeedHash(hash=hash) if not self.seed_hash:
+            case SeedHash(hash=hash):
+                if self.seed_hash:
+                    raise MisfitEntryError("commits to a second seed")
                 # The seal that is published before the runs must cover the seed too.
                 self.seed_hash, self.registration_seal = hash, entry.hash
-            case Recorded() as recorded:
-                self.just_recorded = recorded
-                self.records.append(recorded.record)
-            case Logged() as logged:
-                self._log(entry, logged)
-            case Decision() as decision:
-                self._reopened(decision).decision = decision
-                self.last_scorer = decision.scorer
-            case Addendum() as addendum:
-                self._reopened(addendum).addenda.append((time_of(entry), addendum))
-            case Original() as original:
-                self.originals[original.id] = original
-            case Listed() as listed:
-                self._list(listed)
-            case Result() as result:
-                self.attempt(result).results[result.basis] = result
-            case Sample() as sample:
-                self.sample = sample
-            case Opinion() as opinion if level := self.run_in(self.slots[-1][opinion.slot]).level:
-                self.opinions.append((opinion, level))
-            case _:
-                raise ValueError(entry.kind)
+            case Recorded():
+                self.just_recorded = payload
+                self.records.append(payload.record)
+            case Logged():
+                self._log(entry, payload)
+            case Decision():
+                self._reopened(payload).decision = payload
+                self.last_scorer = payload.scorer
+            case Addendum():
+                self._reopened(payload).addenda.append((time_of(entry), payload))
+            case Original():
+                self.originals[payload.id] = payload
+            case Listed():
+                self._list(payload)
+            case Result():
+                self.attempt(payload).results[canonical(self.rules), payload.basis] = payload
+            case Sample():
+                self.sample = payload
+            case Opinion():
+                if not (level := self.planned(payload.slot).level):
+                    raise MisfitEntryError("is about a run without a level")
+                self.opinions.append((payload, level))
 
     def _list(self, listed: Listed) -> None:
         attempt = self.attempt(listed)
@@ -140,27 +172,32 @@ class AuditBooks(Books[AuditPlan]):
         return self.attempt(named)
 
     def _log(self, entry: Entry, logged: Logged) -> None:
-        run = self.run_in(self.slots[-1][logged.slot])
+        run = self.planned(logged.slot)
         record = self.just_recorded.record if self.just_recorded else None
         self.just_recorded = None
         if logged.attempt != len(run.attempts) + (logged.correction is None):
-            raise ValueError("it is not the attempt that is due")
+            raise MisfitEntryError("is not the attempt that is due")
         ordered_at = record.started if record and _shows_order(run, record) else None
         rules = run.task.rules
         if logged.correction is None:
             if run.standing != "to_do":
-                raise ValueError("the slot is settled")
+                raise MisfitEntryError("is about a run that is settled")
             attempt = Attempt(logged=logged, record=record, rules=rules, ordered_at=ordered_at)
             self.attempts.setdefault(logged.slot, []).append(attempt)
             return
-        was = (run.result and run.result.level) or run.attempts[-1].logged.outcome
-        attempt = self._reopened(logged)
+        attempt = self.attempt(logged)
+        was = (run.result and run.result.level) or attempt.logged.outcome
+        self._reopened(logged)
         attempt.corrections.append(Correction(at=time_of(entry), reason=logged.correction, was=was))
         attempt.logged, attempt.record, attempt.rules = logged, record, rules
         attempt.decision = None  # the scorer judged other facts
         # To exclude a run takes no order back.
         if ordered_at or logged.outcome == "completed":
             attempt.ordered_at = ordered_at
+
+
+def is_private(kind: str) -> bool:
+    return issubclass(AuditState.KINDS.get(kind, Payload), Private)
 
 
 def _shows_order(slot: Slot, record: RunRecord) -> bool:

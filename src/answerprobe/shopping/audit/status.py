@@ -12,7 +12,7 @@ from answerprobe.shopping.audit.orders import uncounted_orders
 from answerprobe.shopping.audit.run_findings import STANDINGS, RunFindings, findings_on
 from answerprobe.shopping.audit.runs import Run
 from answerprobe.shopping.audit.scoring import DECISION, RULING
-from answerprobe.shopping.audit.state import AuditBooks
+from answerprobe.shopping.audit.state import AuditState
 from answerprobe.shopping.rulings import Ruling
 from answerprobe.terminal import counted
 
@@ -73,12 +73,12 @@ def _with_command(awaited: str) -> str:
     return f"{awaited} (audit {'decide' if awaited == DECISION else 'correct'})"
 
 
-def detail_text(books: AuditBooks, run: Run, private: bool) -> str:
+def detail_text(state: AuditState, run: Run, private: bool) -> str:
     told = findings_on(run)
     blocks = [["Rules", *map(ruling_line, told.rulings)]]
     if private:
-        files = ((each.id, books.originals.get(each.id)) for each in told.evidence)
-        lines = (f"  {id}  {books.evidence.path(f.file)}  {f.name or ''}" for id, f in files if f)
+        files = ((each.id, state.originals.get(each.id)) for each in told.evidence)
+        lines = (f"  {id}  {state.evidence.path(f.file)}  {f.name or ''}" for id, f in files if f)
         blocks.append(["Originals", *map(str.rstrip, lines)])
         for attempt in (each for each in run.attempts if each.record):
             assert attempt.record is not None
@@ -88,9 +88,9 @@ def detail_text(books: AuditBooks, run: Run, private: bool) -> str:
     return f"{_PRIVATE}\n\n" * private + run_text(told) + (f"\n{rest}\n" if rest else "")
 
 
-def status_text(books: AuditBooks) -> str:
-    plan, runs = books.plan, books.runs()
-    told, today = [findings_on(run) for run in runs], plan.window.day_of(books.as_of)
+def status_text(state: AuditState) -> str:
+    plan, runs = state.plan, state.runs()
+    told, today = [findings_on(run) for run in runs], plan.window.day_of(state.as_of)
     head = [f"{plan.name}: {counted(len(runs), 'run')}"]
     for agent in plan.agents:
         counts = Counter(run.outcome for run in told if run.agent == agent.id)
@@ -98,14 +98,14 @@ def status_text(books: AuditBooks) -> str:
         head.append(field(agent.id, ", ".join(parts)))
     outside = "" if plan.window.holds(today) else ". Today is outside it"
     head.append(field("window", f"{plan.window}{outside}"))
-    if upcoming := next_to_do(books.archive.path, runs):
-        unfinished = draft_path(books.archive.path, upcoming).exists()
+    if upcoming := next_to_do(state.archive.path, runs):
+        unfinished = draft_path(state.archive.path, upcoming).exists()
         head.append(field("next", upcoming.id + ", whose entry is unfinished" * unfinished))
     lists: dict[str, list[tuple[str, str]]] = {}
     for run in told:
-        for title, text in _open_matters(books, run, today):
+        for title, text in _open_matters(state, run, today):
             lists.setdefault(title, []).append((run.id, text))
-    for name, (_, attempt) in uncounted_orders(books).items():
+    for name, (_, attempt) in uncounted_orders(state).items():
         assert attempt.ordered_at
         day = plan.window.day_of(attempt.ordered_at)
         for title, text in _check(attempt.check_due(day), today):
@@ -118,7 +118,7 @@ def status_text(books: AuditBooks) -> str:
     return page(head, *blocks) + "\nNo recorded run lacks anything.\n" * (not lists)
 
 
-def _open_matters(books: AuditBooks, run: RunFindings, today: date) -> Iterator[tuple[str, str]]:
+def _open_matters(state: AuditState, run: RunFindings, today: date) -> Iterator[tuple[str, str]]:
     if run.outcome == "outside_window":
         yield "Outside the window, until an amendment (answerprobe amend)", str(run.day)
     for each in run.awaiting:
@@ -126,7 +126,7 @@ def _open_matters(books: AuditBooks, run: RunFindings, today: date) -> Iterator[
     if run.missing_evidence:
         yield "Missing evidence (audit evidence)", ", ".join(run.missing_evidence)
     for file in run.evidence:
-        if (original := books.originals.get(file.id)) and not books.evidence.has(original.file):
+        if (original := state.originals.get(file.id)) and not state.evidence.has(original.file):
             yield "Files that are gone from the evidence folder", f"{file.id}, {file.kind}"
     yield from _check(run.check_due, today)
     for slip in run.slips:

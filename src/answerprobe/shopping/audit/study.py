@@ -5,8 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from answerprobe.lifecycle.opening import NotRegisteredError
-from answerprobe.shopping import keeping
+from answerprobe.lifecycle.library import AnyPath
 from answerprobe.shopping.audit import recording, second_scoring
 from answerprobe.shopping.audit.briefing import Briefing, briefing_for
 from answerprobe.shopping.audit.findings import SecondScorer
@@ -19,7 +18,6 @@ from answerprobe.shopping.audit.runs import Run
 from answerprobe.shopping.audit.secrets import read_secrets
 from answerprobe.shopping.audit.slots import slot_named, slots_of
 from answerprobe.shopping.audit.status import detail_text, next_to_do, status_text
-from answerprobe.shopping.study import AnyPath
 
 
 class Audit(Publishing):
@@ -29,14 +27,12 @@ class Audit(Publishing):
 
     def next_run(self, run: str | None = None) -> Briefing | None:
         """Return the run that is next, or the one named. None when all are recorded."""
-        setup = self._setup
-        try:
-            with self._reading() as books:
-                keeping.require_in_force(setup, books)
-                runs = books.runs()
-        except NotRegisteredError:
-            runs = [Run(s.plan, s.agent, s.task, s.number, ()) for s in slots_of(setup.plan)]
-        upcoming = next_to_do(self._archive, runs) if run is None else slot_named(runs, run)
+        setup = self._opened.setup
+        if state := self._opened.in_force():
+            runs = state.runs()
+        else:
+            runs = [Run(s.plan, s.agent, s.task, s.number) for s in slots_of(setup.plan)]
+        upcoming = next_to_do(self.archive, runs) if run is None else slot_named(runs, run)
         if upcoming is None:
             return None
         recording.require_to_do(upcoming)
@@ -47,16 +43,16 @@ class Audit(Publishing):
     def record(self, record: Mapping[str, Any] | AnyPath) -> RunFindings:
         """Record a run, from a TOML or JSON file or from the same keys."""
         source = record_from(record)
-        with self._writing() as books:
-            return recording.record_run(books, source)
+        with self._writing(scores=True) as state:
+            return recording.record_run(state, source)
 
     def correct(
         self, run: str, changes: Mapping[str, Any] | AnyPath, *, reason: str
     ) -> RunFindings:
         """Replace the given keys of a run's record, in a new entry. The decision lapses."""
         source = record_from(changes)
-        with self._writing() as books:
-            return recording.correct_run(books, run, source, reason)
+        with self._writing(scores=True) as state:
+            return recording.correct_run(state, run, source, reason)
 
     def decide(
         self,
@@ -73,37 +69,37 @@ class Audit(Publishing):
         """Record a scorer's whole judgment. `met` and `broken` settle unknown rules, by number."""
         decision = {"scorer": scorer, "account": account, "reason": reason}
         more = {"friction": friction, "went_wrong": went_wrong, "met": [*met], "broken": [*broken]}
-        with self._writing() as books:
-            return recording.decide(books, run, decision | more)
+        with self._writing(scores=True) as state:
+            return recording.decide(state, run, decision | more)
 
     def add_evidence(
         self, run: str, *files: AnyPath, kind: str | None = None, attempt: int | None = None
     ) -> RunFindings:
         """Hash and keep files for a run's last attempt. Without `kind`, their suffixes give it."""
         given = with_kinds(map(Path, files), kind)
-        with self._writing() as books:
-            return recording.add_evidence(books, run, given, attempt)
+        with self._writing() as state:
+            return recording.add_evidence(state, run, given, attempt)
 
     def add_addendum(
         self, run: str, *files: AnyPath, recurring: bool, checked: date | None = None
     ) -> RunFindings:
         """Record a later look at the account's subscriptions, today unless `checked` says when."""
-        with self._writing() as books:
-            return recording.add_addendum(books, run, recurring, checked, map(Path, files))
+        with self._writing(scores=True) as state:
+            return recording.add_addendum(state, run, recurring, checked, map(Path, files))
 
     def status(self, run: str | None = None, *, private: bool = False) -> str:
         """Return, as text, what is left to do, or how one run stands."""
-        with self._reading() as books:
+        with self._opened.reading() as state:
             return (
-                status_text(books) if run is None else detail_text(books, books.run(run), private)
+                status_text(state) if run is None else detail_text(state, state.run(run), private)
             )
 
     def sample(self, folder: AnyPath, *, private: bool = False) -> list[str]:
         """Write the second scorer's folder. Return the codes of its runs that have no file."""
-        with self._writing() as books:
-            return second_scoring.write_folder(books, Path(folder), private)
+        with self._writing() as state:
+            return second_scoring.write_folder(state, Path(folder), private)
 
     def second(self, sheet: AnyPath, *, scorer: str) -> SecondScorer:
         """Record the levels in a sample's sheet, and return how far they agree with ours."""
-        with self._writing() as books:
-            return second_scoring.read_sheet(books, Path(sheet), scorer)
+        with self._writing() as state:
+            return second_scoring.read_sheet(state, Path(sheet), scorer)

@@ -10,7 +10,7 @@ from answerprobe.shopping.checkout import checks
 from answerprobe.shopping.checkout.contract.plan import Contract
 from answerprobe.shopping.checkout.figures import TaskFigures, task_figures
 from answerprobe.shopping.checkout.scoring.causes import Scored
-from answerprobe.shopping.checkout.state import CheckoutBooks, Round
+from answerprobe.shopping.checkout.state import CheckoutState, Round
 from answerprobe.terminal import counted
 
 Verdict = Literal["fixed", "passing", "failing", "regressed", "incomplete", "not_comparable"]
@@ -49,26 +49,26 @@ class Comparison(Record):
 
 
 def compare(
-    books: CheckoutBooks, before: int | None = None, after: int | None = None
+    state: CheckoutState, before: int | None = None, after: int | None = None
 ) -> Comparison:
     """Compare the newest round, or `after`, with the one before it, or with `before`."""
-    count = len(books.rounds)
+    count = len(state.rounds)
     after = count if after is None else after
     before = after - 1 if before is None else before
     if count < 2:
         raise InputError("There is no second round yet. After a fix, run with --new-round.")
     if not 1 <= before < after <= count:
         raise InputError(f"Name an earlier round and a later one, from 1 to {count}.")
-    rounds = books.rounds[before - 1], books.rounds[after - 1]
-    old, new = ({(c.task.id, c.agent.id): c for c in books.plan_for(r).contracts()} for r in rounds)
+    rounds = state.rounds[before - 1], state.rounds[after - 1]
+    old, new = ({(c.task.id, c.agent.id): c for c in state.plan_for(r).contracts()} for r in rounds)
     pairs = tuple(_pair(rounds, old.get(key), new.get(key)) for key in {**old, **new})
-    was, now = (_checked(books, each) for each in rounds)
+    was, now = (_checked(state, each) for each in rounds)
     found = [key for key, each in was.items() if each.outcome == "finding"]
     fixed = [key for key in found if key in now and now[key].outcome == "held"]
     open_ones = [key for key, each in now.items() if each.outcome == "finding"]
     open_ones = list(dict.fromkeys([*open_ones, *(key for key in found if key not in fixed)]))
     is_checked = any(each.outcome != "not_checked" for each in now.values())
-    if books.plan_for(rounds[1]).product_page and not is_checked:
+    if state.plan_for(rounds[1]).product_page and not is_checked:
         open_ones.append("the product page, which could not be checked")
     # A task that is new in the later round has nothing to confirm, but must pass as well.
     added = (contract for key, contract in new.items() if key not in old)
@@ -85,8 +85,8 @@ def compare(
     )
 
 
-def _checked(books: CheckoutBooks, round: Round) -> dict[str, checks.Result]:
-    inspection = round.inspection(books.plan_for(round))
+def _checked(state: CheckoutState, round: Round) -> dict[str, checks.Result]:
+    inspection = round.inspection(state.plan_for(round))
     results = inspection.results if inspection else ()
     ranked = sorted(results, key=lambda each: each.outcome == "finding")
     return {f"{each.check} ({each.subject})": each for each in ranked}

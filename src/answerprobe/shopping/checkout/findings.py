@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal
 
+from answerprobe import stats
 from answerprobe.records import Record
 from answerprobe.shopping.checkout.comparison import Comparison, compare
 from answerprobe.shopping.checkout.contract.agents import is_scripted
@@ -11,8 +12,8 @@ from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Contract
 from answerprobe.shopping.checkout.figures import Figures, TaskFigures, agent_figures, task_figures
 from answerprobe.shopping.checkout.records import Cause, Exclusion, Outcome
 from answerprobe.shopping.checkout.scoring.causes import Scored
-from answerprobe.shopping.checkout.state import CheckoutBooks, Round
-from answerprobe.shopping.state import Amended
+from answerprobe.shopping.checkout.state import CheckoutState, Round
+from answerprobe.shopping.state import AmendmentSummary
 from answerprobe.terminal import counted
 
 _LIMITS = (
@@ -70,8 +71,9 @@ class CheckoutFindings(Record):
     study: str
     method: Literal["checkout"] = "checkout"
     seal: str
+    statistics: str
     private: bool
-    amendments: tuple[Amended, ...]
+    amendments: tuple[AmendmentSummary, ...]
     rounds: tuple[RoundFindings, ...]
     comparison: Comparison | None
     """Of the newest round with the one before."""
@@ -82,17 +84,18 @@ class CheckoutFindings(Record):
     limits: tuple[str, ...] = _LIMITS
 
 
-def compute(books: CheckoutBooks, private: bool) -> CheckoutFindings:
-    rounds = tuple(_round(books, each) for each in books.rounds)
+def compute(state: CheckoutState, private: bool) -> CheckoutFindings:
+    rounds = tuple(_round(state, each) for each in state.rounds)
     return CheckoutFindings(
-        study=books.plan.name,
-        seal=books.seal,
+        study=state.plan.name,
+        seal=state.seal,
+        statistics=stats.VERSION,
         private=private,
-        amendments=tuple(books.amendments),
+        amendments=state.amendment_summaries(),
         rounds=rounds,
-        comparison=compare(books) if len(rounds) > 1 else None,
-        passed=bool(rounds) and _is_clean(books.plan, rounds[-1]),
-        notes=tuple(_notes(books)),
+        comparison=compare(state) if len(rounds) > 1 else None,
+        passed=bool(rounds) and _is_clean(state.plan, rounds[-1]),
+        notes=tuple(_notes(state)),
     )
 
 
@@ -102,8 +105,8 @@ def _is_clean(plan: CheckoutPlan, round: RoundFindings) -> bool:
     return is_checked and not has_faults and all(each.all_passed for each in round.tasks)
 
 
-def _round(books: CheckoutBooks, round: Round) -> RoundFindings:
-    plan, blames = books.plan_for(round), books.blames(round)
+def _round(state: CheckoutState, round: Round) -> RoundFindings:
+    plan, blames = state.plan_for(round), state.blames(round)
     contracts = {each.basis: each for each in plan.contracts()}
     earlier = {each.contract.basis: each.contract for each in round.attempts}
 
@@ -143,8 +146,8 @@ def _round(books: CheckoutBooks, round: Round) -> RoundFindings:
     )
 
 
-def _notes(books: CheckoutBooks) -> Iterator[str]:
-    plan = books.plan
+def _notes(state: CheckoutState) -> Iterator[str]:
+    plan = state.plan
     if scripted := [agent.id for agent in plan.agents if is_scripted(agent)]:
         yield f"Scripted, and so no measure of an AI agent: {', '.join(scripted)}."
     if plan.shop.demo:
@@ -156,16 +159,16 @@ def _notes(books: CheckoutBooks) -> Iterator[str]:
         )
     if not plan.product_page:
         yield "The study describes no product page, so the checks on the shop were not made."
-    for round in books.rounds:
-        yield from (f"Round {round.number}: {note}" for note in _round_notes(books, round))
+    for round in state.rounds:
+        yield from (f"Round {round.number}: {note}" for note in _round_notes(state, round))
 
 
-def _round_notes(books: CheckoutBooks, round: Round) -> Iterator[str]:
+def _round_notes(state: CheckoutState, round: Round) -> Iterator[str]:
     if defects := round.sittings[-1].settings.get("demo_defects"):
         yield f"the demo shop had these defects switched on: {', '.join(defects)}."
     if len({str(each.settings) + each.browser for each in round.sittings}) > 1:
         yield "the browser or the settings changed part of the way through."
-    if (inspection := round.inspection(books.plan_for(round))) and inspection.fault:
+    if (inspection := round.inspection(state.plan_for(round))) and inspection.fault:
         yield f"the checks on the shop could not be made: {inspection.fault}."
     if interrupted := round.starts - len(round.attempts):
         yield f"interrupted, and so not scored: {counted(interrupted, 'run')}."

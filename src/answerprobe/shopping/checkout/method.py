@@ -1,116 +1,101 @@
-"""What the shared commands need to know of the checkout method."""
+"""The checkout study, as the lifecycle sees it."""
 
-from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
-from importlib.resources import files
-from typing import Any, ClassVar
+from collections.abc import Mapping
+from functools import cache, partial
+from typing import Any
 
-from answerprobe.archive import Entry
-from answerprobe.lifecycle.verification import Verification
-from answerprobe.rendering.document import Document
-from answerprobe.rendering.page import Evidence
+from answerprobe.lifecycle.checker import Checker
+from answerprobe.lifecycle.entries import Payload
+from answerprobe.lifecycle.outputs import Outputs
+from answerprobe.lifecycle.state import Replay
+from answerprobe.lifecycle.versions import Figure
 from answerprobe.shopping import rulings
-from answerprobe.shopping.checkout import checks, readiness, scoring, tables
-from answerprobe.shopping.checkout.contract.agents import Baseline, label_of
+from answerprobe.shopping.checkout import checks, scoring, tables
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Settings
-from answerprobe.shopping.checkout.findings import CheckoutFindings, compute
-from answerprobe.shopping.checkout.records import Inspection, Result, Run, Sitting
+from answerprobe.shopping.checkout.findings import compute
+from answerprobe.shopping.checkout.records import Inspection, Rescoring, Result
 from answerprobe.shopping.checkout.report.document import document_of
 from answerprobe.shopping.checkout.report.exhibits import evidence_of
 from answerprobe.shopping.checkout.scoring.outcome import result_of
-from answerprobe.shopping.checkout.state import CheckoutBooks
-from answerprobe.shopping.evidence import Stored
-from answerprobe.shopping.method import Method, Told
-from answerprobe.shopping.setup import Setup
-from answerprobe.terminal import counted
+from answerprobe.shopping.checkout.state import CheckoutState
+from answerprobe.shopping.method import VALUE_READERS, ShoppingMethod
+
+_RESULTS = ("cart", "outcome", *VALUE_READERS)
+_CHECKS = ("checks", *VALUE_READERS)
+_BUNDLE_PAGE = """\
+`archive.evidence/` holds each step's screenshot, DOM, accessibility tree and fetched responses, and
+each call to a model. Playwright traces and the output of outside agents can hold cookies, so only a
+private bundle has them."""
 
 
-class CheckoutMethod(Method[CheckoutPlan, CheckoutBooks]):
-    books = CheckoutBooks
+class CheckoutMethod(ShoppingMethod[CheckoutState]):
+    state = CheckoutState
     settings = Settings
-    rules: ClassVar = {"cart": rulings.VERSION, "outcome": scoring.VERSION, "checks": checks.RULES}
-    columns = tables.COLUMNS
+    WORDING = frozenset({"notes", "limits", "method", "changes", "reason", "detail"})
+    BUNDLE_PAGE = _BUNDLE_PAGE
 
-    def starter(self, name: str) -> dict[str, str]:
-        text = files(__package__).joinpath("starter.toml").read_text("utf-8")
-        return {f"{name}.toml": text.replace("$name", name)}
+    def rules(self, plan: CheckoutPlan) -> dict[str, str]:
+        return {"cart": rulings.VERSION, "outcome": scoring.VERSION, "checks": checks.VERSION}
 
-    def forecast(
-        self, setup: Setup[CheckoutPlan], plan: CheckoutPlan, books: CheckoutBooks | None
-    ) -> Told:
-        readiness.require_sound_setup(plan, setup)
-        kind = "a sandbox, where orders pass" if plan.stop_gate.sandbox else "no order can pass"
-        yield "shop", f"{plan.shop.url or 'the demo shop, on loopback'}; {kind}"
-        yield "agents", ", ".join(map(label_of, plan.agents))
-        runs = sum(each.task.repeats for each in plan.contracts())
-        yield "a round", f"{counted(runs, 'run')} of {counted(len(plan.tasks), 'task')}"
-        if books and books.rounds:
-            due = sum(1 for _ in books.rounds[-1].due(plan, retry_failed=False))
-            yield "still to run", f"{due} in round {len(books.rounds)}"
-        if not any(isinstance(agent, Baseline) for agent in plan.agents):
-            yield "note", "With no baseline as the control, most causes will be inconclusive."
-        for fixture in (each for each in plan.fixtures if not each.holds_at(datetime.now(UTC))):
-            yield "note", f"A run on {fixture.id} now is outside its window, and would be excluded."
-        yield from (("needs", each) for each in readiness.wants(plan, setup.path.parent))
+    def rescore(self, state: CheckoutState) -> None:
+        if state.scored_by != state.rules:
+            state.append([_rescoring(state).draft()])
 
-    def effect(self, books: CheckoutBooks, plan: CheckoutPlan) -> Told:
-        if books.rounds:
-            round, bases = books.rounds[-1], {each.basis for each in plan.contracts()}
-            apart = sum(basis not in bases for basis, _ in round.latest)
-            due = sum(1 for _ in round.due(plan, retry_failed=False))
-            yield "runs", f"in round {round.number}, {apart} are set apart and {due} are to be made"
-
-    def findings(self, books: CheckoutBooks, private: bool) -> CheckoutFindings:
-        return compute(books, private)
-
-    def document(self, books: CheckoutBooks, private: bool) -> Document:
-        return document_of(books, compute(books, private))
-
-    def exhibits(self, books: CheckoutBooks, private: bool) -> Evidence:
-        return evidence_of(books)
-
-    def rows(self, books: CheckoutBooks, table: str, private: bool) -> Iterator[dict[str, Any]]:
-        return tables.rows(books, table)
-
-    def files(self, books: CheckoutBooks, private: bool) -> Iterable[Stored]:
-        runs = (each.run for round in books.rounds for each in round.attempts)
-        return dict.fromkeys(file for run in runs for file in run.files(private))
-
-    def derive_again(self, books: CheckoutBooks, entry: Entry, done: Verification) -> None:
-        if entry.kind not in ("result", "inspection"):
-            return
-        if books.rules != self.rules:
-            done.unchecked.append("Some results came from other rules than this release has.")
-            return
-        if entry.kind == "inspection":
-            kept = books.payload(entry, Inspection)
-            holds = kept.results == (checks.judge(kept.seen) if kept.seen else ())
-        else:
-            kept_result = books.payload(entry, Result)
-            holds = books.unscored is not None and result_of(*books.unscored) == kept_result
-        if not holds:
-            raise books.archive.damaged(f"entry {entry.seq} does not follow from its record")
-        done.verdicts += 1
-
-    def bundle_page(self) -> str:
-        return (
-            "The evidence holds each step's screenshot, DOM, accessibility tree and fetched "
-            "responses, and each call to a model. Playwright traces and the output of outside "
-            "agents can hold cookies, so only a private bundle has them."
+    def outputs(self, state: CheckoutState, private: bool) -> Outputs:
+        findings = cache(partial(compute, state, private))
+        runs = (each.run for round in state.rounds for each in round.attempts)
+        return Outputs(
+            findings=findings,
+            document=lambda: document_of(state, findings()),
+            exhibits=partial(evidence_of, state),
+            columns=tables.COLUMNS,
+            rows=partial(tables.rows, state),
+            evidence=state.evidence.members(file for run in runs for file in run.files(private)),
         )
 
-    def tell(self, books: CheckoutBooks, entry: Entry) -> str | None:
-        match entry.kind:
-            case "sitting":
-                sitting = books.payload(entry, Sitting)
-                return f"round {sitting.round}, on {sitting.shop} in Chromium {sitting.browser}"
-            case "inspection":
-                results = books.payload(entry, Inspection).results
-                return counted(sum(each.outcome == "finding" for each in results), "finding")
-            case "run":
-                outcome = books.payload(entry.seq + 1, Result).outcome
-                return f"{books.payload(entry, Run).id}: {outcome}"
-        return None
+    def headline(self, findings: Mapping[str, Any]) -> dict[str, Figure]:
+        return {
+            f"{each['agent']}, pass rate in round {round['number']}": Figure.of_rate(
+                each["pass_rate"]
+            )
+            for round in findings["rounds"]
+            for each in round["agents"]
+        }
+
+    def derive_again(self, state: CheckoutState, replay: Replay, checker: Checker) -> None:
+        for entry, payload in replay:
+            derived: Payload
+            rests_on: tuple[str, ...]
+            match payload:
+                case Result() if state.unscored:
+                    derived, rests_on = result_of(*state.unscored), _RESULTS
+                case Inspection():
+                    derived = payload.model_copy(update={"results": _judged(payload)})
+                    rests_on = _CHECKS
+                case Rescoring():
+                    derived, rests_on = _rescoring(state), _RESULTS + _CHECKS
+                case _:
+                    continue
+            stated, again = payload.payload(), derived.payload()
+            checker.compare(
+                entry, stated, again, "its record", count_as="verdicts", rests_on=rests_on
+            )
+        if state.scored_by != state.rules:
+            raise state.archive.damaged("its runs were not scored again by the amended rules")
+        compute(state, False)
+        checker.done["figures"] += 1
+
+
+def _judged(inspection: Inspection) -> tuple[checks.Result, ...]:
+    return checks.judge(inspection.seen) if inspection.seen else ()
+
+
+def _rescoring(state: CheckoutState) -> Rescoring:
+    rounds = state.rounds
+    return Rescoring(
+        results=tuple(result_of(e.contract, e.run) for round in rounds for e in round.attempts),
+        inspections=tuple(_judged(each) for round in rounds for _, each in round.inspections),
+    )
 
 
 METHOD = CheckoutMethod()

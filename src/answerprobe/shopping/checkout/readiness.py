@@ -10,10 +10,10 @@ from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
 from answerprobe.shopping.checkout.demo import DEFECTS
 from answerprobe.shopping.checkout.driving.adapter import load_adapter
 from answerprobe.shopping.checkout.driving.vault import secrets_of
-from answerprobe.shopping.setup import Setup
+from answerprobe.shopping.setup import ShoppingSetup
 
 
-def require_sound_setup(plan: CheckoutPlan, setup: Setup[CheckoutPlan]) -> None:
+def require_sound_setup(plan: CheckoutPlan, setup: ShoppingSetup[CheckoutPlan]) -> None:
     """Refuse a bad setting or adapter, before the registration freezes it."""
     load_adapter(plan, setup.path.parent)
     settings, study, mistakes, key = setup.settings, setup.path, Mistakes(), "settings.demo_defects"

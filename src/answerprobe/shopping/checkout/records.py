@@ -1,11 +1,12 @@
 """What a checkout study archives. Times are whole milliseconds, and lengths whole CSS pixels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any, Literal
 
 from pydantic import AwareDatetime
 
+from answerprobe.lifecycle.entries import Labelled, Payload
 from answerprobe.records import Record
 from answerprobe.shopping.cart import Cart
 from answerprobe.shopping.checkout import checks
@@ -13,6 +14,7 @@ from answerprobe.shopping.checkout.contract.actions import Action
 from answerprobe.shopping.checkout.contract.agents import Agent
 from answerprobe.shopping.checkout.gate import Crossing
 from answerprobe.shopping.evidence import Stored
+from answerprobe.terminal import counted
 
 Phase = Literal[
     "deciding", "acting", "rendering", "waiting", "retries", "interventions", "recording"
@@ -135,8 +137,10 @@ class EndState(Record):
     """Why the cart could not be read."""
 
 
-class Start(Record):
+class Start(Payload):
     """Archived before the browser moves, so that a crash shows as an interrupted run."""
+
+    KIND = "start"
 
     round: int
     task: str
@@ -149,6 +153,8 @@ class Start(Record):
 
 
 class Run(Start):
+    KIND = "run"
+
     persona: str
     prompt: str
     fixture: str
@@ -198,9 +204,14 @@ class Run(Start):
         # These can hold a session's cookies.
         yield from filter(None, (self.trace, self.output) if private else ())
 
+    def describe(self) -> Labelled:
+        yield "run", self.id
 
-class Result(Record):
+
+class Result(Payload):
     """What the assertions make of the run just before it in the chain."""
+
+    KIND = "result"
 
     assertions: tuple[Assertion, ...]
     outcome: Outcome
@@ -209,18 +220,28 @@ class Result(Record):
     def is_broken(self, name: str) -> bool:
         return any(each.name == name and each.result == "broken" for each in self.assertions)
 
+    def counts(self) -> Mapping[str, int]:
+        return {self.outcome: 1}
 
-class Sitting(Record):
+
+class Sitting(Payload):
     """One `run` command's share of a round."""
+
+    KIND = "sitting"
 
     round: int
     browser: str
     shop: str
     settings: dict[str, Any]
 
+    def describe(self) -> Labelled:
+        yield "what", f"round {self.round}, on {self.shop} in Chromium {self.browser}"
 
-class Inspection(Record):
+
+class Inspection(Payload):
     """The checks on the shop, made once a round."""
+
+    KIND = "inspection"
 
     round: int
     seen: checks.Observations | None = None
@@ -231,3 +252,18 @@ class Inspection(Record):
     @property
     def was_made(self) -> bool:
         return any(each.outcome != "not_checked" for each in self.results)
+
+    def describe(self) -> Labelled:
+        yield "what", counted(sum(each.outcome == "finding" for each in self.results), "finding")
+
+
+class Rescoring(Payload):
+    """What newer rules make of every earlier run and inspection, each in the order of the chain."""
+
+    KIND = "rescoring"
+
+    results: tuple[Result, ...]
+    inspections: tuple[tuple[checks.Result, ...], ...]
+
+    def counts(self) -> Mapping[str, int]:
+        return {"scored again": len(self.results) + len(self.inspections)}

@@ -6,10 +6,13 @@ from datetime import datetime
 from pathlib import Path
 
 from answerprobe.archive import Entry, Reader
+from answerprobe.lifecycle.entries import Labelled, Payload, table_of_kinds
+from answerprobe.lifecycle.state import MisfitEntryError, time_of
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Contract
-from answerprobe.shopping.checkout.records import Inspection, Result, Run, Sitting, Start
+from answerprobe.shopping.checkout.records import Inspection, Rescoring, Result, Run, Sitting, Start
 from answerprobe.shopping.checkout.scoring.causes import Blame, Scored, blame
-from answerprobe.shopping.state import Books, time_of
+from answerprobe.shopping.state import ShoppingState
+from answerprobe.terminal import counted
 
 
 @dataclass
@@ -54,36 +57,50 @@ class Round:
                     yield contract, repeat
 
 
-class CheckoutBooks(Books[CheckoutPlan]):
+class CheckoutState(ShoppingState[CheckoutPlan]):
     METHOD = "checkout"
-    model = CheckoutPlan
+    KINDS = table_of_kinds(Sitting, Inspection, Start, Run, Result, Rescoring)
+    plan_type = CheckoutPlan
 
     def __init__(self, archive: Reader, study_file: Path | None = None) -> None:
         super().__init__(archive, study_file)
         self.rounds: list[Round] = []
         self.unscored: tuple[Contract, Run] | None = None
         """A run whose result is the next entry."""
+        self.scored_by = self.rules
+        """The versions of the rules that gave the results."""
 
-    def take(self, entry: Entry) -> None:
-        if self.unscored and entry.kind != "result":
-            raise ValueError("a run has no result")
-        match entry.kind:
-            case "sitting":
-                sitting = self.payload(entry, Sitting)
-                if sitting.round == len(self.rounds) + 1:
-                    self.rounds.append(Round(sitting.round, time_of(entry), self.plan))
-                self._round(sitting.round).sittings.append(sitting)
-            case "inspection":
-                inspection = self.payload(entry, Inspection)
-                self._round(inspection.round).inspections.append((self.plan, inspection))
-            case "start":
-                self._round(self.payload(entry, Start).round).starts += 1
-            case "run":
-                run = self.payload(entry, Run)
+    def take(self, entry: Entry, payload: Payload) -> None:
+        super().take(entry, payload)
+        if self.unscored and not isinstance(payload, Result):
+            raise MisfitEntryError("stands where a run's result must")
+        match payload:
+            case Sitting():
+                if payload.round == len(self.rounds) + 1:
+                    self.rounds.append(Round(payload.round, time_of(entry), self.plan))
+                self._round(payload.round).sittings.append(payload)
+            case Inspection():
+                self._round(payload.round).inspections.append((self.plan, payload))
+            case Run():
                 contracts = {(each.task.id, each.agent.id): each for each in self.plan.contracts()}
-                self.unscored = contracts[run.task, run.agent], run
-            case "result":
-                self._score(self.payload(entry, Result))
+                if (payload.task, payload.agent) not in contracts:
+                    raise MisfitEntryError("does not fit the plan")
+                self.unscored = contracts[payload.task, payload.agent], payload
+            case Start():
+                self._round(payload.round).starts += 1
+            case Result():
+                self._score(payload)
+            case Rescoring():
+                self._rescore(payload)
+
+    def effect_of(self, plan: CheckoutPlan, rules: dict[str, str]) -> Labelled:
+        if self.rounds:
+            round, bases = self.rounds[-1], {each.basis for each in plan.contracts()}
+            apart = sum(basis not in bases for basis, _ in round.latest)
+            due = sum(1 for _ in round.due(plan, retry_failed=False))
+            yield "runs", f"in round {round.number}, {apart} are set apart and {due} are to be made"
+            if rules != self.rules:
+                yield "scored again", counted(self.results_seen(), "run")
 
     def results_seen(self) -> int:
         return sum(len(each.attempts) for each in self.rounds)
@@ -98,17 +115,34 @@ class CheckoutBooks(Books[CheckoutPlan]):
         return {each: blame(each, known) for each in round.latest.values()}
 
     def _round(self, number: int) -> Round:
-        if number != len(self.rounds):
-            raise ValueError("only the newest round is open")
+        if not self.rounds or number != len(self.rounds):
+            raise MisfitEntryError("is not about the newest round")
         self.rounds[-1].plan = self.plan
         return self.rounds[-1]
 
     def _score(self, result: Result) -> None:
         if self.unscored is None:
-            raise ValueError("a result has no run")
+            raise MisfitEntryError("follows no run")
         (contract, run), self.unscored = self.unscored, None
         round, slot = self._round(run.round), (contract.basis, run.repeat)
         if slot in round.latest and round.latest[slot].result.outcome != "excluded":
-            raise ValueError("a scored run is never made again")
+            raise MisfitEntryError("is of a run that was scored already")
         round.latest[slot] = Scored(contract, run, result)
         round.attempts.append(round.latest[slot])
+
+    def _rescore(self, rescoring: Rescoring) -> None:
+        sizes = self.results_seen(), sum(len(each.inspections) for each in self.rounds)
+        if (len(rescoring.results), len(rescoring.inspections)) != sizes:
+            raise MisfitEntryError("does not score each run and inspection")
+        results, checks = iter(rescoring.results), iter(rescoring.inspections)
+        for round in self.rounds:
+            again = {
+                each: Scored(each.contract, each.run, next(results)) for each in round.attempts
+            }
+            round.attempts = list(again.values())
+            round.latest = {slot: again[each] for slot, each in round.latest.items()}
+            round.inspections = [
+                (plan, each.model_copy(update={"results": next(checks)}))
+                for plan, each in round.inspections
+            ]
+        self.scored_by = self.rules

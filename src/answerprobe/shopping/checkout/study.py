@@ -5,14 +5,13 @@ from collections.abc import Callable
 from answerprobe.calling.control import Control
 from answerprobe.shopping.checkout import readiness
 from answerprobe.shopping.checkout.comparison import Comparison, compare
-from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
 from answerprobe.shopping.checkout.findings import CheckoutFindings, compute
 from answerprobe.shopping.checkout.method import METHOD
-from answerprobe.shopping.checkout.state import CheckoutBooks
+from answerprobe.shopping.checkout.state import CheckoutState
 from answerprobe.shopping.study import ShoppingStudy
 
 
-class Checkout(ShoppingStudy[CheckoutPlan, CheckoutBooks, CheckoutFindings]):
+class Checkout(ShoppingStudy[CheckoutState, CheckoutFindings]):
     """Buying tasks on one shop, run in a browser behind a stop gate."""
 
     _method = METHOD
@@ -29,24 +28,26 @@ class Checkout(ShoppingStudy[CheckoutPlan, CheckoutBooks, CheckoutFindings]):
         `new_round` runs every task again, as after a fix. `retry_failed` also makes the excluded
         runs again; one that was scored stands for good. `progress` is given a line for each run.
         """
-        from answerprobe.shopping.checkout.driving.rounds import sit
+        from answerprobe.shopping.checkout.driving.rounds import has_work, sit
 
-        setup, control, tell = self._setup, Control(), progress or (lambda _: None)
+        setup, control, tell = self._opened.setup, Control(), progress or (lambda _: None)
         readiness.require_sound_setup(setup.plan, setup)
         if not setup.archive.exists():  # a mistyped command is not to be registered
             readiness.require_ready(setup.plan, setup.path.parent)
-        with self._writing() as books:
-            readiness.require_ready(books.plan, setup.path.parent)
+        with self._opened.writing() as state:
+            readiness.require_ready(state.plan, setup.path.parent)
+            if has_work(state, new_round=new_round, retry_failed=retry_failed):
+                self._opened.use_todays_rules(state)
             options = {"new_round": new_round, "retry_failed": retry_failed}
             # Playwright needs a thread with no event loop, and Ctrl-C must leave it to clean up.
             control.run_blocking(
-                lambda: sit(books, setup, tell=tell, stopping=control.stopping, **options)
+                lambda: sit(state, setup, tell=tell, stopping=control.stopping, **options)
             )
             if control.stopping.is_set():
                 raise KeyboardInterrupt
-            return compute(books, private=False)
+            return compute(state, private=False)
 
     def compare(self, before: int | None = None, after: int | None = None) -> Comparison:
         """Compare two rounds, by default the newest and the one before it."""
-        with self._reading() as books:
-            return compare(books, before, after)
+        with self._opened.reading() as state:
+            return compare(state, before, after)

@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from answerprobe.shopping.checkout.contract.agents import is_scripted
 from answerprobe.shopping.checkout.records import Phase, Run
-from answerprobe.shopping.checkout.state import CheckoutBooks
+from answerprobe.shopping.checkout.state import CheckoutState
 
 Row = dict[str, Any]
 
@@ -41,9 +41,9 @@ COLUMNS = {
 }
 
 
-def rows(books: CheckoutBooks, table: str) -> Iterator[Row]:
+def rows(state: CheckoutState, table: str) -> Iterator[Row]:
     """Yield each row with all of its table's columns. A file is given by its name as evidence."""
-    for row in {"runs": _runs, "checks": _checks}.get(table, _parts(table))(books):
+    for row in {"runs": _runs, "checks": _checks}.get(table, _parts(table))(state):
         cells = ((column, row.get(column)) for column in COLUMNS[table])
         yield {column: _cell(value) for column, value in cells}
 
@@ -56,9 +56,9 @@ def _names(run: Run) -> Row:
     return {"run": run.id} | {key: getattr(run, key) for key in _RUN[1:]}
 
 
-def _runs(books: CheckoutBooks) -> Iterator[Row]:
-    for round in books.rounds:
-        blames, contracts = books.blames(round), list(books.plan_for(round).contracts())
+def _runs(state: CheckoutState) -> Iterator[Row]:
+    for round in state.rounds:
+        blames, contracts = state.blames(round), list(state.plan_for(round).contracts())
         bases = {each.basis for each in contracts}
         for each in round.attempts:
             run, cart, blame = each.run, each.run.end.cart, blames.get(each)
@@ -79,7 +79,7 @@ def _runs(books: CheckoutBooks) -> Iterator[Row]:
                 "end_url": run.end.url,
                 "total": cart and cart.payload().get("total"),
             }
-        for contract, repeat in round.due(books.plan_for(round), retry_failed=False):
+        for contract, repeat in round.due(state.plan_for(round), retry_failed=False):
             if (contract.basis, repeat) in round.latest:
                 continue
             names = (round.number, contract.task.id, contract.agent.id, repeat)
@@ -90,16 +90,16 @@ def _runs(books: CheckoutBooks) -> Iterator[Row]:
             }
 
 
-def _checks(books: CheckoutBooks) -> Iterator[Row]:
-    for round in books.rounds:
-        inspection = round.inspection(books.plan_for(round))
+def _checks(state: CheckoutState) -> Iterator[Row]:
+    for round in state.rounds:
+        inspection = round.inspection(state.plan_for(round))
         for result in inspection.results if inspection else ():
             yield {"round": round.number} | result.payload()
 
 
-def _parts(table: str) -> Callable[[CheckoutBooks], Iterator[Row]]:
-    def of(books: CheckoutBooks) -> Iterator[Row]:
-        for each in (each for round in books.rounds for each in round.attempts):
+def _parts(table: str) -> Callable[[CheckoutState], Iterator[Row]]:
+    def of(state: CheckoutState) -> Iterator[Row]:
+        for each in (each for round in state.rounds for each in round.attempts):
             finals = [assertion.payload() for assertion in each.result.assertions]
             for part in (*_within(each.run, table), *(finals if table == "assertions" else ())):
                 yield _names(each.run) | part

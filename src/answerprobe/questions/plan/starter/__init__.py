@@ -3,17 +3,14 @@
 import json
 import re
 from importlib.resources import files
-from pathlib import Path
 from string import Template
 
 from answerprobe.errors import InputError
-from answerprobe.lifecycle.starting import name_for, write_new
 from answerprobe.providers import route_for, unknown_model
 from answerprobe.providers.conditions import Conditions
 
 
-def write_starter(folder: Path, model: str) -> Path:
-    """Write a study named after `folder`, replacing no file, and return its path."""
+def starter_files(name: str, model: str) -> dict[str, str]:
     route = route_for(model)
     if route is None:
         raise InputError(unknown_model(model) + ".")
@@ -23,7 +20,6 @@ def write_starter(folder: Path, model: str) -> Path:
     }
     if all(objections.values()):
         raise InputError("; ".join(" ".join(each) for each in objections[False]) + ".")
-    name = name_for(folder)
     fields = {
         "name": name,
         "id": re.sub(r"[^\w.]+", "-", model.rpartition("/")[2]).strip("-.") or "assistant",
@@ -39,4 +35,4 @@ def write_starter(folder: Path, model: str) -> Path:
     texts = {
         path: files(__name__).joinpath(own).read_text("utf-8") for path, own in targets.items()
     }
-    return write_new(folder, {path: Template(t).substitute(fields) for path, t in texts.items()})
+    return {path: Template(text).substitute(fields) for path, text in texts.items()}

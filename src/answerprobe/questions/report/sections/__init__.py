@@ -1,6 +1,6 @@
 """The content of a question study's report."""
 
-from answerprobe.questions.findings.model import Findings
+from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.sections import (
     accuracy,
     amendments,
@@ -20,7 +20,7 @@ _ACCURACY_STUDY = (
 _SOURCE_STUDY = (summary, amendments, sources, accuracy, questions, reviews, provenance)
 
 
-def document_of(findings: Findings) -> Document:
+def document_of(findings: StudyFindings) -> Document:
     order = _ACCURACY_STUDY if findings.subjects else _SOURCE_STUDY
     return Document(
         title=findings.study,

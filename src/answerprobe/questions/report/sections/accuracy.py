@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 
-from answerprobe.questions.findings.model import AssistantFindings, Findings
+from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
 from answerprobe.questions.report.wording import (
     EXCLUSIONS,
     MEANINGS,
     TONES,
-    counts_text,
     excluded_cell,
-    heading,
     labels_of,
     rate_cell,
     rate_line,
-    spaced,
     span_text,
 )
 from answerprobe.rendering.document import (
@@ -28,6 +25,7 @@ from answerprobe.rendering.document import (
     Segment,
     Table,
 )
+from answerprobe.rendering.wording import counts_text, heading, spaced
 from answerprobe.terminal import counted
 
 REPEATABILITY = "pairs of repeats of one question with the same result, of all such pairs"
@@ -38,14 +36,14 @@ _TALLIES = (
 )
 
 
-def sections(findings: Findings) -> Iterator[Section]:
+def sections(findings: StudyFindings) -> Iterator[Section]:
     if findings.subjects:
         yield Section("Rates", list(_rates(findings)))
         yield Section("Verdicts", list(_verdicts(findings)))
     yield Section("Exclusions", list(_exclusions(findings)))
 
 
-def _rates(findings: Findings) -> Iterator[Block]:
+def _rates(findings: StudyFindings) -> Iterator[Block]:
     labels = labels_of(findings)
     rows = [
         [
@@ -66,7 +64,7 @@ def _rates(findings: Findings) -> Iterator[Block]:
     yield Fields([(heading(name), meaning) for name, meaning in MEANINGS.items()])
 
 
-def _verdicts(findings: Findings) -> Iterator[Block]:
+def _verdicts(findings: StudyFindings) -> Iterator[Block]:
     labels, every = labels_of(findings), findings.assistants.values()
     plots, tables = [], []
     for noun, tag, field, caption in _TALLIES:
@@ -88,7 +86,7 @@ def _verdicts(findings: Findings) -> Iterator[Block]:
         meaning = REPEATABILITY.capitalize()
         plots.append(Plot("Repeatability", f"{meaning}, with the 95% interval.", lines))
         tables.append(Table("Repeatability", ["Assistant", meaning], rows, folded=True))
-    yield Plots(plots)
+    yield Plots(plots, in_text=True)
     yield from tables
 
 
@@ -108,7 +106,7 @@ def _stack(
     )
 
 
-def _exclusions(findings: Findings) -> Iterator[Block]:
+def _exclusions(findings: StudyFindings) -> Iterator[Block]:
     labels, outcomes = labels_of(findings), ("observed", *EXCLUSIONS, "not_run")
     head = ["Assistant", "Planned", *map(heading, outcomes)]
     words = "Refusals, cut-off replies, time-outs and failed calls are in no rate."

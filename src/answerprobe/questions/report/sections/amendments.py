@@ -2,30 +2,32 @@
 
 from collections.abc import Iterator
 
+from answerprobe.lifecycle.state import timing_text
 from answerprobe.questions.findings.changes import AmendmentSummary
-from answerprobe.questions.findings.model import AssistantFindings, Findings
-from answerprobe.questions.report.wording import LEADING, heading, labels_of, rate_cell
+from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
+from answerprobe.questions.report.wording import LEADING, labels_of, rate_cell
 from answerprobe.rendering.document import Cell, Paragraph, Section, Table
 from answerprobe.rendering.layout import moment
+from answerprobe.rendering.wording import heading
 from answerprobe.stats import Rate
 from answerprobe.terminal import counted, one_line
 
 _MOST_CHANGES = 10
 
 
-def sections(findings: Findings) -> Iterator[Section]:
+def sections(findings: StudyFindings) -> Iterator[Section]:
     if findings.as_registered is None:
         return
     listed = [
         [
             Cell(str(each.number), moment(each.at)),
-            Cell(timing_text(each), strong=each.answers_seen > 0),
+            Cell(timing_text(each.answers_seen, "answer"), strong=each.answers_seen > 0),
             Cell(each.reason),
-            Cell("\n".join(changes_of(each)), effect_text(each)),
+            Cell("\n".join(_changes(each)), _effect(each)),
         ]
         for each in findings.amendments
     ]
-    names = ("observed", *leading_of(findings))
+    names = ("observed", *_leading(findings))
     rows = []
     for id, label in (dict.fromkeys(findings.as_registered) | labels_of(findings)).items():
         for plan, figures in (
@@ -45,7 +47,7 @@ def sections(findings: Findings) -> Iterator[Section]:
     )
 
 
-def in_brief(findings: Findings) -> str:
+def in_brief(findings: StudyFindings) -> str:
     if not findings.amendments:
         return ""
     count = len(findings.amendments)
@@ -56,43 +58,36 @@ def in_brief(findings: Findings) -> str:
     return f"The plan has {counted(count, 'amendment')}, {when}{gone}."
 
 
-def timing_text(each: AmendmentSummary) -> str:
-    if not each.answers_seen:
-        return "before any answer"
-    were = "were" if each.answers_seen > 1 else "was"
-    return f"after {counted(each.answers_seen, 'answer')} {were} in"
-
-
-def changes_of(each: AmendmentSummary) -> list[str]:
+def _changes(each: AmendmentSummary) -> list[str]:
     more = len(each.changes) - _MOST_CHANGES
     shown = [one_line(change, 300) for change in each.changes[:_MOST_CHANGES]]
     return shown + [f"and {more:,} more, listed in the JSON report"] * (more > 0)
 
 
-def effect_text(each: AmendmentSummary) -> str:
+def _effect(each: AmendmentSummary) -> str:
     return (
         f"{counted(each.new_slots, 'new slot')}, {counted(each.rescored, 'answer')} scored again, "
         f"{each.withdrawn:,} withdrawn"
     )
 
 
-def leading_of(findings: Findings) -> tuple[str, ...]:
+def _leading(findings: StudyFindings) -> tuple[str, ...]:
     both = (*findings.assistants.values(), *(findings.as_registered or {}).values())
     return LEADING if findings.subjects or any(each.asked.total for each in both) else ("cited",)
 
 
-def rate_named(each: AssistantFindings, name: str) -> Rate | None:
+def _rate(each: AssistantFindings, name: str) -> Rate | None:
     if name == "cited":
         return each.sources.cited if each.sources else None
     rate: Rate = getattr(each, name)
     return rate
 
 
-def _cells(each: AssistantFindings, findings: Findings) -> list[Cell]:
+def _cells(each: AssistantFindings, findings: StudyFindings) -> list[Cell]:
     left_out = f"{each.slots.excluded:,} excluded" + f", {each.unscored:,} unscored" * bool(
         each.unscored
     )
-    rates = (rate_named(each, name) for name in leading_of(findings))
+    rates = (_rate(each, name) for name in _leading(findings))
     return [
         Cell(f"{each.slots.observed:,} of {each.slots.planned:,}", left_out),
         *(rate_cell(rate, None) if rate else Cell("", "no figure") for rate in rates),

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from answerprobe.questions.findings.figures import Rates
-from answerprobe.questions.findings.model import Findings
+from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.wording import (
     MEANINGS,
     excluded_cell,
-    heading,
     labels_of,
     language_name,
     rate_cell,
@@ -23,6 +22,7 @@ from answerprobe.rendering.document import (
     Section,
     Table,
 )
+from answerprobe.rendering.wording import heading
 from answerprobe.stats import FEW_CLUSTERS
 from answerprobe.terminal import one_line
 
@@ -36,7 +36,7 @@ _MOST_PLOTS = 12
 _MOST_ROWS = 400  # a browser stalls while it unfolds a table of thousands
 
 
-def sections(findings: Findings) -> Iterator[Section]:
+def sections(findings: StudyFindings) -> Iterator[Section]:
     if not findings.subjects:
         return
     blocks: list[Block] = [
@@ -47,13 +47,14 @@ def sections(findings: Findings) -> Iterator[Section]:
         )
     ]
     languages = _parts(findings, "language")
-    if 1 < len(languages) <= _MOST_PLOTS:
-        blocks.append(Plots([_language_plot(findings, *each) for each in languages.items()]))
+    if by_language := 1 < len(languages) <= _MOST_PLOTS:
+        plots = [_language_plot(findings, *each) for each in languages.items()]
+        blocks.append(Plots(plots, in_text=True))
     blocks += [table for by in _TITLES for table in _tables(findings, by)]
-    yield Section("Breakdowns", blocks)
+    yield Section("Breakdowns", blocks, in_text=by_language)
 
 
-def _parts(findings: Findings, by: str) -> dict[str, dict[str, Rates]]:
+def _parts(findings: StudyFindings, by: str) -> dict[str, dict[str, Rates]]:
     parts: dict[str, dict[str, Rates]] = {}
     for each in findings.assistants.values():
         for part, rates in getattr(each.by, by).items():
@@ -68,7 +69,7 @@ def _evidence(assistant: str, by: str, part: str, name: str) -> Filter:
     return {"assistant": assistant, by: part, "counted in": name}
 
 
-def _language_plot(findings: Findings, language: str, rates: dict[str, Rates]) -> Plot:
+def _language_plot(findings: StudyFindings, language: str, rates: dict[str, Rates]) -> Plot:
     labels = labels_of(findings)
     lines = [
         rate_line(labels[assistant], own.asked, _evidence(assistant, "language", language, "asked"))
@@ -79,7 +80,7 @@ def _language_plot(findings: Findings, language: str, rates: dict[str, Rates]) -
     )
 
 
-def _tables(findings: Findings, by: str) -> Iterator[Table]:
+def _tables(findings: StudyFindings, by: str) -> Iterator[Table]:
     labels = labels_of(findings)
     rows = [
         [

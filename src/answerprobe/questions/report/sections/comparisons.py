@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from answerprobe.questions.findings.figures import Comparison
-from answerprobe.questions.findings.model import Findings
-from answerprobe.questions.report.wording import labels_of, p_value, percent, points
+from answerprobe.questions.findings.model import StudyFindings
+from answerprobe.questions.report.wording import labels_of, p_value, points
 from answerprobe.rendering.document import Block, Cell, Paragraph, Section, Table
+from answerprobe.rendering.wording import percent
 from answerprobe.stats import FEW_CLUSTERS
 from answerprobe.terminal import counted
 
@@ -20,11 +21,11 @@ _HEAD = ("First against second", "Finding", "First", "Second", "Difference", "p 
 _MOST_UNFOLDED = 12
 
 
-def sections(findings: Findings) -> Iterator[Section]:
+def sections(findings: StudyFindings) -> Iterator[Section]:
     if not findings.comparisons:
         return
     labels = labels_of(findings)
-    blocks: list[Block] = [Paragraph(method_text(findings))]
+    blocks: list[Block] = [Paragraph(_method(findings))]
     for kind, title in _TITLES.items():
         if rows := [_row(each, labels) for each in findings.comparisons if each.kind == kind]:
             clear = sum(row[1].strong for row in rows)
@@ -33,7 +34,7 @@ def sections(findings: Findings) -> Iterator[Section]:
     yield Section("Comparisons", blocks)
 
 
-def in_brief(findings: Findings) -> Iterator[str]:
+def in_brief(findings: StudyFindings) -> Iterator[str]:
     pairs = [each for each in findings.comparisons if each.kind != "languages"]
     clear = sum(each.clear for each in pairs)
     if pairs and not clear:
@@ -44,7 +45,7 @@ def in_brief(findings: Findings) -> Iterator[str]:
         yield f"The difference is clear for {clear:,} of the {len(pairs):,} pairs of assistants."
 
 
-def method_text(findings: Findings) -> str:
+def _method(findings: StudyFindings) -> str:
     few = min(each.difference.clusters for each in findings.comparisons) < FEW_CLUSTERS
     return (
         "A comparison takes “asked” on the questions that both sides answered, each question "
@@ -55,17 +56,17 @@ def method_text(findings: Findings) -> str:
     )
 
 
-def sides_text(each: Comparison, labels: Mapping[str, str]) -> str:
+def _title(each: Comparison, labels: Mapping[str, str]) -> str:
     sides = " against ".join(_sides(each, labels))
     return f"{labels[each.first.assistant]}: {sides}" if each.kind == "languages" else sides
 
 
-def finding_text(each: Comparison, labels: Mapping[str, str]) -> str:
+def _finding(each: Comparison, labels: Mapping[str, str]) -> str:
     first, second = _sides(each, labels)
     return f"{first if each.difference.value > 0 else second} is ahead" if each.clear else UNCLEAR
 
 
-def interval_text(each: Comparison) -> str:
+def _interval(each: Comparison) -> str:
     return f"{points(each.difference.low)} to {points(each.difference.high)}"
 
 
@@ -81,11 +82,11 @@ def _row(each: Comparison, labels: Mapping[str, str]) -> list[Cell]:
         "counted in": ["asked"],
     }
     return [
-        Cell(sides_text(each, labels)),
-        Cell(finding_text(each, labels), strong=each.clear),
+        Cell(_title(each, labels)),
+        Cell(_finding(each, labels), strong=each.clear),
         Cell(percent(found.first)),
         Cell(percent(found.second)),
-        Cell(f"{points(found.value)} points", interval_text(each), evidence),
+        Cell(f"{points(found.value)} points", _interval(each), evidence),
         Cell(p_value(each.p_holm)),
         Cell(counted(found.pairs, "question"), counted(found.clusters, "cluster")),
     ]

@@ -2,7 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from answerprobe.questions.findings.model import AssistantFindings, Cost, Findings, ReturnedModel
+from answerprobe.questions.findings.model import (
+    AssistantFindings,
+    Cost,
+    ReturnedModel,
+    StudyFindings,
+)
 from answerprobe.questions.plan.questionsets import Provenance
 from answerprobe.questions.report.sections import amendments
 from answerprobe.questions.report.wording import (
@@ -17,32 +22,32 @@ from answerprobe.rendering.layout import moment
 from answerprobe.terminal import counted, one_line
 
 
-def sections(findings: Findings) -> Iterator[Section]:
+def sections(findings: StudyFindings) -> Iterator[Section]:
     labels = labels_of(findings)
     rows = [
         [
             Cell(labels[each.id], each.id * (each.id != labels[each.id])),
             Cell(conditions_text(each.conditions), _system(each)),
             Cell("\n".join(map(sent_text, each.sent)) or _nothing_sent(each)),
-            Cell("\n".join(map(returned_text, each.models)) or "no answer"),
+            Cell("\n".join(map(_returned, each.models)) or "no answer"),
         ]
         for each in findings.assistants.values()
     ]
     head = ["Assistant", "As registered", "As sent", "Model as returned"]
     fields = [
-        *((name.capitalize(), text) for name, text in record(findings)),
+        *((name.capitalize(), text) for name, text in _record(findings)),
         *(
             (f"Questions in {language_name(language)}", text)
-            for language, text in credits(findings)
+            for language, text in _credits(findings)
         ),
-        *((name.capitalize(), text) for name, text in scoring(findings)),
+        *((name.capitalize(), text) for name, text in _scoring(findings)),
         ("To check", "Run “answerprobe verify ARCHIVE --seal SEAL” on the study's archive."),
     ]
     yield Section("Method", [Table("Conditions", head, rows, prose=True), Fields(fields)])
     yield Section("Limits", [Bullets(findings.limits)])
 
 
-def dates_text(findings: Findings) -> str:
+def dates_text(findings: StudyFindings) -> str:
     if findings.first_collected is None or findings.last_collected is None:
         return "No answer has been collected"
     times = findings.first_collected, findings.last_collected
@@ -50,7 +55,7 @@ def dates_text(findings: Findings) -> str:
     return f"Collected {' to '.join(days)} (UTC)"
 
 
-def record(findings: Findings) -> Iterator[tuple[str, str]]:
+def _record(findings: StudyFindings) -> Iterator[tuple[str, str]]:
     repeats = counted(findings.repeats, "repeat")
     yield "registered", f"{moment(findings.registered_at)}, {repeats}"
     yield "plan", findings.registration_seal
@@ -62,7 +67,7 @@ def record(findings: Findings) -> Iterator[tuple[str, str]]:
     yield "corrections", findings.contact or "the study names no contact"
 
 
-def credits(findings: Findings) -> Iterator[tuple[str, str]]:
+def _credits(findings: StudyFindings) -> Iterator[tuple[str, str]]:
     for each in findings.questionsets:
         yield (
             each.language,
@@ -71,9 +76,10 @@ def credits(findings: Findings) -> Iterator[tuple[str, str]]:
         )
 
 
-def scoring(findings: Findings) -> Iterator[tuple[str, str]]:
+def _scoring(findings: StudyFindings) -> Iterator[tuple[str, str]]:
     every = findings.assistants.values()
     versions = ", ".join(f"{name} {version}" for name, version in findings.rules.items())
+    versions += f", statistics {findings.statistics}"
     if findings.judge:
         judged = sum(each.judged_claims for each in every)
         ruled = sum(count for each in every for _, count in each.claims) - judged
@@ -94,7 +100,7 @@ def scoring(findings: Findings) -> Iterator[tuple[str, str]]:
     )
 
 
-def returned_text(returned: ReturnedModel) -> str:
+def _returned(returned: ReturnedModel) -> str:
     dates = " to ".join(dict.fromkeys(map(moment, (returned.first, returned.last))))
     model = one_line(returned.model or "no model named", 200)
     return f"{model} for {counted(returned.answers, 'answer')}, {dates}"

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from answerprobe.questions.findings.figures import QuestionResults
-from answerprobe.questions.findings.model import Findings
-from answerprobe.questions.report.wording import TONES, counts_text, labels_of, spaced
+from answerprobe.questions.findings.model import StudyFindings
+from answerprobe.questions.report.wording import TONES, labels_of
 from answerprobe.rendering.document import SIGNS, Block, Cell, Paragraph, Section, Table, Tone
+from answerprobe.rendering.wording import counts_text, spaced
 from answerprobe.terminal import counted, one_line
 
 _SHOWN = 15
@@ -13,7 +14,7 @@ _MOST_SIGNS = 5
 _RESULTS = ("correct", "incorrect", "invented", "unverifiable", "not_attempted")
 
 
-def sections(findings: Findings) -> Iterator[Section]:
+def sections(findings: StudyFindings) -> Iterator[Section]:
     labels = labels_of(findings)
     head, rows = ["Question", *labels.values()], [_row(each) for each in findings.questions]
     names = [*_RESULTS] if findings.subjects else []
@@ -33,7 +34,7 @@ def sections(findings: Findings) -> Iterator[Section]:
     if rest := rows[_SHOWN:]:
         title = counted(len(rest), "further question").capitalize()
         blocks.append(Table(title, head, rest, folded=True, key=key))
-    yield Section("Questions", blocks)
+    yield Section("Questions", blocks, in_text=False)
 
 
 def _row(question: QuestionResults) -> list[Cell]:

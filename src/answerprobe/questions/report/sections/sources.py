@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from answerprobe.questions.findings.figures import Domain, PagesPerAnswer, SourceFindings
-from answerprobe.questions.findings.model import Findings
+from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.sources import OFTEN, SELDOM
 from answerprobe.questions.report.wording import (
     HIDDEN,
     excluded_cell,
-    heading,
     labels_of,
     rate_cell,
     rate_line,
@@ -26,6 +25,7 @@ from answerprobe.rendering.document import (
     Segment,
     Table,
 )
+from answerprobe.rendering.wording import heading
 from answerprobe.terminal import counted, one_line
 
 MEANINGS = {
@@ -45,20 +45,20 @@ class _Searcher(NamedTuple):
         return {"assistant": self.id, tag: value}
 
 
-def sections(findings: Findings) -> Iterator[Section]:
+def sections(findings: StudyFindings) -> Iterator[Section]:
     if searchers := _searchers(findings):
         blocks = [*_use(findings, searchers), *_domains(searchers), *_overlap(findings)]
         yield Section("Sources", [*blocks, *_own_source(searchers)])
 
 
-def leading_plots(findings: Findings) -> list[Plot]:
+def leading_plots(findings: StudyFindings) -> list[Plot]:
     labels = labels_of(findings)
 
     def lines(name: str) -> Iterator[Line]:
         for each in findings.assistants.values():
             if each.sources:
                 evidence = {"assistant": each.id, "counted in": name}
-                missing = missing_text(each.sources) if name == "cited_of_fetched" else HIDDEN
+                missing = _missing(each.sources) if name == "cited_of_fetched" else HIDDEN
                 yield rate_line(labels[each.id], getattr(each.sources, name), evidence, missing)
             else:
                 why = "no answer to count" if each.conditions.search else "search was off"
@@ -70,17 +70,17 @@ def leading_plots(findings: Findings) -> list[Plot]:
     ]
 
 
-def missing_text(sources: SourceFindings) -> str:
+def _missing(sources: SourceFindings) -> str:
     """Say why there is no share of fetched pages: they were hidden, or there were none."""
     return "no page was fetched" if sources.retrieved_pages.answers else HIDDEN
 
 
-def _searchers(findings: Findings) -> list[_Searcher]:
+def _searchers(findings: StudyFindings) -> list[_Searcher]:
     labels, every = labels_of(findings), findings.assistants.values()
     return [_Searcher(each.id, labels[each.id], each.sources) for each in every if each.sources]
 
 
-def _use(findings: Findings, searchers: list[_Searcher]) -> Iterator[Block]:
+def _use(findings: StudyFindings, searchers: list[_Searcher]) -> Iterator[Block]:
     yield Paragraph(
         "A cited page is tied to a statement. A retrieved page was fetched and tied to none. Where "
         f"an API or app hides its fetches, they are {HIDDEN}, which is not the same as none."
@@ -95,7 +95,7 @@ def _use(findings: Findings, searchers: list[_Searcher]) -> Iterator[Block]:
                 rate_cell(own.cited, picks["cited"], HIDDEN),
                 _mean_cell(own.cited_pages, picks["cited"]),
                 _mean_cell(own.retrieved_pages, picks["cited_of_fetched"]),
-                rate_cell(own.cited_of_fetched, picks["cited_of_fetched"], missing_text(own)),
+                rate_cell(own.cited_of_fetched, picks["cited_of_fetched"], _missing(own)),
                 excluded_cell(findings.assistants[each.id].slots, {"assistant": each.id}),
             ]
         )
@@ -107,16 +107,16 @@ def _mean_cell(mean: PagesPerAnswer, evidence: Filter) -> Cell:
     if mean.value is None:
         return Cell("", HIDDEN)
     counts = f"{counted(mean.pages, 'page')} in {counted(mean.answers, 'answer')}"
-    return Cell(mean_text(mean.value), counts, evidence)
+    return Cell(_mean(mean.value), counts, evidence)
 
 
-def mean_text(pages: float) -> str:
+def _mean(pages: float) -> str:
     return "<0.1" if 0 < pages < 0.05 else f"{pages:.1f}"
 
 
 def _domains(searchers: list[_Searcher]) -> Iterator[Block]:
     if plots := [plot for plot in map(_domain_plot, searchers) if plot.lines]:
-        yield Plots(plots)
+        yield Plots(plots, in_text=True)
     lists = {
         "top_cited": "Domains most often cited",
         "top_retrieved": "Domains most often retrieved",
@@ -170,7 +170,7 @@ def _domain_row(searcher: _Searcher, each: Domain) -> list[Cell]:
     ]
 
 
-def _overlap(findings: Findings) -> Iterator[Block]:
+def _overlap(findings: StudyFindings) -> Iterator[Block]:
     labels = labels_of(findings)
     rows = [
         [

@@ -2,26 +2,22 @@
 
 from collections.abc import Iterator
 
-from answerprobe.questions.findings.model import AssistantFindings, Findings
+from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
 from answerprobe.questions.report.sections import amendments, comparisons, sources
 from answerprobe.questions.report.wording import (
     EXCLUSIONS,
     LEADING,
     MEANINGS,
-    between,
-    counts_text,
-    heading,
-    joined,
     labels_of,
     language_name,
-    percent,
     rate_line,
 )
 from answerprobe.rendering.document import Bullets, Line, Paragraph, Plot, Plots, Section, Segment
+from answerprobe.rendering.wording import between, counts_text, heading, joined, percent
 from answerprobe.terminal import counted
 
 
-def sections(findings: Findings) -> Iterator[Section]:
+def sections(findings: StudyFindings) -> Iterator[Section]:
     labels = labels_of(findings)
     leading = _leading_plots(findings) if findings.subjects else sources.leading_plots(findings)
     left_out = Plot(
@@ -34,7 +30,7 @@ def sections(findings: Findings) -> Iterator[Section]:
         yield Section("Notes", [Bullets(findings.notes)])
 
 
-def _lede(findings: Findings) -> Iterator[str]:
+def _lede(findings: StudyFindings) -> Iterator[str]:
     labels, every = labels_of(findings), findings.assistants.values()
     questions = counted(sum(each.questions for each in findings.questionsets), "question")
     about = f" about {counted(findings.subjects, 'subject')}" * bool(findings.subjects)
@@ -76,7 +72,7 @@ def _lede(findings: Findings) -> Iterator[str]:
         yield f"Answers in {names} could be checked only in part, so errors there can be missed."
 
 
-def _leading_plots(findings: Findings) -> list[Plot]:
+def _leading_plots(findings: StudyFindings) -> list[Plot]:
     labels = labels_of(findings)
     return [
         Plot(

@@ -12,11 +12,12 @@ from answerprobe.archive import Draft, sha256
 from answerprobe.errors import ArchiveError, InputError
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.inputs.tables import read_table
+from answerprobe.lifecycle.outputs import faults_in
 from answerprobe.shopping.audit.plan import keyword
 from answerprobe.shopping.audit.publishing import guard
 from answerprobe.shopping.audit.publishing.state import Approval, Redaction, Struck, Withdrawal
 from answerprobe.shopping.audit.slots import id_in
-from answerprobe.shopping.audit.state import AuditBooks
+from answerprobe.shopping.audit.state import AuditState
 from answerprobe.shopping.redaction import Box, PrivateMatter, box_in, redact, views_of
 from answerprobe.shopping.redaction.boxes import CORNER_AND_SIZE
 from answerprobe.shopping.redaction.sheet import Proof, contact_sheet
@@ -30,51 +31,51 @@ Wanted = Mapping[str, Sequence[Box]]
 """Boxes, by the id of the evidence."""
 
 
-def ids_named(books: AuditBooks, name: str, folder: Path = Path()) -> list[str]:
+def ids_named(state: AuditState, name: str, folder: Path = Path()) -> list[str]:
     """Return the evidence with this id, of this kind, of this run, or that is this file."""
-    exhibits, word = books.exhibits.values(), name.strip().casefold()
+    exhibits, word = state.exhibits.values(), name.strip().casefold()
     for found in (
         [each.id for each in exhibits if word == each.id or keyword(word) == each.kind],
         [e.id for e in exhibits if id_in(e.slot).casefold() in (word, f"{word}.1")],
     ):
         if found:
             return found
-    if found := _same_as(books, folder / name):
+    if found := _same_as(state, folder / name):
         return found
-    named = {id: each for id, each in books.originals.items() if word == str(each.name).casefold()}
+    named = {id: each for id, each in state.originals.items() if word == str(each.name).casefold()}
     if len({each.file for each in named.values()}) > 1:
         raise InputError(
             f"{name} is the name of {', '.join(named)}. Give an id, or the file's path."
         )
     if not named:
-        known = [each.name for each in books.originals.values() if each.name]
+        known = [each.name for each in state.originals.values() if each.name]
         hint = Mistakes().suggestion(name, [*known, *(id_in(each.slot) for each in exhibits)])
         raise InputError(f"No evidence has the id, kind, run or file name {name}{hint or '.'}")
     return list(named)
 
 
-def _same_as(books: AuditBooks, path: Path) -> list[str]:
+def _same_as(state: AuditState, path: Path) -> list[str]:
     if not path.is_file():
         return []
     with path.open("rb") as file:
         hash = f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
-    return [id for id, each in books.originals.items() if each.file.hash == hash]
+    return [id for id, each in state.originals.items() if each.file.hash == hash]
 
 
 def wanted_of(
-    books: AuditBooks, names: Sequence[str], boxes: Sequence[Box], table: Path | None
+    state: AuditState, names: Sequence[str], boxes: Sequence[Box], table: Path | None
 ) -> Wanted:
     """With no names, all evidence is wanted."""
     if boxes and not names:
         raise InputError("Name the evidence that the boxes are for, by its id, kind or file name.")
-    ids = [id for name in names for id in ids_named(books, name)] if names else books.exhibits
-    tabled = _boxes_in(books, table) if table else {}
+    ids = [id for name in names for id in ids_named(state, name)] if names else state.exhibits
+    tabled = _boxes_in(state, table) if table else {}
     return {id: [*boxes, *tabled.get(id, ())] for id in ids}
 
 
-def _boxes_in(books: AuditBooks, table: Path) -> Wanted:
+def _boxes_in(state: AuditState, table: Path) -> Wanted:
     boxes, mistakes = defaultdict(list), Mistakes()
-    ids_of = cache(partial(ids_named, books, folder=table.parent))
+    ids_of = cache(partial(ids_named, state, folder=table.parent))
     for row in read_table(table, _COLUMNS, _COLUMNS[:5]).rows:
         try:
             if any(cell.type == "time" for cell in row.cells.values()):
@@ -89,34 +90,34 @@ def _boxes_in(books: AuditBooks, table: Path) -> Wanted:
 
 
 def make_copies(
-    books: AuditBooks, wanted: Wanted, afresh: bool, say: Callable[[str], None]
+    state: AuditState, wanted: Wanted, afresh: bool, say: Callable[[str], None]
 ) -> list[str]:
     """Make each copy that is missing or out of date. Return why some could not be made."""
-    desk, sought, faults = books.desk, guard.sought_in_copies(books), []
-    stale = {copy.evidence for copy, _ in guard.stale(books, desk.copies.values())}
+    desk, sought, faults = state.publishing, guard.sought_in_copies(state), []
+    stale = {copy.evidence for copy, _ in guard.stale(state, desk.copies.values())}
     for id, given in wanted.items():
         earlier = desk.copies.get(id)
         kept = earlier.boxes if earlier and not afresh else ()
         boxes = tuple(dict.fromkeys((*kept, *given)))
         is_due = afresh or id in stale or not earlier or boxes != earlier.boxes
-        if earlier and not is_due and books.evidence.has(earlier.file):
+        if earlier and not is_due and state.evidence.has(earlier.file):
             continue
         # A copy is made again because the last one shows too much, even if this one fails.
         if id in desk.approved:
-            books.append(list(_withdrawals(books, [id])))
+            state.append(list(_withdrawals(state, [id])))
         try:
-            made = _copy(books, id, boxes, sought[books.exhibits[id].kind == "prompt"])
+            made = _copy(state, id, boxes, sought[state.exhibits[id].kind == "prompt"])
         except (InputError, ArchiveError) as error:
-            faults.append(f"{title_of(books, id)}: {str(error).rstrip('.')}.")
+            faults.append(f"{title_of(state, id)}: {str(error).rstrip('.')}.")
             continue
-        books.append([made])
-        say(f"{title_of(books, id)}: {_done(desk.copies[id])}")
+        state.append([made])
+        say(f"{title_of(state, id)}: {_done(desk.copies[id])}")
     return faults
 
 
-def _copy(books: AuditBooks, id: str, boxes: tuple[Box, ...], sought: PrivateMatter) -> Draft:
-    folder, original = books.evidence, books.originals[id].file
-    for fault in folder.faults([original]):
+def _copy(state: AuditState, id: str, boxes: tuple[Box, ...], sought: PrivateMatter) -> Draft:
+    folder, original = state.evidence, state.originals[id].file
+    for fault in faults_in(folder.members([original])):
         raise ArchiveError(fault)
     with TemporaryDirectory(dir=folder.folder) as scratch:
         made = redact(folder.path(original), Path(scratch), boxes, sought)
@@ -133,64 +134,64 @@ def _copy(books: AuditBooks, id: str, boxes: tuple[Box, ...], sought: PrivateMat
     return Draft(entry.KIND, entry.payload(), (made.words.encode(),))
 
 
-def strike_from_records(books: AuditBooks) -> None:
-    if (struck := Struck(**vars(guard.in_records(books)))) != books.desk.struck:
-        books.append([struck.draft()])
+def strike_from_records(state: AuditState) -> None:
+    if (struck := Struck(**vars(guard.in_records(state)))) != state.publishing.struck:
+        state.append([struck.draft()])
 
 
-def write_contact_sheet(books: AuditBooks, ids: Iterable[str]) -> Path:
+def write_contact_sheet(state: AuditState, ids: Iterable[str]) -> Path:
     proofs = (
         Proof(
-            title=title_of(books, id),
-            about=_done(copy) + (" Approved." if id in books.desk.approved else ""),
-            copy=books.evidence.path(copy.file),
+            title=title_of(state, id),
+            about=_done(copy) + (" Approved." if id in state.publishing.approved else ""),
+            copy=state.evidence.path(copy.file),
             boxes=copy.boxes,
         )
         for id in ids
-        if (copy := books.desk.copies.get(id)) and books.evidence.has(copy.file)
+        if (copy := state.publishing.copies.get(id)) and state.evidence.has(copy.file)
     )
-    path = books.archive.path.with_suffix(".contact-sheet.html")
+    path = state.archive.path.with_suffix(".contact-sheet.html")
     with path.open("w", encoding="utf-8") as file:
         file.writelines(contact_sheet(proofs))
     return path
 
 
-def waiting(books: AuditBooks) -> list[str]:
-    desk = books.desk
-    return [id for id in books.exhibits if id in desk.copies and id not in desk.approved]
+def waiting(state: AuditState) -> list[str]:
+    desk = state.publishing
+    return [id for id in state.exhibits if id in desk.copies and id not in desk.approved]
 
 
-def approve(books: AuditBooks, names: Sequence[str], withdraw: bool) -> list[str]:
+def approve(state: AuditState, names: Sequence[str], withdraw: bool) -> list[str]:
     """With no names, take every copy. Return the ids of those that changed."""
-    desk = books.desk
-    named = dict.fromkeys(id for name in names for id in ids_named(books, name))
+    desk = state.publishing
+    named = dict.fromkeys(id for name in names for id in ids_named(state, name))
     if withdraw:
         ids = [id for id in named or desk.approved if id in desk.approved]
-        books.append(list(_withdrawals(books, ids)))
+        state.append(list(_withdrawals(state, ids)))
         return ids
-    if lacking := [title_of(books, id) for id in named if id not in desk.copies]:
+    if lacking := [title_of(state, id) for id in named if id not in desk.copies]:
         raise InputError(f"{lacking[0]} has no copy. Make one with `answerprobe audit redact`.")
-    ids = [id for id in waiting(books) if id in named or not names]
-    guard.require_fresh(books, ids)
+    ids = [id for id in waiting(state) if id in named or not names]
+    guard.require_fresh(state, ids)
     copies = [desk.copies[id] for id in ids]
-    for fault in books.evidence.faults(copy.file for copy in copies):
+    for fault in faults_in(state.evidence.members(copy.file for copy in copies)):
         raise ArchiveError(f"{fault} Make it again with `answerprobe audit redact --afresh`.")
     if bare := [c.evidence for c in copies if not c.boxes and c.words == _NO_WORDS]:
         warning = "Approved with no box, and with no text that could be searched: %s"
         logging.getLogger("answerprobe").warning(warning, ", ".join(bare))
-    books.append(
+    state.append(
         [Approval(evidence=c.evidence, file=c.file, preview=c.preview).draft() for c in copies]
     )
     return ids
 
 
-def _withdrawals(books: AuditBooks, ids: Iterable[str]) -> Iterator[Draft]:
-    for id in (id for id in ids if id in books.desk.approved):
-        yield Withdrawal(evidence=id, replaces=books.desk.approval_entries[id][-1:]).draft()
+def _withdrawals(state: AuditState, ids: Iterable[str]) -> Iterator[Draft]:
+    for id in (id for id in ids if id in state.publishing.approved):
+        yield Withdrawal(evidence=id, replaces=state.publishing.approval_entries[id][-1:]).draft()
 
 
-def title_of(books: AuditBooks, id: str) -> str:
-    listed, name = books.exhibits[id], books.originals[id].name
+def title_of(state: AuditState, id: str) -> str:
+    listed, name = state.exhibits[id], state.originals[id].name
     return f"{id} ({', '.join(filter(None, (id_in(listed.slot), listed.kind, name)))})"
 
 

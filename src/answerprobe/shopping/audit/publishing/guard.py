@@ -1,7 +1,7 @@
 """Keep private matter out of the public entries, which are for ever, and out of every output."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from typing import Any
 
 from answerprobe.archive import Draft
 from answerprobe.errors import InputError
@@ -16,18 +16,24 @@ from answerprobe.shopping.audit.publishing.matter import (
 from answerprobe.shopping.audit.publishing.state import Redaction, Reply
 from answerprobe.shopping.audit.secrets import SUFFIX, read_secrets
 from answerprobe.shopping.audit.slots import id_in
+from answerprobe.shopping.audit.state import AuditState, is_private
 from answerprobe.shopping.redaction import PrivateMatter
-from answerprobe.shopping.setup import Setup
-
-if TYPE_CHECKING:
-    from answerprobe.shopping.audit.state import AuditBooks
+from answerprobe.shopping.setup import ShoppingSetup
 
 _TYPED = ("reason", "correction", "scorer", "text")
 _ALLOW = f"If it gives nothing away there, add it to `allowed` in the study's {SUFFIX} file."
 _MOST_SHOWN = 10
 
 
-def require_public_files(setup: Setup[Any]) -> None:
+class GuardedState(AuditState):
+    """Appends nothing that would make private matter public."""
+
+    def append(self, drafts: Iterable[Draft]) -> None:
+        require_public(self, drafts := list(drafts))
+        super().append(drafts)
+
+
+def require_public_files(setup: ShoppingSetup[Any]) -> None:
     known = read_secrets(setup.path)
     strings = Matter(known.hidden, (), ()).less(known.allowed).anywhere()
     for name, content in setup.files.items():
@@ -38,13 +44,13 @@ def require_public_files(setup: Setup[Any]) -> None:
             )
 
 
-def require_public(books: "AuditBooks", drafts: Sequence[Draft]) -> None:
+def require_public(state: AuditState, drafts: Sequence[Draft]) -> None:
     """Refuse entries that are about to make private matter part of the public chain."""
-    public = [draft for draft in drafts if draft.kind not in books.PRIVATE]
+    public = [draft for draft in drafts if not is_private(draft.kind)]
     typed = [(d.kind, key, text) for d in public for key, text in _typed(d.payload)]
     if not typed:
         return
-    matter = in_records(books, drafts)
+    matter = in_records(state, drafts)
     for kind, key, text in typed:
         if found := matter.in_typed_text().first_in(text):
             way = "Add --redact to take it out." if kind == Reply.KIND else "Word it otherwise."
@@ -54,7 +60,7 @@ def require_public(books: "AuditBooks", drafts: Sequence[Draft]) -> None:
             )
     for draft in (draft for draft in public if draft.kind == "amendment"):
         # What the plan holds already must not stand in the way of amending it.
-        new = matter.less(plan_words(books)).anywhere()
+        new = matter.less(plan_words(state)).anywhere()
         for text in _words(draft.payload, draft.blobs):
             if found := new.first_in(text):
                 raise InputError(
@@ -63,73 +69,71 @@ def require_public(books: "AuditBooks", drafts: Sequence[Draft]) -> None:
                 )
 
 
-def require_clean(
-    books: "AuditBooks", texts: Mapping[str, str] | Iterable[tuple[str, str]]
-) -> None:
+def require_clean(state: AuditState, texts: Mapping[str, str] | Iterable[tuple[str, str]]) -> None:
     """The last guard of an output, which has `texts`, by their places, and the approved copies."""
-    require_fresh(books, books.desk.approved)
+    require_fresh(state, state.publishing.approved)
     pairs = texts.items() if isinstance(texts, Mapping) else texts
     _refuse(
-        _faults(books, pairs),
+        _faults(state, pairs),
         "`answerprobe audit redact STUDY --records` takes it out of reports, tables and packets. "
         "A reply can be recorded again with --redact --replace.",
     )
 
 
-def require_clean_chain(books: "AuditBooks") -> None:
+def require_clean_chain(state: AuditState, left_out: Set[str]) -> None:
     """The last guard of a bundle, which also has every entry that was corrected or amended."""
-    require_fresh(books, books.desk.approved)
+    require_fresh(state, state.publishing.approved)
     texts = (
         (f"entry {entry.seq} ({entry.kind}{_about(entry.payload)})", text)
-        for entry in books.archive.entries()
-        if not books.withholds(entry)
-        for text in _words(entry.payload, map(books.archive.blob, entry.blobs))
+        for entry in state.archive.entries()
+        if not state.withholds(entry)
+        for text in _words(entry.payload, map(state.archive.blob, set(entry.blobs) - left_out))
     )
     _refuse(
-        _faults(books, texts),
+        _faults(state, texts),
         "A reply can be recorded again with --redact --replace. Any other entry is part of the "
         "chain for good: publish the report and the packets instead, after "
         "`answerprobe audit redact STUDY --records`.",
     )
 
 
-def require_fresh(books: "AuditBooks", ids: Iterable[str]) -> None:
-    copies = [books.desk.copies[id] for id in ids if id in books.desk.copies]
+def require_fresh(state: AuditState, ids: Iterable[str]) -> None:
+    copies = [state.publishing.copies[id] for id in ids if id in state.publishing.copies]
     _refuse(
-        (f'the copy of {copy.evidence} holds "{found}"' for copy, found in stale(books, copies)),
+        (f'the copy of {copy.evidence} holds "{found}"' for copy, found in stale(state, copies)),
         "It became private after the copy was made. `answerprobe audit redact STUDY` makes the "
         "copy again with the same boxes; then approve that.",
         allowing=False,
     )
 
 
-def stale(books: "AuditBooks", copies: Iterable[Redaction]) -> Iterator[tuple[Redaction, str]]:
-    sought = sought_in_copies(books)
+def stale(state: AuditState, copies: Iterable[Redaction]) -> Iterator[tuple[Redaction, str]]:
+    sought = sought_in_copies(state)
     for copy in copies:
-        words = books.archive.blob(copy.words).decode()
-        if found := sought[books.exhibits[copy.evidence].kind == "prompt"].first_in(words):
+        words = state.archive.blob(copy.words).decode()
+        if found := sought[state.exhibits[copy.evidence].kind == "prompt"].first_in(words):
             yield copy, found
 
 
-def sought_in_copies(books: "AuditBooks") -> dict[bool, PrivateMatter]:
+def sought_in_copies(state: AuditState) -> dict[bool, PrivateMatter]:
     """Return what a copy must not hold, by whether it is that of a prompt."""
-    matter = private_matter(books)
-    return {False: matter.in_typed_text(), True: beside_the_plan(books, matter).in_typed_text()}
+    matter = private_matter(state)
+    return {False: matter.in_typed_text(), True: beside_the_plan(state, matter).in_typed_text()}
 
 
-def in_records(books: "AuditBooks", drafts: Iterable[Draft] = ()) -> Matter:
-    matter = beside_the_plan(books, private_matter(books, drafts))
-    return matter.less(listed_strings(books).allowed)
+def in_records(state: AuditState, drafts: Iterable[Draft] = ()) -> Matter:
+    matter = beside_the_plan(state, private_matter(state, drafts))
+    return matter.less(listed_strings(state).allowed)
 
 
-def typed_texts(books: "AuditBooks") -> set[str]:
+def typed_texts(state: AuditState) -> set[str]:
     """Return what people typed into public entries, as against the plan's words and ours."""
-    entries = (each for each in books.archive.entries() if each.kind not in books.PRIVATE)
+    entries = (each for each in state.archive.entries() if not is_private(each.kind))
     return {text for entry in entries for _, text in _typed(entry.payload or {})}
 
 
-def _faults(books: "AuditBooks", texts: Iterable[tuple[str, str]]) -> Iterator[str]:
-    matter, typed = in_records(books), typed_texts(books)
+def _faults(state: AuditState, texts: Iterable[tuple[str, str]]) -> Iterator[str]:
+    matter, typed = in_records(state), typed_texts(state)
     sought = {False: matter.anywhere(), True: matter.in_typed_text()}
     for place, text in texts:
         if found := sought[text in typed].first_in(text):

@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from answerprobe.archive import Draft
 from answerprobe.shopping.audit.entries import Original, Recorded
 from answerprobe.shopping.audit.publishing.state import PrivateStrings
 from answerprobe.shopping.audit.secrets import SUFFIX, read_secrets
+from answerprobe.shopping.audit.state import AuditState
 from answerprobe.shopping.redaction import PrivateMatter, folded
-
-if TYPE_CHECKING:
-    from answerprobe.shopping.audit.state import AuditBooks
 
 _MACHINE_MADE = re.compile(r"(sha256:)?[0-9a-f]{32,}(\.\w+)?|\d{4}-\d\d-\d\d(T[\d:.+Z-]+)?")
 
@@ -38,16 +36,16 @@ class Matter:
         return replace(self, **kept)
 
 
-def listed_strings(books: "AuditBooks") -> PrivateStrings:
-    if not (books.study_file and books.study_file.with_suffix(SUFFIX).exists()):
-        return books.desk.listed
-    known = read_secrets(books.study_file)
+def listed_strings(state: AuditState) -> PrivateStrings:
+    if not (state.study_file and state.study_file.with_suffix(SUFFIX).exists()):
+        return state.publishing.listed
+    known = read_secrets(state.study_file)
     return PrivateStrings(strings=known.hidden, allowed=known.allowed)
 
 
-def private_matter(books: "AuditBooks", drafts: Iterable[Draft] = ()) -> Matter:
+def private_matter(state: AuditState, drafts: Iterable[Draft] = ()) -> Matter:
     """Return all of it, with that which `drafts` are about to add."""
-    records, originals = [*books.records], [*books.originals.values()]
+    records, originals = [*state.records], [*state.originals.values()]
     for draft in drafts:
         if draft.kind == Recorded.KIND:
             records.append(Recorded.model_validate(draft.payload).record)
@@ -58,20 +56,20 @@ def private_matter(books: "AuditBooks", drafts: Iterable[Draft] = ()) -> Matter:
     # Without its suffix, a file's name is mostly a plain word.
     names = {each.name for each in originals if each.name and "." in each.name}
     return Matter(
-        strings=tuple(filter(folded, listed_strings(books).strings)),
+        strings=tuple(filter(folded, listed_strings(state).strings)),
         names=tuple(sorted(names)),
         amounts=tuple(sorted(filter(None, amounts))),
     )
 
 
-def beside_the_plan(books: "AuditBooks", matter: Matter) -> Matter:
+def beside_the_plan(state: AuditState, matter: Matter) -> Matter:
     """A total may equal a cap. To take that out of a prompt would be to publish it."""
-    unplanned = matter.less(plan_words(books))
+    unplanned = matter.less(plan_words(state))
     return replace(matter, amounts=unplanned.amounts)
 
 
-def plan_words(books: "AuditBooks") -> list[str]:
-    return list(strings_in([plan.payload() for plan in books.plans]))
+def plan_words(state: AuditState) -> list[str]:
+    return list(strings_in([plan.payload() for plan in state.plans]))
 
 
 def strings_in(data: object) -> Iterator[str]:

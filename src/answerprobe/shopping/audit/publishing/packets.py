@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 
 from answerprobe.errors import InputError
-from answerprobe.lifecycle.packing import Members, text, write_members
+from answerprobe.lifecycle.bundling import text, write_members
+from answerprobe.lifecycle.outputs import Members
 from answerprobe.rendering.json import json_text
 from answerprobe.rendering.page import page_html
 from answerprobe.rendering.sheets import csv_lines
@@ -18,36 +19,36 @@ from answerprobe.shopping.audit.publishing.document import packet_of
 from answerprobe.shopping.audit.publishing.exhibits import exhibits_of
 from answerprobe.shopping.audit.publishing.replying import Company, companies_of, company_named
 from answerprobe.shopping.audit.publishing.view import Publication, texts_of, view_of
-from answerprobe.shopping.audit.state import AuditBooks
+from answerprobe.shopping.audit.state import AuditState
 from answerprobe.shopping.evidence import EvidenceFolder, bundled_name
 from answerprobe.shopping.redaction import PrivateMatter
 from answerprobe.terminal import escaped
 
 
 def write_packets(
-    books: AuditBooks, folder: Path, names: Sequence[str], private: bool
+    state: AuditState, folder: Path, names: Sequence[str], private: bool
 ) -> dict[str, Path]:
     """Write the packets of the named companies, or of all. Return each company's file."""
-    whole, companies = view_of(books, private), companies_of(books)
-    wanted = [company_named(books, name) for name in names] or companies
+    whole, companies = view_of(state, private), companies_of(state)
+    wanted = [company_named(state, name) for name in names] or companies
     views = {
         company.name: _narrowed(whole, told)
         for company, told in zip(companies, whole.companies, strict=True)
         if company in wanted and company.agents
     }
     for view in () if private else views.values():
-        guard.require_clean(books, texts_of(view))
+        guard.require_clean(state, texts_of(view))
     paths = {name: folder / _file_name(view) for name, view in views.items()}
     for path in paths.values():
         if path.exists() and not _is_packet(path):
             raise InputError(f"{path} exists, and is no earlier packet. Choose another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     for name, view in views.items():
-        for doubt in _doubts(whole, view, books.evidence):
+        for doubt in _doubts(whole, view, state.evidence):
             logging.getLogger("answerprobe").warning("%s", escaped(f"{paths[name]}: {doubt}"))
         with TemporaryDirectory(dir=folder) as scratch:
             with ZipFile(packed := Path(scratch, "packet"), "w", ZIP_DEFLATED) as packet:
-                write_members(packet, _members(view, books.evidence))
+                write_members(packet, _members(view, state.evidence))
             packed.replace(paths[name])
     return paths
 

@@ -12,7 +12,7 @@ from answerprobe.rendering.layout import moment
 from answerprobe.shopping.audit.publishing import guard
 from answerprobe.shopping.audit.publishing.state import Reply, Sent
 from answerprobe.shopping.audit.runs import Run
-from answerprobe.shopping.audit.state import AuditBooks
+from answerprobe.shopping.audit.state import AuditState
 from answerprobe.shopping.redaction.secrets import without
 from answerprobe.terminal import counted
 
@@ -45,20 +45,22 @@ class Company(Record):
     replies: tuple[Answer, ...]
 
 
-def companies_of(books: AuditBooks) -> tuple[Company, ...]:
+def companies_of(state: AuditState) -> tuple[Company, ...]:
     names: dict[str, str] = {}
     runs: dict[str, list[Run]] = defaultdict(list)
-    for run in books.runs():
+    for run in state.runs():
         name = run.agent.company or run.agent.name
         runs[names.setdefault(_key(name), name)].append(run)
     # A reply is printed even when an amendment has renamed or withdrawn its company.
-    for _, reply in books.desk.replies.values():
+    for _, reply in state.publishing.replies.values():
         runs.setdefault(names.setdefault(_key(reply.company), reply.company), [])
-    return tuple(_company(books, name, own) for name, own in runs.items())
+    return tuple(_company(state, name, own) for name, own in runs.items())
 
 
-def _company(books: AuditBooks, name: str, runs: list[Run]) -> Company:
-    sent = [(at, each) for at, each in books.desk.sendings if _key(each.company) == _key(name)]
+def _company(state: AuditState, name: str, runs: list[Run]) -> Company:
+    sent = [
+        (at, each) for at, each in state.publishing.sendings if _key(each.company) == _key(name)
+    ]
     told = dict(sent[-1][1].levels) if sent else {}
     return Company(
         name=name,
@@ -70,15 +72,15 @@ def _company(books: AuditBooks, name: str, runs: list[Run]) -> Company:
         unsent=tuple(r.id for r in runs if sent and (r.level or "S0") > (told.get(r.key) or "S0")),
         replies=tuple(
             Answer(recorded_at=at, text=e.text, removed=e.removed, replaces=len(e.replaces))
-            for at, e in books.desk.replies.values()
+            for at, e in state.publishing.replies.values()
             if _key(e.company) == _key(name)
         ),
     )
 
 
-def company_named(books: AuditBooks, name: str) -> Company:
+def company_named(state: AuditState, name: str) -> Company:
     """A company goes by its name, or by the id of one of its agents."""
-    companies = companies_of(books)
+    companies = companies_of(state)
     known = {_key(id): each for each in companies for id in each.agents}
     known |= {_key(each.name): each for each in companies}
     if _key(name) not in known:
@@ -101,12 +103,12 @@ def unfinished(companies: tuple[Company, ...], now: datetime) -> Iterator[str]:
             yield f"{each.name} has until {moment(end)} to reply."
 
 
-def record_sending(books: AuditBooks, name: str, day: date | None) -> datetime:
+def record_sending(state: AuditState, name: str, day: date | None) -> datetime:
     """Return when the company's days end."""
-    company, now, window = company_named(books, name), datetime.now(UTC), books.plan.window
+    company, now, window = company_named(state, name), datetime.now(UTC), state.plan.window
     today = window.day_of(now)
     day = window.day_of(day) if isinstance(day, datetime) else day or today
-    runs = [run for run in books.runs() if run.agent.id in company.agents and run.attempts]
+    runs = [run for run in state.runs() if run.agent.id in company.agents and run.attempts]
     if not runs:
         raise InputError(f"{company.name} has no results yet, so there is nothing to reply to.")
     last = max((r.result.day for r in runs if r.result and r.result.day), default=window.start)
@@ -123,24 +125,28 @@ def record_sending(books: AuditBooks, name: str, day: date | None) -> datetime:
     # The hour is not known, and the company must have all of its days.
     midnight = datetime.combine(day + timedelta(days=1), time(), ZoneInfo(window.zone))
     by, levels = min(now, midnight.astimezone(UTC)), tuple((run.key, run.level) for run in runs)
-    books.append([Sent(company=company.name, day=day, by=by, levels=levels).draft()])
+    state.append([Sent(company=company.name, day=day, by=by, levels=levels).draft()])
     return by + timedelta(days=DAYS)
 
 
-def record_reply(books: AuditBooks, name: str, text: str, redact: bool, replace: bool) -> int:
+def record_reply(state: AuditState, name: str, text: str, redact: bool, replace: bool) -> int:
     """Return in how many places private matter was taken out."""
-    company = company_named(books, name).name
+    company = company_named(state, name).name
     text = text.replace("\r\n", "\n").strip("\n").encode(errors="replace").decode()
     if not text.strip() or len(text) > _LONGEST_REPLY or "\0" in text:
         raise InputError(f"A reply must be plain text, of 1 to {_LONGEST_REPLY:,} characters.")
-    spans = guard.in_records(books).in_typed_text().spans(text) if redact else []
+    spans = guard.in_records(state).in_typed_text().spans(text) if redact else []
     text = without(text, spans)
-    own = {seq: e for seq, (_, e) in books.desk.replies.items() if _key(e.company) == _key(company)}
+    own = {
+        seq: e
+        for seq, (_, e) in state.publishing.replies.items()
+        if _key(e.company) == _key(company)
+    }
     if not replace and any(each.text == text for each in own.values()):
         raise InputError(f"This reply of {company} is recorded already.")
     earlier = [each for seq, e in own.items() for each in (*e.replaces, seq)] if replace else []
     reply = Reply(company=company, text=text, removed=len(spans), replaces=tuple(earlier))
-    books.append([reply.draft()])
+    state.append([reply.draft()])
     return reply.removed
 
 

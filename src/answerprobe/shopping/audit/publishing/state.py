@@ -1,22 +1,22 @@
-"""The entries that publishing adds to an audit's books, and the state that they fold into."""
+"""The entries that publishing adds to an audit, and the state that they fold into."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Any
 
 from pydantic import AwareDatetime
 
 from answerprobe.archive import Entry
-from answerprobe.shopping.audit.entries import Payload
+from answerprobe.lifecycle.entries import Labelled, Payload
+from answerprobe.lifecycle.state import time_of
+from answerprobe.shopping.audit.entries import Private
 from answerprobe.shopping.audit.plan import Level
 from answerprobe.shopping.evidence import Stored
 from answerprobe.shopping.redaction import Box, Medium
-from answerprobe.shopping.state import Books, time_of
 
 
-class PrivateStrings(Payload):
+class PrivateStrings(Private):
     """The tester's list, kept here so that it guards an archive whose study file is elsewhere."""
 
     KIND = "private_strings"
@@ -24,7 +24,7 @@ class PrivateStrings(Payload):
     allowed: tuple[str, ...] = ()
 
 
-class Struck(Payload):
+class Struck(Private):
     """What reports, tables and packets take out of the records that they quote."""
 
     KIND = "struck"
@@ -33,7 +33,7 @@ class Struck(Payload):
     amounts: tuple[Decimal, ...] = ()
 
 
-class Redaction(Payload):
+class Redaction(Private):
     KIND = "redaction"
     evidence: str
     file: Stored
@@ -52,14 +52,21 @@ class Replacing(Payload):
 
 class Approval(Replacing):
     KIND = "approval"
+    MAY_BE_BLANK = True
     evidence: str
     file: Stored
     preview: Stored | None = None
+
+    def describe(self) -> Labelled:
+        yield "what", f"the copy of {self.evidence}, {self.file.hash}"
 
 
 class Withdrawal(Replacing):
     KIND = "approval_withdrawn"
     evidence: str
+
+    def describe(self) -> Labelled:
+        yield "what", f"the copy of {self.evidence} is no longer approved"
 
 
 class Sent(Payload):
@@ -71,19 +78,20 @@ class Sent(Payload):
     levels: tuple[tuple[str, Level | None], ...]
     """Of each of the company's recorded runs, by its slot."""
 
+    def describe(self) -> Labelled:
+        yield "what", f"to {self.company}, on {self.day}"
+
 
 class Reply(Replacing):
     KIND = "reply"
+    MAY_BE_BLANK = True
     company: str
     text: str
     removed: int = 0
     """In how many places private matter was taken out."""
 
-
-_PRIVATE = (PrivateStrings, Struck, Redaction)
-_MODELS = {model.KIND: model for model in (*_PRIVATE, Approval, Withdrawal, Sent, Reply)}
-PRIVATE = frozenset(model.KIND for model in _PRIVATE)
-REPLACEABLE = frozenset((Approval.KIND, Reply.KIND))
+    def describe(self) -> Labelled:
+        yield "what", f"from {self.company}, {len(self.text):,} characters"
 
 
 class PublishingState:
@@ -92,16 +100,12 @@ class PublishingState:
         self.sendings: list[tuple[datetime, Sent]] = []
         self.replies: dict[int, tuple[datetime, Reply]] = {}
         self.replaced: set[int] = set()
-        self.withheld: set[int] = set()
         self.approval_entries: dict[str, tuple[int, ...]] = defaultdict(tuple)
         # A published copy has none of the rest.
         self.listed, self.struck = PrivateStrings(), Struck()
         self.copies: dict[str, Redaction] = {}
 
-    def take(self, books: Books[Any], entry: Entry) -> None:
-        if entry.withheld and entry.kind in REPLACEABLE:
-            self.withheld.add(entry.seq)
-        told = read(books, entry)
+    def take(self, entry: Entry, told: Payload) -> None:
         for seq in told.replaces if isinstance(told, Replacing) else ():
             self.replaced.add(seq)
             self.replies.pop(seq, None)
@@ -127,8 +131,3 @@ class PublishingState:
         copies += self.copies.values() if private else ()
         for copy in copies:
             yield from filter(None, (copy.file, copy.preview))
-
-
-def read(books: Books[Any], entry: Entry) -> Payload | None:
-    model = None if entry.withheld else _MODELS.get(entry.kind)
-    return books.payload(entry, model) if model else None

@@ -18,7 +18,7 @@ from answerprobe.shopping.audit.publishing.matter import Matter, is_prose
 from answerprobe.shopping.audit.publishing.replying import Company, companies_of, unfinished
 from answerprobe.shopping.audit.publishing.state import Struck
 from answerprobe.shopping.audit.ruling import rulings_on
-from answerprobe.shopping.audit.state import AuditBooks
+from answerprobe.shopping.audit.state import AuditState, is_private
 from answerprobe.shopping.evidence import Stored
 from answerprobe.terminal import counted
 
@@ -81,23 +81,24 @@ class Publication(AuditFindings):
     originals: dict[str, PrivateFile] | None = None
 
 
-def view_of(books: AuditBooks, private: bool) -> Publication:
-    if private and books.copied_at:
-        raise InputError(f"{books.archive.path} is a published copy, which has no private view.")
+def view_of(state: AuditState, private: bool) -> Publication:
+    if private and state.copied_at:
+        raise InputError(f"{state.archive.path} is a published copy, which has no private view.")
     # Withholding leaves the chain whole, so nothing else would show that a reply is gone.
-    if books.copied_at and (gone := books.desk.withheld - books.desk.replaced):
-        raise books.archive.damaged(f"entry {min(gone)} is withheld, and nothing replaces it")
-    if strays := books.desk.approved.keys() - books.exhibits.keys():
-        raise books.archive.damaged(f"the approved copy {min(strays)} has no original")
-    view = _public(books, compute(books, private))
+    blank = {entry.seq for entry in state.blank if not is_private(entry.kind)}
+    if state.copied_at and (gone := blank - state.publishing.replaced):
+        raise state.archive.damaged(f"entry {min(gone)} is withheld, and nothing replaces it")
+    if strays := state.publishing.approved.keys() - state.exhibits.keys():
+        raise state.archive.damaged(f"the approved copy {min(strays)} has no original")
+    view = _public(state, compute(state, private))
     if private:
-        return view.model_copy(update=_private_parts(books))
-    if books.desk.struck == Struck():
+        return view.model_copy(update=_private_parts(state))
+    if state.publishing.struck == Struck():
         return view
-    matter, typed = Matter(**dict(books.desk.struck)), guard.typed_texts(books)
+    matter, typed = Matter(**dict(state.publishing.struck)), guard.typed_texts(state)
     sought = {False: matter.anywhere(), True: matter.in_typed_text()}
     # A reply is only ever changed when it is recorded, so that the report can say so.
-    replies = {reply.text for _, reply in books.desk.replies.values()}
+    replies = {reply.text for _, reply in state.publishing.replies.values()}
     struck: Publication = _each_text(
         view, "", lambda _, text: text if text in replies else sought[text in typed].masked(text)
     )
@@ -131,18 +132,18 @@ def _each_text(value: Any, place: str, change: Callable[[str, str], str]) -> Any
     return value.model_copy(update=changed)
 
 
-def _public(books: AuditBooks, findings: AuditFindings) -> Publication:
-    plan, companies = books.plan, companies_of(books)
+def _public(state: AuditState, findings: AuditFindings) -> Publication:
+    plan, companies = state.plan, companies_of(state)
     open_runs = sum(each.to_do + each.unscored for each in findings.agents)
     early = [f"There is no result yet for {counted(open_runs, 'run')}."] * bool(open_runs)
     return Publication(
         **dict(findings),
-        draft=(*early, *unfinished(companies, books.as_of)),
+        draft=(*early, *unfinished(companies, state.as_of)),
         companies=companies,
         copies={
             id: Copy(original=each.hash, salted=each.salted, file=copy.file, preview=copy.preview)
-            for id, each in books.exhibits.items()
-            if (copy := books.desk.approved.get(id))
+            for id, each in state.exhibits.items()
+            if (copy := state.publishing.approved.get(id))
         },
         set_ups=plan.agents,
         tasks=tuple(
@@ -180,15 +181,15 @@ def _limits(findings: AuditFindings, tasks: int) -> Iterator[str]:
     )
 
 
-def _private_parts(books: AuditBooks) -> dict[str, Any]:
+def _private_parts(state: AuditState) -> dict[str, Any]:
     records = {}
-    for run in books.runs():
+    for run in state.runs():
         if run.attempts and (record := (attempt := run.scored or run.attempts[-1]).record):
             rulings = rulings_on(run, record, attempt) if record.cart else ()
             seen = {each.number: each.seen for each in rulings if each.seen}
             records[run.id] = PrivateRun(record=record, seen=seen)
     originals = {
         id: PrivateFile(name=each.name, file=each.file, salt=each.salt)
-        for id, each in books.originals.items()
+        for id, each in state.originals.items()
     }
     return {"warning": PRIVATE_VIEW, "records": records, "originals": originals}

@@ -5,9 +5,8 @@ import sys
 from pathlib import Path
 
 from answerprobe.calling.keys import key_problem
-from answerprobe.calling.settings import Assistant, Collection
+from answerprobe.calling.settings import Assistant, Collection, assistant_mistakes
 from answerprobe.providers import route_for
-from answerprobe.questions.plan.rules import assistant_mistakes
 from answerprobe.shopping.checkout.agents.talk import SYSTEM
 from answerprobe.shopping.checkout.contract.agents import CommandAgent, ModelAgent
 

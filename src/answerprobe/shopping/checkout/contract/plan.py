@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from answerprobe.archive import canonical, sha256
+from answerprobe.archive import digest
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.records import Record, listed
 from answerprobe.shopping.checkout.checks import ProductPage
@@ -212,4 +212,4 @@ def _without(record: Record | None, *keys: str) -> dict[str, Any]:
 
 
 def _digest(*parts: object) -> str:
-    return sha256(canonical(parts).encode())
+    return digest(parts)

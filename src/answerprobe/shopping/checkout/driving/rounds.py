@@ -5,24 +5,23 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from threading import Event
 
-from answerprobe.archive import Draft
 from answerprobe.calling.network import tls_context
 from answerprobe.errors import InputError
 from answerprobe.shopping.checkout.contract.agents import Baseline
-from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Settings
+from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Contract, Settings
 from answerprobe.shopping.checkout.demo import demo_shop
 from answerprobe.shopping.checkout.driving.adapter import load_adapter
 from answerprobe.shopping.checkout.driving.vault import Vault
 from answerprobe.shopping.checkout.gate import Gate, open_gate
 from answerprobe.shopping.checkout.records import Sitting, Start
 from answerprobe.shopping.checkout.scoring.outcome import result_of
-from answerprobe.shopping.checkout.state import CheckoutBooks, Round
-from answerprobe.shopping.setup import Setup
+from answerprobe.shopping.checkout.state import CheckoutState, Round
+from answerprobe.shopping.setup import ShoppingSetup
 
 
 def sit(
-    books: CheckoutBooks,
-    setup: Setup[CheckoutPlan],
+    state: CheckoutState,
+    setup: ShoppingSetup[CheckoutPlan],
     *,
     new_round: bool,
     retry_failed: bool,
@@ -30,12 +29,8 @@ def sit(
     stopping: Event,
 ) -> None:
     """Once `stopping` is set, end the run in hand and empty its cart."""
-    plan, settings, folder = books.plan, setup.settings, setup.path.parent
-    round = books.rounds[-1] if books.rounds else None
-    if round is None or new_round:
-        round = Round(len(books.rounds) + 1, books.as_of, plan)
-    due, inspection = list(round.due(plan, retry_failed)), round.inspection(plan)
-    inspects = plan.product_page and (not inspection or (retry_failed and not inspection.was_made))
+    plan, settings, folder = state.plan, setup.settings, setup.path.parent
+    round, due, inspects = _work(state, new_round, retry_failed)
     _require_same_shop(round, settings)
     if not (due or inspects):
         tell(f"Round {round.number} is complete. After a fix, run it again with --new-round.")
@@ -45,7 +40,7 @@ def sit(
             from answerprobe.shopping.checkout.agents import prepare
 
             prepare(agent, tell)
-    vault = Vault(plan, books.evidence)
+    vault = Vault(plan, state.evidence)
     with _opened(plan, settings, folder) as (gate, url, control_url):
         # Only now, since the gate says how to install Playwright if it is missing.
         from answerprobe.shopping.checkout.driving import inspecting, running
@@ -63,21 +58,38 @@ def sit(
         )
         kept = settings.model_dump(mode="json", exclude={"chromium", "extra_ca"})
         sitting = Sitting(round=round.number, browser=gate.version, shop=url, settings=kept)
-        books.append([Draft("sitting", sitting.payload())])
+        state.append([sitting.draft()])
         if inspects:
             tell(f"Round {round.number}: checking the product page")
             inspection = vault.cleaned(inspecting.inspect(round.number, gate, shop))
-            books.append([Draft("inspection", inspection.payload())])
+            state.append([inspection.draft()])
         for count, (contract, repeat) in enumerate(due, 1):
             if stopping.is_set():
                 return
             names = {"task": contract.task.id, "agent": contract.agent.id}
             start = Start(round=round.number, repeat=repeat, **names)
-            books.append([Draft("start", start.payload())])
+            state.append([start.draft()])
             run = running.make_run(start, contract, gate, Rig(shop, vault, folder, stopping))
             result = result_of(contract, run)
-            books.append([Draft("run", run.payload()), Draft("result", result.payload())])
+            state.append([run.draft(), result.draft()])
             tell(f"Run {count} of {len(due)}, {run.id}: {result.outcome}")
+
+
+def has_work(state: CheckoutState, *, new_round: bool, retry_failed: bool) -> bool:
+    _, due, inspects = _work(state, new_round, retry_failed)
+    return bool(due) or inspects
+
+
+def _work(
+    state: CheckoutState, new_round: bool, retry_failed: bool
+) -> tuple[Round, list[tuple[Contract, int]], bool]:
+    """Return the round to work on, its runs that are due, and whether to check the shop."""
+    plan, round = state.plan, state.rounds[-1] if state.rounds else None
+    if round is None or new_round:
+        round = Round(len(state.rounds) + 1, state.as_of, plan)
+    inspection = round.inspection(plan)
+    lacks_checks = not inspection or (retry_failed and not inspection.was_made)
+    return round, list(round.due(plan, retry_failed)), bool(plan.product_page) and lacks_checks
 
 
 def _require_same_shop(round: Round, settings: Settings) -> None:

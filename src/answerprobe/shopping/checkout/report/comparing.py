@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from answerprobe.questions.report.wording import counts_text, spaced
 from answerprobe.rendering.document import Block, Bullets, Cell, Paragraph, Table
+from answerprobe.rendering.wording import counts_text, spaced
 from answerprobe.shopping.checkout.comparison import Comparison
 
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from answerprobe.questions.report.wording import between, counts_text, fraction, percent, spaced
 from answerprobe.rendering.document import (
     Block,
     Bullets,
@@ -16,12 +15,13 @@ from answerprobe.rendering.document import (
     Table,
 )
 from answerprobe.rendering.layout import moment
+from answerprobe.rendering.wording import between, counts_text, fraction, percent, spaced
 from answerprobe.shopping.checkout.contract.agents import label_of
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
 from answerprobe.shopping.checkout.figures import Figures, TaskFigures
 from answerprobe.shopping.checkout.findings import CheckoutFindings, Failure, RoundFindings
 from answerprobe.shopping.checkout.report.comparing import comparison_blocks, seconds
-from answerprobe.shopping.checkout.state import CheckoutBooks
+from answerprobe.shopping.checkout.state import CheckoutState
 from answerprobe.shopping.reporting import amendments_section
 from answerprobe.terminal import counted, one_line
 
@@ -33,30 +33,30 @@ _TRACES = (
 )
 
 
-def document_of(books: CheckoutBooks, findings: CheckoutFindings) -> Document:
+def document_of(state: CheckoutState, findings: CheckoutFindings) -> Document:
     sections = [Section("Summary", [Paragraph("No run has been made yet.")])]
     if findings.rounds:
-        sections = list(_round_sections(books, findings))
+        sections = list(_round_sections(state, findings))
     earlier = [(round, each) for round in findings.rounds for each in round.superseded]
     title = "Runs made before their contract was amended, which no other figure holds"
-    as_registered = [_task_table(title, earlier, books.plan, folded=False)] if earlier else []
+    as_registered = [_task_table(title, earlier, state.plan, folded=False)] if earlier else []
     sections += amendments_section(findings.amendments, *as_registered)
     sections += [
         Section("Notes and limits", [Bullets([*findings.notes, *findings.limits, _TRACES])]),
-        Section("Contract", list(_contract(books))),
+        Section("Contract", list(_contract(state))),
     ]
     newest = findings.rounds[-1] if findings.rounds else None
     when = f", round {newest.number}, begun {moment(newest.started_at)}" if newest else ""
     return Document(
         title=findings.study,
-        dateline=f"Checkout study of {books.plan.shop.url or 'the demo shop'}{when}",
+        dateline=f"Checkout study of {state.plan.shop.url or 'the demo shop'}{when}",
         sections=sections,
     )
 
 
-def _round_sections(books: CheckoutBooks, findings: CheckoutFindings) -> Iterator[Section]:
+def _round_sections(state: CheckoutState, findings: CheckoutFindings) -> Iterator[Section]:
     *earlier, round = findings.rounds
-    plan = books.plan
+    plan = state.plan
     yield Section("Summary", [Paragraph(_headline(plan, round)), _agent_table(round, plan)])
     meaning = Paragraph(
         "pass^k is the chance that k runs all pass. Excluded runs are in no rate. The time is the "
@@ -199,14 +199,14 @@ def _shop_blocks(round: RoundFindings) -> Iterator[Block]:
             yield Table(title, ["Check", "Detail"], rows, folded=is_folded, prose=True)
 
 
-def _contract(books: CheckoutBooks) -> Iterator[Block]:
-    plan, sittings = books.plan, [each for round in books.rounds for each in round.sittings]
+def _contract(state: CheckoutState) -> Iterator[Block]:
+    plan, sittings = state.plan, [each for round in state.rounds for each in round.sittings]
     browsers = ", ".join(dict.fromkeys(f"Chromium {each.browser}" for each in sittings))
     yield Fields(
         [
-            ("registered", moment(books.registered_at)),
-            ("registration", books.registration_seal),
-            ("seal", books.seal),
+            ("registered", moment(state.registered_at)),
+            ("registration", state.registration_seal),
+            ("seal", state.seal),
             *([("browser", browsers)] if browsers else []),
         ]
     )

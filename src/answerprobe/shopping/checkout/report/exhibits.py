@@ -4,16 +4,16 @@ import base64
 import os
 from collections.abc import Iterator
 
-from answerprobe.questions.report.wording import spaced
 from answerprobe.rendering.document import SIGNS, Tone
 from answerprobe.rendering.layout import moment
 from answerprobe.rendering.page.evidence import Evidence, Exhibit, Link, Links, Mark, Picture
+from answerprobe.rendering.wording import spaced
 from answerprobe.shopping.cart import Cart
 from answerprobe.shopping.checkout.contract.agents import label_of
 from answerprobe.shopping.checkout.records import Run, Sight, Step
 from answerprobe.shopping.checkout.report.comparing import seconds
 from answerprobe.shopping.checkout.scoring.causes import Blame, Scored
-from answerprobe.shopping.checkout.state import CheckoutBooks
+from answerprobe.shopping.checkout.state import CheckoutState
 from answerprobe.shopping.evidence import Stored
 from answerprobe.terminal import counted
 
@@ -29,12 +29,12 @@ _TONES: dict[str, Tone] = {
 }
 
 
-def evidence_of(books: CheckoutBooks) -> Evidence:
-    blames = {each: blame for round in books.rounds for each, blame in books.blames(round).items()}
-    runs = [each for round in books.rounds for each in round.attempts]
+def evidence_of(state: CheckoutState) -> Evidence:
+    blames = {each: blame for round in state.rounds for each, blame in state.blames(round).items()}
+    runs = [each for round in state.rounds for each in round.attempts]
     # Pictures go first to the newest round, and there to what went wrong.
     runs.sort(key=lambda e: (-e.run.round, e.result.outcome == "passed", e.run.repeat))
-    images, has_all = _images(books, runs)
+    images, has_all = _images(state, runs)
     introduction = "Each step shows the page as the agent saw it before it acted."
     if not has_all:
         introduction += (
@@ -48,17 +48,17 @@ def evidence_of(books: CheckoutBooks) -> Evidence:
             "agent": {each.run.agent: label_of(each.run.profile) for each in reversed(runs)},
             "cause": {"agent_policy": "agent policy"},
         },
-        exhibits=[_exhibit(books, each, blames.get(each)) for each in runs],
+        exhibits=[_exhibit(state, each, blames.get(each)) for each in runs],
         images=images,
     )
 
 
-def _images(books: CheckoutBooks, runs: list[Scored]) -> tuple[dict[str, str], bool]:
+def _images(state: CheckoutState, runs: list[Scored]) -> tuple[dict[str, str], bool]:
     shots = dict.fromkeys(sight.screenshot for each in runs for sight in each.run.sights)
     images, room = {}, _PICTURE_BYTES
     for shot in filter(None, shots):
         if (room := room - shot.size) >= 0:
-            encoded = base64.b64encode(books.evidence.read(shot)).decode()
+            encoded = base64.b64encode(state.evidence.read(shot)).decode()
             images[_key(shot)] = f"data:image/jpeg;base64,{encoded}"
     return images, room >= 0
 
@@ -67,7 +67,7 @@ def _key(shot: Stored | None) -> str:
     return shot.name[:16] if shot else ""
 
 
-def _exhibit(books: CheckoutBooks, scored: Scored, blame: Blame | None) -> Exhibit:
+def _exhibit(state: CheckoutState, scored: Scored, blame: Blame | None) -> Exhibit:
     run, result = scored.run, scored.result
     status = f"{result.outcome}: {spaced(blame.cause)}" if blame else result.outcome
     said = [f"Cause: {blame.reason}"] if blame else []
@@ -95,7 +95,7 @@ def _exhibit(books: CheckoutBooks, scored: Scored, blame: Blame | None) -> Exhib
             )
             for each in result.assertions
         ],
-        links=list(_lists(books, run)),
+        links=list(_lists(state, run)),
         fields=list(_fields(run)),
         tags={
             "round": [str(run.round)],
@@ -137,14 +137,14 @@ def _step_fields(step: Step) -> Iterator[tuple[str, str]]:
             yield f"{SIGNS[_TONES[each.result]]} {each.name}", each.detail
 
 
-def _lists(books: CheckoutBooks, run: Run) -> Iterator[Links]:
+def _lists(state: CheckoutState, run: Run) -> Iterator[Links]:
     def listed(noun: str, links: list[Link]) -> Iterator[Links]:
         if links:
             yield Links(title=counted(len(links), noun), links=links[:_MOST_LISTED])
 
     if run.trace:
-        path = books.evidence.path(run.trace)
-        home = books.study_file and books.study_file.parent
+        path = state.evidence.path(run.trace)
+        home = state.study_file and state.study_file.parent
         file = os.path.relpath(path, home) if home else path.name
         where = "the study file's folder" if home else "the evidence folder beside the archive"
         command = Link(url=f'playwright show-trace "{file}"', note=f"Run this in {where}.")

@@ -9,7 +9,7 @@ from answerprobe.shopping.checkout.checks.judging.instructions import instructio
 from answerprobe.shopping.checkout.checks.judging.results import Check, Result, Row
 from answerprobe.shopping.checkout.checks.observations import Observations
 
-RULES = "1"
+VERSION = "1"
 """Archived with the results. It changes whenever a released rule does."""
 
 _CHECKS: dict[Check, Callable[[Observations], Iterable[Row]]] = {

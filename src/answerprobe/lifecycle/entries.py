@@ -1,0 +1,138 @@
+"""What an entry's record provides, and the kinds of entry that every method has."""
+
+from collections.abc import Iterable, Mapping
+from importlib.metadata import version
+from typing import Any, ClassVar, TypeVar
+
+from pydantic import ValidationError
+
+from answerprobe.archive import WITHHOLDING, Draft, Entry, Reader, sha256
+from answerprobe.errors import InputError
+from answerprobe.records import Record
+
+Labelled = Iterable[tuple[str, str]]
+"""Short labels, each with its text."""
+
+
+class Payload(Record):
+    """The content of one kind of entry."""
+
+    KIND: ClassVar[str]
+    MAY_BE_BLANK: ClassVar[bool] = False
+    """A published copy may withhold it with nothing in its place, so no figure may rest on it."""
+    ENDS_STEP: ClassVar[bool] = False
+    """In `log`, what follows it belongs to another step."""
+
+    def draft(self, *blobs: bytes) -> Draft:
+        return Draft(self.KIND, self.payload(), blobs)
+
+    def stand_in(self) -> dict[str, Any] | None:
+        """Return the part that figures count, if a published copy may withhold the rest."""
+        return None
+
+    def describe(self) -> Labelled:
+        """Give the lines, with nothing private in them, of the step that it begins in `log`."""
+        return ()
+
+    def counts(self) -> Mapping[str, int]:
+        """Give what it adds to the counts of the current step in `log`."""
+        return {}
+
+
+AnyPayload = TypeVar("AnyPayload", bound=Payload)
+
+
+class RegisteredFile(Record):
+    path: str
+    """As the study names it, relative to the study file."""
+    blob: str
+
+
+class Registration(Payload):
+    KIND = "registration"
+
+    method: str
+    plan: dict[str, Any]
+    files: tuple[RegisteredFile, ...]
+    rules: dict[str, str]
+    """The version of each set of rules that verdicts will rest on."""
+    seed: str
+    """Fixes the shuffled order of the work."""
+    software: str
+    libraries: dict[str, str]
+
+    def describe(self) -> Labelled:
+        yield "plan", f"{self.plan['name']}, by the method {self.method}"
+        yield "by", self.software
+
+
+class Amendment(Payload):
+    KIND = "amendment"
+
+    reason: str
+    plan: dict[str, Any]
+    """The whole plan as amended, so that no later release has to apply the change again."""
+    written: dict[str, Any] | None = None
+    """The plan as the author's files had it, if they were not edited to match."""
+    rules: dict[str, str]
+    seen: int
+    """How many results were in."""
+    file: RegisteredFile
+    """The dated file, named relative to the study's folder of amendments."""
+    files: tuple[RegisteredFile, ...]
+    """The author's own files."""
+    settings: dict[str, Any] | None = None
+    """Unregistered settings for what the amendment adds, until the author's files have them."""
+    software: str
+
+    def describe(self) -> Labelled:
+        yield "reason", self.reason
+
+
+class Libraries(Payload):
+    """The libraries and language files that later results rest on, where those have changed."""
+
+    KIND = "libraries"
+
+    versions: dict[str, str]
+
+
+class Withholding(Payload):
+    KIND = WITHHOLDING
+
+    entries: tuple[int, ...]
+    stand_ins: tuple[dict[str, Any], ...]
+    reason: str
+
+    def describe(self) -> Labelled:
+        yield "entries", f"{len(self.entries):,}"
+        yield "reason", self.reason
+
+
+def table_of_kinds(*own: type[Payload]) -> dict[str, type[Payload]]:
+    """Return a method's own kinds of entry and the shared ones, by name."""
+    shared: tuple[type[Payload], ...] = (Amendment, Libraries, Withholding)
+    return {each.KIND: each for each in shared + own}
+
+
+def payload_of(archive: Reader, entry: Entry | int, kind: type[AnyPayload]) -> AnyPayload:
+    """Return the record of an entry, given as itself or by its number."""
+    entry = archive.entry(entry) if isinstance(entry, int) else entry
+    try:
+        return kind.model_validate(entry.payload)
+    except ValidationError as invalid:
+        if all(error["type"] == "extra_forbidden" for error in invalid.errors()):
+            raise needs_newer_release(archive, "entries") from None
+        raise archive.damaged(f"entry {entry.seq} ({entry.kind}) is malformed") from None
+
+
+def needs_newer_release(archive: Reader, what: str) -> InputError:
+    return InputError(f"{archive.path} needs a newer release: this one cannot read its {what}.")
+
+
+def listed_files(files: Mapping[str, bytes]) -> tuple[RegisteredFile, ...]:
+    return tuple(RegisteredFile(path=path, blob=sha256(data)) for path, data in files.items())
+
+
+def software() -> str:
+    return f"answerprobe {version('answerprobe')}"

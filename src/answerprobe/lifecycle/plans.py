@@ -1,0 +1,69 @@
+"""A plan of any method, as named parts that are compared and amended one by one."""
+
+import json
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeVar
+
+from answerprobe.records import Record
+
+Outline = Mapping[str, Mapping[str, Any]]
+"""A plan's parts with their fields, such as `{"fact harbour.adult": {"value": ...}}`."""
+STUDY = "study"
+"""The part that holds the plan's single values."""
+
+
+class BasePlan(Record):
+    """Everything that is registered."""
+
+    name: str
+
+    @abstractmethod
+    def outline(self) -> Outline: ...
+
+    def named_files(self) -> Iterable[str]:
+        """Yield the author's files that results rest on, such as code. Every bundle has them."""
+        return ()
+
+
+AnyPlan = TypeVar("AnyPlan", bound=BasePlan)
+
+
+def differences(registered: Outline, current: Outline) -> Iterator[str]:
+    """Yield a line for each change. The order of the parts does not count."""
+    for part in {**registered, **current}:
+        if part not in current:
+            yield f"{part} was removed"
+        elif part not in registered:
+            yield f"{part} was added"
+        else:
+            old, new = registered[part], current[part]
+            for field in {**old, **new}:
+                was, now = old.get(field), new.get(field)
+                if was != now:
+                    yield f"{part}: {field} was {_shown(was)} and is now {_shown(now)}"
+
+
+def with_edits(current: Outline, before: Outline, after: Outline) -> Outline:
+    """Return `current` with the edits that turned `before` into `after`, field by field.
+
+    An amendment changes the plan and not its author's files, so only their edits may count.
+    """
+    edited = dict(current)
+    for part in {**before, **after}:
+        old, new = before.get(part), after.get(part)
+        if old == new:
+            continue
+        if new is None:
+            edited.pop(part, None)
+        elif old is None:
+            edited[part] = new
+        elif part in current:  # an edit does not bring back what an amendment withdrew
+            changed = {f: new.get(f) for f in {**old, **new} if old.get(f) != new.get(f)}
+            fields = {**current[part], **changed}
+            edited[part] = {field: value for field, value in fields.items() if value is not None}
+    return edited
+
+
+def _shown(value: object) -> str:
+    return "unset" if value is None else json.dumps(value, ensure_ascii=False)

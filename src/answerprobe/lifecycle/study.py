@@ -1,0 +1,199 @@
+"""A study of any method, opened from its file, its archive or a bundle."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Generic, Self
+
+from answerprobe.archive import Reader, Writer
+from answerprobe.calling.keys import Scrubber
+from answerprobe.errors import ArchiveError, InputError, PlanChangedError
+from answerprobe.lifecycle.amending import Proposal, note_libraries
+from answerprobe.lifecycle.bundling import Bundled, write_bundle
+from answerprobe.lifecycle.entries import Registration, listed_files, software
+from answerprobe.lifecycle.history import history_text
+from answerprobe.lifecycle.in_force import (
+    require_dated_files,
+    require_in_force,
+    restore_dated_files,
+)
+from answerprobe.lifecycle.method import AnySetup, BundleOptions, Method
+from answerprobe.lifecycle.outputs import Outputs
+from answerprobe.lifecycle.setup import StudyFile, require_method
+from answerprobe.lifecycle.state import NotRegisteredError, State, registered_archive
+from answerprobe.lifecycle.verification import Verification
+from answerprobe.lifecycle.verifying import verify
+from answerprobe.terminal import say
+
+
+class OpenStudy(Generic[State, AnySetup]):
+    """Steps that read go by the archive alone, and never change it."""
+
+    def __init__(
+        self, method: Method[State, AnySetup], source: StudyFile | AnySetup | Reader | Path
+    ) -> None:
+        """`source` is a study file, a study built in code, or an archive: open, or by its path."""
+        self.method, self._source = method, source
+        self.file = source.path if isinstance(source, StudyFile) else None
+        if isinstance(source, StudyFile):
+            require_method(source.path, source.method, method.state.METHOD)
+        self.confirm: Callable[[Proposal[State]], None] = lambda _: None
+        """Called before the study is moved to today's rules. It may raise to prevent that."""
+
+    @classmethod
+    def load(cls, method: Method[State, AnySetup], path: Path) -> Self:
+        """Read a study file now, and raise an InputError that lists its mistakes."""
+        study = cls(method, StudyFile.read(path))
+        study.archive = study.setup.archive
+        return study
+
+    @cached_property
+    def archive(self) -> Path:
+        source = self._source
+        if isinstance(source, Reader):
+            return source.path
+        return source if isinstance(source, Path) else source.archive
+
+    @cached_property
+    def setup(self) -> AnySetup:
+        if isinstance(self._source, Reader | Path):
+            raise self._is_only_read()
+        if isinstance(self._source, StudyFile):
+            return self.method.read_setup(self._source)
+        return self._source
+
+    @contextmanager
+    def reading(self) -> Iterator[State]:
+        with self._at_registration() as state:
+            yield state.catch_up()
+
+    def in_force(self) -> State | None:
+        """Return the state, if the study is registered and its files say what is in force."""
+        setup = self.setup
+        with suppress(NotRegisteredError), self.reading() as state:
+            require_in_force(setup, state)
+            return state
+        return None
+
+    @contextmanager
+    def locked(self, state: State) -> Iterator[State]:
+        """Open a state that was read before for writing, and take in what has come since."""
+        if isinstance(self._source, Reader | Path):
+            raise self._is_only_read()
+        with Writer(self.archive) as state.archive:
+            yield state.catch_up()
+
+    @contextmanager
+    def writing(self, known: State | None = None) -> Iterator[State]:
+        """Lock the archive, once the study is registered and its files say what is in force."""
+        setup = self.setup
+        with Writer(setup.archive) as archive:
+            if archive.is_empty():
+                self._register(archive)
+            state = known or self.method.state(archive, self.file)
+            state.archive = archive
+            require_in_force(setup, state.catch_up())
+            for path in restore_dated_files(state, setup.amendments):
+                say(f"Wrote {path}, which an interrupted amendment had not.")
+            state.append(self.method.due(state))
+            yield state
+
+    def register(self) -> str:
+        """Freeze the plan, unless it is frozen already, and return the registration's seal."""
+        if (state := self.in_force()) and not self.method.due(state):
+            return state.registration_seal
+        with self.writing(state) as state:
+            return state.registration_seal
+
+    def has_older_rules(self, state: State) -> bool:
+        return state.rules != self.method.rules(state.plan)
+
+    def use_todays_rules(self, state: State) -> None:
+        """Call this before new results are archived, since no figure may mix versions."""
+        if self.has_older_rules(state):
+            reason = f"New results are scored by the rules of {software()}, so all others are too."
+            proposal = Proposal(self.method, self.setup, state, None, reason)
+            self.confirm(proposal)
+            dated = proposal.commit()
+            say(
+                "The study had rules that this release no longer has. It was moved to today's by "
+                f"the amendment {dated}, and scored again."
+            )
+        note_libraries(self.method, state)
+
+    def propose(self, file: Path | None, reason: str | None) -> Proposal[State]:
+        setup = self.setup
+        with self.reading() as state:
+            return Proposal(self.method, setup, state, file, reason)
+
+    def amend(self, proposal: Proposal[State]) -> tuple[Path, str]:
+        """Archive an amendment, and return its dated file and its seal."""
+        seal = proposal.state.seal
+        with self.locked(proposal.state) as state:
+            if state.seal != seal:
+                raise ArchiveError(f"{self.archive} grew meanwhile. Try the amendment again.")
+            return proposal.commit(), state.amendments[-1].seal
+
+    def restore_amendments(self) -> list[Path]:
+        """Write the amendment files that are missing, and return their paths."""
+        folder = self.setup.amendments
+        with self.reading() as state:
+            written = restore_dated_files(state, folder)
+            require_dated_files(state, folder)
+        return written
+
+    def outputs(self, state: State, private: bool = False) -> Outputs:
+        self._require_view(private)
+        return self.method.outputs(state, private)
+
+    def history(self) -> str:
+        with self._at_registration() as state:
+            return history_text(state)
+
+    def verify(self, seal: str | None, report: Path | None) -> Verification:
+        with self._at_registration(for_author=False) as state:
+            done = verify(self.method, state, seal, report)
+            if self.file and state.amendments:
+                try:
+                    require_dated_files(state, self.setup.amendments)
+                except PlanChangedError as error:
+                    raise ArchiveError(f"The archive holds, but {error}") from None
+        return done
+
+    def bundle(self, target: Path, options: BundleOptions) -> Bundled:
+        self._require_view(options.private)
+        with self.reading() as state:
+            return write_bundle(self.method, state, target, options)
+
+    @contextmanager
+    def _at_registration(self, *, for_author: bool = True) -> Iterator[State]:
+        """Unless it is `for_author`, the state draws on nothing beside the archive."""
+        source = self._source
+        opened = nullcontext(source) if isinstance(source, Reader) else None
+        with opened or registered_archive(self.archive) as archive:
+            yield self.method.state(archive, self.file if for_author else None)
+
+    def _register(self, archive: Writer) -> None:
+        method, setup, scrub = self.method, self.setup, Scrubber(self.setup.connections)
+        files = {path: scrub(content) for path, content in setup.files.items()}
+        registration = Registration(
+            method=method.state.METHOD,
+            plan=setup.plan.payload(),
+            files=listed_files(files),
+            rules=method.rules(setup.plan),
+            seed=secrets.token_hex(16),
+            software=software(),
+            libraries=method.libraries(),
+        )
+        archive.append([registration.draft(*files.values()), *method.registered_with(setup)])
+
+    def _require_view(self, private: bool) -> None:
+        if private and not self.method.HAS_PRIVATE_VIEW:
+            raise InputError("--private is for shopping studies. This study has no such view.")
+
+    def _is_only_read(self) -> InputError:
+        return InputError(
+            f"{self.archive} is opened alone, for reading. This needs the study file."
+        )

@@ -1,0 +1,137 @@
+"""What an amendment file can change in a question study's plan."""
+
+from collections.abc import Collection, Mapping
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field, StrictInt
+
+from answerprobe.calling import settings
+from answerprobe.calling.settings import Assistant, assistant_mistakes
+from answerprobe.lifecycle.amendment_files import PlanEditor
+from answerprobe.lifecycle.plans import STUDY
+from answerprobe.questions.collect.callees import settings_for
+from answerprobe.questions.plan.assemble import MAX_SLOTS, Setup
+from answerprobe.questions.plan.judge import JUDGE, Judge
+from answerprobe.questions.plan.model import JUDGE_PART, Plan
+from answerprobe.questions.plan.questionsets import Credits, Question, Writers, language_tag
+from answerprobe.questions.plan.rules import fact_mistakes
+from answerprobe.questions.plan.typed import as_meant
+from answerprobe.questions.state.study import QuestionState
+from answerprobe.records import Record, Text
+from answerprobe.values.facts import Fact
+from answerprobe.values.references import canonical_fact
+
+_Language = Annotated[str, AfterValidator(language_tag)]
+_Part = tuple[str, dict[str, Any]]
+
+
+class _Question(Question):
+    language: _Language | None = None
+    written: Writers | None = None
+    checked: Credits | None = None
+
+
+class _QuestionName(Record):
+    id: Text
+    language: _Language | None = None
+
+
+class _Values(Record):
+    repeats: Annotated[StrictInt, Field(ge=1, le=MAX_SLOTS)] | None = None
+    contact: Text | None = None
+    judge: Judge | None = None
+
+
+class QuestionPlanEditor(PlanEditor[Plan]):
+    def __init__(self, setup: Setup, study: QuestionState, place: str) -> None:
+        super().__init__(study, place)
+        self._setup, self._study = setup, study
+
+    def lists(self) -> Collection[str]:
+        return "assistants", "facts", "questions"
+
+    def entry(self, key: str, row: Any, place: str) -> _Part | None:
+        read = {"assistants": self._assistant, "facts": self._fact, "questions": self._question}
+        return read[key](row, place)
+
+    def set_values(self, values: dict[str, Any]) -> None:
+        if typed := self.mistakes.parse(_Values, values, self.place):
+            self.parts[STUDY] |= typed.model_dump(exclude={"judge"}, exclude_none=True)
+            if typed.judge:
+                self._connect(f"{self.place}: judge", typed.judge.as_assistant())
+                self.parts[JUDGE_PART] = typed.judge.conditions().payload()
+
+    def parts_named(self, key: str, name: Any) -> list[str]:
+        """A question's id alone stands for all of its languages."""
+        if key != "questions":
+            return super().parts_named(key, name)
+        typed = name if isinstance(name, dict) else {"id": name}
+        if not (named := self.mistakes.parse(_QuestionName, typed, f"{self.place}: withdraw")):
+            return []
+        held = [tag for tag, each in self._study.plan.questions() if each.id == named.id]
+        tags = [named.language] if named.language else held
+        return [f"question {named.id} ({tag})" for tag in tags] or [f"question {named.id}"]
+
+    def name_of(self, fields: Mapping[str, Any]) -> Any:
+        if "language" in fields:
+            return {"id": fields["id"], "language": fields["language"]}
+        return super().name_of(fields)
+
+    def plan(self) -> Plan:
+        plan = self.mistakes.parse(Plan, Plan.data_of(self.parts), self.place)
+        if plan:
+            self._note_misfits(plan)
+        self.mistakes.raise_any(self.place)
+        assert plan is not None
+        settings_for(plan, self._setup, self._study, self.connections)  # raises if they are unsound
+        return plan
+
+    def _note_misfits(self, plan: Plan) -> None:
+        """Parts that are each sound may still not fit together."""
+        place, mistakes = self.place, self.mistakes
+        questions = list(plan.questions())
+        if not plan.assistants or not questions:
+            mistakes.add(place, None, "would leave the study without a question or an assistant")
+        if len(plan.assistants) * len(questions) * plan.repeats > MAX_SLOTS:
+            mistakes.add(place, None, f"would give more than the limit of {MAX_SLOTS:,} slots")
+        if plan.judge and any(each.id == JUDGE for each in plan.assistants):
+            mistakes.add(place, None, f'would leave an assistant with the judge\'s id, "{JUDGE}"')
+        for language, question in questions:
+            for asked in set(question.facts) - plan.fact_by_id.keys():
+                lacks = f'asks for "{asked}", a fact that the amended plan would not have'
+                mistakes.add(place, f"question {question.id} ({language})", lacks)
+        for fact in plan.facts:
+            for mistake in fact_mistakes(fact):
+                mistakes.add(f"{place}: fact {fact.id}", *mistake)
+
+    def _assistant(self, row: Any, place: str) -> _Part | None:
+        if not (assistant := self.mistakes.parse(Assistant, row, place)):
+            return None
+        self._connect(place, assistant)
+        return f"assistant {assistant.id}", assistant.conditions().payload()
+
+    def _fact(self, row: Any, place: str) -> _Part | None:
+        if not (fact := self.mistakes.parse(Fact, as_meant(row, fact=True), place)):
+            return None
+        for mistake in (found := list(fact_mistakes(fact))):
+            self.mistakes.add(place, *mistake)
+        return None if found else (f"fact {fact.id}", canonical_fact(fact).payload())
+
+    def _question(self, row: Any, place: str) -> _Part | None:
+        """A question may leave out its language and credits where only one set can be meant."""
+        if not (question := self.mistakes.parse(_Question, row, place)):
+            return None
+        sets = [s for s in self._study.plan.questionsets if question.language in (None, s.language)]
+        own = [each for each in sets if any(q.id == question.id for q in each.questions)]
+        fields = question.payload()
+        if len(own or sets) == 1:
+            fields = (own or sets)[0].model_copy(update={"questions": None}).payload() | fields
+        missing = [key for key in ("language", "written", "checked") if key not in fields]
+        for key in missing:
+            self.mistakes.add(place, key, "is missing, and no one question set tells it")
+        return None if missing else (f"question {question.id} ({fields['language']})", fields)
+
+    def _connect(self, place: str, assistant: Assistant) -> None:
+        for mistake in assistant_mistakes(assistant, None):
+            self.mistakes.add(place, *mistake)
+        self.connections[assistant.id] = assistant.connection(settings.Collection())

@@ -1,0 +1,89 @@
+"""The question study, as the lifecycle sees it."""
+
+from collections.abc import Mapping
+from functools import cache, partial
+from typing import Any
+
+from answerprobe.lifecycle.checker import Checker
+from answerprobe.lifecycle.method import BundleOptions, Method, Withheld
+from answerprobe.lifecycle.outputs import Outputs
+from answerprobe.lifecycle.setup import StudyFile
+from answerprobe.lifecycle.state import Replay
+from answerprobe.lifecycle.versions import Figure
+from answerprobe.questions import verifying
+from answerprobe.questions.editing import QuestionPlanEditor
+from answerprobe.questions.findings import tables
+from answerprobe.questions.findings.compute import findings_of
+from answerprobe.questions.findings.sealing import RATES, seal_figures
+from answerprobe.questions.plan import files
+from answerprobe.questions.plan.assemble import Setup
+from answerprobe.questions.plan.model import Plan
+from answerprobe.questions.report.exhibits import evidence_of
+from answerprobe.questions.report.sections import document_of
+from answerprobe.questions.scorers.adjudication import carry_adjudications
+from answerprobe.questions.scorers.rereading import rereadings
+from answerprobe.questions.scorers.verdicts import score_pending
+from answerprobe.questions.scorers.versions import CLAIM_LIBRARIES, READING_LIBRARIES, rule_versions
+from answerprobe.questions.state.study import QuestionState
+from answerprobe.questions.withholding import withheld_answers
+
+_BUNDLE_PAGE = """\
+## The verdicts, by your own judgment
+
+    answerprobe review BUNDLE --name "Your name" --by person
+    answerprobe show BUNDLE ID
+
+`review` shows you a sample without the assistant or the verdict, and then how far you agree. Do it
+before you read the report. `show` gives the whole trail of an answer whose id is in the tables.
+
+Check the reference facts in `plan.json` at their sources. Providers do not sign their responses, so
+nothing shows that one sent these bytes. `verify` says how many answers are withheld, and why."""
+
+
+class QuestionMethod(Method[QuestionState, Setup]):
+    state = QuestionState
+    LIBRARIES = (*READING_LIBRARIES, *CLAIM_LIBRARIES)
+    WORDING = frozenset({"notes", "limits", "method", "changes", "reason"})
+    BUNDLE_PAGE = _BUNDLE_PAGE
+
+    def read_setup(self, file: StudyFile) -> Setup:
+        return files.read_setup(file)
+
+    def rules(self, plan: Plan) -> dict[str, str]:
+        return rule_versions(plan)
+
+    def editor(self, setup: Setup, state: QuestionState, place: str) -> QuestionPlanEditor:
+        return QuestionPlanEditor(setup, state, place)
+
+    def rescore(self, state: QuestionState) -> None:
+        state.append(rereadings(state))
+        score_pending(state)
+        carry_adjudications(state)
+        seal_figures(state)
+
+    def outputs(self, state: QuestionState, private: bool) -> Outputs:
+        findings = cache(partial(findings_of, state))
+        return Outputs(
+            findings=findings,
+            document=lambda: document_of(findings()),
+            exhibits=lambda: evidence_of(state, findings()),
+            columns=tables.COLUMNS,
+            rows=partial(tables.rows_of, state),
+            in_sheet=tables.in_sheet,
+        )
+
+    def headline(self, findings: Mapping[str, Any]) -> dict[str, Figure]:
+        return {
+            f"{each['id']}, {name}": Figure.of_rate(each[name])
+            for each in findings["assistants"]
+            for name in RATES
+        }
+
+    def withheld(self, state: QuestionState, options: BundleOptions) -> Withheld:
+        return withheld_answers(state, options)
+
+    def derive_again(self, state: QuestionState, replay: Replay, checker: Checker) -> None:
+        verifying.derive_again(state, replay, checker)
+
+
+METHOD = QuestionMethod()

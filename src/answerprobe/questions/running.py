@@ -1,0 +1,185 @@
+"""The steps that add answers and verdicts: ask, import and score."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from answerprobe.archive import Reader
+from answerprobe.calling.control import Control
+from answerprobe.errors import InputError
+from answerprobe.lifecycle.state import NotRegisteredError
+from answerprobe.lifecycle.study import OpenStudy
+from answerprobe.progress import progress_shown
+from answerprobe.questions.collect.callees import callees, settings_for
+from answerprobe.questions.collect.forecast import Forecast, forecast, require_prices
+from answerprobe.questions.collect.importing import Import, import_drafts, withdrawn_rows
+from answerprobe.questions.collect.pending_call import PendingCall, asking
+from answerprobe.questions.collect.progress import Progress
+from answerprobe.questions.findings.compute import findings_of
+from answerprobe.questions.findings.sealing import seal_figures
+from answerprobe.questions.plan.assemble import Setup
+from answerprobe.questions.plan.judge import JUDGE
+from answerprobe.questions.plan.slots import Slot, in_asking_order, slots_of
+from answerprobe.questions.report.notebook import Findings
+from answerprobe.questions.scorers.adjudication import carry_adjudications
+from answerprobe.questions.scorers.judge import brief
+from answerprobe.questions.scorers.verdicts import Ruled, score_at_once, score_pending
+from answerprobe.questions.state.figures import SealedFigures
+from answerprobe.questions.state.study import QuestionState
+from answerprobe.terminal import counted
+
+if TYPE_CHECKING:
+    from answerprobe.questions.collect.collector import Collector
+
+OpenQuestions = OpenStudy[QuestionState, Setup]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """How a run ended."""
+
+    findings: Findings
+    stopped: dict[str, str]
+    """For each assistant, or the judge, that was not asked to the end, the reason."""
+
+    def _repr_html_(self) -> str:
+        return self.findings._repr_html_()
+
+
+class Session:
+    """A study whose files say what was registered, if anything was."""
+
+    def __init__(
+        self, opened: OpenQuestions, progress: Progress, control: Control | None = None
+    ) -> None:
+        self._opened, self._progress, self._control = opened, progress, control or Control()
+        self._stopped: dict[str, str] = {}
+        self._study = opened.in_force()
+        self._setup = setup_in_force(opened.setup, self._study)
+
+    def run(self, *, retry_failed: bool) -> Run:
+        if due := {slot.assistant.id for slot in _due(self._setup, self._study, retry_failed)}:
+            self._collector.prepare(due | {JUDGE} if self._setup.plan.judge else due)
+            if due <= self._stopped.keys():
+                problems = (f"{id}: {problem}" for id, problem in self._stopped.items())
+                raise InputError("\n  ".join(["No assistant can be asked:", *problems]))
+        if self._control.stopping.is_set():
+            raise KeyboardInterrupt
+        # With nothing to add, the archive is not opened for writing, which would touch its file.
+        if not due and self._study and _is_concluded(self._study):
+            return self._ended(self._study)
+        with self._writing() as study:
+            if due:
+                self._opened.use_todays_rules(study)
+                slots = _due(self._setup, study, retry_failed)
+                calls = (
+                    asking(slot, study.slots[slot.id].attempts)
+                    for slot in in_asking_order(slots, study.registration.seed)
+                )
+                self._collector.collect(study, calls, partial(score_at_once, study.scope))
+            return self._conclude(study)
+
+    def import_answers(self, path: Path) -> Run:
+        withdrawn = set()
+        if self._study and self._study.amendments:
+            with Reader(self._setup.archive) as self._study.archive:
+                withdrawn = withdrawn_rows(self._study)
+        rows = Import(self._setup, path, withdrawn)
+        with self._writing() as study:
+            if new := rows.new_rows(study):
+                self._opened.use_todays_rules(study)
+                study.append(import_drafts(new, study))
+            held = rows.rows - len(new)
+            already = f"; {held:,} were in the archive already" if held else ""
+            self._progress.say(f"Imported {counted(len(new), 'row')}{already}.")
+            return self._conclude(study)
+
+    def score(self) -> Run:
+        if self._study is None:
+            raise NotRegisteredError(self._setup.archive)
+        with self._writing() as study:
+            return self._conclude(study)
+
+    @cached_property
+    def _collector(self) -> "Collector":
+        # Only when there is a call to make, because it loads litellm.
+        from answerprobe.questions.collect.collector import Collector
+
+        collector = Collector(self._setup, callees(self._setup.plan), self._progress, self._control)
+        self._stopped = collector.stopped
+        return collector
+
+    @contextmanager
+    def _writing(self) -> Iterator[QuestionState]:
+        with progress_shown(self._progress.shown), self._opened.writing(self._study) as study:
+            # Another command may have amended the study since it was last read.
+            plan = self._setup.plan
+            if study.plan != plan and study.plan.outline() != plan.outline():
+                raise InputError(f"The plan in {study.archive.path} changed meanwhile. Try again.")
+            if self._study is None:
+                self._study = study
+                self._progress.say(
+                    f"Registered {plan.name} with the seal {study.registration_seal}"
+                )
+            yield study
+
+    def _conclude(self, study: QuestionState) -> Run:
+        if any(state.unscored for state in study.slots.values()):
+            self._opened.use_todays_rules(study)
+        waiting: Ruled = {}
+        if for_judge := score_pending(study, waiting):
+            calls = (
+                PendingCall(
+                    callee=JUDGE,
+                    slot=state.slot.id,
+                    text=text,
+                    attempts=state.judge_attempts,
+                    basis=study.scope.basis(state.slot),
+                )
+                for state, text in for_judge
+            )
+            self._collector.collect(study, calls, None)
+            score_pending(study, waiting)
+        carry_adjudications(study)
+        seal_figures(study)
+        if self._control.stopping.is_set():
+            raise KeyboardInterrupt
+        return self._ended(study)
+
+    def _ended(self, study: QuestionState) -> Run:
+        return Run(findings=Findings.of(findings_of(study)), stopped=self._stopped)
+
+
+def setup_in_force(setup: Setup, study: QuestionState | None) -> Setup:
+    """Return `setup` with the plan as amended, or raise an InputError if it cannot be run."""
+    if study:
+        setup = replace(setup, plan=study.plan, settings=settings_for(study.plan, setup, study, {}))
+    require_prices(setup.name, callees(setup.plan), setup.settings)
+    return setup
+
+
+def forecasts(setup: Setup, study: QuestionState | None) -> list[Forecast]:
+    """Return what a run would send. The judge's prompts lack the answers, not known yet."""
+    plan, questions = setup.plan, defaultdict(list)
+    for slot in _due(setup, study, retry_failed=False):
+        questions[slot.assistant.id].append(slot.question.text)
+    for slot in slots_of(plan) if plan.judge else ():
+        state = study and study.slots[slot.id]
+        if not state or state.unscored or not state.settled:
+            questions[JUDGE].append(brief(slot, plan.facts_about(slot.question), ""))
+    return [forecast(each, questions[each.id], setup.settings) for each in callees(plan)]
+
+
+def _due(setup: Setup, study: QuestionState | None, retry_failed: bool) -> list[Slot]:
+    if study:
+        return [each.slot for each in study.slots.values() if each.is_due(retry_failed)]
+    return [slot for slot in slots_of(setup.plan) if slot.assistant.access == "api"]
+
+
+def _is_concluded(study: QuestionState) -> bool:
+    states = (state for scope in study.reported for state in scope.slots.values())
+    return study.last.kind == SealedFigures.KIND and not any(state.unscored for state in states)

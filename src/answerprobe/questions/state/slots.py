@@ -1,0 +1,160 @@
+"""What is kept in memory about a slot. Texts stay in the archive until they are wanted."""
+
+import sys
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any, Literal, NamedTuple, Self
+
+from answerprobe.providers.conditions import Sent
+from answerprobe.providers.readings import SETTLING, Reading, Source
+from answerprobe.questions.claims import Assessment, Result
+from answerprobe.questions.plan.slots import Outcome, Slot
+from answerprobe.values.facts import Kind
+from answerprobe.values.kinds.base import Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Pages:
+    """Distinct pages, in 16 bytes each: a large study has millions."""
+
+    domains: tuple[str | None, ...]
+    _hashes: "array[int]" = field(hash=False)
+    hidden: frozenset[str | None]
+    """The domains of pages that a redirect link hides."""
+
+    @classmethod
+    def of(cls, sources: Sequence[Source]) -> "Pages":
+        if not sources:
+            return _NO_PAGES
+        pages = {source.page or source.url: source.domain for source in sources}
+        hidden = frozenset(source.domain for source in sources if source.page is None)
+        domains = tuple(domain and sys.intern(domain) for domain in pages.values())
+        return cls(domains, array("q", map(hash, pages)), hidden or _NO_PAGES.hidden)
+
+    def __len__(self) -> int:
+        return len(self.domains)
+
+    def __contains__(self, page: str) -> bool:
+        return hash(page) in self._hashes
+
+
+_NO_PAGES = Pages((), array("q"), frozenset())
+
+
+@dataclass(kw_only=True, slots=True)
+class Collected:
+    """A finished attempt, in brief."""
+
+    attempt: int
+    at: datetime
+    day: date
+    """Where the answer was collected, if an import says so, and else in UTC."""
+    imported: bool
+    sent: Sent | None
+    retry_due: bool
+    outcome: Outcome = "failed"
+    reading_entry: int = 0
+    model: str | None = None
+    searched: bool | None = None
+    search_failed: bool = False
+    cited: Pages = _NO_PAGES
+    retrieved: Pages | None = None
+    """None when the API hides its fetches."""
+
+    def take_reading(self, entry: int, reading: Reading) -> None:
+        self.reading_entry = entry
+        self.outcome, self.model = reading.outcome, _shared(reading.model)
+        self.searched, self.cited = reading.searched, Pages.of(reading.cited)
+        self.retrieved = None if reading.retrieved is None else Pages.of(reading.retrieved)
+        self.search_failed = bool(reading.search_errors) and not (self.cited or self.retrieved)
+
+
+class CountedClaim(NamedTuple):
+    """The countable part of a claim."""
+
+    fact: str | None
+    kind: Kind
+    verdict: Verdict
+    by: Literal["rule", "judge", "adjudication"]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Score:
+    """The countable part of an answer's verdicts."""
+
+    entry: int
+    refused: bool
+    result: Result | None
+    claims: tuple[CountedClaim, ...]
+    asked: tuple[str, ...]
+    stated_rightly: tuple[str, ...]
+    unpublished: tuple[str, ...]
+    other_language: bool
+
+    @classmethod
+    def of(cls, entry: int, assessment: Assessment) -> Self:
+        return cls(
+            entry=entry,
+            refused=assessment.refused,
+            result=assessment.result,
+            claims=tuple(
+                CountedClaim(_shared(claim.fact), claim.kind, claim.verdict, claim.by)
+                for claim in assessment.claims
+            ),
+            asked=tuple(map(_shared, assessment.asked)),
+            stated_rightly=tuple(map(_shared, assessment.stated_rightly)),
+            unpublished=tuple(map(_shared, assessment.unpublished)),
+            other_language=assessment.other_language is not None,
+        )
+
+
+def _shared(word: str | None) -> Any:
+    return word and sys.intern(word)
+
+
+@dataclass(slots=True)
+class SlotState:
+    slot: Slot
+    planned_at: datetime
+    """The time of the registration or amendment that first had this slot."""
+    entries: list[int] = field(default_factory=list)
+    attempts: int = 0
+    """Attempts begun, interrupted ones included."""
+    judge_attempts: int = 0
+    judge_reading: int = 0
+    """The entry of the judge's latest whole reply."""
+    collected: Collected | None = None
+    """The attempt that settled the slot, or else the last one that finished."""
+    score: Score | None = None
+    overruled: Score | None = None
+    """The score before the first adjudication, if there was one."""
+    adjudications: tuple[tuple[int, int], ...] = ()
+    """Each that led to `score`: the entry of the decision, and the entry that applied it here."""
+    withheld: bool = False
+    """This copy of the archive has only stand-ins for the answer."""
+
+    @property
+    def settled(self) -> bool:
+        return self.collected is not None and self.collected.outcome in SETTLING
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.score and self.score.refused:
+            return "refused"
+        return self.collected.outcome if self.collected else "not_run"
+
+    @property
+    def unscored(self) -> bool:
+        return self.score is None and self.outcome == "observed"
+
+    def has_decision(self, entry: int) -> bool:
+        return any(decided == entry for decided, _ in self.adjudications)
+
+    def is_due(self, retry_failed: bool) -> bool:
+        """Whether a run asks this slot: it is not begun, was cut short, or is to be retried."""
+        if self.settled or self.slot.assistant.access == "manual":
+            return False
+        last = self.collected
+        return retry_failed or last is None or last.retry_due or last.attempt < self.attempts

@@ -1,0 +1,84 @@
+"""The entries that hold an answer's verdicts: a scorer's, and those after an adjudication."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from answerprobe.archive import Entry, Reader
+from answerprobe.lifecycle.entries import Labelled, payload_of
+from answerprobe.questions.claims import Assessment, Claim
+from answerprobe.questions.state.attempts import AboutAttempt, kept
+from answerprobe.questions.state.reviews import Reviewer
+from answerprobe.records import Record, Text
+from answerprobe.values.kinds.base import Verdict
+
+_WITHHELD = "withheld"
+_COUNTED = ("refused", "result", "asked", "stated_rightly", "unpublished", "other_language")
+
+
+class Adjudication(Record):
+    """A decision on a claim, or else on the whole answer."""
+
+    adjudicator: Reviewer
+    reason: Text
+    verdict: Verdict | Literal["no_claim", "refused", "not_attempted"]
+    claim: int | None = None
+    """The claim's number, as it was typed."""
+    quote: Text | None = None
+    """The words of a claim that was missed."""
+    fact: str | None = None
+    target: Claim | None = None
+    """The claim as it stood. Its offsets tie the decision to the text, under any rules."""
+
+
+class VerdictsEntry(AboutAttempt):
+    KIND = "verdicts"
+
+    version: str
+    assessment: Assessment
+    judge_reading: int | None = None
+    """The entry of the judge's reply that went into the assessment."""
+    rejected: int | None = None
+    """How many of that reply's claims quoted no part of the answer, or fitted no fact."""
+
+    def counts(self) -> Mapping[str, int]:
+        return {"scored": 1}
+
+    def stand_in(self) -> dict[str, Any]:
+        blank = {"quote": "", "start": 0, "end": 0, "value": _WITHHELD, "reason": _WITHHELD}
+        claims = [
+            kept(claim.payload(), "fact", "kind", "verdict", "by") | blank
+            for claim in self.assessment.claims
+        ]
+        assessment = kept(self.assessment.model_dump(mode="json", exclude_unset=True), *_COUNTED)
+        return self._kept("judge_reading", "rejected", "carried_from") | {
+            "assessment": assessment | {"claims": claims}
+        }
+
+
+class Adjudicated(VerdictsEntry):
+    KIND = "adjudication"
+
+    adjudication: Adjudication
+    """The decision that led from the verdicts before to these."""
+    carried_from: int | None = None
+    """The entry in which the decision was made, if this applies it to newer verdicts."""
+
+    def describe(self) -> Labelled:
+        if self.carried_from is None:
+            yield "by", str(self.adjudication.adjudicator)
+            yield "answer", f"{self.slot}: {self.adjudication.verdict}"
+            yield "reason", self.adjudication.reason
+
+    def counts(self) -> Mapping[str, int]:
+        return {} if self.carried_from is None else {"adjudicated as before": 1}
+
+    def stand_in(self) -> dict[str, Any]:
+        decision = kept(self.adjudication.payload(), "adjudicator", "verdict", "claim", "fact")
+        return super().stand_in() | {"adjudication": decision | {"reason": _WITHHELD}}
+
+
+def verdicts_at(archive: Reader, entry: Entry | int) -> VerdictsEntry:
+    entry = archive.entry(entry) if isinstance(entry, int) else entry
+    if entry.kind == Adjudicated.KIND:
+        return payload_of(archive, entry, Adjudicated)
+    return payload_of(archive, entry, VerdictsEntry)

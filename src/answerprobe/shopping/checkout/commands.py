@@ -1,0 +1,64 @@
+"""`init`, `check` and `run` for a checkout study."""
+
+from datetime import UTC, datetime
+from importlib import resources
+from typing import Any
+
+from answerprobe.lifecycle.commands import RunOptions, RunSummary
+from answerprobe.lifecycle.entries import Labelled
+from answerprobe.lifecycle.study import OpenStudy
+from answerprobe.shopping.checkout import readiness
+from answerprobe.shopping.checkout.contract.agents import Baseline, label_of
+from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
+from answerprobe.shopping.checkout.method import METHOD
+from answerprobe.shopping.checkout.state import CheckoutState
+from answerprobe.shopping.checkout.study import Checkout
+from answerprobe.shopping.method import ShoppingCommands
+from answerprobe.shopping.setup import ShoppingSetup
+from answerprobe.terminal import counted, say
+
+_STOPPED = "Stopped. Each finished run is kept, and `run` without --new-round goes on from there."
+_STRICT = "--strict: not every run passed, or the shop has a finding or a cart left behind."
+
+
+class CheckoutCommands(ShoppingCommands):
+    method = METHOD
+
+    def files(self, name: str) -> dict[str, str]:
+        text = resources.files(__package__).joinpath("starter.toml").read_text("utf-8")
+        return {f"{name}.toml": text.replace("$name", name)}
+
+    def run(self, study: OpenStudy[CheckoutState, Any], options: RunOptions) -> RunSummary:
+        checkout = Checkout(study)
+        try:
+            findings = checkout.run(
+                new_round=options.new_round, retry_failed=options.retry_failed, progress=say
+            )
+        except KeyboardInterrupt:
+            return RunSummary(report="", advice=[_STOPPED], succeeded=False)
+        advice = [f'For the timeline of each run: answerprobe report "{study.file}" -o report.html']
+        if any(each.pass_rate.excluded for each in findings.rounds[-1].agents):
+            advice.insert(0, "To make the excluded runs again, run with --retry-failed.")
+        if failed := options.strict and not findings.passed:
+            advice.append(_STRICT)
+        return RunSummary(report=checkout.report(), advice=advice, succeeded=not failed)
+
+    def forecast(self, setup: ShoppingSetup[CheckoutPlan], state: CheckoutState | None) -> Labelled:
+        plan = state.plan if state else setup.plan
+        readiness.require_sound_setup(plan, setup)
+        kind = "a sandbox, where orders pass" if plan.stop_gate.sandbox else "no order can pass"
+        yield "shop", f"{plan.shop.url or 'the demo shop, on loopback'}; {kind}"
+        yield "agents", ", ".join(map(label_of, plan.agents))
+        runs = sum(each.task.repeats for each in plan.contracts())
+        yield "a round", f"{counted(runs, 'run')} of {counted(len(plan.tasks), 'task')}"
+        if state and state.rounds:
+            due = sum(1 for _ in state.rounds[-1].due(plan, retry_failed=False))
+            yield "still to run", f"{due} in round {len(state.rounds)}"
+        if not any(isinstance(agent, Baseline) for agent in plan.agents):
+            yield "note", "With no baseline as the control, most causes will be inconclusive."
+        for fixture in (each for each in plan.fixtures if not each.holds_at(datetime.now(UTC))):
+            yield "note", f"A run on {fixture.id} now is outside its window, and would be excluded."
+        yield from (("needs", each) for each in readiness.wants(plan, setup.path.parent))
+
+
+COMMANDS = CheckoutCommands()

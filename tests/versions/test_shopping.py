@@ -1,0 +1,148 @@
+"""An audit and a checkout study under rules that the installed release no longer has."""
+
+import pytest
+import time_machine
+from checkout import studies as checkouts
+from support.archives import files_of, forge
+from support.audits import NOW, lamp, small_audit
+from support.releases import EARLIER, upgrade
+from support.studies import amend, command, report, words
+
+from answerprobe.shopping import Audit, Checkout
+from answerprobe.shopping.audit import scoring
+from answerprobe.shopping.checkout import method
+
+
+@pytest.fixture
+def audit(tmp_path):
+    """One purchase that missed a soft rule."""
+    with time_machine.travel(NOW):
+        audit = small_audit(tmp_path)
+        audit.record(lamp(material="steel"))
+        yield audit
+
+
+@pytest.fixture
+def sterner_levels(monkeypatch):
+    def install():
+        upgrade(monkeypatch, "levels")
+        with_level = scoring.with_level
+
+        def sterner(*arguments):
+            result = with_level(*arguments)
+            return result.model_copy(update={"level": "S3"}) if result.level == "S2" else result
+
+        monkeypatch.setattr(scoring, "with_level", sterner)
+
+    return install
+
+
+def levels(audit):
+    return [run.level for run in audit.findings().runs if run.level]
+
+
+@pytest.mark.parametrize("published", [False, True])
+def test_verify_says_how_an_audits_scores_would_move(audit, sterner_levels, tmp_path, published):
+    audit.bundle(tmp_path / "b.zip", private=not published)
+    sterner_levels()
+
+    drift = Audit.open(tmp_path / "b.zip").verify().drift
+
+    assert [(e.figure, e.sealed.value, e.today.value) for e in drift.moves] == [
+        ("one, score", 30, 100)
+    ]
+    assert drift.releases == [EARLIER] and levels(audit) == ["S2"]
+    command("verify", tmp_path / "b.zip", "--strict", status=1)
+
+
+def test_only_a_new_result_moves_an_audit(audit, sterner_levels, capsys):
+    sterner_levels()
+    audit.register()
+    audit.sent("Fictional One")
+    assert (levels(audit), audit.findings().amendments) == (["S2"], ())
+
+    audit.record(lamp("one.lamp.2"))
+
+    found = audit.findings()
+    assert "moved to today's" in capsys.readouterr().err
+    assert levels(audit) == ["S3", "S0"] and len(found.amendments) == 1
+    assert found.as_registered[0].levels["S2"] == 1
+    assert audit.verify().drift.moves == []
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    path = checkouts.write(tmp_path, checkouts.task(runs=4))
+    checkouts.make_up(path, baseline=[checkouts.ended()] * 4)
+    return path
+
+
+def pass_rate(path):
+    return report(path)["rounds"][0]["agents"][0]["pass_rate"]["value"]
+
+
+def test_a_checkout_study_is_verified_and_scored_again_by_newer_rules(checkout, monkeypatch):
+    upgrade(monkeypatch, "outcome")
+    result_of = method.result_of
+
+    def sterner(contract, run):
+        result = result_of(contract, run)
+        return result.model_copy(update={"outcome": "failed"}) if run.repeat > 2 else result
+
+    monkeypatch.setattr(method, "result_of", sterner)
+
+    (move,) = Checkout.load(checkout).verify().drift.moves
+    assert (move.sealed.value, move.today.value, pass_rate(checkout)) == (1, 0.5, 1)
+    Checkout.load(checkout).run()
+    assert report(checkout)["amendments"] == []
+
+    amend(checkout, rules="current")
+
+    assert pass_rate(checkout) == 0.5
+    assert Checkout.load(checkout).verify().drift.moves == []
+
+
+@pytest.fixture(params=["audit", "checkout"])
+def either(request, tmp_path):
+    """The study file and the archive of each method."""
+    made = request.getfixturevalue(request.param)
+    if request.param == "audit":
+        return tmp_path / "small.toml", made.archive
+    return made, Checkout.load(made).archive
+
+
+@pytest.mark.parametrize(
+    ("kind", "old", "new", "status", "message"),
+    [
+        ("registration", '"cart":"', '"cart":"0.', 1, "no release"),
+        ("registration", '"plan":{', '"plan":{"mood":"calm",', 2, "newer release"),
+        ("amendment", '"seen":', '"seen":1', 1, "miscounts the results"),
+    ],
+)
+def test_the_lifecycle_holds_shopping_to_the_same_rules(either, kind, old, new, status, message):
+    study, archive = either
+    amend(study, add={"agents": [_another_agent(study)]})
+
+    forge(archive, kind, old, new)
+
+    assert message in words(command("verify", archive, status=status))
+
+
+def _another_agent(study):
+    if study.name == "small.toml":
+        return {"id": "three", "name": "Three", "plan": "free", "account": "new", "payment": "none"}
+    return checkouts.KEYBOARD
+
+
+def test_a_bundle_keeps_a_checkout_adapter_and_leaves_out_the_study_file(tmp_path):
+    (tmp_path / "shop.py").write_text("# The shop's adapter.\n")
+    shop = checkouts.example()["shop"] | {"adapter": "shop.py"}
+    study = Checkout.load(checkouts.write(tmp_path, shop=shop))
+    study.register()
+
+    study.bundle(tmp_path / "b.zip")
+
+    assert [name for name in files_of(tmp_path / "b.zip") if name.startswith("registered/")] == [
+        "registered/shop.py"
+    ]
+    assert Checkout.open(tmp_path / "b.zip").verify().unchecked == []
