@@ -118,7 +118,7 @@ def test_a_bundle_verifies_and_has_no_trace(played, runs, tmp_path):
     assert not any(name.endswith(".zip") for name in zipfile.ZipFile(tmp_path / "b.zip").namelist())
     zipfile.ZipFile(tmp_path / "b.zip").extractall(tmp_path)
     for each in (played, tmp_path / "b.zip", tmp_path / "archive.sqlite"):
-        assert "11 derived again" in command("verify", each).stdout
+        assert "11 sets of verdicts" in command("verify", each).stdout
 
 
 def test_the_page_has_a_timeline_and_says_how_to_open_the_trace(played, runs, chromium, tmp_path):

@@ -11,6 +11,7 @@ from support.studies import amend, command, report, words
 from answerprobe.shopping import Audit, Checkout
 from answerprobe.shopping.audit import scoring
 from answerprobe.shopping.checkout import method
+from answerprobe.shopping.checkout.records import Result, asserted
 
 
 @pytest.fixture
@@ -86,8 +87,8 @@ def test_a_checkout_study_is_verified_and_scored_again_by_newer_rules(checkout, 
     result_of = method.result_of
 
     def sterner(contract, run):
-        result = result_of(contract, run)
-        return result.model_copy(update={"outcome": "failed"}) if run.repeat > 2 else result
+        failed = Result(assertions=[asserted("new rule", False, "")], outcome="failed")
+        return failed if run.repeat > 2 else result_of(contract, run)
 
     monkeypatch.setattr(method, "result_of", sterner)
 
