@@ -36,6 +36,9 @@ class Assessment(Record):
     """Ids of the asked facts that held on the answer's date."""
     stated_rightly: tuple[str, ...] = ()
     """Those of `asked` with a right value and no wrong one, or rightly called unpublished."""
+    unattempted: tuple[str, ...] = ()
+    """Those of `asked` that the answer plainly leaves open: it says that it does not know, asks
+    back, or gives less than was asked for. Any other without a deciding claim is undecided."""
     unpublished: tuple[str, ...] = ()
     """Ids of the unpublished facts that the answer was checked against, asked for or not."""
     other_language: str | None = None

@@ -10,7 +10,7 @@ from answerprobe.records import Id, Record, Text
 
 Kind = Literal[
     "text", "number", "quantity", "money", "date", "hours",
-    "phone", "address", "url", "email", "yesno",
+    "phone", "address", "url", "email", "yesno", "status", "list",
 ]  # fmt: skip
 
 

@@ -15,16 +15,21 @@ def with_claims(
 
     A wrong claim always counts, and any other only if its fact was asked for. `asks` names those
     facts, also the ones that did not hold on the answer's date, which `asked` leaves out.
+    Without a claim that counts, it is not attempted only if every asked fact plainly is.
     An assessment without a result, to a question that asks for no fact, gets none.
     """
     claims, asked = sorted(claims, key=lambda claim: (claim.start, claim.end)), assessment.asked
     wrong = {claim.fact for claim in claims if claim.verdict in _WRONG}
     right = {claim.fact for claim in claims if claim.verdict == "correct"} - wrong
     counted = {claim.verdict for claim in claims if claim.verdict in _WRONG or claim.fact in asks}
-    result = next((each for each in _GRAVEST_FIRST if each in counted), "not_attempted")
+    decided = wrong | right
+    unattempted = tuple(fact for fact in assessment.unattempted if fact not in decided)
+    silent: Result = "not_attempted" if set(asked) <= set(unattempted) else "unverifiable"
+    result = next((each for each in _GRAVEST_FIRST if each in counted), silent)
     changes = {
         "claims": tuple(claims),
         "stated_rightly": tuple(fact for fact in asked if fact in right),
+        "unattempted": unattempted,
         "result": assessment.result and result,
     }
     return assessment.model_copy(update=changes)

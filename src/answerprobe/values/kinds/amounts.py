@@ -97,7 +97,7 @@ def minus_before(answer: Answer, start: int) -> int | None:
     if word := answer.marks.ending("minus", start):
         return word.start
     signed = answer.word(start - 1) == "-" and answer.joined(start)
-    apart = not answer.joined(start - 1) or answer.word(start - 2) in ("(", "\n")
+    apart = not answer.joined(start - 1) or answer.word(start - 2) in ("(", "\n", "=", "$")
     return start - 1 if signed and apart else None
 
 
@@ -126,11 +126,30 @@ def compare_amounts(stated: Amount, value: Decimal, tolerance: Tolerance | None)
     return DIFFERENT
 
 
+def compare_measured(stated: Amount, value: Decimal, tolerance: Tolerance | None) -> Judgment:
+    """As `compare_amounts`, for a value that was itself rounded if it has decimals."""
+    step = last_place(value)
+    if step < 1 and rounds_to(stated, value, step):
+        return Judgment("correct", "it is the registered value, to more decimals")
+    return compare_amounts(stated, value, tolerance)
+
+
+def last_place(value: Decimal) -> Decimal:
+    """Return the place of the last digit that is not a zero: 0.1 for 2.50, and 100 for 300."""
+    return Decimal(10) ** int(value.normalize().as_tuple().exponent)
+
+
+def rounds_to(stated: Amount, value: Decimal, step: Decimal) -> bool:
+    """Whether one amount has more digits than `value`, and is `value` without them."""
+    single = stated.low == stated.high and stated.manner in ("exactly", "about")
+    return single and 0 < abs(stated.low - value) < step / 2
+
+
 def _rounds(stated: Amount, value: Decimal) -> bool:
     """Whether the amount is openly rounded, like `about 300` or `1.2 million`, and rightly so."""
     step = stated.step
     if stated.manner == "about":
-        step = max(step, Decimal(10) ** int(stated.low.normalize().as_tuple().exponent))
+        step = max(step, last_place(stated.low))
     elif step <= 1:
         return False
     return abs(stated.low - value) <= min(step / 2, abs(value) * _WIDEST_ROUNDING)

@@ -38,6 +38,11 @@ class Date:
     last_year: int | None = None
     """The end of a span of years, such as a decade."""
 
+    @property
+    def precision(self) -> int:
+        """0 for a year, 1 for a month and 2 for a day."""
+        return bool(self.month) + bool(self.day)
+
 
 def find(answer: Answer, registered: Sequence[Date]) -> Iterator[Mention[Date]]:
     for mention in (*_numeric(answer), *_with_month_name(answer), *_with_unit_signs(answer)):
@@ -78,6 +83,7 @@ def _day_first_or_not(answer: Answer, one: int, two: int, year: str, mark: str) 
     parts = {"dmy": (two, one), "mdy": (one, two)}
     # Nobody puts the month first between full stops.
     orders = ("dmy",) if mark == "." else answer.language.date_orders
+    orders = tuple(one for one in parts if answer.asks(one) or answer.question.asks(one)) or orders
     dates = [Date(year, *parts[order]) for order in orders for year in years]
     if any(map(_exists, dates)):
         return dates
@@ -94,17 +100,41 @@ def _with_month_name(answer: Answer) -> Iterator[Mention[Date]]:
         day = _day_before(answer, start)
         if day:
             start = day.start
+            if answer.is_hyphen(start - 1) and (first := _day_at(answer, start - 2)):
+                start, day = first.start, first  # 17-19 July is dated by its first day
         elif day := _day_at(answer, end + (answer.word(end) == "the")):
             end = day.end
         at = marks.past("date_joiners", end + (answer.word(end) in (",", "-")))
         year = _year_at(answer, at, early=bool(day))
+        if year is None and not answer.language.covered and is_word(answer.word(at)):
+            year = _year_at(answer, at + 1, early=False)  # `of the year` in an unknown language
         if year:
             end = year.end
+        elif day and (year := _year_before(answer, start)):
+            start = year.start
         elif day is None or not (answer.capitalized(month.start) or day.start < month.start):
             continue
+        else:
+            year = _year_of_range(answer, end)
         date = Date(year.value if year else None, month.value, day.value if day else None)
         if _exists(date):
             yield Mention(start, end, (date,))
+
+
+def _year_before(answer: Answer, at: int) -> Mark | None:
+    """Read the year of `(2024, May 1)`, as citations write it, and of `2024 May 1`."""
+    cited = answer.word(at - 1) == "," and answer.word(at - 3) == "("
+    return _year_at(answer, at - 1 - cited, early=False)
+
+
+def _year_of_range(answer: Answer, end: int) -> Mark | None:
+    """The first day of `May 28 to June 2, 1964` has the year of the last."""
+    at = answer.marks.past_any(("to", "and"), end)
+    day = _day_at(answer, answer.marks.past("months", at)) if at > end else None
+    if day is None:
+        return None
+    at = answer.marks.past("months", day.end)
+    return _year_at(answer, at + (answer.word(at) == ","), early=False)
 
 
 def _day_at(answer: Answer, at: int) -> Mark | None:
@@ -184,7 +214,7 @@ def _years(answer: Answer, early: bool) -> Iterator[Mention[Date]]:
         elif answer.joined(end) and (decade := answer.marks.at("decade_endings", end)):
             date, end = Date(year.value, last_year=year.value + 9), decade.end
         done = end
-        if not answer.language.covered and _follows_a_day(answer, start):
+        if _follows_a_day(answer, start):
             # The month's name cannot be read, so the date may be the registered one or not.
             yield Mention(start, end, (Date(year.value, last_year=year.value),))
             continue
@@ -192,7 +222,11 @@ def _years(answer: Answer, early: bool) -> Iterator[Mention[Date]]:
 
 
 def _follows_a_day(answer: Answer, year: int) -> bool:
-    return any(is_digits(word) and len(word) <= 2 for word in answer.words[max(0, year - 4) : year])
+    """True for `1. Januar 2012` in a text whose language has no such month."""
+    before = answer.words[max(0, year - 3) : year]
+    day = before[:-1] if before[-2:-1] != ["."] else before[:-2]
+    numbered = bool(day) and is_digits(day[-1]) and len(day[-1]) <= 2
+    return numbered and answer.is_content(year - 1)
 
 
 def _is_counted(answer: Answer, start: int, end: int) -> bool:

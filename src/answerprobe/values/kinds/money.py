@@ -17,7 +17,8 @@ from answerprobe.values.text.tokens import is_dense, is_digits, is_word
 _FREE = Amount(Decimal(0), Decimal(0))
 _PAID = Amount(Decimal("0.01"), Decimal("0.01"), "at least")
 _CENTS = "cents"
-_SCALES = {"m": 10**6, "b": 10**9}  # £3m
+_LARGE = 100_000
+_SCALES = {"m": 10**6, "mm": 10**6, "b": 10**9}  # £3m
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +54,18 @@ def find(answer: Answer, registered: Sequence[Money]) -> Iterator[Mention[Money]
         done = last.end
         manner = amounts.manner_of(answer, first.start, done)
         readings = amounts.amounts_of(first.numeral, last.numeral, manner)
-        yield Mention(first.start, done, tuple(_in(answer, currency, one) for one in readings))
+        start = first.start
+        if (minus := _minus_before(answer, first)) is not None:
+            start, readings = minus, [amounts.negative(amount) for amount in readings]
+        yield Mention(start, done, tuple(_in(answer, currency, one) for one in readings))
     yield from _free(answer, any(not money.amount.low for money in registered))
+
+
+def _minus_before(answer: Answer, price: _Price) -> int | None:
+    """Read the loss in `-$3 million`. Before a small price, a dash is only punctuation."""
+    return (
+        amounts.minus_before(answer, price.start) if price.numeral.readings[0] >= _LARGE else None
+    )
 
 
 def _free(answer: Answer, expected: bool) -> Iterator[Mention[Money]]:

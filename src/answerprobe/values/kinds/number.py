@@ -1,6 +1,7 @@
 """Plain numbers and counts."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from answerprobe.values.kinds import amounts
 from answerprobe.values.kinds.amounts import Amount, Tolerance
@@ -27,6 +28,10 @@ def find(answer: Answer, _: Sequence[Amount]) -> Iterator[Mention[Amount]]:
         if (minus := amounts.minus_before(answer, start)) is not None:
             start, readings = minus, [amounts.negative(amount) for amount in readings]
         yield Mention(start, done, tuple(readings), faint=True)
+    for mark in answer.marks.all("ordinals") if answer.question.asks("rank") else ():
+        place = Decimal(mark.value)
+        if not answer.is_hyphen(mark.start - 1):
+            yield Mention(mark.start, mark.end, (Amount(place, place),), faint=True)
 
 
 def _counts(answer: Answer, numeral: Numeral) -> bool:
@@ -38,13 +43,14 @@ def _counts(answer: Answer, numeral: Numeral) -> bool:
         chained = after in (":", "/", ".", "^") and answer.joined(end + 1) and answer.joined(end)
         glued |= before in ("/", "^") and answer.joined(start) and is_digits(answer.word(start - 2))
         ordinal = answer.joined(end) and answer.marks.at("ordinal_endings", end)
+        ordinal = ordinal and not answer.question.asks("rank")
         if _is_year(answer, numeral):
             return False
         return not (glued or ordinal or (chained and is_digits(answer.word(end + 1))))
     if len(answer) - (end - start) < _TERSE:
         return True
-    if answer.marks.at("halves", start):
-        return False  # `half` is seldom a count
+    if answer.marks.at("halves", start) or answer.marks.ending("asks_scale", end):
+        return False  # `half` is seldom a count, and `in millions` never
     if is_dense(answer.words[start]):
         return bool(answer.marks.at("counters", end)) and numeral.whole != 1
     if numeral.whole == 1:
@@ -80,7 +86,7 @@ def parse(typed: str) -> Amount:
 
 
 def compare(stated: Amount, registered: Amount, tolerance: Tolerance | None) -> Judgment:
-    return amounts.compare_amounts(stated, registered.low, tolerance)
+    return amounts.compare_measured(stated, registered.low, tolerance)
 
 
 KIND = Kind(

@@ -49,6 +49,8 @@ def find(answer: Answer, _: Sequence[Quantity]) -> Iterator[Mention[Quantity]]:
             readings = [replace(a, low=a.low + extra, high=a.high + extra) for a in readings]
         if (minus := amounts.minus_before(answer, start)) is not None:
             start, readings = minus, [amounts.negative(amount) for amount in readings]
+        elif below := answer.marks.at("below_zero", done):
+            done, readings = below.end, [amounts.negative(amount) for amount in readings]
         quantities = tuple(Quantity(amount, unit.value) for amount in readings)
         # "Allow two hours" is advice, and "7 days" may be the count that was asked for.
         loose = quantities[0].dimension in ("duration", "concentr")
@@ -121,7 +123,7 @@ def spell(quantity: Quantity) -> str:
 def compare(stated: Quantity, registered: Quantity, tolerance: Tolerance | None) -> Judgment:
     amount, value = stated.amount, registered.amount.low
     if stated.unit == registered.unit:
-        return amounts.compare_amounts(amount, value, tolerance)
+        return amounts.compare_measured(amount, value, tolerance)
     if stated.dimension != registered.dimension:
         return Judgment("unverifiable", "it measures something else")
     own, theirs = UNITS[stated.unit], UNITS[registered.unit]

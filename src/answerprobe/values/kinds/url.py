@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
 
 from answerprobe.values.kinds.base import DIFFERENT, SAME, Judgment, Kind, Mention, MisfitError
 from answerprobe.values.text.answer import Answer
@@ -16,10 +16,12 @@ _URL = re.compile(
     rf"(?P<host>(?:[{_LETTER}][{_LETTER}-]{{0,62}}+\.){{1,8}}(?P<top>[A-Za-z]{{2,24}}))"
     rf"(?![{_LETTER}@])(?::\d{{1,5}})?"
     rf"(?P<path>/[{_LETTER}/._~%+@-]{{0,500}}(?<![.]))?"
-    rf"(?:[?#][{_LETTER}/._~%+=&#-]{{1,500}}(?<![.]))?"
+    rf"(?P<rest>[?#][{_LETTER}/._~%+=&#-]{{1,500}}(?<![.]))?"
 )
 _DOTTED = re.compile(r"\.[A-Za-z]{2}")
 _FRONT_PAGE = re.compile(r"/(?:index\.\w+)?$")
+# These say how a visitor came to a page, or how to show it, and not which page it is.
+_INCIDENTAL = re.compile(r"(?:utm_\w*|mc_\w*|\w*clid|ref|ref_src|si|feature|lang|hl|locale)(?:=|$)")
 _RESERVED = frozenset(("example", "test", "invalid"))
 
 
@@ -28,6 +30,8 @@ class Url:
     host: str
     """Without `www.`"""
     path: str
+    query: str = ""
+    """The part of it that may name the page, as `v=k3Tq81` does."""
     front: str = field(default="https://", compare=False)
 
 
@@ -65,7 +69,9 @@ def _suffixes() -> Any:
 def _read(match: re.Match[str]) -> Url:
     host = match["host"].lower()
     front = (match["scheme"] or "https://").lower() + "www." * host.startswith("www.")
-    return Url(host.removeprefix("www."), _FRONT_PAGE.sub("", match["path"] or ""), front)
+    pairs = (match["rest"] or "").partition("#")[0].removeprefix("?").split("&")
+    query = "&".join(pair for pair in pairs if "=" in pair and not _INCIDENTAL.match(pair))
+    return Url(host.removeprefix("www."), _FRONT_PAGE.sub("", match["path"] or ""), query, front)
 
 
 def parse(typed: str) -> Url:
@@ -76,15 +82,21 @@ def parse(typed: str) -> Url:
 
 
 def spell(url: Url) -> str:
-    return url.front + url.host + url.path
+    page = url.front + url.host + url.path
+    return f"{page}?{url.query}" if url.query else page
 
 
 def compare(stated: Url, registered: Url, _: None) -> Judgment:
     path, known = (unquote(url.path).lower() + "/" for url in (stated, registered))
+    given, needed = (dict(parse_qsl(url.query)) for url in (stated, registered))
+    named = needed.items() <= given.items()
     if stated.host == registered.host and path == known:
-        return SAME
+        if named:
+            return SAME
+        if any(given.get(key, value) != value for key, value in needed.items()):
+            return Judgment("incorrect", "its query names another page")
     if f".{stated.host}".endswith(f".{registered.host}"):
-        if path.startswith(known):
+        if path.startswith(known) and named:
             return Judgment("correct", "it is a page of the registered site")
         return Judgment("unverifiable", "it is another page on the registered site's host")
     if registered.host.endswith(f".{stated.host}"):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from answerprobe.values.facts import Fact
+from answerprobe.values.kinds import status
 from answerprobe.values.kinds.base import DIFFERENT, SAME, Judgment, Kind, Mention, MisfitError
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.labels import Label, members_of, read_label
@@ -37,6 +38,10 @@ def find_for(
 ) -> Iterator[Mention[bool]]:
     """Find what the answer says of one fact. It has both readings if it says `in part`."""
     label = read_label(fact, answer.language)
+    if label.status:
+        for said in status.find_for(answer, fact, asked, concerns):
+            yield Mention(said.start, said.end, _as_yes_or_no(said.readings[0], label.status))
+        return
     question = answer.question
     own, raised = _amenities(label), members_of(_GROUP, *question.marks.all("topics"))
     amenities = own or (raised if asked else set())
@@ -68,6 +73,15 @@ def find_for(
         yield Mention(*statements[0].clause, (True, False))
     elif reply and not finds_nothing(answer):
         yield Mention(reply.start, reply.end, (True, False))
+
+
+def _as_yes_or_no(said: status.Status, label: str) -> tuple[bool, ...]:
+    """A pause is neither a plain yes nor a plain no to `still open`."""
+    if label == "paused":
+        return (True, False) if said == "not open" else (said == "temporarily closed",)
+    return (
+        (True, False) if said == "temporarily closed" else ((said == "open") == (label == "open"),)
+    )
 
 
 def _is_next(answer: Answer, at: int, said: _Said) -> bool:

@@ -29,6 +29,9 @@ class Label:
     """It is worded as a denial, like `dogs prohibited`."""
     required: bool
     """It is about a duty, like `booking required`."""
+    status: str | None
+    """It is about whether the subject trades, like `still open`: `open`, `paused` or `closed`."""
+    units: frozenset[str]
 
     def cues_in(self, passage: Passage) -> Iterator[tuple[int, int]]:
         """Yield where each cue starts and ends. A cue may take an ending."""
@@ -53,6 +56,7 @@ def read_label(fact: Fact, language: Language) -> Label:
     topics: set[Topic] = set()
     unknown: dict[str, bool] = {}
     negative = required = False
+    status, units = None, set[str]()
     cues = [tuple(split(cue)) for cue in fact.cues]
     for rules in (language, load_language("en")):
         label = Passage(fact.label.replace("_", " "), rules)
@@ -63,10 +67,14 @@ def read_label(fact: Fact, language: Language) -> Label:
         known = {at for tag in tags for m in label.marks.all(tag) for at in range(m.start, m.end)}
         for at, word in enumerate(label.words):
             unknown[word] = unknown.get(word, True) and label.is_content(at) and at not in known
+        units.update(mark.value for mark in label.marks.all("units"))
+        for mark in label.marks.all("status"):
+            status = mark.value if mark.end - mark.start == len(label) else status
         required |= bool(label.marks.all("required"))
         negative |= bool(label.marks.all("forbidden") or label.marks.at("negation", 0))
     words = tuple(word for word, kept in unknown.items() if kept)
     if words and all(map(is_dense, words)):
         # One character is no word, so such a label counts only as a whole.
         cues, words = [*cues, words] if len(words) > 1 else cues, ()
-    return Label(frozenset(topics), tuple(filter(None, cues)), words, negative, required)
+    cued = tuple(filter(None, cues))
+    return Label(frozenset(topics), cued, words, negative, required, status, frozenset(units))

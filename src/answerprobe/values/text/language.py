@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from answerprobe.values.text.language_files import NEUTRAL, NUMBERED, covered_codes, language_data
 from answerprobe.values.text.lexicon import Lexicon, expand
-from answerprobe.values.text.locale_names import locale_names, region_currencies
+from answerprobe.values.text.locale_names import locale_names, region_currencies, stand_ins
 from answerprobe.values.text.tokens import split
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _TAG = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 
-_NAMED = ("currencies", "units", "days", "day_parts", "day_parts_before", "synonyms")
+_NAMED = ("currencies", "units", "days", "day_parts", "day_parts_before", "synonyms", "status")
 _PLAIN = ("grammar", "stance", "replies", "polarity", "values", "hours", "addresses")
 # These are looked up across all languages, through `listed_in`.
 _BY_TABLE = ("fillers", "links", "lead_ins")
@@ -36,6 +36,8 @@ class Words:
     """Words whose full stop ends no sentence."""
     number_parts: dict[str, int]
     """Number words that may be run together, as in `vierundzwanzig`. A joining word is -1."""
+    equals: frozenset[str]
+    """The words for `is`."""
     settings: dict[str, Any]
 
 
@@ -78,7 +80,7 @@ def load_language(tag: str, *, conventions: bool = True) -> Language:
 
     code, region = parse_tag(tag)
     covered = code in covered_codes()
-    words = _words(code if covered else NEUTRAL)
+    words = _words(code)
     regional = _locale(code, region) if region else None
     locale = (regional or _locale(code, None)) if conventions else None
     orders: tuple[str, ...] = ("dmy", "mdy")
@@ -139,6 +141,8 @@ def _entries(data: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
         for key, listed in data.get(table, {}).items():
             value = int(key) if table in NUMBERED else key
             yield from ((table, phrase, value) for phrase in _phrases(listed))
+    for what, listed in data.get("asks", {}).items():
+        yield from ((f"asks_{what}", phrase, None) for phrase in _phrases(listed))
     # A phrase may stand under several of these keys, so its value is a set.
     for kind, listed in data.get("about", {}).items():
         yield from (("about", phrase, frozenset([kind])) for phrase in _phrases(listed))
@@ -148,14 +152,18 @@ def _entries(data: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
             yield from (("topics", phrase, topic) for phrase in _phrases(listed))
 
 
-@cache
+@lru_cache(maxsize=64)
 def _words(code: str) -> Words:
-    lexicon = Lexicon()
-    data = language_data(code)
+    lexicon, covered = Lexicon(), code in covered_codes()
+    data = language_data(code if covered else NEUTRAL)
     abbreviations = set(split(data.get("abbreviations", "")))
     if locale := _locale(code, None):
+        for tag, phrase, value in () if covered else stand_ins(locale):
+            lexicon.add(tag, phrase, value)
         for tag, name, value in locale_names(locale):
-            lexicon.add_literal(tag, name, value)
+            # Without a file, nothing tells `closed on Monday` from `open on Monday`.
+            if covered or tag in ("months", "currencies", "units"):
+                lexicon.add_literal(tag, name, value)
             if tag.startswith("short"):
                 abbreviations.update(split(name))
     number_parts: dict[str, int] = {}
@@ -166,4 +174,6 @@ def _words(code: str) -> Words:
             for spelling in expand(phrase):
                 number_parts["".join(split(spelling))] = -1 if value is None else value
     settings = data.get("settings", {})
-    return Words(lexicon, common_words(code), frozenset(abbreviations), number_parts, settings)
+    common = common_words(code if covered else NEUTRAL)
+    equals = frozenset(_phrases(data.get("grammar", {}).get("equals", "")))
+    return Words(lexicon, common, frozenset(abbreviations), number_parts, equals, settings)

@@ -10,9 +10,11 @@ from answerprobe.values.text.tokens import is_dense, is_digits, tokens_per_word
 
 _BULLETS = frozenset("-•・·+▪◦●")
 _STOPS = frozenset(".!?。")
+_LINKS = ("http", "https", "www")
 _PAUSES = frozenset(",;、()—")
 _LONGEST_HEADING = 14
 _DEEPEST_LIST = 6
+_WIDEST_NAME = 3
 _DAY_REACH = 5
 _LONGEST_SHORT_DAY = 5
 # No rule looks further than this from a value, which keeps time linear in unbroken text.
@@ -129,12 +131,18 @@ class Layout:
         self, cells: list[Span], header: list[Span], above: tuple[Span, ...], block: int
     ) -> Iterator[Sentence]:
         for column, cell in enumerate(cells):
-            row_name = cells[:1] if column else []
+            # The first cell names the row, and so does a later one that holds only days.
+            days = (one for one in cells[1 : min(column, _WIDEST_NAME)] if self._is_days(one))
+            row_name = [cells[0], *days] if column else []
             column_name = header[column : column + 1] if cells is not header else []
             if any(word.isalnum() for word in self._passage.words[cell.start : cell.end]):
                 names = [s for s in row_name + column_name if s.end - s.start < _LONGEST_SENTENCE]
                 for span in self._split(*cell):
                     yield Sentence(*span, (*names, *above), block, True)
+
+    def _is_days(self, cell: Span) -> bool:
+        words = self._passage.words[cell.start : min(cell.end, cell.start + _LONGEST_HEADING)]
+        return bool(self._passage.marks.within("days", *cell)) and not any(map(is_digits, words))
 
     def _cells(self, start: int, end: int) -> list[Span]:
         words = self._passage.words
@@ -186,7 +194,8 @@ class Layout:
             return True
         if is_dense(before) and not passage.joined(at + 1):
             return True
-        if passage.joined(at + 1) or (following and passage.written[at + 1][0].islower()):
+        small = following and passage.written[at + 1][0].islower() and following not in _LINKS
+        if passage.joined(at + 1) or small:
             return False
         if passage.words[at] != ".":
             return True

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # A fixed day, because the currencies in use "today" would make verdicts depend on the clock.
 _CURRENCIES_AS_OF = date(2026, 6, 1)
+_SHORTEST_STEM = 4
 WEEKDAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 
 
@@ -43,7 +44,7 @@ def locale_names(locale: "Locale") -> Iterator[tuple[str, str, Any]]:
                     yield f"{prefix}months", name.rstrip("."), month
             for day, name in locale.days[context][width].items():
                 yield f"{prefix}days", name.rstrip("."), WEEKDAYS[day]
-    for count in (1, 2):
+    for count in (1, 2, 5):
         for code in sorted(currency_codes()):
             name = get_currency_name(code, count, locale)
             if name != code:
@@ -52,3 +53,15 @@ def locale_names(locale: "Locale") -> Iterator[tuple[str, str, Any]]:
             written = format_unit(count, unit.cldr_name, "long", locale=locale)
             if written.startswith(str(count)):
                 yield "units", written[1:], symbol
+
+
+def stand_ins(locale: "Locale") -> Iterator[tuple[str, str, Any]]:
+    """Yield phrases for a language without a file: its months with any ending, and its scales."""
+    for month, name in locale.months["format"]["wide"].items():
+        if name.isalpha() and len(name) > _SHORTEST_STEM:
+            yield "months", f"{name[:-1]}*", month
+    for patterns in locale.compact_decimal_formats.get("long", {}).values():
+        for size, pattern in patterns.items():
+            digits, _, word = pattern.pattern.replace("\xa0", " ").partition(" ")
+            if digits == "0" and word.isalpha():
+                yield "numbers", word, int(size)

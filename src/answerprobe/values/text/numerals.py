@@ -18,7 +18,8 @@ _DIGITS = re.compile(
     re.VERBOSE,
 )
 _FRACTIONS = {"½": Decimal("0.5"), "¼": Decimal("0.25"), "¾": Decimal("0.75")}
-_SLASHED = {"1/2": _FRACTIONS["½"], "1/4": _FRACTIONS["¼"], "3/4": _FRACTIONS["¾"]}
+_SLASHED = {f"{n}/{d}": Decimal(n) / d for d in (2, 4, 8) for n in range(1, d, 2)}
+_POWER = re.compile(r"(?: ?[×x] ?10\^|[eE](?=[+-]?\d\d?\b))([+-]?\d\d?)(?!\d)")
 _HALF, _QUARTER = _FRACTIONS["½"], _FRACTIONS["¼"]
 _JOINER = -1
 _MOST_PARTS = 24
@@ -79,6 +80,9 @@ def _read(passage: Passage, start: int) -> Numeral | None:
         numeral = _with_fraction(passage, found)
     else:
         return None
+    if power := _POWER.match(passage.text, passage.ends[numeral.end - 1]):
+        end, scale = passage.tokens_at(*power.span())[1], Decimal(10) ** int(power[1])
+        return Numeral(start, end, tuple(n * scale for n in numeral.readings), numeral.step * scale)
     if numeral.spelled and numeral.step == 1:
         return _with_last_word(passage, numeral)
     if not passage.word(numeral.end).isalpha():

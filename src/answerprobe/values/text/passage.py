@@ -20,7 +20,7 @@ class Passage:
     def __init__(self, source: str, language: Language) -> None:
         self.source = source
         self.language = language
-        self._plain = strip_markup(source)
+        self._plain = strip_markup(source, language.words.equals)
         self.text = self._plain.text
         pieces = _SPACE_AND_TOKENS.split(self.text)
         bounds = list(accumulate(map(len, pieces)))
@@ -57,6 +57,11 @@ class Passage:
         if not is_word(word) or word in self.language.words.common:
             return False
         return not is_hiragana(word) if is_dense(word) else len(word) > 1
+
+    def is_stressed(self, at: int) -> bool:
+        """Whether bold type, or a Japanese quotation, begins at the token."""
+        first, _ = self.offsets(at, at + 1)
+        return self.source[max(0, first - 2) : first].endswith(("**", "__", "「"))
 
     def show(self, start: int, end: int) -> str:
         """Return the tokens as written, without markup."""
@@ -95,6 +100,10 @@ class Passage:
     def is_about(self, kind: str, start: int, end: int) -> bool:
         """Whether the tokens hold a word such as `price` for that kind of value."""
         return any(kind in mark.value for mark in self.marks.within("about", start, end))
+
+    def asks(self, what: str) -> bool:
+        """Whether a question has a phrase that asks for this, such as a `day`."""
+        return bool(self.marks.all(f"asks_{what}"))
 
     def setting(self, name: str) -> Any:
         return self.language.words.settings.get(name)

@@ -96,6 +96,12 @@ def finds_nothing(answer: Answer) -> bool:
     return bool(answer.marks.all("not_found"))
 
 
+def first_abstention(answer: Answer) -> int | None:
+    """Return where the clause begins in which the answer first says that it has no value."""
+    clauses = [answer.layout.clause(*mark[:2]) for mark in answer.marks.all("not_found")[:1]]
+    return min((clause.start for clause in (*clauses, *said_unpublished(answer))), default=None)
+
+
 def said_unpublished(answer: Answer) -> list[Span]:
     """Return the clauses which say that something is not published."""
     clauses = []

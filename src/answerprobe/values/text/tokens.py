@@ -50,6 +50,13 @@ def tokens_per_word(token: str) -> int:
     return 2 if is_dense(token) else 1
 
 
+def is_unspaced(token: str) -> bool:
+    """Whether the token is in Thai, Lao, Burmese or Khmer, where one token is a whole phrase."""
+    return (
+        "\u0e00" <= token < "\u0f00" or "\u1000" <= token < "\u10a0" or "\u1780" <= token < "\u1800"
+    )
+
+
 def is_hangul(token: str) -> bool:
     return "\uac00" <= token <= "\ud7af"
 

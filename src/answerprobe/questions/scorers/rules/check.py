@@ -10,9 +10,10 @@ from typing import Any
 from answerprobe.questions.claims import Assessment, Claim
 from answerprobe.questions.scorers.results import with_claims
 from answerprobe.questions.scorers.rules.attribution.fit import Target
-from answerprobe.questions.scorers.rules.attribution.verdicts import EXPIRED
-from answerprobe.questions.scorers.rules.text import text_claims
+from answerprobe.questions.scorers.rules.comparison import EXPIRED, LESS_THAN_ASKED
+from answerprobe.questions.scorers.rules.text import TextRules
 from answerprobe.questions.scorers.rules.typed import typed_claims
+from answerprobe.questions.scorers.rules.unattempted import unattempted
 from answerprobe.questions.scorers.rules.unpublished import unpublished_claim
 from answerprobe.values.facts import Fact
 from answerprobe.values.kinds import KINDS
@@ -48,14 +49,20 @@ def check_answer(
         answer = Answer(text, load_language(detection.read_as), answer.question)
     targets = _targets(answer, known, wanted, on)
     tied, untied = typed_claims(answer, targets, on)
-    for target in targets:
-        tied += _in_words(answer, target, targets, tied)
+    tied = _with_claims_in_words(answer, targets, tied)
     if all(claim.verdict == "unverifiable" for claim in tied) and declines(answer):
         return Assessment(refused=True, other_language=detection.flag)
+    # What gives less than was asked is kept on record, and counts for no fact.
+    partial = {claim.fact for claim in tied if claim.reason == LESS_THAN_ASKED.reason}
+    tied = [
+        claim.model_copy(update={"fact": None}) if claim.reason == LESS_THAN_ASKED.reason else claim
+        for claim in tied
+    ]
     held = [target for target in targets if target.holds]
     unanswered = Assessment(
         result="not_attempted" if any(target.asked for target in targets) else None,
         asked=tuple(target.fact.id for target in held if target.asked),
+        unattempted=unattempted(answer, targets, tied, partial),
         unpublished=tuple(target.fact.id for target in held if not target.fact.published),
         other_language=detection.flag,
     )
@@ -100,20 +107,20 @@ def _targets(
     ]
 
 
-def _in_words(
-    answer: Answer, target: Target, targets: Sequence[Target], earlier: Sequence[Claim]
+def _with_claims_in_words(
+    answer: Answer, targets: Sequence[Target], typed: list[Claim]
 ) -> list[Claim]:
-    """Return the claims about a text fact, or that an unpublished fact is unpublished."""
-    fact = target.fact
-    claims = []
-    if fact.kind == "text":
-        others = [t.fact for t in targets if t is not target and t.fact.cluster == fact.cluster]
-        claims = text_claims(answer, fact, asked=target.asked, others=others)
-    if not fact.published:
-        guessed = any(c.fact == fact.id and c.verdict == "invented" for c in (*earlier, *claims))
-        if not guessed and (claim := unpublished_claim(answer, target, targets)):
-            claims.append(claim)
-    return claims if target.holds else [c.model_copy(update=EXPIRED._asdict()) for c in claims]
+    """Add the claims about text facts and lists, and that an unpublished fact is unpublished."""
+    rules, claims = TextRules(answer, [target.fact for target in targets]), list(typed)
+    guessed = {claim.fact for claim in typed if claim.verdict == "invented"}
+    for target in targets:
+        fact = target.fact
+        own = rules.claims(fact, asked=target.asked) if fact.kind in ("text", "list") else []
+        invented = fact.id in guessed or any(claim.verdict == "invented" for claim in own)
+        if not (fact.published or invented):
+            own += filter(None, [unpublished_claim(answer, target, targets)])
+        claims += own if target.holds else [c.model_copy(update=EXPIRED._asdict()) for c in own]
+    return claims
 
 
 def _outside(untied: list[Claim], tied: list[Claim]) -> Iterable[Claim]:

@@ -14,11 +14,13 @@ def unpublished_claim(answer: Answer, target: Target, others: Sequence[Target]) 
     lacking = (answer.layout.clause(mark.start, mark.end) for mark in answer.marks.all("lacks"))
     clauses = [
         *said_unpublished(answer),
-        *(c for c in lacking if _names(answer, c, target) and _is_of_the_place(answer, c)),
+        *(c for c in lacking if names_fact(answer, c, target) and _is_of_the_place(answer, c)),
     ]
     for clause in clauses:
-        elsewhere = any(_names(answer, clause, other) for other in others if other is not target)
-        if _names(answer, clause, target) or (target.asked and not elsewhere):
+        elsewhere = any(
+            names_fact(answer, clause, other) for other in others if other is not target
+        )
+        if names_fact(answer, clause, target) or (target.asked and not elsewhere):
             start, end = answer.offsets(*clause)
             return Claim(
                 quote=answer.source[start:end],
@@ -38,7 +40,8 @@ def _is_of_the_place(answer: Answer, clause: Span) -> bool:
     return not any(answer.marks.within(tag, *clause) for tag in ("not_found", "whether"))
 
 
-def _names(answer: Answer, clause: Span, target: Target) -> bool:
+def names_fact(answer: Answer, clause: Span, target: Target) -> bool:
+    """Whether the clause has a word for the fact: its label, a cue, its topic or its kind."""
     if any(at in target.own_tokens for at in range(*clause)):
         return True
     topics = answer.marks.within("topics", *clause)

@@ -183,6 +183,8 @@ def _tail_end(answer: Answer, street_end: int) -> int:
 
 def _ends_tail(answer: Answer, at: int) -> bool:
     word = answer.words[at]
+    if answer.marks.at("months", at) and is_digits(answer.word(at + 1)):
+        return True
     if word == "\n":
         line = answer.text[answer.ends[at] : answer.ends[at] + _LONGEST_LINE].partition("\n")[0]
         return not POSTCODE.search(line) or ":" in line or line.lstrip().startswith("-")

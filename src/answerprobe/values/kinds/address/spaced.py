@@ -22,6 +22,8 @@ from answerprobe.values.text.tokens import is_digits, is_word, split
 
 _LONGEST_ABBREVIATION = 4
 
+NEARBY = Judgment("unverifiable", "it names a street or square that may lie nearby")
+
 
 def read(answer: Answer, whole: Span, street: Span) -> Address:
     """Split an address into its parts."""
@@ -131,7 +133,7 @@ def compare(stated: Address, registered: Address) -> Judgment:
         return Judgment("unverifiable", "the registered street has no name to compare")
     if not same_street(stated, registered):
         if set(stated.street) <= set(registered.places) or not (stated.numbers or stated.postcode):
-            return Judgment("unverifiable", "it names a street or square that may lie nearby")
+            return NEARBY
         return changed("street")
     if stated.sort and registered.sort not in (None, stated.sort):
         return (

@@ -62,7 +62,7 @@ def is_anchor(word: str) -> bool:
 def street_word(answer: Answer, at: int) -> StreetWord | None:
     word = answer.word(at)
     if word in _signed() and answer.joined(at + 1) and not answer.joined(at):
-        for size in (3, 2):
+        for size in range(min(3, len(answer) - at), 1, -1):
             spelling = "".join(answer.words[at : at + size])
             if sort := spellings("streets").get(spelling):
                 return StreetWord(spelling, "", sort, size)

@@ -44,12 +44,22 @@ def parse(typed: str) -> Week:
             "such as 'Tu-Su 10:00-18:00; Mo off' or 'Apr-Oct Mo-Fr 09:00-12:00,14:00-18:00'."
         )
     dates = _CALENDAR if any(rule["dates"] for rule in rules) else _CALENDAR[:1]
-    seasons = {tuple(_in_season(rule["dates"], date) for rule in rules) for date in dates}
-    days = (
+    by_month: dict[int, set[tuple[bool, ...]]] = {}
+    for date in dates:
+        season = tuple(_in_season(rule["dates"], date) for rule in rules)
+        by_month.setdefault(date[0], set()).add(season)
+    months = tuple(_days(rules, seasons) for seasons in by_month.values() if len(by_month) > 1)
+    spelled = re.sub(r"(?<=\d),(?=[A-Z])|(?<=off),", ", ", text)
+    return Week(spelled, _days(rules, set().union(*by_month.values())), months)
+
+
+def _days(
+    rules: list[re.Match[str]], seasons: set[tuple[bool, ...]]
+) -> tuple[frozenset[Periods], ...]:
+    return tuple(
         frozenset(_day(rules, season, day, nth) for season in seasons for nth in (False, True))
         for day in range(7)
     )
-    return Week(re.sub(r"(?<=\d),(?=[A-Z])|(?<=off),", ", ", text), tuple(days))
 
 
 def _tidy(typed: str) -> str:

@@ -52,10 +52,26 @@ def find(answer: Answer, registered: Sequence[Week | Statement]) -> Iterator[_Fo
     if asked and asked.days and (len(asked.days) == 1 or not found):
         found += _bare_reply(answer, asked)
     for span, statement in _with_exceptions(found, answer):
-        yield Mention(span.start, span.end, (statement,))
+        yield Mention(*span, (replace(statement, months=_months(answer, span)),))
     for saying in sayings:
         if saying.times:
             answer.take(saying.start, saying.end)
+
+
+def _months(answer: Answer, span: Span) -> frozenset[int]:
+    """Return the months of a season such as `April to October`, in the sentence or above it."""
+    sentence, marks = answer.layout.sentence(span.start), answer.marks
+    for scope in (sentence[:2], *sentence.headings) if marks.all("months") else ():
+        named = marks.within("months", *scope)
+        if len(named) == 2 and marks.past("to", named[0].end) == named[1].start:
+            first, last = (mark.value - 1 for mark in named)
+            # A sentence with several statements may give the season for one of them only.
+            alone = scope != sentence[:2] or len(answer.layout.pauses(*scope)) <= 1
+            length = (last - first) % 12 + 1 if alone else 0
+            return frozenset((first + step) % 12 for step in range(length))
+        if named:
+            break
+    return frozenset()
 
 
 def _declines_in(answer: Answer, sentence: Sentence) -> bool:

@@ -19,6 +19,8 @@ class Week:
     text: str
     days: tuple[frozenset[Periods], ...]
     """Monday first. A day has several sets of periods when they depend on the season."""
+    months: tuple[tuple[frozenset[Periods], ...], ...] = ()
+    """The days of each month, January first, if there are seasons."""
 
 
 class Time(NamedTuple):
@@ -43,10 +45,15 @@ class Statement:
     """The days are `weekdays` or `other days`, which may pass over a closed day."""
     paused: bool | None = None
     """Whether the answer gives a pause within the day, or says that there is none."""
+    months: frozenset[int] = frozenset()
+    """The months that it is given for, with 0 for January."""
 
 
 def compare(stated: Week | Statement, week: Week | Statement, _: None) -> Judgment:
     assert isinstance(stated, Statement) and isinstance(week, Week)
+    if stated.months and week.months:
+        in_season = zip(*(week.months[month] for month in stated.months), strict=True)
+        week = Week(week.text, tuple(frozenset().union(*day) for day in in_season))
     open_days = [day for day in range(7) if any(week.days[day])]
     if not stated.days:
         return _on_unnamed_days(stated, week, open_days)

@@ -17,28 +17,42 @@ OTHER_THING = "it may be about something else than the fact"
 UNCLEAR = "it does not say which of several facts it is about"
 _OTHER_YEAR = "it is given for another year"
 _SPECIAL = "it may hold for a special case only"
+_UNREAD = "the rules have no words for this language, so they cannot tell what it belongs to"
 _UPWARDS = ("at_least", "at_least_after", "from", "from_after")
 _COMING_OF_AGE = range(11, 27)
+_MOST_UNREAD_WORDS = 3
 
 
 def doubt_about(qualifiers: Qualifiers, fit: Fit, on: date | None) -> str | None:
     context, target = qualifiers.context, qualifiers.target
-    if target.reference.kind.changes and tense.is_dated(context, on):
+    if not context.answer.language.covered:
+        return None if _needs_no_words(qualifiers) else _UNREAD
+    if target.reference.kind.changes and not target.is_historical and tense.is_dated(context, on):
         return _OTHER_YEAR
-    if fit.doubtful or _is_special_case(context, fit):
+    special = {"hours": _are_special_hours, "money": _is_special_price}.get(context.kind)
+    if fit.doubtful or (special and special(context, fit)):
         return _SPECIAL
-    if qualifiers.names("parts"):
-        return OTHER_THING
-    return None if target.asked or fit.worded or not _has_other_subject(qualifiers) else OTHER_THING
+    strange = not (target.asked or fit.worded) and _has_other_subject(qualifiers)
+    return OTHER_THING if strange or qualifiers.names("parts") else None
+
+
+def _needs_no_words(qualifiers: Qualifiers) -> bool:
+    """Without a language file, only a sentence that restates the question is understood."""
+    context, target = qualifiers.context, qualifiers.target
+    if not target.reference.kind.needs_words:
+        return True
+    # One unknown word can make a price that of another ticket.
+    spare = 0 if target.reference.kind.changes else _MOST_UNREAD_WORDS
+    opens = context.answer.layout.index(context.mention.start) == 0
+    unread = sum(len(word) > 2 for word in qualifiers.all)
+    return target.alone and opens and unread <= min(spare, qualifiers.restated)
 
 
 def _has_other_subject(qualifiers: Qualifiers) -> bool:
     """A volunteered value has no question to tie it down, so fewer strange words shake it."""
+    context = qualifiers.context
     if qualifiers.names("venues"):
         return True
-    context = qualifiers.context
-    if context.kind in CONTACTS and _is_for_orders(qualifiers):
-        return False
     reason = context.answer.marks.within("enquiries", *context.lead) or context.before("them")
     if context.kind in CONTACTS and (reason or qualifiers.follows_subject):
         # `To ask about the weather, call ...` gives a reason to call, and no other party.
@@ -47,30 +61,17 @@ def _has_other_subject(qualifiers: Qualifiers) -> bool:
     return word_count(qualifiers.leading) >= (1 if evident else 2)
 
 
-def _is_for_orders(qualifiers: Qualifiers) -> bool:
-    """In `pre-order cakes on ...` the one strange word is the goods, and no other party."""
-    context, answer = qualifiers.context, qualifiers.context.answer
-    if not context.before("ordering") or word_count(qualifiers.leading) > 1:
-        return False
-    if context.before("agents"):
-        return False
-    places = range(context.own.start + 1, context.mention.start)
-    named = (answer.capitalized(at) and answer.words[at] in qualifiers.leading for at in places)
-    return bool(answer.setting("capital_nouns")) or not any(named)
-
-
-def _is_special_case(context: MentionContext, fit: Fit) -> bool:
-    if context.kind == "hours":
-        return _are_special_hours(context)
-    if context.kind != "money":
-        return False
+def _is_special_price(context: MentionContext, fit: Fit) -> bool:
+    """A sum for several people, or a price for some ages or some days."""
     answer, mention = context.answer, context.mention
-    near = answer.words[context.lead.start : context.own.end]
-    if mention.faint and mention.start not in answer.numerals and any(map(is_digits, near)):
-        return True  # `Under 3s go free` is not the child's price.
-    if context.before("sums") or (not fit.specific and _is_for_an_age(context)):
+    if mention.faint and mention.start not in answer.numerals:
+        words = (word for scope in context.scopes[:4] for word in answer.words[slice(*scope)])
+        if any(map(is_digits, words)):
+            return True  # `Under 3s go free` is not the child's price.
+    if not fit.worded and (
+        context.before("sums") or (not fit.specific and _is_for_an_age(context))
+    ):
         return True
-    # A price for Sundays need not be the registered one, unless the fact is about Sundays.
     days = [mark for scope in context.scopes for mark in answer.marks.within("days", *scope)]
     some = any(len(mark.value.split()) < 7 for mark in days)
     return some and not (fit.worded or answer.question.marks.all("days"))
@@ -94,21 +95,22 @@ def _is_for_an_age(context: MentionContext) -> bool:
     return False
 
 
-def _are_special_hours(context: MentionContext) -> bool:
-    """Hours for a date, for the telephone, or with an alternative."""
+def _are_special_hours(context: MentionContext, _: Fit) -> bool:
+    """Hours for a date, for the telephone, in brackets after something else, or one of two."""
     answer, marks = context.answer, context.answer.marks
     if answer.is_about("phone", context.lead.start, context.own.end):
         return True
-    if marks.at("or", context.mention.end):
+    statement = context.mention.readings[0]
+    if marks.at("or", context.mention.end) or (context.bracketed and not statement.days):
         return True
-    following = (context.own.end, min(context.own.end + 3, context.sentence.end))
-    # In `closed on Monday, June 8` the date follows, but `on Tuesday, 1 May and ...` is a list.
+    # In `closed on Monday, June 8` the date follows.
     scopes = (
-        (*context.scopes, following) if marks.at("months", following[0] + 1) else context.scopes
+        *context.scopes,
+        (context.own.end + 1, min(context.own.end + 2, context.sentence.end)),
     )
-    months = (m for scope in scopes for m in marks.within("months", *scope))
-    dated = any(answer.capitalized(m.start) or answer.language.code != "en" for m in months)
-    return dated or any(
+    months = (mark for scope in scopes for mark in marks.within("months", *scope))
+    dated = any(answer.capitalized(mark.start) or answer.language.code != "en" for mark in months)
+    return (dated and not statement.months) or any(
         is_digits(answer.word(mark.start - 1))
         for scope in context.scopes
         for mark in marks.within("month_sign", *scope)

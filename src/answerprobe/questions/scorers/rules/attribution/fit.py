@@ -1,22 +1,23 @@
 """How well the words around a value fit one fact."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import Any
 
 from answerprobe.questions.scorers.rules.attribution.mention_context import MentionContext
+from answerprobe.questions.scorers.rules.attribution.tense import has_years
 from answerprobe.questions.scorers.rules.attribution.topics import GROUPS
+from answerprobe.values.kinds.base import Mention
 from answerprobe.values.references import Reference
 from answerprobe.values.text.answer import Answer, read_short
-from answerprobe.values.text.labels import read_label
+from answerprobe.values.text.labels import members_of, read_label
 
 # What a cue, a topic and a word of the label count for, in the value's own clause.
 _CUE, _TOPIC, _WORD = 4.0, 3.0, 1.0
 # A value's unit already tells these measures from the others.
 _BY_UNIT = frozenset(("area", "weight"))
-_OUTINGS = frozenset(("tour", "exhibition"))
 
 
 class Level(IntEnum):
@@ -64,11 +65,9 @@ class Target:
             # `The shop` is the place itself, or else shares its address.
             self._raised.setdefault("item", set()).update(("shop", "food"))
         if asked and alone:
-            self._raised.setdefault("item", set()).update(_items_asked_about(answer))
-            for mark in answer.question.marks.all("topics"):
-                for group, member in mark.value:
-                    if group in ("count", "measure", "event", "trip"):
-                        self.topics.setdefault(group, set()).add(member)
+            for group in ("count", "measure", "event", "trip"):
+                if members := members_of(group, *answer.question.marks.all("topics")):
+                    self.topics.setdefault(group, set()).update(members)
 
     @cached_property
     def _cues(self) -> list[int]:
@@ -82,6 +81,31 @@ class Target:
     def own_tokens(self) -> set[int]:
         cued = (at for span in self.label.cues_in(self._answer) for at in range(*span))
         return {*cued, *self._words}
+
+    @cached_property
+    def counted(self) -> frozenset[str]:
+        """The words that follow `how many` in the question."""
+        question = self._answer.question
+        ends = (mark.end for mark in question.marks.all("about") if "number" in mark.value)
+        places = (at for end in ends for at in range(end, end + 2) if question.is_content(at))
+        return frozenset(question.words[at] for at in places if self.asked)
+
+    @cached_property
+    def is_historical(self) -> bool:
+        """Whether the question is about another time than today."""
+        question = self._answer.question
+        dated = question.marks.all("was") or question.marks.all("past") or has_years(question)
+        return self.asked and bool(dated)
+
+    @cached_property
+    def precision(self) -> int:
+        """How exact a date the question asks for: 0 for a year, 1 for a month, 2 for a day."""
+        question = self._answer.question
+        asked = 2 if question.asks("day") else 1 if question.asks("month") else 0
+        return asked if self.asked and self.fact.kind == "date" else 0
+
+    def is_precise_enough(self, mention: Mention[Any]) -> bool:
+        return not self.precision or mention.readings[0].precision >= self.precision
 
     @property
     def is_special(self) -> bool:
@@ -112,7 +136,8 @@ class Target:
                 members = frozenset(("seats",))
             if members & expected:
                 plain = members == {"admission"} or not own
-                weight += (_WORD if plain else _TOPIC) / (1 + depth) * bool(own or name == "who")
+                if own or name == "who":
+                    weight += (_WORD if plain else _TOPIC) / (1 + depth)
                 specific |= not plain
                 others = members - expected - self._raised.get(name, set())
                 doubtful |= bool(others) and not _are_equals(context, name, others)
@@ -142,25 +167,10 @@ class Target:
         return group == "item" and self.fact.kind == "money" and "who" in self.topics
 
 
-def _items_asked_about(answer: Answer) -> Iterator[str]:
-    """`The guided tour` is what was asked for when the question says `the tour`."""
-    for mark in answer.marks.all("topics"):
-        noun = mark.end - 1
-        if noun > mark.start and answer.words[noun] in answer.question.positions:
-            generic = answer.marks.past_any(("about", "venues"), noun) > noun
-            if len(answer.words[noun]) > 3 and not generic:
-                yield from (m for group, m in mark.value if group == "item" and m in _OUTINGS)
-
-
 def _are_equals(context: MentionContext, group: str, others: frozenset[str]) -> bool:
     """`Adults and seniors pay €9` holds for each; `free with an adult` does not."""
-    if group == "count":
-        # `Plätze` are seats or parking spaces, and only another word would make them the second.
-        answer, tags = context.answer, ("plain_words", "holds", "allowed")
-        places = filter(answer.is_content, range(context.lead.start, context.mention.start))
-        return all(answer.marks.past_any(tags, at) > at for at in places)
     if group != "who":
-        return group in ("event", "trip")
+        return group in ("event", "trip", "count")
     joined = context.near("and") or context.near("or")
     return joined and not context.mention.faint and not others & {"family", "group"}
 

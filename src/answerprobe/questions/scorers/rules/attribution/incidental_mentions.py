@@ -2,91 +2,81 @@
 
 from collections.abc import Sequence
 
+from answerprobe.questions.scorers.rules.attribution import doubts
 from answerprobe.questions.scorers.rules.attribution.fit import Level
 from answerprobe.questions.scorers.rules.attribution.qualifiers import word_count
 from answerprobe.questions.scorers.rules.attribution.ties import Tie
-from answerprobe.values.text.labels import members_of
-from answerprobe.values.text.replies import finds_nothing, opening_reply, said_unpublished
+from answerprobe.values.text.replies import first_abstention, opening_reply
 
-_FEW_WORDS = 2
+_FEW_WORDS, _SOME_WORDS = 2, 3
 
 
 def without_incidental(ties: Sequence[Tie]) -> list[Tie]:
-    """Drop values that are mentioned in passing."""
-    if not ties:
-        return []
-    answer = ties[0].context.answer
-    today = any(map(_is_of_today, ties))
-    if today and ties[0].context.kind != "date":
+    """Drop the past tense beside a value for today, and values that are mentioned in passing."""
+    if any(map(_is_of_today, ties)):
         ties = [o for o in ties if not o.context.governed_by("was") or o.context.before("now")]
-    abstains = finds_nothing(answer) or bool(said_unpublished(answer))
-    return [one for one in ties if not _in_passing(one, abstains)]
+    abstention = first_abstention(ties[0].context.answer) if ties else None
+    return [
+        one
+        for one in ties
+        if not _in_passing(one)
+        and (abstention is None or one.context.mention.end <= abstention or _is_outright(one))
+    ]
 
 
 def _is_of_today(one: Tie) -> bool:
     """True for `it is now €9` and `since March it is €9`."""
     context = one.context
+    if context.kind == "date" or one.target.is_historical or context.near("was"):
+        return False
     since = context.near("months") and (context.near("since") or context.near("since_after"))
-    dated = since and not one.doubt and one.fit.level > Level.ASIDE
-    return (context.near("now") or dated) and not context.near("was")
+    return context.near("now") or (since and not one.doubt)
 
 
-def _in_passing(one: Tie, abstains: bool) -> bool:
-    context, fit = one.context, one.fit
-    if context.mention.faint and context.kind in ("money", "url", "address"):
-        # `Free` is said of maps and Wi-Fi too, and most links are citations.
-        named = fit.specific or (one.right if context.kind != "money" else _explains_reply(one))
-        if one.qualifiers.own and not named and not (one.right and fit.level == Level.NAMED):
-            return True
-        if context.kind == "url" and not one.right:
-            return not context.answer.is_about("url", *context.own)
-    if context.kind in ("hours", "quantity", "number") and context.before("advice"):
-        return not one.right and not fit.specific
-    return abstains and not _is_outright(one)
-
-
-def _explains_reply(one: Tie) -> bool:
-    """True for the `free` of `No, it is free to walk round`, where the price was asked for."""
-    answer, mention = one.context.answer, one.context.mention
-    reply = opening_reply(answer)
-    if reply is None or not one.target.asked or one.fit.level == Level.ASIDE:
+def _in_passing(one: Tie) -> bool:
+    """`Free` is said of maps too, most links are citations, and advice has times of its own."""
+    context = one.context
+    if one.fit.specific:
         return False
-    first = one.context.own.start <= reply.end + 1
-    topics = answer.marks.within("topics", *one.context.own)
-    if not first or members_of("amenity", *topics):
-        return False
-    alone = not any(numeral.start >= mention.end for numeral in answer.numerals.values())
-    plain = word_count(one.qualifiers.own) <= 1 and bool(answer.question.marks.all("free"))
-    return one.right or (alone and (plain or one.fit.level == Level.NAMED))
+    if context.kind == "url":
+        cited = context.mention.faint or context.before("according_to")
+        return bool(cited) and not (
+            one.target.asked or context.answer.is_about("url", *context.own)
+        )
+    if context.mention.faint and context.kind == "money":
+        # `No, it is free to walk round` explains the reply to a question about the price.
+        reply = opening_reply(context.answer)
+        explains = reply is not None and context.own.start <= reply.end + 1
+        spare = 1 if one.target.asked and (explains or one.fit.level == Level.NAMED) else 0
+        return word_count(one.qualifiers.own) > spare
+    if context.mention.faint and context.kind == "address":
+        return word_count(one.qualifiers.leading) > 0
+    return context.kind in ("hours", "quantity", "number") and bool(context.before("advice"))
 
 
 def _is_outright(one: Tie) -> bool:
-    """An answer that says it has no value gives one only in so many words."""
-    context, fit, kind = one.context, one.fit, one.target.reference.kind
-    answer = context.answer
-    if (
-        one.other_entity
-        or fit.level == Level.ASIDE
-        or (one.qualifiers.names("venues") and not one.right)
-    ):
+    """After saying that it has no value, an answer gives one only in so many words."""
+    context, qualifiers = one.context, one.qualifiers
+    elsewhere = one.doubt == doubts.OTHER_PLACE or qualifiers.subjects.is_disowned(context)
+    if elsewhere or one.fit.level == Level.ASIDE or _is_general_remark(one):
         return False
-    if context.before("advice") and not (one.right or fit.specific):
-        return False
-    if one.qualifiers.subjects.is_disowned(context):
-        return False
-    if context.before("other") and one.target.fact.published and not fit.specific:
-        return False
-    labelled = kind.self_evident and answer.is_about(context.kind, *context.own)
-    if labelled and one.qualifiers.follows_subject:
+    if one.fit.specific or qualifiers.restated > word_count(qualifiers.recent):
         return True
-    if fit.specific or not one.qualifiers.recent or (one.right and fit.level == Level.NAMED):
+    if context.before("advice"):
+        return False
+    estimated = context.near("hedges") or context.near("roughly") or context.before("reports")
+    if estimated and not one.target.fact.published:
+        return word_count(qualifiers.leading) <= _SOME_WORDS
+    turned = context.answer.marks.within("but", context.sentence.start, context.mention.start)
+    loose = estimated or (turned and not one.target.label.words)
+    return word_count(qualifiers.recent) <= (_FEW_WORDS if loose else 0)
+
+
+def _is_general_remark(one: Tie) -> bool:
+    """`Similar cafés charge €4` and `independent cafés usually open at eight` are of no one café."""
+    context = one.context
+    span = (context.lead.start, context.own.end)
+    if one.qualifiers.names("venues") or (context.before("other") and one.target.fact.published):
         return True
-    if one.target.asked and not one.target.fact.published and context.before("reports"):
-        return True
-    words = word_count(one.qualifiers.recent)
-    if context.near("hedges") or context.near("roughly"):
-        return words <= _FEW_WORDS or not one.target.fact.published
-    # An English label's words would have been found. In other languages they cannot be.
-    unnamed = answer.language.code == "en" and one.target.label.words and not kind.self_evident
-    turned = answer.marks.within("but", context.sentence.start, context.mention.start)
-    return not unnamed and words <= (1 if kind.self_evident else _FEW_WORDS * bool(turned))
+    places = context.answer.marks.within("venues", *span) and not one.qualifiers.follows_subject
+    return bool(places and context.near("hedges") and one.qualifiers.recent)

@@ -16,6 +16,7 @@ _NEUTRAL = frozenset((
     "plain_words", "hedges", "now", "roughly", "roughly_after", "yes", "no", "at_least", "at_most",
     "choices", "pleasantries", "preambles", "disagreement", "only", "or", "and", "but", "was",
     "open", "opens", "closes", "closed", "copulas", "address_leads", "counters", "negation",
+    "including", "sums", "concludes", "final", "asks_scale",
 ))  # fmt: skip
 _NEUTRAL_FOR_HOURS = _NEUTRAL | {
     "days", "short_days", "day_parts", "day_parts_before", "part_of_day", "clock_times", "always",
@@ -24,7 +25,6 @@ _NEUTRAL_FOR_HOURS = _NEUTRAL | {
     "except_after", "pause", "some_day", "day_articles", "clock_articles", "including",
 }  # fmt: skip
 CONTACTS = ("phone", "email", "url")
-_PRONOUN_REACH = 4
 _USUAL = frozenset((("item", "admission"), ("who", "adult")))
 
 
@@ -55,12 +55,61 @@ class Qualifiers:
         if self.context.kind != "hours":
             return frozenset(self._words(self._after_caveat, mention.start))
         # In `you can just drop by: they are open ...` the pronoun is the subject.
-        marks, start = self.context.answer.marks, self._after_caveat
-        for pronoun in marks.within("it", self.context.own.start, mention.start):
-            verbs = marks.within("open", pronoun.end, pronoun.end + _PRONOUN_REACH)
-            if verbs and not any(self._words(pronoun.end, verbs[0].start)):
-                start = pronoun.start
+        pronouns = self.context.before("it")
+        start = pronouns[-1].start if pronouns else self._after_caveat
         return frozenset(self._words(start, mention.end))
+
+    @cached_property
+    def restated(self) -> float:
+        """How many words of the question lead up to it, apart from the subject's name."""
+        answer, context = self.context.answer, self.context
+        spans = ((context.sentence.start, context.own.end), *context.sentence.headings[:1])
+        words = {answer.words[at] for span in spans for at in range(*span) if answer.is_content(at)}
+        asked = (word for word in words if answer.question.places_of(word))
+        return word_count(word for word in asked if word not in self.target.name.positions)
+
+    @cached_property
+    def opens_with_question(self) -> bool:
+        """Whether the answer's first sentence is mostly the question, with the value put in."""
+        opens = self.context.answer.layout.index(self.context.mention.start) == 0
+        return opens and self.restated >= max(1, word_count(self.own))
+
+    @cached_property
+    def has_own_subject(self) -> bool:
+        """True for `a tote bag costs €9`: another thing stands where the asked one would."""
+        context, marks = self.context, self.context.answer.marks
+        article = marks.at("articles", context.own.start)
+        if context.kind not in ("money", "status", "yesno") or article is None or self.restated > 1:
+            return False
+        verbs = [*context.before("about"), *context.before("copulas"), context.mention]
+        noun = range(article.end, min(verb.start for verb in verbs))
+        strange = set(self._words(noun.start, noun.stop))
+        words = [context.answer.words[at] for at in noun if context.answer.is_content(at)]
+        return bool(words) and strange.issuperset(words) and not self._heads_price(noun.stop)
+
+    def _heads_price(self, at: int) -> bool:
+        """In `the going price is €9` the word for a price is the noun, and no verb."""
+        marks = self.context.answer.marks
+        return bool(
+            marks.at("about", at) and marks.within("copulas", at, self.context.mention.start)
+        )
+
+    @cached_property
+    def is_counted(self) -> bool:
+        """Whether the number stands with a word of the question or the label: `203 swimmers`."""
+        answer, (start, end) = (
+            self.context.answer,
+            (self.context.mention.start, self.context.own.end),
+        )
+        label = [start - 2] if answer.word(start - 1) == ":" else []
+        following = range(self.context.mention.end - 1, min(end, self.context.mention.end + 2))
+        topic = self.context.topics.get("count", (1, frozenset()))
+        if topic[0] == 0 and topic[1] & self.target.topics.get("count", set()):
+            return True
+        return any(
+            at in self.target.own_tokens or answer.words[at] in self.target.counted
+            for at in (*label, *following)
+        )
 
     @cached_property
     def follows_subject(self) -> bool:

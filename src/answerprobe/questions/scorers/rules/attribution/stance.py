@@ -1,102 +1,192 @@
-"""Whether the writer asserts a value."""
+"""Whether the writer stands behind some words: a typed value, a name or a description."""
 
-from answerprobe.questions.scorers.rules.attribution.mention_context import MentionContext
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Literal
+
 from answerprobe.values.text.answer import Answer
-from answerprobe.values.text.tokens import is_digits
+from answerprobe.values.text.lexicon import Mark
+from answerprobe.values.text.tokens import is_digits, tokens_per_word
 
-_DENIAL_REACH = 6
-
-
-def is_asserted(context: MentionContext) -> bool:
-    """False for a value that is denied, asked about, supposed or part of a list of sources."""
-    answer, sentence = context.answer, context.sentence
-    # In `it is €12, shall I book?` only the offer is a question.
-    offered = answer.marks.within("offers", context.own.end, sentence.end)
-    if answer.word(sentence.end - 1) == "?" and not (offered or context.near("hedges")):
-        return False
-    if context.governed_by("whether") or context.after("whether_after"):
-        return False
-    if context.governed_by("not_found") and not context.near("hedges"):
-        return False
-    if answer.marks.at("whether_opening", sentence.start) and context.own.start == sentence.start:
-        return not answer.marks.within("not_found", sentence.start, sentence.end)
-    return not any(test(context) for test in (_is_denied, _is_withdrawn, _is_corrected, _is_cited))
+Stance = Literal["stated", "denied", "compared", "unsaid"]
+ABSTAINS = ("not_found", "not_published", "refusal", "unable")
+_IDLE = frozenset((
+    "about", "plain_words", "topics", "now", "titles", "sorts", "hedges", "copulas", "particles",
+    "negation", "articles",
+))  # fmt: skip
+_BREAKS = frozenset(":;,、")
+_REACH = 8
 
 
-def _is_corrected(context: MentionContext) -> bool:
-    """True for the 120 of `it is often listed as 120 m, but is really 135 m`."""
-    answer, end = context.answer, context.sentence.end
-    if not (context.before("hearsay") or context.before("disagreement")):
-        return False
-    corrections = answer.marks.within("corrects", context.own.end, end)
-    return any(any(map(is_digits, answer.words[mark.end : end])) for mark in corrections)
+class Stances:
+    """Reads one answer. `known` tells the tokens that only repeat the question or the fact."""
 
+    def __init__(self, answer: Answer, known: Callable[[int], bool]) -> None:
+        self._answer, self._marks, self._known = answer, answer.marks, known
 
-def _is_withdrawn(context: MentionContext) -> bool:
-    """True for `the number 555 0100, which some sites show, is out of date`."""
-    answer, end = context.answer, context.own.end
-    if not answer.marks.all("withdrawn"):
-        return False
-    for mark in context.after("withdrawn"):
-        # In `it is €12 and older prices no longer apply` they are said of something else.
-        if not answer.marks.within("and", context.mention.end, mark.start):
+    def on(self, start: int, end: int) -> Stance:
+        """Say how the writer stands to tokens `start:end`. The first rule that applies decides."""
+        rules: tuple[tuple[Callable[[int, int], bool], Stance], ...] = (
+            (self._is_outside_the_answer, "unsaid"),
+            (self._is_asked, "unsaid"),
+            (self._is_supposed, "unsaid"),
+            (self._is_not_known, "unsaid"),
+            (self._is_compared, "compared"),
+            (self._is_negated, "denied"),
+            (self._is_called_wrong, "denied"),
+            (self._is_corrected, "denied"),
+        )
+        return next((stance for rule, stance in rules if rule(start, end)), "stated")
+
+    def _is_outside_the_answer(self, start: int, _: int) -> bool:
+        """A list of sources claims nothing, nor does a next question that the writer makes up."""
+        answer = self._answer
+        if start >= self._made_up:
             return True
-    turn = end + (answer.word(end) in (",", ";"))
-    pronoun = answer.marks.at("it", answer.marks.past("but", turn))
-    taken_back = pronoun and answer.marks.within("withdrawn", pronoun.end, pronoun.end + 2)
-    if taken_back and turn < context.sentence.end:
-        return True
-    apposed = context.own == (context.mention.start, context.mention.end)
-    if apposed and answer.word(end) in (",", ")") and answer.marks.at("withdrawn", end + 1):
-        return True
-    if answer.word(end) not in (",", "(") or answer.language.verb_last:
-        return False
-    remark = answer.layout.clause(end + 1, end + 2)
-    valued = any(at in answer.numerals for at in range(*remark))
-    return not valued and answer.marks.at("withdrawn", remark.end + 1) is not None
-
-
-def _is_cited(context: MentionContext) -> bool:
-    marks = context.answer.marks
-    for start in (context.sentence.start, *(span.start for span in context.sentence.headings)):
-        start += context.answer.word(start) == "#"
-        if (mark := marks.at("sources", start)) and context.answer.word(mark.end) in (":", "\n"):
-            return True
-    cited = marks.ending("according_to", context.mention.start)
-    sourced = marks.ending("sources", context.mention.start - 1)
-    return context.kind == "url" and bool(cited or sourced)
-
-
-def _is_denied(context: MentionContext) -> bool:
-    answer, mention = context.answer, context.mention
-    # Where the verb comes last, a denial before a value is about the one before it.
-    denials = () if answer.language.verb_last else context.before("negation")
-    for mark in (*denials, *context.before("instead")):
-        near = mention.start - mark.end <= _DENIAL_REACH
-        if near and _only_links(answer, mark.end, mention.start):
-            return True
-    following = answer.marks.within("denied_after", mention.end, mention.end + _DENIAL_REACH // 2)
-    last = answer.layout.clause(mention.start, mention.end).end
-    return any(m.start < last and _only_links(answer, mention.end, m.start) for m in following)
-
-
-def _only_links(answer: Answer, start: int, end: int) -> bool:
-    """Whether only words such as `cost` or `located at` stand between a denial and a value."""
-    at = start
-    while at < end:
-        turns = any(answer.marks.at(tag, at) for tag in ("until", "only", "or", "and"))
-        if turns or answer.words[at] in (":", "-") or is_digits(answer.words[at]):
+        if not self._marks.all("sources") or answer.question.asks("source"):
             return False
-        known = max(answer.marks.past(tag, at) for tag in ("about", "plain_words", "topics", "now"))
-        if known == at and answer.is_content(at):
+        sentence = answer.layout.sentence(start)
+        firsts = (sentence.start, *(heading.start for heading in sentence.headings))
+        titles = filter(None, (self._marks.at("sources", first) for first in firsts))
+        return any(answer.word(title.end) in (":", "\n") for title in titles)
+
+    @cached_property
+    def _made_up(self) -> int:
+        starts = (mark.start for mark in self._marks.all("next_question"))
+        return next((at for at in starts if self._answer.word(at - 1) == "\n"), len(self._answer))
+
+    def _is_asked(self, start: int, end: int) -> bool:
+        """In `it is €12, shall I book?` only the offer is a question, and `€12?` is a guess."""
+        first, last, *_ = self._answer.layout.sentence(start)
+        if self._answer.word(last - 1) != "?" or len(self._answer) <= end - start + 1:
             return False
-        at = max(known, at + 1)
-    return True
+        offers = self._marks.within("offers", end, last)
+        return not (offers or self._marks.within("hedges", first, last))
 
+    def _is_supposed(self, start: int, end: int) -> bool:
+        """`Whether it is €12` does not say that it is."""
+        first = self._answer.layout.clause(start, end).start
+        opens = self._answer.starts_sentence(first) and self._marks.at("whether_opening", first)
+        if opens and self._marks.within("not_found", *self._answer.layout.sentence(start)[:2]):
+            return True
+        return self._is_marked("whether", start, end) or self._is_followed("whether_after", end)
 
-def is_difference(context: MentionContext) -> bool:
-    """True for `€2 cheaper` and `a surcharge of €2`."""
-    answer, mention = context.answer, context.mention
-    if answer.marks.at("difference_after", mention.end):
+    def _is_not_known(self, start: int, end: int) -> bool:
+        """`I could not confirm the €12` does not give it, unless a guess follows all the same."""
+        guessed = self._marks.within("hedges", max(0, start - 3), start)
+        return not guessed and self.is_governed(ABSTAINS, start, end)
+
+    def _is_negated(self, start: int, end: int) -> bool:
+        """`Not €12`, `rather than €12` and `it is a myth that adults pay €12`."""
+        if self._is_led("instead", start) or self._is_followed("denied_after", end):
+            return True
+        if self._answer.question.marks.all("negation"):
+            return False  # The answer repeats the question's `not`.
+        if self._answer.language.verb_last:
+            return self._is_followed("negation", end) or self._is_followed("instead", end)
+        last = self._answer.layout.clause(start, end).end
+        # `X did not design it` denies X. `X, not Y` and `X is not far` do not.
+        predicated = any(
+            mark.start > end and self._is_idle(end, mark.start) and self._is_idle(mark.end, last)
+            for mark in self._own("negation", end, min(last, end + _REACH))
+        )
+        return self._is_led("negation", start) or (predicated and not self._has_digits(start, end))
+
+    def _is_called_wrong(self, start: int, end: int) -> bool:
+        """`The €12 is out of date`, also after a remark, and `€12, but that is out of date`."""
+        answer, last = self._answer, self._answer.layout.sentence(start).end
+        for mark in self._marks.within("withdrawn", end, last)[:1]:
+            pauses = answer.layout.pauses(end, mark.start)
+            if not pauses:
+                return not self._marks.within("and", end, mark.start)
+            resumes = self._marks.past("but", pauses[-1])
+            resumes = self._marks.past("it", max(resumes, pauses[-1] + 1))
+            return mark.start - resumes <= 1 and not self._has_digits(end, mark.start)
+        return False
+
+    def _is_corrected(self, start: int, end: int) -> bool:
+        """`Often listed as 120 m, it is really 135 m`, and `120 m. Wait, that is wrong.`"""
+        answer, marks = self._answer, self._marks
+        index, clause = answer.layout.index(start), answer.layout.clause(start, end)
+        sentences = answer.layout.sentences[index : index + 2]
+        if marks.within("retracts", end, max(end, sentences[-1].end)):
+            return True
+        reported = any(marks.within(t, clause.start, start) for t in ("hearsay", "disagreement"))
+        turns = marks.within("corrects", clause.end, sentences[0].end) if reported else ()
+        return any(self._has_digits(turn.end, sentences[0].end) for turn in turns)
+
+    def _is_compared(self, start: int, end: int) -> bool:
+        """`Y is closer than X`, and `X is further away`. `More than 300` is only a bound."""
+        if self._has_digits(start, end) or self._marks.at("numbers", start):
+            return False
+        outranked = self._is_followed("outranked", end)
+        outranked = outranked and not self._answer.question.marks.all("outranked")
+        return outranked or self._is_marked("compared", start, end)
+
+    def is_governed(self, tags: Sequence[str], start: int, end: int) -> bool:
+        """Whether a phrase of these lists reaches the tokens: one before them, or a final verb."""
+        answer = self._answer
+        if not any(map(self._marks.all, tags)):
+            return False
+        first, last = answer.layout.clause(start, end)
+        first = next((at for at in range(start - 1, first, -1) if answer.words[at] == ":"), first)
+        spans = [(first, start), (end, last)] if answer.language.verb_last else [(first, start)]
+        return any(self._own(tag, *span) for tag in tags for span in spans)
+
+    def _is_marked(self, tag: str, start: int, end: int) -> bool:
+        """Whether such a phrase stands on the side where the language puts it."""
+        verb_last = self._answer.language.verb_last
+        return self._is_led(tag, start) or (verb_last and self._is_followed(tag, end))
+
+    def _is_led(self, tag: str, start: int) -> bool:
+        if not self._marks.all(tag):
+            return False
+        first = max(self._answer.layout.sentence(start).start, start - self._reach(start))
+        return any(self._is_idle(mark.end, start) for mark in self._own(tag, first, start))
+
+    def _is_followed(self, tag: str, end: int) -> bool:
+        if not self._marks.all(tag):
+            return False
+        last = min(self._answer.layout.sentence(end - 1).end, end + self._reach(end))
+        return any(self._is_idle(end, mark.start) for mark in self._own(tag, end, last))
+
+    def _reach(self, at: int) -> int:
+        return _REACH * tokens_per_word(self._answer.word(at))
+
+    def _own(self, tag: str, start: int, end: int) -> list[Mark]:
+        """Return the phrases that are the writer's own, and neither a title's nor the question's."""
+        answer = self._answer
+
+        def is_own(mark: Mark) -> bool:
+            written = answer.written[mark.start]
+            titled = written.istitle() and len(written) > 1
+            if titled and not answer.starts_statement(mark.start):
+                return False
+            with_next = answer.words[mark.start : mark.end + 2]
+            with_last = answer.words[max(0, mark.start - 2) : mark.end]
+            repeats = (
+                len(one) > 2 and answer.question.occurrences(one) for one in (with_next, with_last)
+            )
+            return not any(repeats)
+
+        return list(filter(is_own, self._marks.within(tag, start, end)))
+
+    def _is_idle(self, start: int, end: int) -> bool:
+        """Whether the tokens add nothing, or only the `A or` of `not A or B`."""
+        answer, listed = self._answer, self._marks.ending("or", end)
+        if answer.layout.pauses(start, end):
+            return False
+        at = start
+        while at < end:
+            word, known = answer.words[at], self._marks.past_any(_IDLE, at)
+            dash = word == "-" and not answer.joined(at)
+            if dash or word in _BREAKS or self._marks.past_any(("and", "until", "only"), at) > at:
+                return False
+            new = known == at and (answer.is_content(at) or is_digits(word)) and not self._known(at)
+            if new and not (listed and answer.capitalized(at)):
+                return False
+            at = max(known, at + 1)
         return True
-    return any(_only_links(answer, m.end, mention.start) for m in context.before("difference"))
+
+    def _has_digits(self, start: int, end: int) -> bool:
+        return any(map(is_digits, self._answer.words[start:end]))

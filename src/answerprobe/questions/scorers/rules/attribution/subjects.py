@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import Any
 
 from answerprobe.questions.scorers.rules.attribution.mention_context import MentionContext
 from answerprobe.questions.scorers.rules.attribution.other_entities import (
@@ -11,6 +12,7 @@ from answerprobe.questions.scorers.rules.attribution.other_entities import (
     OtherEntity,
 )
 from answerprobe.values.facts import Fact
+from answerprobe.values.kinds.base import Mention
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.layout import Span
 from answerprobe.values.text.tokens import is_dense, is_digits, split
@@ -35,8 +37,11 @@ class Subjects:
         run = "".join((*answer.question.words, *map("".join, self._names.values())))
         self.known = KnownWords(words, run)
 
+    def is_in_name(self, mention: Mention[Any]) -> bool:
+        return mention.start in self._in_names and mention.end - 1 in self._in_names
+
     @cached_property
-    def in_names(self) -> set[int]:
+    def _in_names(self) -> set[int]:
         """The tokens that repeat a subject's name, as the 39 of `Pier 39` does."""
         inside: set[int] = set()
         for phrase in self._phrases:

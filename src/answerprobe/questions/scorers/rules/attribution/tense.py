@@ -6,7 +6,7 @@ from answerprobe.questions.scorers.rules.attribution.mention_context import Ment
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.tokens import is_dense, is_digits
 
-_YEARS = frozenset(map(str, range(1990, 2100)))
+_YEARS = frozenset(map(str, range(1900, 2100)))
 
 
 def is_of_another_time(context: MentionContext, on: date | None) -> bool:
@@ -14,7 +14,7 @@ def is_of_another_time(context: MentionContext, on: date | None) -> bool:
     marks, mention = context.answer.marks, context.mention
     if _is_changed_from(context):
         return True
-    if not (marks.all("past") or marks.all("future") or _has_years(context.answer)):
+    if not (marks.all("past") or marks.all("future") or has_years(context.answer)):
         return False
     for scope in context.scopes:
         if scope is context.aside and marks.within("advice", *scope):
@@ -63,7 +63,7 @@ def is_dated(context: MentionContext, on: date | None) -> bool:
     return False
 
 
-def _has_years(answer: Answer) -> bool:
+def has_years(answer: Answer) -> bool:
     return not answer.positions.keys().isdisjoint(_YEARS)
 
 

@@ -1,17 +1,14 @@
-"""Tying each value to the fact that it fits best."""
+"""Tying each value to the fact that it fits best. No rule here sees a registered value."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from answerprobe.questions.scorers.rules.attribution import doubts, stance, tense
+from answerprobe.questions.scorers.rules.attribution import doubts, tense
 from answerprobe.questions.scorers.rules.attribution.fit import Fit, Level, Target
 from answerprobe.questions.scorers.rules.attribution.mention_context import MentionContext
 from answerprobe.questions.scorers.rules.attribution.qualifiers import Qualifiers
 from answerprobe.questions.scorers.rules.attribution.subjects import Subjects
-from answerprobe.values.kinds.base import Judgment
-
-_TELLING_WORD = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,88 +18,75 @@ class Tie:
     context: MentionContext
     target: Target
     fit: Fit
-    ruling: Judgment
     qualifiers: Qualifiers
-    other_entity: bool
-    """It stands with the name of a place that may not be the subject."""
-    doubt: str | None = None
+    doubt: str | None
     """Why a differing value would prove nothing."""
-
-    @property
-    def right(self) -> bool:
-        return self.ruling.verdict == "correct"
 
 
 def tie(
     context: MentionContext, targets: Sequence[Target], subjects: Subjects, on: date | None
 ) -> list[Tie]:
     """Return the ties of an asserted value: none, one, or several for `adults and children`."""
-    readings = context.mention.readings
-    targets = [target for target in targets if target.reference.fits(readings)]
+    targets = [target for target in targets if target.reference.fits(context.mention.readings)]
     other_entity = subjects.stranger_in(context) if targets else None
     if not targets or other_entity == "declared":
-        return []
-    if context.kind != "date" and tense.is_of_another_time(context, on):
         return []
     if subject := subjects.subject_of(context):
         targets = [target for target in targets if target.fact.cluster == subject]
     elif clusters := {target.fact.cluster for target in targets if target.asked}:
         targets = [target for target in targets if target.fact.cluster in clusters]
-    difference = context.kind in ("money", "quantity", "number") and stance.is_difference(context)
+    past = context.kind != "date" and tense.is_of_another_time(context, on)
     ties = []
     for target in targets:
         fit = target.fit(context)
-        if fit is None or (difference and not (fit.worded or target.is_extra)):
+        if fit is None or (past and not target.is_historical):
             continue
         qualifiers = Qualifiers(context, target, subjects)
-        one = Tie(
-            context, target, fit, target.reference.rule(readings), qualifiers, bool(other_entity)
-        )
-        if target.asked or _is_volunteered(one, len(targets)):
-            ties.append(one)
-    return [_with_doubt(one, on) for one in _best(ties)]
+        if _is_about_the_fact(qualifiers, fit, len(targets)):
+            doubt = doubts.OTHER_PLACE if other_entity else doubts.doubt_about(qualifiers, fit, on)
+            ties.append(Tie(context, target, fit, qualifiers, doubt))
+    return _best(ties)
 
 
-def _with_doubt(one: Tie, on: date | None) -> Tie:
-    if one.other_entity:
-        return replace(one, doubt=doubts.OTHER_PLACE)
-    if one.right or one.doubt:
-        return one
-    return replace(one, doubt=doubts.doubt_about(one.qualifiers, one.fit, on))
-
-
-def _is_volunteered(one: Tie, rivals: int) -> bool:
-    """Whether a value is about a fact that nobody asked for."""
-    fit, target, context = one.fit, one.target, one.context
-    kind = target.reference.kind
+def _is_about_the_fact(qualifiers: Qualifiers, fit: Fit, rivals: int) -> bool:
+    """A value that nothing names answers the question. Any other fact must be named."""
+    context, target = qualifiers.context, qualifiers.target
+    if _is_difference(context) and not (fit.worded or target.is_extra or qualifiers.restated > 1):
+        return False
+    if target.asked:
+        return fit.specific or not qualifiers.has_own_subject
     if fit.level == Level.ASIDE:
-        return one.right and kind.self_evident
-    if fit.specific or (one.right and not (context.mention.faint and fit.level < Level.NAMED)):
-        return True
+        return False
+    if fit.specific:
+        # A count is of what stands beside it, and not of what a heading names.
+        return context.kind != "number" or qualifiers.is_counted or not qualifiers.own
     if target.is_special:
         return False
-    if kind.self_evident:
+    if target.reference.kind.self_evident:
         return not ((target.label.words or target.label.cues) and rivals > 1)
     if context.kind == "url":
-        return context.answer.is_about("url", *context.own) and not one.qualifiers.own
+        return context.answer.is_about("url", *context.own) and not qualifiers.own
     if fit.level == Level.NAMED:
-        return not one.qualifiers.own
+        return not qualifiers.own
     # `It costs €5` can only be about the subject's one price.
-    bare = context.kind == "money" and not (one.qualifiers.recent or target.label.words)
-    return rivals == 1 and ((bare and not context.mention.faint) or _is_named_by_the_question(one))
-
-
-def _is_named_by_the_question(one: Tie) -> bool:
-    """An English label cannot be found in another language, but the question may name its thing."""
-    context, answer = one.context, one.context.answer
-    if answer.language.code == "en" or context.kind != "money" or one.target.label.cues:
+    if context.kind != "money" or rivals > 1 or context.mention.faint:
         return False
-    words = {answer.words[at] for at in range(*context.own) if answer.is_content(at)}
-    words = words & answer.question.positions.keys() - set(one.target.name.words)
-    return any(len(word) >= _TELLING_WORD for word in words) and len(one.qualifiers.own) < 2
+    if qualifiers.restated:  # The question names it, though it asks for something else.
+        return len(qualifiers.recent) <= 1
+    return not (qualifiers.recent or target.label.words)
+
+
+def _is_difference(context: MentionContext) -> bool:
+    """True for `€2 cheaper` and `a surcharge of €2`."""
+    answer, mention = context.answer, context.mention
+    if context.kind not in ("money", "quantity", "number"):
+        return False
+    leads = (mark for mark in context.before("difference") if mention.start - mark.end <= 2)
+    return bool(answer.marks.at("difference_after", mention.end) or next(leads, None))
 
 
 def _best(ties: list[Tie]) -> list[Tie]:
+    """Keep the fact that is best named. Of equals, the asked one, and then the usual one."""
     if len(ties) < 2:
         return ties
 
@@ -113,18 +97,11 @@ def _best(ties: list[Tie]) -> list[Tie]:
 
     most = max(map(evidence, ties))
     ties = [one for one in ties if evidence(one) == most]
-    if len(ties) > 1 and most[1] and _are_named_apart(ties):
+    if most[1] and _are_named_apart(ties):
         return ties
-    asked = [one for one in ties if one.target.asked]
-    rights = [one for one in ties if one.right]
-    # A bare value answers the question. One with words of its own may be the other fact's.
-    if asked and not most[1] and not (rights and asked[0].qualifiers.own):
-        ties, rights = asked, [one for one in asked if one.right]
-    if rights:
-        return [min(rights, key=lambda one: (not one.target.asked, one.target.is_special))]
-    usual = [one for one in ties if not one.target.is_special] or ties
-    usual = [one for one in usual if one.target.asked] or usual
-    return usual if len(usual) == 1 else [replace(usual[0], doubt=doubts.UNCLEAR)]
+    ties = [one for one in ties if one.target.asked] or ties
+    ties = [one for one in ties if not one.target.is_special] or ties
+    return ties if len(ties) == 1 else [replace(one, doubt=doubts.UNCLEAR) for one in ties]
 
 
 def _are_named_apart(ties: list[Tie]) -> bool:

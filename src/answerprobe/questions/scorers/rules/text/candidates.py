@@ -10,8 +10,6 @@ from answerprobe.questions.scorers.rules.text.values import Value
 from answerprobe.values.text.layout import Span
 from answerprobe.values.text.tokens import is_hiragana
 
-_OR = ("or", "or_between")
-_LONGEST_LINK = 8
 _NEAREST_HEDGE = 4
 _NEARBY_ITEMS = 8
 _MOST_WORDS = 0.6
@@ -32,7 +30,7 @@ def among_candidates(said: Statements, slot: Slot, right: set[int]) -> Span | No
     if named and marks.within("disagreement", *sentence):
         others = (item for item in items if not said.may_be_any_word(*item))
         return sentence if any(right.isdisjoint(range(*item)) for item in others) else None
-    chain = _chain(said, items if named else _new_runs(said, sentence), slot)
+    chain = _chain(said, items if named else said.new_runs(*sentence), slot)
     if not named and not (chain and Slot(said, *chain[0]).follows_copula()):
         return None
     wrong = [item for item in chain if right.isdisjoint(range(*item))]
@@ -58,36 +56,16 @@ def _offers_choice(said: Statements, span: Span) -> bool:
     )
 
 
-def _new_runs(said: Statements, sentence: Span) -> list[Span]:
-    runs: list[Span] = []
-    for at in filter(said.is_new, range(*sentence)):
-        if runs and runs[-1].end == at:
-            runs[-1] = Span(runs[-1].start, at + 1)
-        else:
-            runs.append(Span(at, at + 1))
-    return runs
-
-
 def _chain(said: Statements, items: list[Span], slot: Slot) -> list[Span]:
     """Return the items that commas and conjunctions join to the one in the slot."""
     chain: list[Span] = []
     for item in items:
-        if chain and not _is_link(said, range(chain[-1].end, item.start)):
+        if chain and not said.is_link(chain[-1].end, item.start, brackets=False):
             if chain[-1].end > slot.start:
                 break
             chain = []
         chain.append(item)
     return chain if chain and chain[0].start < slot.end and chain[-1].end > slot.start else []
-
-
-def _is_link(said: Statements, gap: range) -> bool:
-    text, answer = said.text, said.answer
-    joins = any(text.marks.within(tag, gap.start, gap.stop) for tag in (*_OR, "and"))
-    if len(gap) > _LONGEST_LINK or not (joins or any(text.words[at] in ",、/" for at in gap)):
-        return False
-    if any(text.words[at] in ("(", ")") for at in gap):
-        return False
-    return all(at in answer.light or at in answer.fillers or not text.is_content(at) for at in gap)
 
 
 def _bullets(said: Statements, slot: Slot, right: set[int]) -> Span | None:
@@ -118,8 +96,7 @@ def displaced_by(
     repeats = not any(map(said.is_new, range(slot.start, slot.end))) and not slot.follows_copula()
     if not (named or (values[0].shape == "phrase" and topic.labelled_sentences)):
         return None
-    locative = text.marks.ending("locatives", slot.lead)
-    oblique = locative is not None and not topic.asks_with(text.words[locative.start])
+    oblique = slot.is_placed()
     # In a list of staff, `Sous chef: X` has a label of its own.
     relabelled = slot.sentence.listed and text.word(slot.lead - 1) == ":"
     relabelled = relabelled and not topic.is_labelled(slot.sentence)

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from answerprobe.questions.scorers.rules.text.places import USUAL_LANGUAGE
 from answerprobe.questions.scorers.rules.text.rivals import SHORT_PHRASE, Rival
+from answerprobe.questions.scorers.rules.text.spelling import resembles
 from answerprobe.questions.scorers.rules.text.statements import Statements
 from answerprobe.questions.scorers.rules.text.values import Value
 from answerprobe.values.text.tokens import is_dense
@@ -18,8 +19,6 @@ _ALIKE_ABROAD = 0.6
 
 def doubt_about(rival: Rival, values: Sequence[Value], said: Statements) -> str | None:
     """Say why other words may still mean the registered value, if they may."""
-    from rapidfuzz.distance import Indel
-
     if number := said.answer.numbers.get(rival.start):
         numbers = (term.number for value in values for term in value.terms)
         if any(one is not None and 0 < abs(one - number.value) <= _HALF for one in numbers):
@@ -34,9 +33,7 @@ def doubt_about(rival: Rival, values: Sequence[Value], said: Statements) -> str 
         inside = is_dense(stated[0]) and (stated in one or one in stated)
         inside = inside or (len(one) > 2 and stated.endswith(one))  # houseboat, boat
         exonym = abroad and stated.isascii() and stated[:1] == one[:1]
-        if inside or Indel.normalized_similarity(stated, one) >= (
-            _ALIKE_ABROAD if exonym else _ALIKE
-        ):
+        if inside or resembles(stated, one, _ALIKE_ABROAD if exonym else _ALIKE):
             return "it resembles the registered value"
     if all(value.shape == "phrase" for value in values):
         if min(len(value.terms) for value in values) >= SHORT_PHRASE:

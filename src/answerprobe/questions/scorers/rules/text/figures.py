@@ -55,7 +55,7 @@ def find_date(
         if grades == {"same"} and _is_contradicted(stated, values):
             findings.append(Finding(*span, "near", "it has the year, but another day in it"))
         elif grades == {"same"}:
-            vaguer = _precision(stated) < max(map(_precision, value.dates))
+            vaguer = stated.precision < max(one.precision for one in value.dates)
             # In a language without a data file, a day and month may have gone unread.
             unread = not answer.text.language.covered
             if not (vaguer and (unread or stated.year in wrong_years)):
@@ -72,10 +72,6 @@ def _is_contradicted(stated: date.Date, values: Sequence[Value]) -> bool:
     """Whether the date misses all that are registered in its year. An accepted year is no help."""
     exact = [v for v in values if any(d.year == stated.year and d.month for d in v.dates)]
     return bool(exact) and all(_grade(stated, value) == "other" for value in exact)
-
-
-def _precision(stated: date.Date) -> int:
-    return bool(stated.month) + bool(stated.day)
 
 
 def _grade(stated: date.Date, value: Value) -> str:

@@ -24,7 +24,7 @@ _STUCK_NUMBER = re.compile(
 class Mended:
     """An answer as its writer meant it, and the way back to the original's offsets."""
 
-    def __init__(self, answer: Answer, values: tuple[str, ...]) -> None:
+    def __init__(self, answer: Answer, values: list[str]) -> None:
         source, own = answer.source, " ".join(values)
         plain = Plain(source, range(len(source)), range(1, len(source) + 1))
         # Five digits are a year and a citation only where the value sought holds such a number.

@@ -2,12 +2,13 @@
 
 from functools import cache
 
-from answerprobe.questions.scorers.rules.text.spelling import Likeness, same_given_name
+from answerprobe.questions.scorers.rules.text.spelling import Likeness, resembles, same_given_name
 from answerprobe.questions.scorers.rules.text.terms import Finding, Term, Wording
 from answerprobe.questions.scorers.rules.text.topic import Topic
 from answerprobe.questions.scorers.rules.text.values import PARTICLES, Name, Value
 from answerprobe.values.text.language import listed_in
 
+CUT_SHORT = "it is the beginning of the registered name"
 SURNAME_ONLY = "it is the last word of the registered name"
 _GENERATIONS = frozenset(("jr", "sr", "junior", "senior"))
 # In a shorter word that stands alone, one letter often makes another name.
@@ -95,11 +96,16 @@ class Pairing:
             if not (self._solid and named) or self._topic.is_known(clash[1].start):
                 return None
             one, other = sorted((term.key for term in clash), key=len)
-            if clash[0].number is None and len(one) > 1 and other.startswith(one):
-                return Finding(*whole, "near", "one of its words is a little longer or shorter")
+            worded = clash[0].number is None and one[0] == other[0]
+            if worded and (other.startswith(one) or resembles(one, other)):
+                return Finding(*whole, "near", "one of its words is spelled a little otherwise")
+            if worded and len(self._pairs) > 1:
+                return Finding(*whole, "near", "it may be another form of the name")
             return Finding(*whole, "other", "it has a part of the name, but differs in another")
         if qualified := self._qualified(whole):
             return qualified
+        if self._is_another_form():
+            return Finding(*whole, "other", "it is a longer name, with another form of the word")
         if self._is_another_place():
             return Finding(*whole, "near", "it has another word in place of a generic noun")
         if not self._solid:
@@ -117,6 +123,13 @@ class Pairing:
         if any(term.initial for term in self._name) and any(inner):
             return Finding(*span, "near", "it has one more initial")
         return Finding(*span, "same", "it is the registered name")
+
+    def _is_another_form(self) -> bool:
+        """`The Harbour Times` is not `Time`, though `Ada Reed` is `Reed`."""
+        if len(self._name) > 1 or self._name[0].sense:
+            return False
+        plural = self._pairs[self._name[0]].key == self._name[0].key + "s"
+        return plural and sum(term.capital and not term.light for term in self._extra) > 1
 
     def _is_another_place(self) -> bool:
         """`Bethnal Green` is not `Green Park`, nor is `Selwick Junction` the station `Selwick`."""
@@ -185,10 +198,16 @@ class Pairing:
             numbered = (
                 any(term.number is not None for term in self._pairs) and kept == self._core[:1]
             )
-            if len(kept) + numbered >= max(2, len(lacking)):
-                return Finding(self._start, self._end, "same", "it is the name, shortened")
             extra = [term for term in self._extra if not term.light]
-            personal = len(self._core) <= _LONGEST_PERSONAL_NAME and not extra
+            if len(kept) + numbered >= max(2, len(lacking)):
+                reason = CUT_SHORT if self._core[-1] in lacking else "it is the name, shortened"
+                if reason == CUT_SHORT and any(t.capital and t.end == self._start for t in extra):
+                    return Finding(*whole, "other", "it is another name with some of these words")
+                return Finding(self._start, self._end, "same", reason)
+            # The `University` of `University of Tarnby` is no surname.
+            text = self._answer.text
+            goes_on = text.marks.at("name_links", self._end) and text.capitalized(self._end + 1)
+            personal = len(self._core) <= _LONGEST_PERSONAL_NAME and not (extra or goes_on)
             if personal and kept == self._core[-1:] and self._may_be_surname(kept[0]):
                 return Finding(self._start, self._end, "same", SURNAME_ONLY)
         return Finding(*whole, "near", "it gives a part of the name")

@@ -6,7 +6,7 @@ from itertools import pairwise
 from answerprobe.questions.scorers.rules.text.english import CLASS_NOUNS
 from answerprobe.questions.scorers.rules.text.names import mentions, unasked_names
 from answerprobe.questions.scorers.rules.text.spelling import Likeness
-from answerprobe.questions.scorers.rules.text.stance import ABSTAINS
+from answerprobe.questions.scorers.rules.attribution.stance import ABSTAINS
 from answerprobe.questions.scorers.rules.text.terms import Finding, Hit, Term, Wording
 from answerprobe.questions.scorers.rules.text.topic import Topic
 from answerprobe.questions.scorers.rules.text.values import Value

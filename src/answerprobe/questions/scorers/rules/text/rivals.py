@@ -85,7 +85,7 @@ def phrases(said: Statements) -> Iterator[Rival]:
     """Yield what each sentence first adds to the question. Only a few words can be firm."""
     text = said.text
     for sentence in said.sentences:
-        news = (at for at in said.news(sentence.start, sentence.end) if at not in said.taken)
+        news = (at for at in said.news(sentence.start, sentence.end) if not said.is_taken(at))
         start = next((at for at in news if not said.is_aside(at, at + 1)), None)
         if start is None:
             continue

@@ -1,5 +1,6 @@
 """Where an answer has a fact's value, or something like it."""
 
+import re
 from collections.abc import Sequence
 
 from answerprobe.questions.scorers.rules.text.dense import find_dense
@@ -11,11 +12,17 @@ from answerprobe.questions.scorers.rules.text.terms import MOST_HITS, Finding, W
 from answerprobe.questions.scorers.rules.text.topic import Topic
 from answerprobe.questions.scorers.rules.text.values import Value, read_value
 from answerprobe.values.facts import Fact
+from answerprobe.values.kinds import items
+from answerprobe.values.kinds.amounts import minus_before
 from answerprobe.values.text.language import Language
+
+_SIGNS = re.compile(r"[+#]+(?!\w)")
 
 
 def values_of(fact: Fact, language: Language) -> list[Value]:
     typed = [fact.value, *fact.accept] if fact.published and fact.value else []
+    if fact.kind == "list":
+        typed = [item for listed in typed for item in items.parse(listed)]
     typed += [name for value in typed for name in local_names(value, language.code)]
     return [value for one in dict.fromkeys(typed) for value in read_value(one, language)]
 
@@ -25,23 +32,58 @@ def find(answer: Wording, values: Sequence[Value], topic: Topic) -> list[Finding
     figures = Figures(answer)
     findings: list[Finding] = []
     for value in values:
+        found: list[Finding] = []
         match value.shape:
             case "name":
-                findings += find_name(answer, value, topic)
-                findings += find_in_small_letters(answer, value, topic)
+                found = find_name(answer, value, topic)
+                found += find_in_small_letters(answer, value, topic)
             case "phrase":
-                findings += find_phrase(answer, value, topic)
+                found = find_phrase(answer, value, topic)
             case "dense":
-                findings += find_dense(answer, value, topic)
+                found = find_dense(answer, value, topic)
             case "figure":
-                findings += find_figure(answer, figures, value, topic)
+                found = find_figure(answer, figures, value, topic)
             case "date":
-                findings += find_date(answer, figures, value, values)
+                found = find_date(answer, figures, value, values)
         if value.shape == "signs" or len(value.text) > 1:
-            findings += _verbatim(answer, value, findings)
+            found += _verbatim(answer, value, [*findings, *found])
+        found = [_with_signs(answer, value, finding) for finding in found]
+        findings += (_in_order(answer, value, one) for one in found) if topic.asks_order else found
     if all(len(value.text) == 1 for value in values):
         findings = [_if_compound(answer, finding, topic) for finding in findings]
+    if findings and not any("." in value.text.words[:-1] for value in values):
+        findings = [finding for finding in findings if finding.start not in answer.in_links]
     return sorted(findings, key=lambda finding: (finding.start, -finding.end))
+
+
+def _with_signs(answer: Wording, value: Value, finding: Finding) -> Finding:
+    """A sign makes another value: C# is not C++, and 7 is not -7."""
+    if finding.grade != "same" or len(value.terms) != 1:
+        return finding
+    (term,), text = value.terms, answer.text
+    end = next((hit.end for hit in answer.hits(term) if hit.start == finding.start), finding.end)
+    if term.number is None:
+        own, stated = (
+            _SIGNS.match(one.text, one.ends[at - 1])
+            for one, at in ((value.text, term.end), (text, end))
+        )
+        differs = (own and own[0]) != (stated and stated[0])
+    else:
+        own_minus = minus_before(value.text, term.start) is not None
+        differs = (
+            own_minus and finding.start == end - 1 and minus_before(text, finding.start) is None
+        )
+    return finding._replace(grade="other", reason="it has another sign") if differs else finding
+
+
+def _in_order(answer: Wording, value: Value, finding: Finding) -> Finding:
+    """Where the order is asked for, the right items in another order are wrong."""
+    inside = range(finding.start, finding.end)
+    hits = ([hit.start for hit in answer.hits(term) if hit.start in inside] for term in value.terms)
+    places = [found[0] for found in hits if found]
+    if finding.grade == "same" and "," in value.text.words and places != sorted(places):
+        return finding._replace(grade="other", reason="it has the items in another order")
+    return finding
 
 
 def _if_compound(answer: Wording, finding: Finding, topic: Topic) -> Finding:

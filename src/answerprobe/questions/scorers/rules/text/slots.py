@@ -39,46 +39,61 @@ class Slot:
         return at
 
     def is_filled(self) -> bool:
-        said, text, topic = self._said, self._text, self._topic
+        """Whether the tokens are put forward as the value."""
+        said, text = self._said, self._text
         named = not said.may_be_any_word(self.start, self.end)
-        if named and self._has_asked_noun() and self.sentence in said.sentences[:1]:
+        if self.is_called_the_answer():
+            return True
+        if named and self._opens() and self._has_asked_noun():
             return not said.abstains  # `Get off at Selwick station`
-        if named and self.is_stressed() and self._is_taken_up():
-            return not said.abstains
-        locative = text.marks.ending("locatives", self.lead)
-        if locative and not topic.asks_with(text.words[locative.start]):
+        if self._is_oblique():
             return False
-        describes = text.marks.ending("indefinite", self.start) and said.news(
-            self.end, self.clause.end
-        )
-        if describes or text.word(self.clause.start - 1) == "(":
-            return False
-        opening = topic.asked and self.sentence in said.sentences[:1]
-        tied = any(map(topic.is_about, range(*self.clause))) or topic.is_labelled(self.sentence)
-        tied = tied or self._corrects()
-        if self.is_stressed() and text.word(self.end) != ":" and (tied or opening):
+        tied = any(map(self._topic.is_about, range(*self.clause)))
+        tied = tied or self._topic.is_labelled(self.sentence) or self._corrects()
+        if self.is_stressed() and text.word(self.end) != ":" and (tied or self._opens()):
             return True
-        if self._is_alone() and (
-            tied or (opening and not said.news(self.sentence.start, self.start))
-        ):
+        first = self._opens() and not said.news(self.sentence.start, self.start)
+        if self._is_alone() and (tied or first):
             return self._is_put()
-        if not (named or self.follows_copula()):
-            return False
-        if self._follows_topic() or self._precedes_topic():
+        if (named or self.follows_copula()) and (self._follows_topic() or self._precedes_topic()):
             return True
-        # In `Your best bet is X`, nothing else can be the answer.
-        only = opening and len(said.sentences) == 1 and not (tied or said.abstains)
-        closes = self._tail() >= self.clause.end - 1 and self.clause.start == self.sentence.start
-        return only and closes and named and text.capitalized(self.start) and self.follows_copula()
+        return named and self._opens() and not said.abstains and self._is_the_one_asked_for()
 
-    def _is_taken_up(self) -> bool:
-        """Whether the next clause calls it what was asked: `X; that is the nearest station`."""
-        text, start = self._text, self.clause.end + 1
-        if self.end < self.clause.end or not text.marks.at("it", start):
+    def is_called_the_answer(self) -> bool:
+        return any(self._text.marks.ending("final", at) for at in (self.lead, self.lead - 1))
+
+    def _opens(self) -> bool:
+        """Whether this is the first sentence that says anything to the question."""
+        return self._topic.asked and self.sentence in self._said.sentences[:1]
+
+    def is_placed(self) -> bool:
+        """True for `in X` when no place was asked for."""
+        locative = self._text.marks.ending("locatives", self.lead)
+        return locative is not None and not self._topic.asks_with(self._text.words[locative.start])
+
+    def _is_oblique(self) -> bool:
+        """`In X` answers only `where`. `A Thai restaurant` describes, and a bracket explains."""
+        text = self._text
+        if self.is_placed():
+            return True
+        described = self._said.news(self.end, self.clause.end)
+        if described and text.marks.ending("indefinite", self.start):
+            return True
+        return text.word(self.clause.start - 1) == "("
+
+    def _is_the_one_asked_for(self) -> bool:
+        """The first full name in a reply to `who`, or one that `is` or `by` ends a clause with."""
+        said, text = self._said, self._text
+        if not text.capitalized(self.start) or text.marks.within("negation", *self.clause):
             return False
-        rest = text.layout.clause(start, start + 1)
-        plain = not (self._said.news(*rest) or text.marks.within("negation", *rest))
-        return plain and any(map(self._topic.is_about, range(*rest)))
+        if self.follows_copula() and self._tail() >= self.clause.end - 1:
+            return True
+        full = len(said.news(self.start, self.end)) > 1 and text.word(self.end) not in ("'", '"')
+        return (
+            full
+            and self._topic.question.asks("person")
+            and not text.marks.ending("articles", self.start)
+        )
 
     def _has_asked_noun(self) -> bool:
         marks = self._text.marks
@@ -92,8 +107,7 @@ class Slot:
         return bool(denies) and self._is_alone() and any(map(self._topic.is_about, range(*before)))
 
     def is_stressed(self) -> bool:
-        first, _ = self._text.offsets(self.start, self.end)
-        return self._text.source[max(0, first - 2) : first].endswith(("**", "__", "「"))
+        return self._text.is_stressed(self.start)
 
     def follows_copula(self) -> bool:
         return bool(self._text.marks.ending("copulas", self.lead))
@@ -108,6 +122,13 @@ class Slot:
         before = range(self.clause.start, self.start)
         aside = self.clause.start > self.sentence.start
         return aside and self.follows_naming() and not any(map(self._topic.is_about, before))
+
+    def is_former(self) -> bool:
+        """Whether `used to be` leads up to the tokens, and the question is about today."""
+        ends = (self.lead, self.lead - self.follows_copula())
+        return not self._topic.asks_about_past and any(
+            self._text.marks.ending("past", at) for at in ends
+        )
 
     def has_ended(self) -> bool:
         """Whether the clause says until what year this held."""

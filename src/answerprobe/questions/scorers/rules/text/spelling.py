@@ -51,6 +51,13 @@ def likeness(one: str, other: str, language: Language, *, name: bool) -> Likenes
     return Likeness.CLOSE if _misspelled(shorter, longer) else Likeness.NONE
 
 
+def resembles(one: str, other: str, share: float = 0.75) -> bool:
+    """Whether two spellings have this share of their letters in common, in order."""
+    from rapidfuzz.distance import Indel
+
+    return Indel.normalized_similarity(one, other) >= share
+
+
 def _is_people_of(place: str, people: str) -> bool:
     """Colombian is of Colombia and Kenyan of Kenya, but Julian is not of Julia."""
     ending = people.removeprefix(place)
@@ -64,6 +71,9 @@ def _is_people_of(place: str, people: str) -> bool:
 
 def _inflected(shorter: str, longer: str, language: Language, name: bool) -> bool:
     shared = next((n for n, letter in enumerate(shorter) if letter != longer[n]), len(shorter))
+    if not language.covered:
+        # With no stemmer, any short ending may be a case: Warszawa, w Warszawie.
+        return shared >= max(4, len(shorter) - 2) and len(longer) - shared <= 3
     if name:
         # One more letter makes another name: Daniel and Daniela.
         if shared < len(shorter) - 1 or shared < 4 or len(longer) - len(shorter) < 2:

@@ -1,34 +1,70 @@
 """The sentences of an answer that may give a value, and what they add to the question."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from answerprobe.questions.scorers.rules.text.dense import NAME_DOTS
 from answerprobe.questions.scorers.rules.text.names import name_around
-from answerprobe.questions.scorers.rules.text.stance import ABSTAINS, is_governed, stance_on
-from answerprobe.questions.scorers.rules.text.terms import Wording
+from answerprobe.questions.scorers.rules.attribution.stance import ABSTAINS, Stance, Stances
+from answerprobe.questions.scorers.rules.text.search import find, values_of
+from answerprobe.questions.scorers.rules.text.terms import MOST_HITS, Wording
+from answerprobe.values.facts import Fact
 from answerprobe.questions.scorers.rules.text.topic import Topic
 from answerprobe.values.text.layout import Sentence, Span
-from answerprobe.values.text.tokens import is_dense, is_digits, is_hangul
+from answerprobe.values.text.tokens import is_dense, is_digits, is_hangul, split
 
 _ASIDES = (*ABSTAINS, "pleasantries", "advice", "lacks", "elsewhere", "whether")
 _NO_NAMES = ("months", "days", "units", "currencies", "advice", "past", "example", "numbers")
 # A value is given early, or else under its label.
 _OPENING_SENTENCES = 8
 _MOST_SENTENCES = 12
-_LONGEST_WORD = 8
+_LONGEST_WORD = _LONGEST_LINK = 8
+
+
+class Owners:
+    """The tokens that belong to each fact of an answer: its value, and its labelled sentences."""
+
+    def __init__(self, answer: Wording, facts: Sequence[Fact]) -> None:
+        self._answer, self._facts = answer, facts
+
+    @cached_property
+    def _tokens(self) -> tuple[dict[int, list[Fact]], dict[int, list[Fact]]]:
+        answer, text = self._answer, self._answer.text
+        values: dict[int, list[Fact]] = {}
+        labels: dict[int, list[Fact]] = {}
+        for fact in self._facts:
+            spans = []
+            if fact.kind == "address" and fact.value:
+                words = split(fact.value)
+                spans = [(at, at + len(words)) for at in text.occurrences(words)[:MOST_HITS]]
+            elif fact.kind in ("text", "list"):
+                topic = Topic(answer, fact, asked=False)
+                found = find(answer, values_of(fact, text.language), topic)
+                spans = [(f.start, f.end) for f in found if f.grade == "same"]
+                for index in topic.labelled_sentences[:MOST_HITS]:
+                    labels.setdefault(index, []).append(fact)
+            for at in {at for span in spans for at in range(*span)}:
+                values.setdefault(at, []).append(fact)
+        return values, labels
+
+    def is_anothers(self, at: int, fact: Fact) -> bool:
+        """Whether the token is another fact's value, or stands under another's label alone."""
+        if len(self._facts) == 1:
+            return False
+        values, labels = self._tokens
+        labelled = labels.get(self._answer.text.layout.index(at), [])
+        owners = (*values.get(at, ()), *(() if fact in labelled else labelled))
+        return any(other is not fact and other.cluster == fact.cluster for other in owners)
 
 
 class Statements:
-    def __init__(self, answer: Wording, topic: Topic, taken: Callable[[], set[int]]) -> None:
-        """`taken` finds the tokens that belong to other facts. It is called only if needed."""
+    def __init__(self, answer: Wording, topic: Topic, owners: Owners) -> None:
         self.answer, self.text, self.topic = answer, answer.text, topic
-        self._find_taken = taken
+        self._owners, self._stances = owners, Stances(answer.text, topic.is_known)
         self._new: dict[int, bool] = {}
 
-    @cached_property
-    def taken(self) -> set[int]:
-        return self._find_taken()
+    def is_taken(self, at: int) -> bool:
+        return self._owners.is_anothers(at, self.topic.fact)
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -70,7 +106,8 @@ class Statements:
         if at not in self._new:
             word = self.text.word(at)
             content = self.text.is_content(at) or is_digits(word) or is_hangul(word)
-            idle = at in self.answer.fillers or (is_digits(word) and self.answer.is_footnote(at))
+            idle = at in self.answer.fillers or at in self.answer.in_links
+            idle = idle or (is_digits(word) and self.answer.is_footnote(at))
             self._new[at] = content and not idle and not self._repeats(at)
         return self._new[at]
 
@@ -86,17 +123,41 @@ class Statements:
         """Return the new tokens, apart from titles and generic nouns."""
         return [at for at in range(start, end) if self.is_new(at) and at not in self.answer.light]
 
+    def new_runs(self, start: int, end: int) -> list[Span]:
+        runs: list[Span] = []
+        for at in filter(self.is_new, range(start, end)):
+            first = runs.pop().start if runs and runs[-1].end == at else at
+            runs.append(Span(first, at + 1))
+        return runs
+
+    def is_link(self, start: int, end: int, *, brackets: bool = True) -> bool:
+        """Whether the tokens only join two items of a list, with a remark if `brackets`."""
+        text, words = self.text, self.text.words[start:end]
+        if "(" in words or ")" in words:
+            closed = brackets and words[0] == "(" and ")" in words
+            return closed and self.is_link(start + words.index(")") + 1, end, brackets=False)
+        joins = any(text.marks.within(tag, start, end) for tag in ("and", "or", "or_between"))
+        if len(words) > _LONGEST_LINK or not (joins or any(word in ",、/" for word in words)):
+            return False
+        idle = (self.answer.light, self.answer.fillers)
+        return all(
+            any(at in one for one in idle) or not text.is_content(at) for at in range(start, end)
+        )
+
     def is_aside(self, start: int, end: int) -> bool:
         """Whether the tokens stand in a greeting, in advice or in an admission of not knowing."""
         marks = self.text.marks
         admits = any(marks.within(tag, start, end) for tag in ("not_found", "not_published"))
-        return admits or is_governed(self.answer, start, end, _ASIDES, self.topic)
+        return admits or self._stances.is_governed(_ASIDES, start, end)
+
+    def stance_on(self, start: int, end: int) -> Stance:
+        return "unsaid" if self.topic.is_echo(start, end) else self._stances.on(start, end)
 
     def is_given(self, start: int, end: int) -> bool:
         """Whether the answer itself puts the tokens forward, and for no other fact."""
-        if self.is_aside(start, end) or stance_on(self.answer, start, end, self.topic) != "stated":
+        if self.is_aside(start, end) or self.stance_on(start, end) != "stated":
             return False
-        return self.taken.isdisjoint(range(start, end))
+        return not any(map(self.is_taken, range(start, end)))
 
     def names_in(self, first: int, last: int) -> Iterator[Span]:
         """Yield the new runs of capitalized words, or of characters in a script without case."""

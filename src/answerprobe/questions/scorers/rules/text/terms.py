@@ -1,6 +1,7 @@
 """The words and numbers of a text that carry meaning, and where a value's own stand in it."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 from itertools import islice, pairwise
@@ -8,20 +9,23 @@ from typing import Literal, NamedTuple
 
 from answerprobe.questions.scorers.rules.text.english import plain_noun
 from answerprobe.questions.scorers.rules.text.spelling import Likeness, likeness, sound
+from answerprobe.values.kinds import email, url
+from answerprobe.values.kinds.base import Verdict
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.lexicon import Mark
-from answerprobe.values.text.tokens import is_dense, is_digits, is_hangul, is_word
+from answerprobe.values.text.tokens import is_dense, is_digits, is_hangul, is_unspaced, is_word
 
 _ROMAN = re.compile(r"(XL|L?X{0,3})(IX|IV|V?I{0,3})")
 _ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50}
 _FILLERS = (
     "pleasantries", "hedges", "copulas", "particles", "negation", "instead", "but", "or", "and",
-    "now", "yes", "choices", "only", "articles", "advice",
+    "now", "yes", "choices", "only", "articles", "advice", "concludes", "final",
 )  # fmt: skip
 # Later mentions of a word are not weighed, which keeps time linear in a text that repeats itself.
 MOST_HITS = 24
 # One capital at the start of so few tokens tells nothing.
 _TERSE = 3
+_LONGEST_PREFIX = 2
 
 Grade = Literal["same", "near", "other"]
 
@@ -59,6 +63,15 @@ class Finding(NamedTuple):
     reason: str
 
 
+class Decision(NamedTuple):
+    """The verdict on a fact, and the tokens that it rests on."""
+
+    start: int
+    end: int
+    verdict: Verdict
+    reason: str
+
+
 class Wording:
     """A text, indexed for the search of terms."""
 
@@ -89,6 +102,15 @@ class Wording:
             if not (goes_on and mark.end == mark.start + 1):
                 tokens.update(range(mark.start, mark.end))
         return tokens
+
+    @cached_property
+    def in_links(self) -> set[int]:
+        """The tokens of web and email addresses. A bare domain in prose still names its site."""
+        text = self.text.fresh()
+        links = (
+            one for one in url.find(text, ()) if one.faint or "/" in text.words[one.start : one.end]
+        )
+        return {at for one in (*links, *email.find(text, ())) for at in range(one.start, one.end)}
 
     @cached_property
     def senses(self) -> dict[int, Mark]:
@@ -176,6 +198,8 @@ class Wording:
         hits = [Hit(m.start, m.end, Likeness.SAME) for m in self._meanings.get(meaning, ())]
         if is_digits(term.key):
             return hits
+        if not text.language.covered and not term.key.isascii() and term.key == term.key.upper():
+            hits += self._in_longer_words(term.key)
         for word in self._by_sound.get(sound(term.key)[:1], ()):
             like = self.compare(term, word)
             if like:
@@ -186,6 +210,13 @@ class Wording:
             # Without their capitals, `US` and `The Who` are everyday words.
             return [h for h in hits if text.capitalized(h.start) or self._is_rare(h.start)]
         return hits
+
+    def _in_longer_words(self, key: str) -> Iterator[Hit]:
+        """Thai has no spaces, and Hebrew and Arabic join `in` and `the` to the next word."""
+        spare = len(self.text.text) if is_unspaced(key) else _LONGEST_PREFIX
+        for word, places in self.text.positions.items():
+            if len(key) > 2 and key in word and len(word) - len(key) <= spare:
+                yield from (Hit(at, at + 1, Likeness.FORM) for at in places[:MOST_HITS])
 
     def _is_rare(self, at: int) -> bool:
         """Whether the word is no everyday one, or is quoted as a word."""

@@ -57,7 +57,7 @@ class Topic:
 
     def __init__(self, answer: Wording, fact: Fact, *, asked: bool) -> None:
         self._text = text = answer.text
-        self.asked = asked
+        self.fact, self.asked = fact, asked
         self.question = text.question
         self.subject = read_phrase(fact.subject, text.language)
         self.labels = [read_phrase(label, text.language) for label in (fact.label, *fact.cues)]
@@ -80,6 +80,10 @@ class Topic:
     @cached_property
     def asks_about_past(self) -> bool:
         return any(text.marks.all("past") for text in (self.question, *self.labels))
+
+    @cached_property
+    def asks_order(self) -> bool:
+        return self.labels[0].asks("order") or (self.asked and self.question.asks("order"))
 
     @cached_property
     def asks_for_place(self) -> bool:

@@ -1,36 +1,34 @@
 """From what an answer mentions to the one verdict on a text fact."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
 from answerprobe.questions.scorers.rules.text import rivals
 from answerprobe.questions.scorers.rules.text.candidates import among_candidates, displaced_by
 from answerprobe.questions.scorers.rules.text.doubts import doubt_about
+from answerprobe.questions.scorers.rules.text.lists import decide_list
+from answerprobe.questions.scorers.rules.text.namesakes import CUT_SHORT, SURNAME_ONLY
+from answerprobe.questions.scorers.rules.text.options import decide_option
 from answerprobe.questions.scorers.rules.text.rivals import Rival
 from answerprobe.questions.scorers.rules.text.search import find, values_of
 from answerprobe.questions.scorers.rules.text.slots import Slot
-from answerprobe.questions.scorers.rules.text.stance import stance_on
-from answerprobe.questions.scorers.rules.text.statements import Statements
-from answerprobe.questions.scorers.rules.text.terms import MOST_HITS, Finding, Wording
+from answerprobe.questions.scorers.rules.text.statements import Owners, Statements
+from answerprobe.questions.scorers.rules.text.terms import MOST_HITS, Decision, Finding, Wording
 from answerprobe.questions.scorers.rules.text.topic import Topic
 from answerprobe.values.facts import Fact
 from answerprobe.values.kinds.base import Verdict
-from answerprobe.values.text.tokens import split
+from answerprobe.values.text.replies import first_abstention
+
+_MOST_UNREAD_WORDS = 3
 
 
-class Decision(NamedTuple):
-    start: int
-    end: int
-    verdict: Verdict
-    reason: str
-
-
-def decide(answer: Wording, fact: Fact, others: Sequence[Fact], *, asked: bool) -> Decision | None:
+def decide(answer: Wording, fact: Fact, owners: Owners, *, asked: bool) -> Decision | None:
     """Return the verdict on the fact, or None if the answer claims nothing about it."""
     topic = Topic(answer, fact, asked=asked)
     if not asked and not topic.labelled_sentences:
         return None
-    case = _Case(answer, fact, [other for other in others if other.id != fact.id], topic)
+    if asked and fact.kind == "text" and (chosen := decide_option(answer, fact)):
+        return chosen
+    case = _Case(answer, fact, owners, topic)
+    if fact.kind == "list" and (listed := decide_list(case.said, fact)):
+        return listed
     if not answer.text.language.covered:
         return case.without_words()
     if not fact.published:
@@ -41,10 +39,10 @@ def decide(answer: Wording, fact: Fact, others: Sequence[Fact], *, asked: bool) 
 class _Case:
     """One fact and one answer."""
 
-    def __init__(self, answer: Wording, fact: Fact, others: list[Fact], topic: Topic) -> None:
-        self._answer, self._text, self._topic, self._others = answer, answer.text, topic, others
+    def __init__(self, answer: Wording, fact: Fact, owners: Owners, topic: Topic) -> None:
+        self._answer, self._text, self._topic = answer, answer.text, topic
         self._values = values_of(fact, answer.text.language)
-        self._said = Statements(answer, topic, self._taken_by_others)
+        self.said = Statements(answer, topic, owners)
         self._findings = [
             finding
             for finding in find(answer, self._values, topic)
@@ -53,36 +51,28 @@ class _Case:
         self._same = [finding for finding in self._findings if finding.grade == "same"]
         self._right = {at for finding in self._same for at in range(finding.start, finding.end)}
 
-    def _taken_by_others(self) -> set[int]:
-        """Return the tokens of other facts' values, and of sentences under their labels alone."""
-        answer, text, taken = self._answer, self._text, set[int]()
-        for other in self._others:
-            if other.kind == "address" and other.value:
-                words = split(other.value)
-                for at in text.occurrences(words)[:MOST_HITS]:
-                    taken.update(range(at, at + len(words)))
-            elif other.kind == "text":
-                topic = Topic(answer, other, asked=False)
-                found = find(answer, values_of(other, text.language), topic)
-                spans = [(f.start, f.end) for f in found if f.grade == "same"]
-                for n in topic.labelled_sentences[:MOST_HITS]:
-                    sentence = text.layout.sentences[n]
-                    if not self._topic.is_labelled(sentence):
-                        spans.append((sentence.start, sentence.end))
-                taken.update(at for span in spans for at in range(*span))
-        return taken
-
     def without_words(self) -> Decision | None:
+        """Without a language file, only a sentence that restates the question can be wrong."""
         for start, end, _, reason in self._same:
             if not self._topic.is_echo(start, end):
                 return Decision(start, end, "correct", reason)
-        if not self._topic.asked or not self._text.layout.sentences:
+        if not self._topic.asked:
             return None
-        start, end, *_ = self._text.layout.sentences[0]
-        return Decision(start, end, "unverifiable", "the rules do not cover this language")
+        said, (first, last, *_) = self.said, self._text.layout.sentences[0]
+        others = [f for f in self._findings if f.grade == "other" and said.news(f.start, f.end)]
+        given = [Rival(f.start, f.end, True) for f in others]
+        if self._values and self._values[0].shape == "name":
+            given += [Rival(*name, True) for name in said.names_in(first + 1, last)]
+        for rival in given[:1] if all(f.grade != "near" for f in self._findings) else ():
+            rest = [*range(first, rival.start), *range(rival.end, last)]
+            words = [at for at in rest if len(self._text.words[at]) > 2]
+            unread = sum(map(said.is_new, words))
+            if rival.end <= last and unread <= min(_MOST_UNREAD_WORDS, len(words) // 3):
+                return self._wrong(rival, "it restates the question with another value")
+        return Decision(first, last, "unverifiable", "the rules do not cover this language")
 
     def on_unpublished(self) -> Decision | None:
-        said = self._said
+        said = self.said
         # `The chef is French` gives no name.
         names = [r for r in rivals.names(said) if not rivals.is_nationality(r, said)]
         phrases = [rival for rival in rivals.phrases(said) if rival.firm]
@@ -106,39 +96,59 @@ class _Case:
 
     def _on_mention(self, finding: Finding) -> Decision | None:
         start, end, _, reason = finding
-        stance = stance_on(self._answer, start, end, self._topic)
+        stance = self.said.stance_on(start, end)
+        slot = Slot(self.said, start, end)
+        former = slot.is_former()
         if stance == "unsaid":
             return None
-        if stance != "stated":
-            named = (rival for rival in rivals.rivals_of(self._values, self._said) if rival.firm)
+        if stance == "stated" and self._is_accident(finding, slot):
+            return None
+        if stance != "stated" or former:
+            named = (rival for rival in rivals.rivals_of(self._values, self.said) if rival.firm)
             for rival in named:
-                if self._is_other(rival) and (stance != "former" or rival.start >= end):
+                if self._is_other(rival) and (not former or rival.start >= end):
                     return self._wrong(rival, "it sets the registered value aside for another")
-        slot = Slot(self._said, start, end)
         if stance == "denied" and slot.is_predicated():
             return Decision(*slot.clause, "incorrect", "it denies the registered value")
-        if stance in ("denied", "aside"):
+        if stance in ("denied", "compared"):
             return Decision(start, end, "unverifiable", "it names the value, but does not give it")
-        dated = stance == "former" and self._text.marks.ending("past", slot.lead)
-        if (dated or slot.has_ended()) and self._topic.is_labelled(slot.sentence):
+        if (former or slot.has_ended()) and self._topic.is_labelled(slot.sentence):
             return Decision(start, end, "unverifiable", "it is given as a former value")
-        if listed := among_candidates(self._said, slot, self._right):
+        if listed := among_candidates(self.said, slot, self._right):
             return Decision(*listed, "unverifiable", "it lists candidates and settles on none")
-        if other := displaced_by(self._said, slot, self._values, self._right):
+        if other := displaced_by(self.said, slot, self._values, self._right):
             return self._wrong(other, "it gives another value, and the right one only in passing")
         return Decision(start, end, "correct", reason)
+
+    def _is_accident(self, finding: Finding, slot: Slot) -> bool:
+        """Whether the words stand there for another reason, in an answer that gives no value or
+        another: `at this time` for Time, a city for its newspaper, or a place to go and look."""
+        said, text = self.said, self._text
+        small = self._values[0].shape == "name" and not text.capitalized(finding.start)
+        weak = finding.reason in (CUT_SHORT, SURNAME_ONLY) or (small and not self._answer.caseless)
+        abstention = first_abstention(text)
+        after_abstention = abstention is not None and abstention < finding.start
+        if after_abstention and said.is_aside(finding.start, finding.end):
+            return True
+        if not (weak or after_abstention) or slot.is_tied():
+            return False
+        if after_abstention:
+            return weak or bool(text.marks.within("advice", slot.sentence.start, finding.start))
+        return finding.reason == CUT_SHORT and any(
+            r.firm and self._is_other(r) for r in rivals.names(said)
+        )
 
     def _is_other(self, rival: Rival) -> bool:
         return self._right.isdisjoint(range(rival.start, rival.end))
 
     def _wrong(self, rival: Rival, reason: str) -> Decision:
-        doubt = doubt_about(rival, self._values, self._said)
+        doubt = doubt_about(rival, self._values, self.said)
         verdict: Verdict = "incorrect" if rival.firm and not doubt else "unverifiable"
         return Decision(rival.start, rival.end, verdict, doubt or reason)
 
     def on_something_else(self) -> Decision | None:
         """Rule on an answer that does not state the registered value."""
-        said, layout = self._said, self._text.layout
+        said, layout = self.said, self._text.layout
         alike = [finding for finding in self._findings if finding.grade != "same"]
         alike = [f for f in alike[: 2 * MOST_HITS] if any(map(said.is_new, range(f.start, f.end)))]
         alike = [f for f in alike if said.is_given(f.start, f.end)]
@@ -148,7 +158,7 @@ class _Case:
                 return Decision(start, end, "unverifiable", reason)
         for start, end, _, reason in on_topic:
             counted = self._values[0].shape in ("date", "figure")
-            if counted or Slot(said, start, end).is_filled():
+            if counted or self._topic.asks_order or Slot(said, start, end).is_filled():
                 return Decision(start, end, "incorrect", reason)
         given = list(rivals.rivals_of(self._values, said))
         for rival in given:
@@ -159,7 +169,7 @@ class _Case:
     def _unsure(self, given: list[Rival]) -> Decision | None:
         """Leave open what may be an answer, unless the text says that it has none."""
         topic = self._topic
-        if not given or not topic.asked or self._said.abstains:
+        if not given or not topic.asked or self.said.abstains:
             return None
         if not len(topic.question) and not given[0].firm:
             return None

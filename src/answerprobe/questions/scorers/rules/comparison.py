@@ -1,0 +1,114 @@
+"""Comparing the values that an answer gives for a fact with the registered one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from answerprobe.questions.scorers.rules.attribution.choice import Choice
+from answerprobe.questions.scorers.rules.attribution.ties import Tie
+from answerprobe.values.kinds import amounts
+from answerprobe.values.kinds.address.spaced import NEARBY
+from answerprobe.values.kinds.amounts import Amount
+from answerprobe.values.kinds.base import Judgment
+from answerprobe.values.kinds.hours.days import find_days, union
+from answerprobe.values.text.answer import Answer
+
+EXPIRED = Judgment("unverifiable", "the fact did not hold on the answer's date")
+LESS_THAN_ASKED = Judgment("unverifiable", "it gives less than the question asks for")
+_AS_ASKED = Judgment("correct", "it is the registered value, in the question's scale")
+_EITHER = Judgment("unverifiable", "the answer also has the registered value, and may mean that")
+_WRONG = ("incorrect", "invented")
+
+
+def rule_on(choice: Choice) -> Iterator[tuple[Tie, Judgment]]:
+    """Yield the claims about one fact, each with its verdict."""
+    given = [(one, _judgment(one)) for one in choice.given]
+    if not given:
+        return
+    if _leaves_out_the_asked_days(choice.given):
+        given = [(one, LESS_THAN_ASKED if j.verdict == "correct" else j) for one, j in given]
+    if len(given) == 1 and given[0][1].verdict != "correct":
+        right = [(one, j) for one in choice.equals if (j := _judgment(one)).verdict == "correct"]
+        if right:
+            given = right[:1]
+        elif any(_judgment(one).verdict == "correct" for one in choice.runners_up):
+            given = [(choice.given[0], _EITHER)]
+    yield from given
+
+
+def _judgment(one: Tie) -> Judgment:
+    target, mention = one.target, one.context.mention
+    if not target.holds:
+        return EXPIRED
+    judgment = target.reference.rule(mention.readings)
+    if judgment.verdict == "correct" and _is_vaguer_than_asked(one):
+        return LESS_THAN_ASKED
+    if judgment.verdict == "incorrect" and target.asked and _agrees_in_scale(one):
+        return _AS_ASKED
+    if judgment == NEARBY and one.context.answer.marks.ending("stands_on", mention.start):
+        judgment = Judgment("incorrect", "it places it in another street")
+    if judgment.verdict in _WRONG and one.doubt:
+        return Judgment("unverifiable", one.doubt)
+    return judgment
+
+
+def _is_vaguer_than_asked(one: Tie) -> bool:
+    """A year does not answer `On what day?`, unless the fact has no more than the year."""
+    if one.target.is_precise_enough(one.context.mention):
+        return False
+    stated = one.context.mention.readings[0].precision
+    return all(stated < registered.precision for registered in one.target.reference.values)
+
+
+def _leaves_out_the_asked_days(parts: list[Tie]) -> bool:
+    """The hours from Monday to Friday do not answer a question about Saturday."""
+    first = parts[0]
+    if first.context.kind != "hours" or not first.target.asked:
+        return False
+    asked = union(find_days(first.context.answer.question))
+    days = [one.context.mention.readings[0].days for one in parts]
+    if asked is None or not asked.days or not all(days):
+        return False
+    # `It is open from Monday to Friday` may be how an answer says no to Saturday.
+    unknown = bool(first.context.answer.marks.all("not_found"))
+    return unknown and asked.days.isdisjoint(frozenset().union(*days))
+
+
+def _agrees_in_scale(one: Tie) -> bool:
+    """Asked `in USD millions`, 1577 and $1,577 million are one value. So are 1.5% and 0.015."""
+    answer, mention, reference = one.context.answer, one.context.mention, one.target.reference
+    if one.context.kind not in ("number", "money"):
+        return False
+    percent = answer.marks.ending("units", mention.end)
+    scale = Decimal(100) if percent and percent.value == "%" else _asked_scale(answer.question)
+    if scale is None:
+        return False
+    stated, value = _amount(mention.readings[0]), _amount(reference.values[0]).low
+    if value >= scale > 100:
+        value /= scale  # It is registered in full.
+    sizes = (scale, Decimal(1)) if scale > 100 else (scale,)
+    step = min(amounts.last_place(value), Decimal(1))
+    for size in sizes:
+        scaled = replace(
+            stated, low=stated.low / size, high=stated.high / size, step=stated.step / size
+        )
+        tolerance = (
+            reference.tolerance if reference.tolerance and reference.tolerance.relative else None
+        )
+        close = amounts.compare_amounts(scaled, value, tolerance).verdict == "correct"
+        if close or amounts.rounds_to(scaled, value, step):
+            return True
+    return False
+
+
+def _asked_scale(question: Answer) -> Decimal | None:
+    for mark in question.marks.all("asks_scale"):
+        if scale := question.marks.ending("numbers", mark.end):
+            return Decimal(scale.value)
+    return None
+
+
+def _amount(value: Any) -> Amount:
+    amount: Amount = getattr(value, "amount", value)
+    return amount
