@@ -121,7 +121,7 @@ def _read_price(answer: Answer, numeral: Numeral, earliest: int) -> _Price:
     if before and answer.joined(end) and (scale := _SCALES.get(answer.word(end))):
         readings = tuple(value * scale for value in numeral.readings)
         end += 1
-        numeral = numeral._replace(end=end, readings=readings, step=numeral.step * scale)
+        numeral = Numeral(numeral.start, end, readings, numeral.step * scale)
     after = _currency_at(answer, end)
     if before and after:
         # `$14 CAD` names its currency twice; in `€14 €6` the second sign is the next price's.

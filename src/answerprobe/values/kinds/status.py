@@ -57,7 +57,11 @@ def _is_said(answer: Answer, mark: Mark) -> bool:
 def _is_for_some_times(answer: Answer, mark: Mark) -> bool:
     """A closed day is no closure, nor is the winter's."""
     marks, clause = answer.marks, answer.layout.clause(*mark[:2])
-    spans = (clause, *answer.layout.sentence(mark.start).headings[:2])
+    spans = (
+        (clause.start, mark.start),
+        (mark.end, clause.end),
+        *answer.layout.sentence(mark.start).headings[:2],
+    )
     topics = {
         group for span in spans for m in marks.within("topics", *span) for group, _ in m.value
     }

@@ -35,6 +35,14 @@ class Answer(Passage):
         listed = self.layout.list_numbers
         return {at: found for at, found in find_numerals(self).items() if at not in listed}
 
+    @cached_property
+    def request(self) -> frozenset[str]:
+        """A question's words that ask, without a passage that it quotes or terms that it defines."""
+        sentences = self.layout.sentences
+        asking = [one for one in sentences if self.words[one.end - 1] == "?"]
+        places = (at for one in asking or sentences[:2] for at in range(one.start, one.end))
+        return frozenset(self.words[at] for at in places)
+
     def starts_sentence(self, at: int) -> bool:
         return at < len(self) and self.layout.sentence(at).start == at
 
@@ -68,5 +76,5 @@ def read_short(text: str, language: Language) -> Answer:
 def _read_once(text: str, language: Language) -> Answer:
     answer = Answer(text, language)
     # Worked out now, so that the copies share them.
-    _ = answer.numerals, answer.positions
+    _ = answer.numerals, answer.positions, answer.request
     return answer

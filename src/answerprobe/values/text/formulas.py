@@ -11,7 +11,7 @@ _SIGNS = {
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _GROUP = r"\{([^{}]{0,400})\}"
 _WORD = re.compile(r"[^\W\d]{2}")
-SIGN_OF_FORMULA = re.compile(r"[\\×]|\*(?: ?[\d($])|\$(?<=[^\s(]\$)")
+SIGN_OF_FORMULA = re.compile(r"[\\×]|\*(?: ?[\d($])|\$(?<=[^\s(]\$)|[$€£]\(")
 
 
 def _inline(match: re.Match[str]) -> str:
@@ -40,6 +40,7 @@ _REWRITES: tuple[_Rewrite, ...] = (
     *_GROUPS * 2,  # a group may hold another
     (r"\\boxed\{(?=[^{}]{0,400}\})", lambda _: "= {"),
     (r"(?<== )" + _GROUP, lambda match: match[1]),
+    (r"(?<=[$€£])\((\d[\d,.]{0,20})\)", lambda match: match[1]),  # an outflow, in accounts
     (r"(?<=[\w)%]) \* (?=[\d($])|(?<=\d)\*(?=\d)", lambda _: " × "),
     (r"(?:(?<=×10)|(?<=× 10))[⁻⁰¹²³⁴-⁹]{1,3}", lambda match: "^" + match[0].translate(_RAISED)),
 )

@@ -90,6 +90,8 @@ def _read(passage: Passage, start: int) -> Numeral | None:
     parts = _following_parts(passage, numeral.end, after_digits=True)
     if parts and _is_scale(parts[0].value):
         sums = [_add_up([_Part(numeral.end, value, True), *parts]) for value in numeral.readings]
+        if sums[0][0] == numeral.end:  # 5,200 thousand
+            sums = [(parts[0].end, value * parts[0].value) for value in numeral.readings]
         end = sums[0][0]
         step = numeral.step * parts[0].value if end == parts[0].end else Decimal(1)
         numeral = Numeral(start, end, tuple(total for _, total in sums), step)

@@ -46,6 +46,8 @@ def _judgment(one: Tie) -> Judgment:
         return LESS_THAN_ASKED
     if judgment.verdict == "incorrect" and target.asked and _agrees_in_scale(one):
         return _AS_ASKED
+    if judgment.verdict == "incorrect" and _agrees_as_a_loss(one):
+        return Judgment("correct", "it is the registered value, with a word for its sign")
     if judgment == NEARBY and one.context.answer.marks.ending("stands_on", mention.start):
         judgment = Judgment("incorrect", "it places it in another street")
     if judgment.verdict in _WRONG and one.doubt:
@@ -85,7 +87,7 @@ def _agrees_in_scale(one: Tie) -> bool:
     if scale is None:
         return False
     stated, value = _amount(mention.readings[0]), _amount(reference.values[0]).low
-    if value >= scale > 100:
+    if abs(value) >= scale > 100:
         value /= scale  # It is registered in full.
     sizes = (scale, Decimal(1)) if scale > 100 else (scale,)
     step = min(amounts.last_place(value), Decimal(1))
@@ -100,6 +102,20 @@ def _agrees_in_scale(one: Tie) -> bool:
         if close or amounts.rounds_to(scaled, value, step):
             return True
     return False
+
+
+def _agrees_as_a_loss(one: Tie) -> bool:
+    """`A loss of $3 million` and `a fall of 2%` are negative."""
+    context, stated = one.context, one.context.mention.readings[0]
+    if context.kind not in ("number", "money", "quantity") or not context.near("losses"):
+        return False
+    amount = amounts.negative(_amount(stated))
+    signed = amount if isinstance(stated, Amount) else replace(stated, amount=amount)
+    if amount.high >= 0:
+        return False
+    mention = replace(context.mention, readings=(signed,))
+    right = one.target.reference.rule(mention.readings).verdict == "correct"
+    return right or _agrees_in_scale(replace(one, context=replace(context, mention=mention)))
 
 
 def _asked_scale(question: Answer) -> Decimal | None:

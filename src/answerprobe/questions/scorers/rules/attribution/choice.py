@@ -8,6 +8,7 @@ from answerprobe.questions.scorers.rules.attribution import doubts, working
 from answerprobe.questions.scorers.rules.attribution.fit import Level
 from answerprobe.questions.scorers.rules.attribution.incidental_mentions import without_incidental
 from answerprobe.questions.scorers.rules.attribution.qualifiers import word_count
+from answerprobe.questions.scorers.rules.attribution.tense import has_years
 from answerprobe.questions.scorers.rules.attribution.ties import Tie
 from answerprobe.values.text.replies import opening_reply
 
@@ -29,70 +30,62 @@ def choose(ties: Sequence[Tie]) -> Choice:
         return Choice([], [], [])
     if ties[0].target.reference.kind.piecemeal:
         return Choice(list(_parts(ties)), [], [])
-    if concluded := _concluded(ties):
-        best = max(concluded, key=_standing)
-        return Choice([best], [one for one in concluded if _restates(one, best)], [])
-    best = max(ties, key=_standing)
+    closing = _closing(ties)
+    best = max(closing or ties, key=_standing)
     choice = Choice([best], [], [])
-    for one in ties:
-        if one is best:
-            continue
-        if _contradicts(one, best):
+    for one in (one for one in ties if one is not best):
+        if not closing and _contradicts(one, best):
             choice.given.append(one)
-        elif _restates(one, best) or _is_as_good(one, best):
+        elif _restates(one, best) or (not closing and _is_as_good(one, best)):
             choice.equals.append(one)
-        elif _has_an_edge(one, best):
+        elif _has_an_edge(one, best) and (
+            not closing or one.context.sentence is best.context.sentence
+        ):
             choice.runners_up.append(one)
     return choice
 
 
-def _concluded(ties: list[Tie]) -> list[Tie]:
-    """Return the values in the sentence that some working ends in."""
-    answer = ties[0].context.answer
-    if not ties[0].target.alone:
+def _closing(ties: list[Tie]) -> list[Tie]:
+    """Return the values that some working ends in, unless the answer opened with its result."""
+    first, answer = ties[0], ties[0].context.answer
+    if not first.target.alone:
         return []
-    named = [o for o in ties if working.is_called_the_answer(answer, o.context.mention.start)]
-    ends = [o for o in ties if working.is_conclusion(o.context) and o.qualifiers.restated]
-    # A sum for a party that follows the price is not the answer, unless a sum was asked for.
-    outcomes = [o for o in ties if working.is_outcome(o.context)]
-    if outcomes and not _opens_with_answer(ties):
-        later = [o for o in ties if o.context.sentence.start > outcomes[-1].context.sentence.start]
-        restating = [o for o in later if o.qualifiers.restated > word_count(o.qualifiers.own)]
-        ends = [o for o in ends if o in later] or restating[:1] or outcomes[-1:]
-    elif _opens_with_answer(ties):
-        ends = []
-    last = (named or ends)[-1:]
-    worked_out = any(one in outcomes for one in last)
-    return (
-        last
-        if worked_out
-        else [o for o in ties for l in last if o.context.sentence is l.context.sentence]
+    if named := [o for o in ties if working.is_called_the_answer(answer, o.context.mention.start)]:
+        return [one for one in named if one.context.sentence is named[-1].context.sentence]
+    outcomes = [n for n, one in enumerate(ties) if working.is_outcome(one.context)]
+    closing = [
+        one
+        for one in ties[outcomes[-1] if outcomes else 0 :]
+        if (working.is_conclusion(one.context) and one.qualifiers.repeated)
+        or (outcomes and one.qualifiers.restates_question)
+    ]
+    opens = answer.layout.index(first.context.mention.start) == 0 and 0 not in outcomes
+    plain = not first.qualifiers.own and (
+        first.qualifiers.restates_question or not first.qualifiers.repeated
     )
-
-
-def _opens_with_answer(ties: list[Tie]) -> bool:
-    """Whether the first value is put as plainly as any, and is no step of a calculation."""
-    first = max((o for o in ties if o.context.sentence is ties[0].context.sentence), key=_standing)
-    if working.is_outcome(first.context) or first.context.sentence.listed:
-        return False
-    opens = first.context.answer.layout.index(first.context.mention.start) == 0
-    return opens and first.qualifiers.restated >= word_count(first.qualifiers.own)
+    if opens and plain and all(o.qualifiers.restated <= first.qualifiers.restated for o in closing):
+        return [first] if outcomes and not first.context.sentence.listed else []
+    return closing or [ties[n] for n in outcomes[-1:]]
 
 
 def _standing(one: Tie) -> tuple[float, ...]:
     """Rank the values that may be the answer. Of equals, the first is."""
     context, qualifiers = one.context, one.qualifiers
-    strange = word_count(qualifiers.all)
+    strange = qualifiers.all if one.fit.specific else qualifiers.inherited
+    opens = context.answer.layout.index(context.mention.start) == 0
+    restates = one.target.asked and qualifiers.restates_question
     return (
         one.fit.level > Level.ASIDE,
         not one.doubt,
         not context.bracketed,
         one.target.is_precise_enough(context.mention),
-        not strange or (one.target.asked and qualifiers.opens_with_question),
+        not strange or (restates and (opens or context.kind != "money")),
         context.kind == "number" and qualifiers.is_counted,
         one.fit.weight if one.fit.specific else 0,
+        restates and opens,
+        qualifiers.restated if one.target.is_historical else 0,
         not context.mention.faint,
-        qualifiers.opens_with_question or not qualifiers.own,
+        not strange,
         context.answer.is_stressed(context.mention.start),
     )
 
@@ -118,12 +111,13 @@ def _is_as_good(one: Tie, best: Tie) -> bool:
 
 def _has_an_edge(one: Tie, best: Tie) -> bool:
     """Whether a value that lost comes first, is as well named, or has no more words of its own."""
-    if one.context.mention.start < best.context.mention.start and not one.qualifiers.leading:
+    earlier = one.context.mention.start < best.context.mention.start
+    if earlier and (one.target.reference.kind.several or not one.qualifiers.leading):
         return True
     if one.doubt or one.fit.level == Level.ASIDE:
         return False
     named = one.fit.weight >= best.fit.weight and one.fit.specific
-    return named or not one.qualifiers.own - best.qualifiers.own
+    return named or one.qualifiers.inherited <= best.qualifiers.inherited
 
 
 def _contradicts(one: Tie, best: Tie) -> bool:
@@ -145,7 +139,9 @@ def _contradicts(one: Tie, best: Tie) -> bool:
     # `€14 and €6` are each for something that was named before, and a history has many years.
     earlier = context.mention.start < best.context.mention.start
     named = one.fit.specific or earlier or (context.kind != "date" and not best.fit.specific)
-    return not together and named and not one.qualifiers.all
+    same = one.qualifiers.repeated <= best.qualifiers.repeated and not one.qualifiers.all
+    dated = has_years(answer.question)  # An answer about one year may go on to others.
+    return named and same and not (together or dated)
 
 
 def _parts(ties: Sequence[Tie]) -> Iterator[Tie]:

@@ -15,7 +15,7 @@ from answerprobe.values.text.tokens import is_digits
 OTHER_PLACE = "it may be about another place"
 OTHER_THING = "it may be about something else than the fact"
 UNCLEAR = "it does not say which of several facts it is about"
-_OTHER_YEAR = "it is given for another year"
+OTHER_YEAR = "it is given for another year"
 _SPECIAL = "it may hold for a special case only"
 _UNREAD = "the rules have no words for this language, so they cannot tell what it belongs to"
 _UPWARDS = ("at_least", "at_least_after", "from", "from_after")
@@ -27,8 +27,8 @@ def doubt_about(qualifiers: Qualifiers, fit: Fit, on: date | None) -> str | None
     context, target = qualifiers.context, qualifiers.target
     if not context.answer.language.covered:
         return None if _needs_no_words(qualifiers) else _UNREAD
-    if target.reference.kind.changes and not target.is_historical and tense.is_dated(context, on):
-        return _OTHER_YEAR
+    if tense.is_dated(context, on, changes=target.reference.kind.changes):
+        return OTHER_YEAR
     special = {"hours": _are_special_hours, "money": _is_special_price}.get(context.kind)
     if fit.doubtful or (special and special(context, fit)):
         return _SPECIAL

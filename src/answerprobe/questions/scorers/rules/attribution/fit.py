@@ -83,6 +83,20 @@ class Target:
         return {*cued, *self._words}
 
     @cached_property
+    def request(self) -> frozenset[str]:
+        """The words that the question asks with, apart from the subject's name and small ones."""
+        question = self._answer.question
+        words = question.request - question.language.words.common - self.name.positions.keys()
+        return frozenset(filter(str.isalnum, words))
+
+    def requested(self, word: str) -> str | None:
+        """Return the word of the request that this is a form of."""
+        if word in self.request:
+            return word
+        forms = (self._answer.question.words[at] for at in self._answer.question.places_of(word))
+        return next(filter(self.request.__contains__, forms), None)
+
+    @cached_property
     def counted(self) -> frozenset[str]:
         """The words that follow `how many` in the question."""
         question = self._answer.question

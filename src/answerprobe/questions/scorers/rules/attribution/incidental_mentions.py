@@ -57,7 +57,10 @@ def _in_passing(one: Tie) -> bool:
 def _is_outright(one: Tie) -> bool:
     """After saying that it has no value, an answer gives one only in so many words."""
     context, qualifiers = one.context, one.qualifiers
-    elsewhere = one.doubt == doubts.OTHER_PLACE or qualifiers.subjects.is_disowned(context)
+    elsewhere = one.doubt in (
+        doubts.OTHER_PLACE,
+        doubts.OTHER_YEAR,
+    ) or qualifiers.subjects.is_disowned(context)
     if elsewhere or one.fit.level == Level.ASIDE or _is_general_remark(one):
         return False
     if one.fit.specific or qualifiers.restated > word_count(qualifiers.recent):
@@ -68,7 +71,9 @@ def _is_outright(one: Tie) -> bool:
     if estimated and not one.target.fact.published:
         return word_count(qualifiers.leading) <= _SOME_WORDS
     turned = context.answer.marks.within("but", context.sentence.start, context.mention.start)
-    loose = estimated or (turned and not one.target.label.words)
+    # An English label's words would have been found. In other languages they cannot be.
+    unnamed = context.answer.language.code == "en" and one.target.label.words
+    loose = estimated or (turned and not unnamed)
     return word_count(qualifiers.recent) <= (_FEW_WORDS if loose else 0)
 
 

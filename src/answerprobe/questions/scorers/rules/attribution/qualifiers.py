@@ -25,6 +25,7 @@ _NEUTRAL_FOR_HOURS = _NEUTRAL | {
     "except_after", "pause", "some_day", "day_articles", "clock_articles", "including",
 }  # fmt: skip
 CONTACTS = ("phone", "email", "url")
+_OF_ANY_THING = ("money", "status", "yesno")
 _USUAL = frozenset((("item", "admission"), ("who", "adult")))
 
 
@@ -60,56 +61,52 @@ class Qualifiers:
         return frozenset(self._words(start, mention.end))
 
     @cached_property
-    def restated(self) -> float:
-        """How many words of the question lead up to it, apart from the subject's name."""
-        answer, context = self.context.answer, self.context
-        spans = ((context.sentence.start, context.own.end), *context.sentence.headings[:1])
-        words = {answer.words[at] for span in spans for at in range(*span) if answer.is_content(at)}
-        asked = (word for word in words if answer.question.places_of(word))
-        return word_count(word for word in asked if word not in self.target.name.positions)
+    def inherited(self) -> frozenset[str]:
+        """`all`, and for a later value that nothing names, those that open its clause."""
+        clause = self.context.answer.layout.clause(self.context.own.start, self.context.own.end)
+        return self.all.union(self._words(clause.start, self.context.own.start))
 
     @cached_property
-    def opens_with_question(self) -> bool:
-        """Whether the answer's first sentence is mostly the question, with the value put in."""
-        opens = self.context.answer.layout.index(self.context.mention.start) == 0
-        return opens and self.restated >= max(1, word_count(self.own))
+    def repeated(self) -> frozenset[str]:
+        """The words with it that the question asks with, apart from the subject's name."""
+        answer, context = self.context.answer, self.context
+        spans = ((context.lead.start, context.own.end), *context.sentence.headings[:2])
+        words = {answer.words[at] for span in spans for at in range(*span)}
+        return frozenset(filter(None, map(self.target.requested, words)))
+
+    @property
+    def restated(self) -> float:
+        return word_count(self.repeated)
+
+    @property
+    def restates_question(self) -> bool:
+        return 2 * len(self.repeated) >= max(1, len(self.target.request))
 
     @cached_property
     def has_own_subject(self) -> bool:
         """True for `a tote bag costs €9`: another thing stands where the asked one would."""
         context, marks = self.context, self.context.answer.marks
         article = marks.at("articles", context.own.start)
-        if context.kind not in ("money", "status", "yesno") or article is None or self.restated > 1:
+        if context.kind not in _OF_ANY_THING or article is None or context.before("it"):
             return False
         verbs = [*context.before("about"), *context.before("copulas"), context.mention]
-        noun = range(article.end, min(verb.start for verb in verbs))
-        strange = set(self._words(noun.start, noun.stop))
-        words = [context.answer.words[at] for at in noun if context.answer.is_content(at)]
-        return bool(words) and strange.issuperset(words) and not self._heads_price(noun.stop)
-
-    def _heads_price(self, at: int) -> bool:
-        """In `the going price is €9` the word for a price is the noun, and no verb."""
-        marks = self.context.answer.marks
-        return bool(
-            marks.at("about", at) and marks.within("copulas", at, self.context.mention.start)
-        )
+        end = min(verb.start for verb in verbs)
+        # In `the going price is €9` the word for a price is the noun, and no verb.
+        priced = marks.at("about", end) and marks.within("copulas", end, context.mention.start)
+        noun = {context.answer.words[at] for at in range(article.end, end)}
+        noun -= context.answer.language.words.common
+        return bool(noun) and not priced and noun <= set(self._words(article.end, end))
 
     @cached_property
     def is_counted(self) -> bool:
-        """Whether the number stands with a word of the question or the label: `203 swimmers`."""
-        answer, (start, end) = (
-            self.context.answer,
-            (self.context.mention.start, self.context.own.end),
+        """Whether the number stands with a word of the label, or with what `how many` counts."""
+        context, target = self.context, self.target
+        depth, members = context.topics.get("count", (1, frozenset()))
+        beside = range(context.mention.end - 1, min(context.own.end, context.mention.end + 2))
+        named = (
+            at in target.own_tokens or context.answer.words[at] in target.counted for at in beside
         )
-        label = [start - 2] if answer.word(start - 1) == ":" else []
-        following = range(self.context.mention.end - 1, min(end, self.context.mention.end + 2))
-        topic = self.context.topics.get("count", (1, frozenset()))
-        if topic[0] == 0 and topic[1] & self.target.topics.get("count", set()):
-            return True
-        return any(
-            at in self.target.own_tokens or answer.words[at] in self.target.counted
-            for at in (*label, *following)
-        )
+        return any(named) or (depth == 0 and not members.isdisjoint(target.topics.get("count", ())))
 
     @cached_property
     def follows_subject(self) -> bool:
@@ -152,14 +149,16 @@ class Qualifiers:
             word, known = answer.words[at], self._past_known(at, hours)
             telling = known == at and (answer.is_content(at) or (is_digits(word) and not hours))
             free = answer.is_free(at, at + 1) or mention.start <= at < mention.end
-            if (
-                telling
-                and free
-                and at not in self.target.own_tokens
-                and not self.subjects.known.has(word)
-            ):
+            if telling and free and not self._is_expected(at):
                 yield word
             at = max(known, at + 1)
+
+    def _is_expected(self, at: int) -> bool:
+        """A word that only a quoted passage or a definition in the question has is not."""
+        word, question = self.context.answer.words[at], self.context.answer.question
+        aside = word in question.positions and word not in question.request
+        named = at in self.target.own_tokens or word in self.target.name.positions
+        return named or (not aside and self.subjects.known.has(word))
 
     def _past_known(self, at: int, hours: bool) -> int:
         marks = self.context.answer.marks

@@ -55,11 +55,18 @@ def _is_changed_from(context: MentionContext) -> bool:
     return following or any(marks.ending(tag, mention.start) for tag in ("from", "changed_from"))
 
 
-def is_dated(context: MentionContext, on: date | None) -> bool:
-    """Whether the value is given for a year that need not be this one."""
+def is_dated(context: MentionContext, on: date | None, *, changes: bool) -> bool:
+    """Whether the value is given for another year than the question's, or else than this one."""
+    asked = _YEARS.intersection(context.answer.question.request)
+    if context.kind == "date" or not (changes or asked):
+        return False
     for scope in context.scopes:
+        if asked and not asked.isdisjoint(context.answer.words[scope.start : scope.end]):
+            return False
         if year := _year_in(context, *scope):
-            return not year[1] and (year[0] != on.year if on else context.near("was"))
+            return bool(asked) or (
+                not year[1] and (year[0] != on.year if on else context.near("was"))
+            )
     return False
 
 

@@ -114,6 +114,8 @@ def displaced_by(
     apart = apart and not text.marks.ending("indefinite", slot.start)
     labelled = topic.is_labelled(other.sentence)
     restated = other.restates_question(_MOST_WORDS if apart else _NEARLY_ALL_WORDS)
+    if oblique and other.sentence == slot.sentence and not tied and other.clause != slot.clause:
+        return rival._replace(firm=False) if other.is_stressed() else None
     if tied or not right.isdisjoint(range(*other.clause)):
         # `It is **Y**, on the X line` and `**Y** took over from X`.
         aside = (oblique or relabelled) and (labelled or other.is_stressed())

@@ -16,6 +16,7 @@ from answerprobe.values.kinds import items
 from answerprobe.values.kinds.amounts import minus_before
 from answerprobe.values.text.language import Language
 
+ALTERED = _OTHER_SIGN, _OTHER_ORDER = "it has another sign", "it has the items in another order"
 _SIGNS = re.compile(r"[+#]+(?!\w)")
 
 
@@ -73,7 +74,7 @@ def _with_signs(answer: Wording, value: Value, finding: Finding) -> Finding:
         differs = (
             own_minus and finding.start == end - 1 and minus_before(text, finding.start) is None
         )
-    return finding._replace(grade="other", reason="it has another sign") if differs else finding
+    return finding._replace(grade="other", reason=_OTHER_SIGN) if differs else finding
 
 
 def _in_order(answer: Wording, value: Value, finding: Finding) -> Finding:
@@ -82,7 +83,7 @@ def _in_order(answer: Wording, value: Value, finding: Finding) -> Finding:
     hits = ([hit.start for hit in answer.hits(term) if hit.start in inside] for term in value.terms)
     places = [found[0] for found in hits if found]
     if finding.grade == "same" and "," in value.text.words and places != sorted(places):
-        return finding._replace(grade="other", reason="it has the items in another order")
+        return finding._replace(grade="other", reason=_OTHER_ORDER)
     return finding
 
 

@@ -75,6 +75,7 @@ class Statements:
         for n, sentence in enumerate(layout.sentences[: _OPENING_SENTENCES * topic.asked]):
             spans = (Span(sentence.start, sentence.end), *sentence.headings[:1])
             tied = any(topic.is_about(at) for span in spans for at in range(*span))
+            tied = tied or bool(self.text.marks.within("final", *spans[0]))
             if n not in labelled and (tied or not found) and self._informs(n):
                 found.append(n)
         return [layout.sentences[n] for n in found]
@@ -106,6 +107,9 @@ class Statements:
         if at not in self._new:
             word = self.text.word(at)
             content = self.text.is_content(at) or is_digits(word) or is_hangul(word)
+            content = content or (
+                self.text.capitalized(at) and word not in self.text.language.words.common
+            )
             idle = at in self.answer.fillers or at in self.answer.in_links
             idle = idle or (is_digits(word) and self.answer.is_footnote(at))
             self._new[at] = content and not idle and not self._repeats(at)

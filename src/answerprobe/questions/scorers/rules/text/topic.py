@@ -153,7 +153,9 @@ class Topic:
             return False
         if self._names_fact.holds(text, at):
             return True
-        return self.asked and not self._names_subject.holds(text, at)
+        word = text.words[at]
+        aside = word in self.question.positions and word not in self.question.request
+        return self.asked and not (aside or self._names_subject.holds(text, at))
 
     @cached_property
     def _label_places(self) -> list[list[list[int]]]:

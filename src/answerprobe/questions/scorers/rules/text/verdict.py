@@ -4,10 +4,10 @@ from answerprobe.questions.scorers.rules.text import rivals
 from answerprobe.questions.scorers.rules.text.candidates import among_candidates, displaced_by
 from answerprobe.questions.scorers.rules.text.doubts import doubt_about
 from answerprobe.questions.scorers.rules.text.lists import decide_list
-from answerprobe.questions.scorers.rules.text.namesakes import CUT_SHORT, SURNAME_ONLY
+from answerprobe.questions.scorers.rules.text.namesakes import CUT_SHORT
 from answerprobe.questions.scorers.rules.text.options import decide_option
 from answerprobe.questions.scorers.rules.text.rivals import Rival
-from answerprobe.questions.scorers.rules.text.search import find, values_of
+from answerprobe.questions.scorers.rules.text.search import ALTERED, find, values_of
 from answerprobe.questions.scorers.rules.text.slots import Slot
 from answerprobe.questions.scorers.rules.text.statements import Owners, Statements
 from answerprobe.questions.scorers.rules.text.terms import MOST_HITS, Decision, Finding, Wording
@@ -87,6 +87,14 @@ class _Case:
     def on_mentions(self) -> Decision | None:
         """Rule on the places that have the value. One that stands behind it is enough."""
         first: Decision | None = None
+        for rival in rivals.names(self.said) if self._text.marks.all("final") else ():
+            final = Slot(self.said, rival.start, rival.end)
+            if (
+                self._same
+                and final.is_called_the_answer()
+                and self._right.isdisjoint(range(*final.sentence[:2]))
+            ):
+                return self._wrong(rival, "it names another value as its answer")
         for finding in self._same[: 2 * MOST_HITS]:
             decision = self._on_mention(finding)
             if decision and decision.verdict == "correct":
@@ -121,22 +129,15 @@ class _Case:
         return Decision(start, end, "correct", reason)
 
     def _is_accident(self, finding: Finding, slot: Slot) -> bool:
-        """Whether the words stand there for another reason, in an answer that gives no value or
-        another: `at this time` for Time, a city for its newspaper, or a place to go and look."""
-        said, text = self.said, self._text
-        small = self._values[0].shape == "name" and not text.capitalized(finding.start)
-        weak = finding.reason in (CUT_SHORT, SURNAME_ONLY) or (small and not self._answer.caseless)
-        abstention = first_abstention(text)
-        after_abstention = abstention is not None and abstention < finding.start
-        if after_abstention and said.is_aside(finding.start, finding.end):
-            return True
-        if not (weak or after_abstention) or slot.is_tied():
+        """After `I could not find it`, a name counts only where the value belongs. So does the
+        beginning of a name beside another value: a town is not its newspaper."""
+        abstention = first_abstention(self._text)
+        abstained = abstention is not None and abstention < finding.start
+        if not (abstained or finding.reason == CUT_SHORT) or self._values[0].shape != "name":
             return False
-        if after_abstention:
-            return weak or bool(text.marks.within("advice", slot.sentence.start, finding.start))
-        return finding.reason == CUT_SHORT and any(
-            r.firm and self._is_other(r) for r in rivals.names(said)
-        )
+        if self._topic.is_labelled(slot.sentence) or slot.is_filled() or slot.is_tied():
+            return abstained and self.said.is_aside(finding.start, finding.end)
+        return abstained or any(r.firm and self._is_other(r) for r in rivals.names(self.said))
 
     def _is_other(self, rival: Rival) -> bool:
         return self._right.isdisjoint(range(rival.start, rival.end))
@@ -158,7 +159,7 @@ class _Case:
                 return Decision(start, end, "unverifiable", reason)
         for start, end, _, reason in on_topic:
             counted = self._values[0].shape in ("date", "figure")
-            if counted or self._topic.asks_order or Slot(said, start, end).is_filled():
+            if counted or reason in ALTERED or Slot(said, start, end).is_filled():
                 return Decision(start, end, "incorrect", reason)
         given = list(rivals.rivals_of(self._values, said))
         for rival in given:
