@@ -16,6 +16,7 @@ _NEUTRAL = frozenset((
     "plain_words", "hedges", "now", "roughly", "roughly_after", "yes", "no", "at_least", "at_most",
     "choices", "pleasantries", "preambles", "disagreement", "only", "or", "and", "but", "was",
     "open", "opens", "closes", "closed", "copulas", "address_leads", "counters", "negation",
+    "including", "sums", "concludes", "final", "asks_scale",
 ))  # fmt: skip
 _NEUTRAL_FOR_HOURS = _NEUTRAL | {
     "days", "short_days", "day_parts", "day_parts_before", "part_of_day", "clock_times", "always",
@@ -24,7 +25,7 @@ _NEUTRAL_FOR_HOURS = _NEUTRAL | {
     "except_after", "pause", "some_day", "day_articles", "clock_articles", "including",
 }  # fmt: skip
 CONTACTS = ("phone", "email", "url")
-_PRONOUN_REACH = 4
+_OF_ANY_THING = ("money", "status", "yesno")
 _USUAL = frozenset((("item", "admission"), ("who", "adult")))
 
 
@@ -55,12 +56,57 @@ class Qualifiers:
         if self.context.kind != "hours":
             return frozenset(self._words(self._after_caveat, mention.start))
         # In `you can just drop by: they are open ...` the pronoun is the subject.
-        marks, start = self.context.answer.marks, self._after_caveat
-        for pronoun in marks.within("it", self.context.own.start, mention.start):
-            verbs = marks.within("open", pronoun.end, pronoun.end + _PRONOUN_REACH)
-            if verbs and not any(self._words(pronoun.end, verbs[0].start)):
-                start = pronoun.start
+        pronouns = self.context.before("it")
+        start = pronouns[-1].start if pronouns else self._after_caveat
         return frozenset(self._words(start, mention.end))
+
+    @cached_property
+    def inherited(self) -> frozenset[str]:
+        """`all`, and for a later value that nothing names, those that open its clause."""
+        clause = self.context.answer.layout.clause(self.context.own.start, self.context.own.end)
+        return self.all.union(self._words(clause.start, self.context.own.start))
+
+    @cached_property
+    def repeated(self) -> frozenset[str]:
+        """The words with it that the question asks with, apart from the subject's name."""
+        answer, context = self.context.answer, self.context
+        spans = ((context.lead.start, context.own.end), *context.sentence.headings[:2])
+        words = {answer.words[at] for span in spans for at in range(*span)}
+        return frozenset(filter(None, map(self.target.requested, words)))
+
+    @property
+    def restated(self) -> float:
+        return word_count(self.repeated)
+
+    @property
+    def restates_question(self) -> bool:
+        return 2 * len(self.repeated) >= max(1, len(self.target.request))
+
+    @cached_property
+    def has_own_subject(self) -> bool:
+        """True for `a tote bag costs €9`: another thing stands where the asked one would."""
+        context, marks = self.context, self.context.answer.marks
+        article = marks.at("articles", context.own.start)
+        if context.kind not in _OF_ANY_THING or article is None or context.before("it"):
+            return False
+        verbs = [*context.before("about"), *context.before("copulas"), context.mention]
+        end = min(verb.start for verb in verbs)
+        # In `the going price is €9` the word for a price is the noun, and no verb.
+        priced = marks.at("about", end) and marks.within("copulas", end, context.mention.start)
+        noun = {context.answer.words[at] for at in range(article.end, end)}
+        noun -= context.answer.language.words.common
+        return bool(noun) and not priced and noun <= set(self._words(article.end, end))
+
+    @cached_property
+    def is_counted(self) -> bool:
+        """Whether the number stands with a word of the label, or with what `how many` counts."""
+        context, target = self.context, self.target
+        depth, members = context.topics.get("count", (1, frozenset()))
+        beside = range(context.mention.end - 1, min(context.own.end, context.mention.end + 2))
+        named = (
+            at in target.own_tokens or context.answer.words[at] in target.counted for at in beside
+        )
+        return any(named) or (depth == 0 and not members.isdisjoint(target.topics.get("count", ())))
 
     @cached_property
     def follows_subject(self) -> bool:
@@ -103,14 +149,16 @@ class Qualifiers:
             word, known = answer.words[at], self._past_known(at, hours)
             telling = known == at and (answer.is_content(at) or (is_digits(word) and not hours))
             free = answer.is_free(at, at + 1) or mention.start <= at < mention.end
-            if (
-                telling
-                and free
-                and at not in self.target.own_tokens
-                and not self.subjects.known.has(word)
-            ):
+            if telling and free and not self._is_expected(at):
                 yield word
             at = max(known, at + 1)
+
+    def _is_expected(self, at: int) -> bool:
+        """A word that only a quoted passage or a definition in the question has is not."""
+        word, question = self.context.answer.words[at], self.context.answer.question
+        aside = word in question.positions and word not in question.request
+        named = at in self.target.own_tokens or word in self.target.name.positions
+        return named or (not aside and self.subjects.known.has(word))
 
     def _past_known(self, at: int, hours: bool) -> int:
         marks = self.context.answer.marks

@@ -6,7 +6,7 @@ from answerprobe.questions.scorers.rules.attribution.mention_context import Ment
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.tokens import is_dense, is_digits
 
-_YEARS = frozenset(map(str, range(1990, 2100)))
+_YEARS = frozenset(map(str, range(1900, 2100)))
 
 
 def is_of_another_time(context: MentionContext, on: date | None) -> bool:
@@ -14,7 +14,7 @@ def is_of_another_time(context: MentionContext, on: date | None) -> bool:
     marks, mention = context.answer.marks, context.mention
     if _is_changed_from(context):
         return True
-    if not (marks.all("past") or marks.all("future") or _has_years(context.answer)):
+    if not (marks.all("past") or marks.all("future") or has_years(context.answer)):
         return False
     for scope in context.scopes:
         if scope is context.aside and marks.within("advice", *scope):
@@ -55,15 +55,22 @@ def _is_changed_from(context: MentionContext) -> bool:
     return following or any(marks.ending(tag, mention.start) for tag in ("from", "changed_from"))
 
 
-def is_dated(context: MentionContext, on: date | None) -> bool:
-    """Whether the value is given for a year that need not be this one."""
+def is_dated(context: MentionContext, on: date | None, *, changes: bool) -> bool:
+    """Whether the value is given for another year than the question's, or else than this one."""
+    asked = _YEARS.intersection(context.answer.question.request)
+    if context.kind == "date" or not (changes or asked):
+        return False
     for scope in context.scopes:
+        if asked and not asked.isdisjoint(context.answer.words[scope.start : scope.end]):
+            return False
         if year := _year_in(context, *scope):
-            return not year[1] and (year[0] != on.year if on else context.near("was"))
+            return bool(asked) or (
+                not year[1] and (year[0] != on.year if on else context.near("was"))
+            )
     return False
 
 
-def _has_years(answer: Answer) -> bool:
+def has_years(answer: Answer) -> bool:
     return not answer.positions.keys().isdisjoint(_YEARS)
 
 
