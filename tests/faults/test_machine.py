@@ -24,7 +24,7 @@ from support.studies import (
     write_rows,
 )
 
-from answerprobe.questions.scorers import workers
+from answerprobe.questions.scoring import workers
 
 unix = pytest.mark.skipif(sys.platform == "win32", reason="uses Unix limits and permissions")
 forks = pytest.mark.xdist_group("forks")

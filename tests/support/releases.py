@@ -1,9 +1,8 @@
 """Turn this installation into a later release, with one set of rules changed."""
 
-import answerprobe.questions.scorers.workers as workers
 from answerprobe import providers, stats
 from answerprobe.lifecycle import versions
-from answerprobe.questions.scorers import judge, rules
+from answerprobe.questions.scorers import by_rules, judge, rules
 from answerprobe.shopping import rulings
 from answerprobe.shopping.audit import scoring as levels
 from answerprobe.shopping.checkout import checks
@@ -30,7 +29,7 @@ def upgrade(monkeypatch, name):
 
 def rules_read(monkeypatch, old, new):
     """Have the rules take one wording for another of the same length, as a mended rule might."""
-    check = workers.check_answer
+    check = by_rules.check_answer
     monkeypatch.setattr(
-        workers, "check_answer", lambda text, *a, **k: check(text.replace(old, new), *a, **k)
+        by_rules, "check_answer", lambda text, *a, **k: check(text.replace(old, new), *a, **k)
     )

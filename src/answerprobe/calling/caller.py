@@ -13,9 +13,10 @@ from answerprobe.calling.exchanges import Exchange
 from answerprobe.calling.gateway import Gateway, NotSentError
 from answerprobe.calling.keys import Scrubber, key_for
 from answerprobe.calling.network import Recording
+from answerprobe.calling.prices import listing_of
 from answerprobe.calling.settings import Connection
 from answerprobe.providers import ROUTES, asks_only, departures
-from answerprobe.providers.conditions import Conditions, Sent
+from answerprobe.providers.conditions import Conditions, Sent, ShapedConditions
 from answerprobe.providers.replies import Breakdown, Reply
 
 MAX_EXCHANGES = 6
@@ -54,6 +55,10 @@ class Caller:
         assert api_base is not None
         self.account = api_base, key
         self._gateway = Gateway(api_base, key)
+        self._schema = None
+        if isinstance(conditions, ShapedConditions):
+            takes_one = self._route.takes_schema(listing_of(conditions.model))
+            self._schema = conditions.reply_schema if takes_one else None
 
     async def rehearse(self, question: str) -> str | None:
         """Build a request and send nothing. Return what is wrong with it, if anything is."""
@@ -84,8 +89,11 @@ class Caller:
                     await send(recordings[-1])
                     request = self._continuation(recordings[-1])
 
+        call = self._route.call(self.conditions, question)
         try:
-            await self._gateway.send(self._route.call(self.conditions, question), deliver)
+            await self._gateway.send(
+                call.with_schema(self._schema) if self._schema else call, deliver
+            )
         except TimeoutError:
             message = f"no whole response within {seconds:g} s"
             recordings[-1].breakdown = Breakdown(kind="timeout", message=message)

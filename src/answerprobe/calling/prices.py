@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from answerprobe.calling.settings import Connection, Price
 from answerprobe.providers import EMBEDDED
-from answerprobe.providers.body import at, decimal
+from answerprobe.providers.body import Json, at, decimal
 from answerprobe.providers.conditions import Conditions
 from answerprobe.providers.readings import Reading, Usage
 from answerprobe.providers.replies import Reply
@@ -80,13 +80,17 @@ def attempt_cost(
     return cost(price, usage)
 
 
+def listing_of(model: str) -> Json:
+    """Return a model's row in litellm's table, which is empty if it has none."""
+    provider, _, name = model.partition("/")
+    row = _price_table().get(model) or _price_table().get(name)
+    return row if at(row, "litellm_provider") == provider else {}
+
+
 def _listed_price(model: str) -> Price | None:
     if model.startswith(EMBEDDED):
         return Price(input=Decimal(0), output=Decimal(0))
-    provider, _, name = model.partition("/")
-    row = _price_table().get(model) or _price_table().get(name)
-    if at(row, "litellm_provider") != provider:
-        return None
+    row = listing_of(model)
     tokens_in, tokens_out = (
         decimal(at(row, f"{way}_cost_per_token")) for way in ("input", "output")
     )

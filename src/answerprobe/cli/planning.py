@@ -21,7 +21,8 @@ from answerprobe.terminal import say
 @click.option(
     "--model", help="For a question study, the model to ask. By default, an embedded one."
 )
-def init(folder: Path, method: str, model: str | None) -> None:
+@click.option("--judge", metavar="MODEL|none", help="Its judge. By default, a hosted --model.")
+def init(folder: Path, method: str, **options: str | None) -> None:
     """Write a small working study into DIR.
 
     \b
@@ -30,8 +31,10 @@ def init(folder: Path, method: str, model: str | None) -> None:
       answerprobe init museums --model openai/gpt-5
       answerprobe init round-one --method audit
     """
+    from answerprobe.lifecycle.commands import InitOptions
+
     commands = commands_of(method)
-    study = commands.init(folder, model)
+    study = commands.init(folder, InitOptions(**options))
     write([f"{study}\n"])
     say(f'Edit the study and its files, or try it as it is: answerprobe {commands.FIRST} "{study}"')
 

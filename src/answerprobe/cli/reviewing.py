@@ -151,7 +151,7 @@ def adjudicate(study: Path, answer_id: str, name: str, by: str, **decided: Any) 
         pass  # a writer would create an archive that is not there
     with opened.locked(state):
         after = recording.adjudicate(state, answer_id, decision)
-    result = "refused" if after.assessment.refused else after.assessment.result or "none"
+    result = after.assessment.opinion or "none"
     write([f"The result of answer {after.slot} is now {result}.\n"])
 
 

@@ -105,7 +105,7 @@ class Proposal(Generic[State]):
             with state.writer.transaction():
                 note_libraries(self._method, state)
                 state.append([amendment.draft(content, *files.values())])
-                self._method.rescore(state)
+                self._method.rescore(state, setup)
         except Exception:
             partial.unlink()
             raise

@@ -14,6 +14,12 @@ from answerprobe.terminal import say
 
 
 @dataclass(frozen=True, kw_only=True)
+class InitOptions:
+    model: str | None = None
+    judge: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class RunOptions:
     retry_failed: bool = False
     new_round: bool = False
@@ -35,7 +41,7 @@ class Commands(ABC):
     """The command with which to try a new study."""
 
     @abstractmethod
-    def starter(self, name: str, model: str | None) -> dict[str, str]:
+    def starter(self, name: str, options: InitOptions) -> dict[str, str]:
         """Return the files of a new study, by path. The first is the study file."""
 
     @abstractmethod
@@ -45,10 +51,10 @@ class Commands(ABC):
     @abstractmethod
     def run(self, study: OpenStudy[Any, Any], options: RunOptions) -> RunSummary: ...
 
-    def init(self, folder: Path, model: str | None) -> Path:
+    def init(self, folder: Path, options: InitOptions) -> Path:
         """Write a study that is named after `folder`, replacing no file, and return its path."""
         name = re.sub(r"[^\w-]+", "-", folder.resolve().name).strip("-") or "study"
-        texts = {folder / path: text for path, text in self.starter(name, model).items()}
+        texts = {folder / path: text for path, text in self.starter(name, options).items()}
         if (ignore := folder / ".gitignore").exists() and (lines := texts.pop(ignore, None)):
             say(f"{ignore} is left as it is. Add these lines to it:\n{lines}")
         if taken := [str(path) for path in texts if path.exists()]:

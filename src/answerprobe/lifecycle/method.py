@@ -69,8 +69,11 @@ class Method(ABC, Generic[State, AnySetup]):
         return []
 
     @abstractmethod
-    def rescore(self, state: State) -> None:
-        """Append the results that the newest amendment calls for. Nothing is sent."""
+    def rescore(self, state: State, setup: AnySetup | None) -> None:
+        """Append the results that the newest amendment calls for. Nothing is sent.
+
+        `verify` gives no `setup`, and then none of the study's own code may run.
+        """
 
     @abstractmethod
     def outputs(self, state: State, private: bool) -> Outputs:

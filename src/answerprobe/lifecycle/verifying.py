@@ -17,7 +17,7 @@ from answerprobe.lifecycle.outputs import faults_in
 from answerprobe.lifecycle.published import PublishedReport, bundled_report, read_report
 from answerprobe.lifecycle.state import MisfitEntryError, Replay, State, StudyState
 from answerprobe.lifecycle.verification import Verification, drift_sentences
-from answerprobe.lifecycle.versions import LANGUAGES, Figure, Move
+from answerprobe.lifecycle.versions import LANGUAGES, STATISTICS, Figure, Move
 from answerprobe.terminal import at_most
 
 _MOST_FAULTS = 20
@@ -111,12 +111,12 @@ def _moves(
         sealed = method.headline(checker.sealed)
     else:
         sealed = report.headline(method) if report else today
-    if any(drift.agreeing[what] < n for what, n in drift.compared.items() if what != "figures"):
+    if drift.libraries or drift.older_rules.keys() - {STATISTICS}:
         with scratch_copy(state.archive) as copy:
             trial = state.of_copy(copy)
             trial.is_scratch = True
             trial.append([_move_to_todays_rules(trial).draft(b"")])
-            method.rescore(trial)
+            method.rescore(trial, None)
             today = headline(trial)
     for name, figure in sealed.items():
         if any(mismatches(figure, moved := today.get(name, Figure(None)), name)):

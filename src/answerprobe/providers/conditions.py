@@ -1,7 +1,7 @@
 """The registered conditions under which an assistant is asked."""
 
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt
 
@@ -67,3 +67,10 @@ class Sent(Record):
     max_tokens: int | None = None
     store: bool | None = None
     """False when the provider was asked not to keep the exchange; None when nothing was said."""
+
+
+class ShapedConditions(Conditions):
+    """Those of a model whose reply a program reads."""
+
+    reply_schema: dict[str, Any] | None = None
+    """The JSON schema to ask for, where the provider takes one."""

@@ -25,6 +25,13 @@ class Call:
     def of(cls, api: Literal["chat", "sdk_chat", "responses"], arguments: Json) -> Self:
         return cls(api, present(arguments))
 
+    def with_schema(self, schema: Json) -> "Call":
+        shape = {"name": "reply", "schema": schema, "strict": True}
+        asked: Json = {"response_format": {"type": "json_schema", "json_schema": shape}}
+        if self.api == "responses":
+            asked = {"text": {"format": {"type": "json_schema", **shape}}}
+        return Call(self.api, self.arguments | asked)
+
 
 class Route(ABC):
     api_base: ClassVar[str | None] = None
@@ -36,6 +43,10 @@ class Route(ABC):
     asks_no_storage: ClassVar[bool] = True
     shows_searches: ClassVar[bool] = True
     """Whether a response with no sign of a search proves that none ran."""
+
+    def takes_schema(self, listed: Json) -> bool:
+        """Whether a model can be held to a JSON schema. `listed` is its row in litellm's table."""
+        return bool(listed.get("supports_response_schema"))
 
     def objections(self, conditions: Conditions) -> Objections:
         if "responses/" in conditions.model:

@@ -21,7 +21,11 @@ class Claim(Record):
     value: str
     verdict: Verdict
     reason: str
-    by: Literal["rule", "judge", "adjudication"] = "rule"
+    by: str = "rule"
+    """`rule`, `judge`, `python` or `adjudication`."""
+
+    def overlaps(self, other: "Claim") -> bool:
+        return self.start < other.end and other.start < self.end
 
 
 class Assessment(Record):
@@ -43,3 +47,13 @@ class Assessment(Record):
     """Ids of the unpublished facts that the answer was checked against, asked for or not."""
     other_language: str | None = None
     """The language that the answer seems to be in, when that is not the question's."""
+
+    @property
+    def opinion(self) -> Result | Literal["refused"] | None:
+        return "refused" if self.refused else self.result
+
+    @property
+    def undecided(self) -> tuple[str, ...]:
+        """The asked facts that no claim decides, and that are not plainly unattempted."""
+        decided = {claim.fact for claim in self.claims if claim.verdict != "unverifiable"}
+        return tuple(f for f in self.asked if f not in decided and f not in self.unattempted)

@@ -1,7 +1,7 @@
 """`init`, `check` and `run` for a question study."""
 
 from answerprobe.errors import InputError
-from answerprobe.lifecycle.commands import Commands, RunOptions, RunSummary
+from answerprobe.lifecycle.commands import Commands, InitOptions, RunOptions, RunSummary
 from answerprobe.questions.collect.progress import Progress
 from answerprobe.questions.method import METHOD
 from answerprobe.questions.plan.starter import starter_files
@@ -17,8 +17,10 @@ _MODEL = "local/smollm2-360m"
 class QuestionCommands(Commands):
     method = METHOD
 
-    def starter(self, name: str, model: str | None) -> dict[str, str]:
-        return starter_files(name, _MODEL if model is None else model)
+    def starter(self, name: str, options: InitOptions) -> dict[str, str]:
+        return starter_files(
+            name, _MODEL if options.model is None else options.model, options.judge
+        )
 
     def check(self, study: OpenQuestions, state: QuestionState | None) -> str:
         setup = setup_in_force(study.setup, state)
@@ -39,7 +41,7 @@ def summary_of(run: Run) -> RunSummary:
         advice.append("To ask the failed and timed-out slots again, run with --retry-failed.")
     if any(each.unscored for each in assistants):
         advice.append(
-            "Some answers await a readable reply from the judge. `answerprobe score` asks again."
+            "Some answers are unscored; `export answers` has the reasons. `score` tries them again."
         )
     report = document_text(document_of(run.findings))
     return RunSummary(report=report, advice=advice, succeeded=not run.stopped)

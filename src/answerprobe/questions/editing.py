@@ -10,11 +10,11 @@ from answerprobe.calling.settings import Assistant, assistant_mistakes
 from answerprobe.lifecycle.amendment_files import PlanEditor
 from answerprobe.lifecycle.plans import STUDY
 from answerprobe.questions.collect.callees import settings_for
-from answerprobe.questions.plan.assemble import MAX_SLOTS, Setup
-from answerprobe.questions.plan.judge import JUDGE, Judge
+from answerprobe.questions.plan.assemble import MAX_SLOTS, Setup, ids_of_scorers
 from answerprobe.questions.plan.model import JUDGE_PART, Plan
 from answerprobe.questions.plan.questionsets import Credits, Question, Writers, language_tag
 from answerprobe.questions.plan.rules import fact_mistakes
+from answerprobe.questions.plan.scoring import Scoring, ScoringTable, read_scoring
 from answerprobe.questions.plan.typed import as_meant
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.records import Record, Text
@@ -36,16 +36,16 @@ class _QuestionName(Record):
     language: _Language | None = None
 
 
-class _Values(Record):
+class _Values(ScoringTable):
     repeats: Annotated[StrictInt, Field(ge=1, le=MAX_SLOTS)] | None = None
     contact: Text | None = None
-    judge: Judge | None = None
 
 
 class QuestionPlanEditor(PlanEditor[Plan]):
     def __init__(self, setup: Setup, study: QuestionState, place: str) -> None:
         super().__init__(study, place)
         self._setup, self._study = setup, study
+        self._scoring: Scoring | None = None
 
     def lists(self) -> Collection[str]:
         return "assistants", "facts", "questions"
@@ -56,10 +56,9 @@ class QuestionPlanEditor(PlanEditor[Plan]):
 
     def set_values(self, values: dict[str, Any]) -> None:
         if typed := self.mistakes.parse(_Values, values, self.place):
-            self.parts[STUDY] |= typed.model_dump(exclude={"judge"}, exclude_none=True)
-            if typed.judge:
-                self._connect(f"{self.place}: judge", typed.judge.as_assistant())
-                self.parts[JUDGE_PART] = typed.judge.conditions().payload()
+            self.parts[STUDY] |= typed.model_dump(include={"repeats", "contact"}, exclude_none=True)
+            if typed.judge is not None or typed.scorers is not None:
+                self._set_scorers(typed)
 
     def parts_named(self, key: str, name: Any) -> list[str]:
         """A question's id alone stands for all of its languages."""
@@ -83,8 +82,22 @@ class QuestionPlanEditor(PlanEditor[Plan]):
             self._note_misfits(plan)
         self.mistakes.raise_any(self.place)
         assert plan is not None
+        for model in self._scoring.models(plan) if self._scoring else ():
+            self.connections[model.id] = model.connection(settings.Collection())
         settings_for(plan, self._setup, self._study, self.connections)  # raises if they are unsound
         return plan
+
+    def _set_scorers(self, table: ScoringTable) -> None:
+        self._scoring = read_scoring(
+            table, self._setup.folder, f"{self.place}: ", None, self.mistakes
+        )
+        self.files |= self._scoring.files
+        fields = self._scoring.plan_fields()
+        self.parts.pop(JUDGE_PART, None)
+        self.parts[STUDY].pop("scorers", None)
+        if judge := fields.pop("judge", None):
+            self.parts[JUDGE_PART] = judge
+        self.parts[STUDY] |= fields
 
     def _note_misfits(self, plan: Plan) -> None:
         """Parts that are each sound may still not fit together."""
@@ -94,8 +107,10 @@ class QuestionPlanEditor(PlanEditor[Plan]):
             mistakes.add(place, None, "would leave the study without a question or an assistant")
         if len(plan.assistants) * len(questions) * plan.repeats > MAX_SLOTS:
             mistakes.add(place, None, f"would give more than the limit of {MAX_SLOTS:,} slots")
-        if plan.judge and any(each.id == JUDGE for each in plan.assistants):
-            mistakes.add(place, None, f'would leave an assistant with the judge\'s id, "{JUDGE}"')
+        if plan.judge and plan.scorers:
+            mistakes.add(place, None, "would leave both a judge and a list of scorers")
+        for taken in ids_of_scorers(plan):
+            mistakes.add(place, None, f'would leave an assistant with a scorer\'s id, "{taken}"')
         for language, question in questions:
             for asked in set(question.facts) - plan.fact_by_id.keys():
                 lacks = f'asks for "{asked}", a fact that the amended plan would not have'

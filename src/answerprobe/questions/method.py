@@ -20,10 +20,10 @@ from answerprobe.questions.plan.assemble import Setup
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.report.exhibits import evidence_of
 from answerprobe.questions.report.sections import document_of
-from answerprobe.questions.scorers.adjudication import carry_adjudications
-from answerprobe.questions.scorers.rereading import rereadings
-from answerprobe.questions.scorers.verdicts import score_pending
-from answerprobe.questions.scorers.versions import CLAIM_LIBRARIES, READING_LIBRARIES, rule_versions
+from answerprobe.questions.scoring.adjudication import carry_adjudications
+from answerprobe.questions.scoring.rereading import rereadings
+from answerprobe.questions.scoring.verdicts import PendingScores
+from answerprobe.questions.scoring.versions import CLAIM_LIBRARIES, READING_LIBRARIES, rule_versions
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.questions.withholding import withheld_answers
 
@@ -43,7 +43,7 @@ nothing shows that one sent these bytes. `verify` says how many answers are with
 class QuestionMethod(Method[QuestionState, Setup]):
     state = QuestionState
     LIBRARIES = (*READING_LIBRARIES, *CLAIM_LIBRARIES)
-    WORDING = frozenset({"notes", "limits", "method", "changes", "reason"})
+    WORDING = frozenset({"notes", "limits", "method", "changes", "reason", "description"})
     BUNDLE_PAGE = _BUNDLE_PAGE
 
     def read_setup(self, file: StudyFile) -> Setup:
@@ -55,9 +55,9 @@ class QuestionMethod(Method[QuestionState, Setup]):
     def editor(self, setup: Setup, state: QuestionState, place: str) -> QuestionPlanEditor:
         return QuestionPlanEditor(setup, state, place)
 
-    def rescore(self, state: QuestionState) -> None:
+    def rescore(self, state: QuestionState, setup: Setup | None) -> None:
         state.append(rereadings(state))
-        score_pending(state)
+        PendingScores(state, setup.folder if setup else None).score_pending()
         carry_adjudications(state)
         seal_figures(state)
 

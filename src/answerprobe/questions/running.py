@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,12 +23,11 @@ from answerprobe.questions.collect.progress import Progress
 from answerprobe.questions.findings.compute import findings_of
 from answerprobe.questions.findings.sealing import seal_figures
 from answerprobe.questions.plan.assemble import Setup
-from answerprobe.questions.plan.judge import JUDGE
 from answerprobe.questions.plan.slots import Slot, in_asking_order, slots_of
 from answerprobe.questions.report.notebook import Findings
-from answerprobe.questions.scorers.adjudication import carry_adjudications
-from answerprobe.questions.scorers.judge import brief
-from answerprobe.questions.scorers.verdicts import Ruled, score_at_once, score_pending
+from answerprobe.questions.scoring.adjudication import carry_adjudications
+from answerprobe.questions.scoring.cases import SlotResources, case_of
+from answerprobe.questions.scoring.verdicts import PendingScores, score_at_once
 from answerprobe.questions.state.figures import SealedFigures
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.terminal import counted
@@ -35,6 +35,7 @@ from answerprobe.terminal import counted
 if TYPE_CHECKING:
     from answerprobe.questions.collect.collector import Collector
 
+_USUAL_ANSWER = "word " * 300
 OpenQuestions = OpenStudy[QuestionState, Setup]
 
 
@@ -63,7 +64,7 @@ class Session:
 
     def run(self, *, retry_failed: bool) -> Run:
         if due := {slot.assistant.id for slot in _due(self._setup, self._study, retry_failed)}:
-            self._collector.prepare(due | {JUDGE} if self._setup.plan.judge else due)
+            self._collector.prepare(due | {each.id for each in self._setup.plan.scoring_models()})
             if due <= self._stopped.keys():
                 problems = (f"{id}: {problem}" for id, problem in self._stopped.items())
                 raise InputError("\n  ".join(["No assistant can be asked:", *problems]))
@@ -130,20 +131,20 @@ class Session:
     def _conclude(self, study: QuestionState) -> Run:
         if any(state.unscored for state in study.slots.values()):
             self._opened.use_todays_rules(study)
-        waiting: Ruled = {}
-        if for_judge := score_pending(study, waiting):
+        pending = PendingScores(study, self._setup.folder)
+        while requests := pending.score_pending():
             calls = (
                 PendingCall(
-                    callee=JUDGE,
-                    slot=state.slot.id,
-                    text=text,
-                    attempts=state.judge_attempts,
-                    basis=study.scope.basis(state.slot),
+                    callee=each.callee,
+                    slot=each.state.slot.id,
+                    text=each.text,
+                    attempts=each.state.judge_attempts,
+                    basis=study.scope.basis(each.state.slot),
+                    about=each.about,
                 )
-                for state, text in for_judge
+                for each in requests
             )
             self._collector.collect(study, calls, None)
-            score_pending(study, waiting)
         carry_adjudications(study)
         seal_figures(study)
         if self._control.stopping.is_set():
@@ -163,14 +164,17 @@ def setup_in_force(setup: Setup, study: QuestionState | None) -> Setup:
 
 
 def forecasts(setup: Setup, study: QuestionState | None) -> list[Forecast]:
-    """Return what a run would send. The judge's prompts lack the answers, not known yet."""
+    """Return what a run would send. A judge is taken to get answers of a usual length."""
     plan, questions = setup.plan, defaultdict(list)
     for slot in _due(setup, study, retry_failed=False):
         questions[slot.assistant.id].append(slot.question.text)
-    for slot in slots_of(plan) if plan.judge else ():
+    today, resources = datetime.now(UTC).date(), SlotResources(setup.folder)
+    for slot in slots_of(plan) if plan.scoring_models() else ():
         state = study and study.slots[slot.id]
         if not state or state.unscored or not state.settled:
-            questions[JUDGE].append(brief(slot, plan.facts_about(slot.question), ""))
+            case = case_of(plan, slot, _USUAL_ANSWER, today)
+            for name, scorer in plan.chain.items():
+                questions[name] += scorer.messages(case, resources)
     return [forecast(each, questions[each.id], setup.settings) for each in callees(plan)]
 
 

@@ -14,10 +14,10 @@ from answerprobe.lifecycle.versions import LANGUAGES, STATISTICS, Figure
 from answerprobe.providers.body import Json, parse
 from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.questions.findings.sealing import RATES, sealed_figures
-from answerprobe.questions.scorers.adjudication import adjudicated, carried
-from answerprobe.questions.scorers.rereading import read_again, unread_attempts
-from answerprobe.questions.scorers.verdicts import verdicts_on
-from answerprobe.questions.scorers.versions import CLAIM_LIBRARIES, READING_LIBRARIES
+from answerprobe.questions.scoring.adjudication import adjudicated, carried
+from answerprobe.questions.scoring.rereading import read_again, unread_attempts
+from answerprobe.questions.scoring.verdicts import derived_again
+from answerprobe.questions.scoring.versions import CLAIM_LIBRARIES, READING_LIBRARIES
 from answerprobe.questions.state.attempts import (
     Attempt,
     JudgeAttempt,
@@ -144,11 +144,20 @@ class _Checks:
             derived: VerdictsEntry | None = self._adjudicated(state, archived)
             rests_on: tuple[str, ...] = ("claims",)
         else:
-            derived, rests_on = verdicts_on(self._study.archive, scope, state), _VERDICTS
+            derived, rests_on = (
+                derived_again(self._study.archive, scope, state, archived),
+                _VERDICTS,
+            )
+        # Older rules cut their claims otherwise, so there the verdicts on each fact are compared.
+        meaning = _gist if self._checker.note_older(scope.rules, rests_on) else _meaning
+        for scorer in (each for each in scope.plan.chain.values() if not each.IS_REPEATABLE):
+            self._checker.skip(
+                f"The verdicts of {scorer.describe()} are as archived. It was not run."
+            )
         self._checker.compare(
             entry,
-            _meaning(archived),
-            derived and _meaning(derived),
+            meaning(archived),
+            derived and meaning(derived),
             "the answer",
             count_as="verdicts",
             rests_on=rests_on,
@@ -197,6 +206,12 @@ class _Checks:
 
 def _meaning(verdicts: VerdictsEntry) -> dict[str, Any]:
     return verdicts.model_dump(mode="json", exclude={"version"})
+
+
+def _gist(verdicts: VerdictsEntry) -> list[object]:
+    claims = verdicts.assessment.claims
+    decided = {(each.fact, each.verdict) for each in claims if each.verdict != "unverifiable"}
+    return [verdicts.assessment.opinion, decided]
 
 
 def _without_domains(reading: dict[str, Any]) -> dict[str, Any]:

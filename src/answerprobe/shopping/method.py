@@ -5,7 +5,7 @@ from typing import Any, ClassVar, TypeVar
 
 from answerprobe.errors import InputError
 from answerprobe.lifecycle.amendment_files import PlanEditor
-from answerprobe.lifecycle.commands import Commands
+from answerprobe.lifecycle.commands import Commands, InitOptions
 from answerprobe.lifecycle.entries import Labelled
 from answerprobe.lifecycle.method import BundleOptions, Method, Withheld
 from answerprobe.lifecycle.setup import StudyFile
@@ -55,9 +55,11 @@ class ShoppingCommands(Commands):
     @abstractmethod
     def forecast(self, setup: ShoppingSetup[Any], state: Any) -> Labelled: ...
 
-    def starter(self, name: str, model: str | None) -> dict[str, str]:
-        if model is not None:
-            raise InputError("--model is for a question study. Name agents in the study file.")
+    def starter(self, name: str, options: InitOptions) -> dict[str, str]:
+        if options != InitOptions():
+            raise InputError(
+                "--model and --judge are for a question study. Name agents in the file."
+            )
         return self.files(name)
 
     def check(self, study: OpenStudy[Any, Any], state: ShoppingState[Any] | None) -> str:

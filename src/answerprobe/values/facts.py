@@ -1,5 +1,6 @@
 """Reference facts."""
 
+from collections.abc import Collection, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -53,5 +54,24 @@ class Fact(Record):
         """Return what a verdict can depend on, which the fact's origin is not."""
         return {k: v for k, v in self.payload().items() if k not in ("source", "checked")}
 
+    def stated(self) -> str:
+        """Return all that counts as right, in words."""
+        value = " or ".join((self.value, *self.accept)) if self.value else "not published"
+        return f"{value}, give or take {self.tolerance}" if self.tolerance else value
+
     def holds_on(self, day: date) -> bool:
         return (self.valid_from or day) <= day <= (self.valid_until or day)
+
+
+def asked_on(facts: Sequence[Fact], asks: Collection[str], day: date | None) -> tuple[str, ...]:
+    """Return the ids of the asked facts that held on `day`.
+
+    A question about an expired fact asks for its current version.
+    """
+
+    def identity(fact: Fact) -> tuple[str, str, str]:
+        return fact.cluster, fact.label, fact.kind
+
+    held = {fact.id for fact in facts if day is None or fact.holds_on(day)}
+    expired = {identity(fact) for fact in facts if fact.id in asks and fact.id not in held}
+    return tuple(f.id for f in facts if f.id in held and (f.id in asks or identity(f) in expired))

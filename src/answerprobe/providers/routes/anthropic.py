@@ -24,6 +24,10 @@ class Anthropic(Route):
         if conditions.temperature is not None and conditions.temperature > 1:
             yield "temperature", "must be at most 1 for this provider"
 
+    def takes_schema(self, listed: Json) -> bool:
+        # For other models litellm would send a tool instead, and the reply would have no text.
+        return bool(listed.get("supports_native_structured_output"))
+
     def call(self, conditions: Conditions, question: str) -> Call:
         place = {"user_location": approximate(conditions.location)} if conditions.location else {}
         off = conditions.effort == "none"

@@ -15,6 +15,10 @@ class Compatible(Route):
     # Strict servers reject a field that they do not know, and few know `store`.
     asks_no_storage = False
 
+    def takes_schema(self, listed: Json) -> bool:
+        # vLLM, Ollama and llama.cpp all do, and litellm's table knows no such server.
+        return self.api_base is None or super().takes_schema(listed)
+
     def call(self, conditions: Conditions, question: str) -> Call:
         return chat.call(conditions, question, extra_body=chat_fields(conditions) or None)
 

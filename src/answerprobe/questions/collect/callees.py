@@ -1,7 +1,6 @@
 """The models that a study calls, and how each is reached."""
 
 from answerprobe.calling.settings import (
-    Assistant,
     AssistantConnection,
     Connection,
     RunSettings,
@@ -11,13 +10,12 @@ from answerprobe.errors import InputError
 from answerprobe.providers.conditions import Conditions
 from answerprobe.questions.plan.assemble import Setup
 from answerprobe.questions.plan.model import Plan
-from answerprobe.questions.scorers.judge import judge_conditions
+from answerprobe.questions.plan.scoring import as_assistant
 from answerprobe.questions.state.study import QuestionState
 
 
 def callees(plan: Plan) -> list[Conditions]:
-    judge = [judge_conditions(plan.judge)] if plan.judge else []
-    return [each for each in plan.assistants if each.access == "api"] + judge
+    return [each for each in plan.assistants if each.access == "api"] + plan.scoring_models()
 
 
 def settings_for(
@@ -36,9 +34,7 @@ def settings_for(
             own = amended[callee.id]
         else:
             own = setup.settings.connection(callee.id) if callee.id in written else Connection()
-        assistant = Assistant(
-            **dict(callee), **{f: getattr(own, f) for f in Connection.model_fields}
-        )
+        assistant = as_assistant(callee, own)
         for field, message in assistant_mistakes(assistant, setup.collection):
             raise InputError(f"{setup.name}, as amended: assistant {callee.id}: {field}: {message}")
         reached = assistant.connection(setup.collection)

@@ -85,7 +85,11 @@ class Lane:
         tries.number += 1
         intent_kind, attempt_kind = (JudgeIntent, JudgeAttempt) if call.basis else (Intent, Attempt)
         intent = intent_kind(
-            slot=call.slot, attempt=tries.number, basis=call.basis, reserved=reserved
+            slot=call.slot,
+            attempt=tries.number,
+            basis=call.basis,
+            about=call.about,
+            reserved=reserved,
         )
         await self._shared.journal.append([intent.draft()])
         started, timeout = time.monotonic(), float(self._shared.settings.timeout)
@@ -102,6 +106,7 @@ class Lane:
             slot=call.slot,
             attempt=tries.number,
             basis=call.basis,
+            about=call.about,
             provider=self._caller.provider,
             collected_at=now,
             seconds=seconds,

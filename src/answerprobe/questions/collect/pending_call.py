@@ -14,7 +14,8 @@ class PendingCall:
     attempts: int = 0
     """Those begun in earlier runs."""
     basis: str | None = None
-    """For the judge: what the slot's answer is held against."""
+    about: str | None = None
+    """For a judge: what the slot's answer is held against, and which request this is."""
 
 
 def asking(slot: Slot, attempts: int = 0) -> PendingCall:

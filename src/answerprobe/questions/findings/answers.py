@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
 
+from pydantic import Field
+
 from answerprobe.archive import Reader
 from answerprobe.errors import InputError
 from answerprobe.lifecycle.entries import payload_of
@@ -28,7 +30,7 @@ class Answer(Record):
     repeat: int
     outcome: Outcome
     reason: str | None = None
-    """Why it is no observation."""
+    """Why it is no observation, or why a scorer left it unscored."""
     imported: bool = False
     withheld: bool = False
     """This copy of the archive leaves out its text and sources."""
@@ -54,6 +56,11 @@ class Answer(Record):
     retrieved: tuple[str, ...] | None = None
     """URLs that were fetched and not cited. None when that is not observable."""
     result: Result | None = None
+    undecided: tuple[str, ...] = ()
+    """The asked facts that no claim decides, and that are not plainly unattempted."""
+    disputed: bool = False
+    scorers: dict[str, str | None] = Field(default_factory=dict)
+    """With several scorers, each one's own result. None where it passed."""
     other_language: str | None = None
     claims: tuple[Claim, ...] = ()
     cited_sources: tuple[Source, ...] = ()
@@ -90,8 +97,13 @@ def answer_of(archive: Reader, state: SlotState) -> Answer:
         fields |= {
             name: getattr(assessment, name) for name in ("result", "claims", "other_language")
         }
+        score = state.score
+        fields |= {"undecided": score.undecided, "disputed": score.disputed}
+        fields["scorers"] = dict(score.opinions)
         if assessment.refused:
             fields["reason"] = "the text declines to answer"
+    elif state.problem:
+        fields["reason"] = f"unscored: {state.problem}"
     return Answer(
         id=slot.id,
         assistant=slot.assistant.id,

@@ -6,15 +6,16 @@ from datetime import datetime
 from fractions import Fraction
 
 from answerprobe.providers.conditions import Conditions
+from answerprobe.providers.makers import maker_of
 from answerprobe.questions.findings.breakdowns import Parts
 from answerprobe.questions.findings.clusters import Clusters
 from answerprobe.questions.findings.figures import ClaimCounts, ResultCounts, SlotCounts
 from answerprobe.questions.findings.model import AssistantFindings, ReturnedModel
 from answerprobe.questions.findings.own_source import OwnSources
-from answerprobe.questions.findings.rates import rates_of, repeatability, scored, span_of
+from answerprobe.questions.findings.rates import Tally, rates_of, repeatability, scored
 from answerprobe.questions.findings.sources import sources_of
 from answerprobe.questions.state.scope import Scope
-from answerprobe.questions.state.slots import Collected
+from answerprobe.questions.state.slots import Collected, SlotState
 
 _UNEVEN = Fraction(1, 10)
 
@@ -62,12 +63,20 @@ class AssistantFigures:
             claims=ClaimCounts(**Counter[str](claim.verdict for claim in claims)),
             judged_claims=sum(claim.by == "judge" for claim in claims),
             adjudicated_claims=sum(claim.by == "adjudication" for claim in claims),
-            asked_span=span_of(rates.asked, states, self._plan),
+            undecided_answers=sum(bool(score.undecided) for _, score in answers),
+            disputed=sum(state.score.disputed for state in states if state.score),
+            by_scorer=_by_scorer(states),
+            judged_by_its_maker=self._shares_a_maker(conditions),
+            asked_span=Tally.of(states, self._plan).span,
             uneven_exclusions=self._is_uneven(slots),
             repeatability=repeatability(states, self._clusters, slots.excluded),
             by=self.parts.breakdowns(states),
             sources=sources_of(states, self._clusters, self._own_sources, slots.excluded),
         )
+
+    def _shares_a_maker(self, assistant: Conditions) -> bool:
+        maker = maker_of(assistant.model, assistant.name, assistant.id)
+        return bool(maker) and maker in (maker_of(e.model) for e in self._plan.scoring_models())
 
     def _is_uneven(self, slots: SlotCounts) -> bool:
         def share(counts: SlotCounts) -> Fraction:
@@ -85,3 +94,11 @@ def _models(settled: Sequence[Collected]) -> tuple[ReturnedModel, ...]:
         ReturnedModel(model=model, answers=len(at), first=at[0], last=at[-1])
         for model, at in times.items()
     )
+
+
+def _by_scorer(states: Sequence[SlotState]) -> dict[str, dict[str, int]]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for state in states:
+        for scorer, opinion in state.score.opinions if state.score else ():
+            counts[scorer][opinion or "none"] += 1
+    return {scorer: dict(sorted(own.items())) for scorer, own in counts.items()}

@@ -96,6 +96,7 @@ def _split(
             score,
             claims=tuple(c for c, home in zip(score.claims, homes, strict=True) if home == name),
             asked=tuple(fact for fact in score.asked if part_of[fact] == name),
+            undecided=tuple(fact for fact in score.undecided if part_of[fact] == name),
             unpublished=tuple(fact for fact in score.unpublished if part_of[fact] == name),
         )
         for name in names

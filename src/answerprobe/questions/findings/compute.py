@@ -13,12 +13,14 @@ from answerprobe.questions.findings.comparisons import comparisons_of
 from answerprobe.questions.findings.model import (
     Cost,
     QuestionSetCredits,
+    ScorerSummary,
     SettingChange,
     StudyFindings,
 )
 from answerprobe.questions.findings.notes import limits_of, notes_on
 from answerprobe.questions.findings.questions import hardest_questions
 from answerprobe.questions.findings.sources import overlaps_of
+from answerprobe.questions.scorers.judge import Judge
 from answerprobe.questions.state.study import QuestionState
 
 
@@ -39,7 +41,8 @@ def findings_of(study: QuestionState) -> StudyFindings:
         contact=plan.contact,
         rules=study.rules,
         statistics=stats.VERSION,
-        judge=plan.judge,
+        judge=next((e.conditions() for e in plan.chain.values() if isinstance(e, Judge)), None),
+        scorers=tuple(_scorers(study)),
         repeats=plan.repeats,
         subjects=len(figures.parts.asked_subjects),
         facts=len(plan.facts),
@@ -64,6 +67,15 @@ def findings_of(study: QuestionState) -> StudyFindings:
     )
     words = {"notes": tuple(notes_on(findings)), "limits": tuple(limits_of(findings))}
     return findings.model_copy(update=words)
+
+
+def _scorers(study: QuestionState) -> Iterator[ScorerSummary]:
+    for name, each in study.plan.chain.items():
+        # Under its first rules, a judge could not overrule.
+        only_open = each.decides or (isinstance(each, Judge) and study.rules.get("judge") == "1")
+        yield ScorerSummary(
+            name=name, description=each.describe(), decides="open" if only_open else "all"
+        )
 
 
 def _setting_changes(runs: Sequence[tuple[datetime, RunSettings]]) -> Iterator[SettingChange]:

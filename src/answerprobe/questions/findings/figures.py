@@ -7,6 +7,8 @@ from answerprobe.questions.state.slots import SlotState
 from answerprobe.records import Record
 from answerprobe.stats import Difference, Rate
 
+Unknown = Literal["undecided", "excluded", "unscored", "not_run"]
+"""Why an asked fact has no verdict."""
 Presence = Literal["cited", "retrieved", "absent", "not_observable"]
 
 
@@ -48,15 +50,26 @@ class ResultCounts(Record):
     not_attempted: int = 0
 
 
+class Span(Record):
+    """Where a rate would lie had all that is unknown been wrong, and had all of it been right."""
+
+    low: float
+    high: float
+
+
 class Rates(Record):
     """The five rates of some slots, with what became of those slots."""
 
     slots: SlotCounts
     asked: Rate
     accuracy: Rate
+    """It has no value where over a tenth of the asked facts are undecided."""
     invented: Rate
     unverifiable: Rate
     not_attempted: Rate
+    undecided: int
+    """Asked facts that no claim decides, and that are not plainly unattempted."""
+    accuracy_span: Span | None
 
 
 class Breakdowns(Record):
@@ -66,13 +79,6 @@ class Breakdowns(Record):
     kind: dict[str, Rates]
     subject: dict[str, Rates]
     model: dict[str, Rates]
-
-
-class Span(Record):
-    """Where `asked` would lie had every excluded slot been wrong, and had every one been right."""
-
-    low: float
-    high: float
 
 
 class Side(Record):
@@ -90,6 +96,8 @@ class Comparison(Record):
     p_holm: float
     """Corrected for all comparisons of the study."""
     clear: bool
+    hangs_on: dict[Unknown, int]
+    """If unknown verdicts could overturn a significant difference, the asked facts behind them."""
 
 
 class PagesPerAnswer(Record):

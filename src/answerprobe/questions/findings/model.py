@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import field_serializer
 
@@ -20,8 +20,8 @@ from answerprobe.questions.findings.figures import (
     SourceFindings,
     Span,
 )
-from answerprobe.questions.plan.judge import JudgeConditions
 from answerprobe.questions.plan.questionsets import Provenance
+from answerprobe.questions.scorers.judge import JudgeConditions
 from answerprobe.records import Record
 from answerprobe.stats import Rate
 
@@ -59,7 +59,14 @@ class AssistantFindings(Rates, _Named):
     judged_claims: int
     """Those of `claims` that the judge decided."""
     adjudicated_claims: int
-    """Those that an adjudication decided. A rule decided the others."""
+    """Those that an adjudication decided."""
+    undecided_answers: int
+    """Answers with an `undecided` fact."""
+    disputed: int
+    """Answers that an earlier scorer decided, and to which a later one gave another result."""
+    by_scorer: dict[str, dict[str, int]]
+    """With several scorers, how many answers each gave each result, or left to the others."""
+    judged_by_its_maker: bool
     asked_span: Span | None
     uneven_exclusions: bool
     """A far greater share of its slots was excluded than of another assistant's."""
@@ -67,6 +74,12 @@ class AssistantFindings(Rates, _Named):
     by: Breakdowns
     sources: SourceFindings | None
     """None when it was offered no search and showed no page."""
+
+
+class ScorerSummary(Record):
+    name: str
+    description: str
+    decides: Literal["all", "open"]
 
 
 class QuestionSetCredits(Record):
@@ -108,6 +121,8 @@ class StudyFindings(Record):
     statistics: str
     """The version of the statistics that gave these figures."""
     judge: JudgeConditions | None
+    """The first, if there are several."""
+    scorers: tuple[ScorerSummary, ...]
     repeats: int
     subjects: int
     facts: int

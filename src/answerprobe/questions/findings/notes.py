@@ -73,11 +73,9 @@ def notes_on(findings: StudyFindings) -> Iterator[str]:
 
 def _on_uncovered_languages(findings: StudyFindings) -> Iterator[str]:
     yield (
-        f"The rules have no words for {', '.join(findings.uncovered_languages)}. There they decide "
-        "only what needs none, such as a matching value, and they miss refusals in prose."
+        f"The rules have no words for {', '.join(findings.uncovered_languages)}. There they read "
+        "only numbers, dates, amounts and names, and they miss refusals in prose."
     )
-    if findings.subjects and not findings.judge:
-        yield "Wrong values can go uncounted, which raises accuracy and lowers invented."
     if findings.subjects and len({each.language for each in findings.questionsets}) > 1:
         yield "Such a language is compared with no other."
 
@@ -124,8 +122,15 @@ def _notes_on_answers(each: AssistantFindings) -> Iterator[str]:
             f"{counted(each.before_registration, 'answer')} collected before the registration, "
             "or before the amendment that planned them."
         )
+    if each.judged_by_its_maker:
+        yield "the judge comes from the same maker, and may favour its answers."
+    if each.accuracy.value is None and each.undecided:
+        yield (
+            "over a tenth of the asked facts are undecided, so accuracy has only a span. A judge "
+            "that is added by an amendment decides them, and so does an adjudication."
+        )
     if each.unscored:
-        yield f"{counted(each.unscored, 'answer')} not scored yet, and so in no rate."
+        yield f"{counted(each.unscored, 'answer')} not scored, and so in no rate."
     if each.search_failed:
         yield f"every search or fetch failed for {counted(each.search_failed, 'answer')}."
     if each.other_language:

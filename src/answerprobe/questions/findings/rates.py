@@ -2,14 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from math import comb
+from typing import Self
 
 from answerprobe.questions.findings.clusters import Clusters, clustered
-from answerprobe.questions.findings.figures import Rates, SlotCounts, Span
+from answerprobe.questions.findings.figures import Rates, SlotCounts, Span, Unknown
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.questionsets import Question
 from answerprobe.questions.state.slots import Score, SlotState
 from answerprobe.stats import Rate
+from answerprobe.values.facts import asked_on
+
+_MOST_UNDECIDED = Fraction(1, 10)
+"""The share of the asked facts above which `accuracy` would say more of the scorer."""
 
 Scored = tuple[Question, Score]
 _Trials = Iterator[tuple[str | None, bool]]
@@ -22,9 +29,12 @@ def _asked(score: Score) -> _Trials:
 
 
 def _accuracy(score: Score) -> _Trials:
+    """A fact counts once, so that a list of seven days weighs no more than one sentence."""
+    is_right: dict[str | None, bool] = {}
     for claim in score.claims:
         if claim.verdict in ("correct", "incorrect"):
-            yield claim.fact, claim.verdict == "correct"
+            is_right[claim.fact] = is_right.get(claim.fact, True) and claim.verdict == "correct"
+    yield from is_right.items()
 
 
 def _invented(score: Score) -> _Trials:
@@ -70,19 +80,52 @@ def rates_of(answers: Sequence[Scored], slots: SlotCounts, clusters: Clusters) -
         )
         return clustered(counts, slots.excluded)
 
-    return Rates(slots=slots, **{name: over(trials) for name, trials in TRIALS.items()})
+    rates = {name: over(trials) for name, trials in TRIALS.items()}
+    accuracy, undecided = rates["accuracy"], sum(len(score.undecided) for _, score in answers)
+    if undecided > _MOST_UNDECIDED * rates["asked"].total:
+        rates["accuracy"] = replace(accuracy, value=None, low=None, high=None)
+    span = span_of(accuracy.hits, undecided, accuracy.total + undecided)
+    return Rates(slots=slots, undecided=undecided, accuracy_span=span, **rates)
 
 
-def span_of(asked: Rate, states: Iterable[SlotState], plan: Plan) -> Span | None:
-    missing = sum(
-        plan.fact_by_id[fact].holds_on(state.collected.day)
-        for state in states
-        if state.collected and state.outcome != "observed"
-        for fact in state.slot.question.facts
-    )
-    if not (total := asked.total + missing):
-        return None
-    return Span(low=asked.hits / total, high=(asked.hits + missing) / total)
+@dataclass
+class Tally:
+    """What became of some asked facts."""
+
+    right: int = 0
+    scored: int = 0
+    """Those in scored answers, the undecided included."""
+    unknown: Counter[Unknown] = field(default_factory=Counter)
+
+    @property
+    def planned(self) -> int:
+        return self.scored + self.unknown.total() - self.unknown["undecided"]
+
+    @property
+    def span(self) -> Span | None:
+        return span_of(self.right, self.unknown.total(), self.planned)
+
+    def add(self, state: SlotState, plan: Plan) -> None:
+        if score := counted_score(state):
+            self.right += len(score.stated_rightly)
+            self.scored += len(score.asked)
+            if score.undecided:
+                self.unknown["undecided"] += len(score.undecided)
+        elif (question := state.slot.question).facts:
+            day = state.collected.day if state.collected else None
+            why: Unknown = "unscored" if state.unscored else "excluded" if day else "not_run"
+            self.unknown[why] += len(asked_on(plan.facts_about(question), question.facts, day))
+
+    @classmethod
+    def of(cls, states: Iterable[SlotState], plan: Plan) -> Self:
+        tally = cls()
+        for state in states:
+            tally.add(state, plan)
+        return tally
+
+
+def span_of(right: int, unknown: int, total: int) -> Span | None:
+    return Span(low=right / total, high=(right + unknown) / total) if total else None
 
 
 def repeatability(states: Iterable[SlotState], clusters: Clusters, excluded: int) -> Rate:

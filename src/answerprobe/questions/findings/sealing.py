@@ -46,6 +46,7 @@ def _assistants(scope: Scope) -> Iterator[dict[str, Any]]:
             "id": assistant,
             "slots": slots.model_dump(),
             "unscored": slots.observed - len(answers),
+            "undecided": rates.undecided,
             "claims": ClaimCounts(**verdicts).model_dump(),
             **{name: _exact(getattr(rates, name)) for name in RATES},
         }

@@ -24,6 +24,7 @@ COLUMNS: dict[str, tuple[str, ...]] = {
         "stated_rightly", "unpublished", "other_language", "searched", "queries", "cited",
         "retrieved", "collected_at", "model", "requested_model", "search", "effort", "location",
         "temperature", "max_tokens", "system", "memory", "personalization", *_SENT,
+        "undecided", "disputed", "scorers",
     ),
     "claims": (
         *_SLOT, "verdict", "quote", "start", "end", "kind", "value", "fact", "subject",
@@ -61,6 +62,7 @@ def _answers(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:
     answer = answer_of(archive, state).model_dump(mode="json", exclude=_OWN_TABLES)
     facts = (scope.plan.fact_by_id[fact] for fact in state.slot.question.facts)
     answer["subjects"] = list(dict.fromkeys(fact.cluster for fact in facts))
+    answer["scorers"] = [f"{name}: {each or 'passed'}" for name, each in answer["scorers"].items()]
     if score := counted_score(state):
         answer |= {
             key: list(getattr(score, key)) for key in ("asked", "stated_rightly", "unpublished")

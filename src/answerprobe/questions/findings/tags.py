@@ -41,7 +41,13 @@ class Tagger:
         for fact in slot.question.facts:
             yield "subject", self._parts.subjects[fact]
             yield "kind", self._parts.kinds[fact]
+        if state.score and state.score.disputed:
+            yield "counted in", "disputed"
+        for scorer, opinion in state.score.opinions if state.score else ():
+            yield f"result by {scorer}", opinion or "none"
         if (score := counted_score(state)) and state.collected:
+            if score.undecided:
+                yield "counted in", "undecided"
             yield from self._of_score(score)
             if not state.withheld:
                 yield from self._of_sources(slot.id, state.collected, score)

@@ -17,10 +17,10 @@ from answerprobe.calling.settings import (
 )
 from answerprobe.inputs.mistakes import Mistakes, Model
 from answerprobe.lifecycle.setup import BaseSetup, StudyName, amendments_path, archive_path
-from answerprobe.questions.plan.judge import JUDGE, Judge, Scoring
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.questionsets import QuestionSet
 from answerprobe.questions.plan.rules import fact_mistakes, language_mistakes
+from answerprobe.questions.plan.scoring import ScoringTable, read_scoring
 from answerprobe.questions.plan.typed import QuestionEntry, as_meant
 from answerprobe.records import Record, Text, listed
 from answerprobe.values.facts import Fact
@@ -44,6 +44,8 @@ class Document:
 class Setup(BaseSetup[Plan]):
     settings: RunSettings
     collection: Collection
+    folder: Path
+    """The one from which its paths count."""
 
     @property
     def connections(self) -> Sequence[Connection]:
@@ -64,7 +66,7 @@ class _StudyFile(Record):
     amendments: Text | None = None
     assistants: list[object] = Field(default_factory=list)
     collection: Collection = Collection()
-    scoring: Scoring = Scoring()
+    scoring: ScoringTable = ScoringTable()
 
 
 class _SetFile(QuestionSet):
@@ -86,7 +88,9 @@ def assemble(
     head = mistakes.parse(_StudyFile, study.data, study.name)
     shared = Mistakes().parse(Collection, (study.data or {}).get("collection", {}), "")
     assistants = list(_assistants(study, shared, mistakes))
-    judge = _judge(study, assistants, shared, mistakes)
+    table = Mistakes().parse(ScoringTable, (study.data or {}).get("scoring", {}), "")
+    place = f"{study.name}: scoring."
+    scoring = read_scoring(table or ScoringTable(), folder, place, shared, mistakes)
     fact_places: dict[str, str] = {}
     facts = list(facts_in(references, fact_places, mistakes))
     # Every question would seem to lack its fact when a whole file is unreadable.
@@ -103,13 +107,16 @@ def assemble(
         assistants=tuple(each.conditions() for each in assistants),
         questionsets=tuple(sets),
         facts=tuple(facts),
-        judge=judge.conditions() if judge else None,
         contact=as_meant(head.contact),
+        **scoring.plan_fields(),
     )
+    for taken in ids_of_scorers(plan):
+        mistakes.add(place + "scorers", None, f'one is called "{taken}", so no assistant can be')
+    mistakes.raise_any(study.name)
     settings = RunSettings(
         connections=tuple(
             AssistantConnection(assistant=each.id, **dict(each.connection(head.collection)))
-            for each in ([*assistants, judge.as_assistant()] if judge else assistants)
+            for each in (*assistants, *scoring.models(plan))
             if each.access == "api"
         ),
         timeout=head.collection.timeout,
@@ -121,9 +128,18 @@ def assemble(
         plan=plan,
         settings=settings,
         collection=head.collection,
+        folder=folder.absolute(),
+        files=scoring.files,
         archive=archive_path(folder, head.name, head.archive),
         amendments=amendments_path(folder, head.name, head.amendments),
     )
+
+
+def ids_of_scorers(plan: Plan) -> list[str]:
+    """Return the assistants' ids under which a scorer's model is called too."""
+    return [
+        each.id for each in plan.scoring_models() if any(each.id == a.id for a in plan.assistants)
+    ]
 
 
 def _assistants(
@@ -133,21 +149,6 @@ def _assistants(
         for mistake in assistant_mistakes(assistant, shared):
             mistakes.add(place, *mistake)
         yield assistant
-
-
-def _judge(
-    study: Document, assistants: Sequence[Assistant], shared: Collection | None, mistakes: Mistakes
-) -> Judge | None:
-    scoring = Mistakes().parse(Scoring, (study.data or {}).get("scoring", {}), "")
-    if scoring is None or scoring.judge is None:
-        return None
-    place = f"{study.name}: scoring.judge"
-    for key, message in assistant_mistakes(scoring.judge.as_assistant(), shared):
-        searches = "model", "always searches, and a judge must go by the facts alone"
-        mistakes.add(place, *(searches if key == "search" else (key, message)))
-    if any(each.id == JUDGE for each in assistants):
-        mistakes.add(place, None, f'is called "{JUDGE}", so no assistant can have that id')
-    return scoring.judge
 
 
 def facts_in(

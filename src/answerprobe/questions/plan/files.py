@@ -44,7 +44,7 @@ def read_setup(study: StudyFile) -> Setup:
     questionsets = list(documents("questionsets", "questions"))
     references = list(documents("references", "facts"))
     setup = assemble(Document(str(path), data), questionsets, references, path.parent, mistakes)
-    return replace(setup, files=files)
+    return replace(setup, files=files | setup.files)
 
 
 def read_document(

@@ -1,15 +1,18 @@
 """The plan: everything about a study that is registered."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
 from answerprobe.archive import canonical
 from answerprobe.lifecycle.plans import STUDY, BasePlan, Outline
 from answerprobe.providers.conditions import Conditions
-from answerprobe.questions.plan.judge import JudgeConditions
 from answerprobe.questions.plan.questionsets import Question, QuestionSet
+from answerprobe.questions.scorers.base import Scorer
+from answerprobe.questions.scorers.by_rules import Rules
+from answerprobe.questions.scorers.chain import AnyScorer
+from answerprobe.questions.scorers.judge import Judge, JudgeConditions
 from answerprobe.values.facts import Fact
 
 JUDGE_PART = "the judge"
@@ -23,6 +26,9 @@ class Plan(BasePlan):
     questionsets: tuple[QuestionSet, ...]
     facts: tuple[Fact, ...]
     judge: JudgeConditions | None = None
+    """Stands for the rules and then this judge."""
+    scorers: tuple[AnyScorer, ...] | None = None
+    """Any other list of scorers but the rules alone."""
     contact: str | None = None
     """Where to send a correction."""
 
@@ -36,13 +42,30 @@ class Plan(BasePlan):
     def fact_by_id(self) -> dict[str, Fact]:
         return {fact.id: fact for fact in self.facts}
 
+    @cached_property
+    def chain(self) -> dict[str, Scorer]:
+        """The scorers in order, by name: "rules", "judge", and "judge-2" for a second one."""
+        short: list[Scorer] = [Rules(), Judge(**dict(self.judge))] if self.judge else [Rules()]
+        named: dict[str, Scorer] = {}
+        for each in self.scorers or short:
+            alike = sum(other.use == each.use for other in named.values())
+            named[f"{each.use}-{alike + 1}" if alike else each.use] = each
+        return named
+
+    def scoring_models(self) -> list[Conditions]:
+        return [model for name, each in self.chain.items() if (model := each.callee(name))]
+
+    def named_files(self) -> Iterable[str]:
+        return filter(None, (each.file() for each in self.chain.values()))
+
     def facts_about(self, question: Question) -> list[Fact]:
         """Return every fact of the subjects that a question asks about."""
         subjects = {self.fact_by_id[asked].cluster for asked in question.facts}
         return [fact for subject in sorted(subjects) for fact in self._facts_by_subject[subject]]
 
     def outline(self) -> Outline:
-        parts = {STUDY: self.model_dump(include={"name", "repeats", "contact"}, exclude_none=True)}
+        own = {"name", "repeats", "contact", "scorers"}
+        parts = {STUDY: self.model_dump(mode="json", include=own, exclude_none=True)}
         parts |= {JUDGE_PART: self.judge.payload()} if self.judge else {}
         parts |= {f"assistant {each.id}": each.payload() for each in self.assistants}
         parts |= {f"fact {fact.id}": fact.payload() for fact in self.facts}

@@ -79,6 +79,8 @@ def _exhibit(
     about = [assistant, answer.language, f"repeat {answer.repeat}"]
     if answer.reason:
         about.append(one_line(answer.reason, 300))
+    if answer.disputed:
+        about.append("disputed")
     if answer.withheld:
         about.append("withheld by the study's author")
     if len(text) > _MOST_CHARACTERS:
@@ -91,6 +93,7 @@ def _exhibit(
         "Collected": answer.collected_at
         and moment(answer.collected_at) + ", imported" * answer.imported,
         "Queries": one_line("; ".join(answer.queries), 1000),
+        "Scorers": "; ".join(f"{k}: {spaced(v or 'passed')}" for k, v in answer.scorers.items()),
         "Seems to be in": answer.other_language,
     }
     return Exhibit(

@@ -8,8 +8,8 @@ from functools import cache
 from babel import Locale, UnknownLocaleError
 
 from answerprobe.providers.conditions import Conditions, Location, Sent
-from answerprobe.questions.findings.figures import SlotCounts, Span
-from answerprobe.questions.findings.model import StudyFindings
+from answerprobe.questions.findings.figures import Rates, SlotCounts, Span
+from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
 from answerprobe.rendering.document import Cell, Filter, Line, Tone
 from answerprobe.rendering.wording import between, counts_text, fraction, percent
 from answerprobe.stats import Rate
@@ -21,7 +21,7 @@ HIDDEN = "not observable"
 LEADING = ("asked", "accuracy", "invented")
 MEANINGS = {
     "asked": "facts stated rightly, of those asked for",
-    "accuracy": "correct claims, of those that are correct or incorrect",
+    "accuracy": "facts stated rightly, of those stated rightly or wrongly",
     "invented": "answers with an invented value, of those to which an unpublished fact applies",
     "unverifiable": "claims that no fact can settle, of all that are not invented",
     "not_attempted": "answers that give nothing asked for, of those asked for a fact",
@@ -84,6 +84,26 @@ def rate_line(label: str, rate: Rate, evidence: Filter, missing: str = NO_FIGURE
 
 def exclusions_text(slots: SlotCounts) -> str:
     return counts_text((name, count) for name, count in slots if count and name in EXCLUSIONS)
+
+
+def cell_of(rates: Rates, name: str, evidence: Filter | None) -> Cell:
+    """Return the cell of one of the five rates. An accuracy without a value shows its span."""
+    if name == "accuracy" and (span := _undecided_span(rates)):
+        return Cell("", span)
+    return rate_cell(getattr(rates, name), evidence)
+
+
+def line_of(label: str, rates: Rates, name: str, evidence: Filter) -> Line:
+    missing = _undecided_span(rates) if name == "accuracy" else None
+    return rate_line(
+        label, getattr(rates, name), evidence, missing or f"{NO_FIGURE}: there is nothing to count"
+    )
+
+
+def _undecided_span(rates: Rates) -> str | None:
+    if rates.accuracy.value is not None or not rates.undecided:
+        return None
+    return f"somewhere from {span_text(rates.accuracy_span)}; {rates.undecided:,} undecided"
 
 
 def excluded_cell(slots: SlotCounts, evidence: Filter) -> Cell:
@@ -157,3 +177,7 @@ def _options(conditions: Conditions | Sent) -> list[str]:
 
 def _place(location: Location) -> str:
     return "/".join(location.payload().values())
+
+
+def count_cell(number: int, each: AssistantFindings, tag: str, value: str) -> Cell:
+    return Cell(f"{number:,}", evidence={"assistant": each.id, tag: value} if number else None)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from answerprobe.errors import InputError
 from answerprobe.questions.findings.sealing import seal_figures
-from answerprobe.questions.scorers.adjudication import adjudicated, aimed
-from answerprobe.questions.scorers.verdicts import text_of
+from answerprobe.questions.scoring.adjudication import adjudicated, aimed
+from answerprobe.questions.scoring.cases import text_of
 from answerprobe.questions.state.numbering import numbered_claims
 from answerprobe.questions.state.reviews import Review
 from answerprobe.questions.state.study import QuestionState

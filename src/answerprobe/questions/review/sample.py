@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from answerprobe.archive import Reader, digest
 from answerprobe.errors import InputError
-from answerprobe.questions.scorers.verdicts import facts_held, text_of
+from answerprobe.questions.scoring.cases import archived_case
 from answerprobe.questions.state.reviews import Sample
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
@@ -53,20 +53,19 @@ def items_of(archive: Reader, scope: Scope, drawn: list[SlotState]) -> list[Item
 
 def _item(archive: Reader, scope: Scope, state: SlotState) -> Item:
     slot, basis = state.slot, scope.basis(state.slot)
-    facts = sorted(facts_held(scope, state), key=lambda f: f.id not in slot.question.facts)
+    case = archived_case(archive, scope, state)
+    facts = sorted(case.facts, key=lambda fact: fact.id not in case.asked)
     return Item(
         # The letter keeps a spreadsheet from taking the digits for a number.
         code="r" + digest([slot.id, basis])[-11:],
         language=slot.language,
         question=slot.question.text,
-        facts="\n".join(_stated(fact, asked=fact.id in slot.question.facts) for fact in facts),
-        answer=text_of(archive, state),
+        facts="\n".join(_stated(fact, asked=fact.id in case.asked) for fact in facts),
+        answer=case.answer,
         slot=slot.id,
         basis=basis,
     )
 
 
 def _stated(fact: Fact, *, asked: bool) -> str:
-    value = " or ".join((fact.value, *fact.accept)) if fact.value else "not published"
-    within = f", give or take {fact.tolerance}" if fact.tolerance else ""
-    return f"{'Asked' if asked else 'Also known'}: {fact.subject}, {fact.label}: {value}{within}"
+    return f"{'Asked' if asked else 'Also known'}: {fact.subject}, {fact.label}: {fact.stated()}"

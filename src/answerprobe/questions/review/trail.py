@@ -38,6 +38,7 @@ def trail_text(study: QuestionState, answer_id: str) -> str:
         head,
         ["Text", *barred(answer.text or "")],
         ["Claims", *_numbered(archive, state, facts)],
+        *_by_each_scorer(archive, state, facts),
         ["Cited", *(bullet(_source(source, answer)) for source in answer.cited_sources)],
         ["Retrieved and not cited", *retrieved],
         *_other_verdicts(study, scope, state),
@@ -67,6 +68,8 @@ def _head(answer: Answer, conditions: Conditions) -> list[str]:
         "queries": "; ".join(answer.queries),
         "outcome": ": ".join(filter(None, (answer.outcome, answer.reason))),
         "result": answer.result,
+        "undecided": ", ".join(answer.undecided),
+        "disputed": "a later scorer changed an earlier one's result" if answer.disputed else None,
     }
     return [f"Answer {answer.id}", *(field(label, text) for label, text in fields.items() if text)]
 
@@ -75,6 +78,19 @@ def _numbered(archive: Reader, state: SlotState, facts: Mapping[str, Fact]) -> I
     for number, (claim, counts) in enumerate(numbered_claims(archive, state), 1):
         removed = f'removed by an adjudication: "{claim.quote}"'
         yield field(str(number), _claim(claim, facts) if counts else removed)
+
+
+def _by_each_scorer(
+    archive: Reader, state: SlotState, facts: Mapping[str, Fact]
+) -> Iterator[list[str]]:
+    scorers = verdicts_at(archive, state.score.entry).scorers if state.score else None
+    for each in scorers or ():
+        own = each.assessment
+        yield [
+            f"Scorer {each.scorer}",
+            field("result", own.opinion or "none" if own else "passed"),
+            *(bullet(_claim(claim, facts)) for claim in (own.claims if own else ())),
+        ]
 
 
 def _other_verdicts(study: QuestionState, scope: Scope, state: SlotState) -> Iterator[list[str]]:
@@ -100,7 +116,7 @@ def _other_verdicts(study: QuestionState, scope: Scope, state: SlotState) -> Ite
         plan = f"as of amendment {number}" if number else "as registered"
         yield [
             f"Earlier verdicts, {moment(at)}, under the plan {plan}",
-            field("result", "refused" if assessment.refused else assessment.result or "none"),
+            field("result", assessment.opinion or "none"),
             *(bullet(_claim(claim, own.plan.fact_by_id)) for claim in assessment.claims),
         ]
 
@@ -108,10 +124,8 @@ def _other_verdicts(study: QuestionState, scope: Scope, state: SlotState) -> Ite
 def _claim(claim: Claim, facts: Mapping[str, Fact]) -> str:
     fact = facts.get(claim.fact or "")
     against = f" Fact {fact.id}: {fact.value or 'not published'}." if fact else ""
-    return (
-        f'{claim.verdict}: "{claim.quote}", read as {claim.value}.{against} '
-        f"By {claim.by}: {claim.reason}"
-    )
+    words = f'"{claim.quote}", read as {claim.value}' if claim.quote else claim.value
+    return f"{claim.verdict}: {words}.{against} By {claim.by}: {claim.reason}"
 
 
 def _source(source: Source, answer: Answer) -> str:

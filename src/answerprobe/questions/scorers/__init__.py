@@ -1,1 +1,1 @@
-"""Answers become archived verdicts."""
+"""A scorer turns an answer and its facts into verdicts. It knows no archive."""

@@ -36,14 +36,16 @@ class AboutSlot(Payload):
     slot: str
 
     def _kept(self, *keys: str) -> dict[str, Any]:
-        return kept(self.payload(), "slot", "attempt", "basis", "version", *keys)
+        return kept(self.payload(), "slot", "attempt", "basis", "about", "version", *keys)
 
 
 class AboutAttempt(AboutSlot):
     attempt: int
     """Its number in its slot, which counts from 1 over all runs."""
     basis: str | None = None
-    """A hash of the facts and rules that an answer is held against. Calls to the judge have one."""
+    """A hash of the facts and rules that an answer is held against. Calls to a judge have one."""
+    about: str | None = None
+    """Which judge was asked, and about which fact if not all. Release 0.1.0 had only one."""
 
 
 class Intent(AboutAttempt):

@@ -8,9 +8,10 @@ from typing import Any
 from answerprobe.archive import digest
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.slots import Slot, slots_of
+from answerprobe.questions.scorers.judge import JUDGE, Judge
 from answerprobe.questions.state.attempts import JudgeReading
 from answerprobe.questions.state.slots import Score, SlotState
-from answerprobe.questions.state.verdicts import Adjudicated, VerdictsEntry
+from answerprobe.questions.state.verdicts import Adjudicated, Unscored, VerdictsEntry
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +57,10 @@ class Scope:
         key = slot.language, slot.question.id
         if key not in self._bases:
             judge = self.plan.judge and self.plan.judge.payload()
-            self._bases[key] = digest(self._grounds(slot) | {"rules": self.rules, "judge": judge})
+            scoring: dict[str, Any] = {"rules": self.rules, "judge": judge}
+            if self.plan.scorers:
+                scoring["scorers"] = [each.payload() for each in self.plan.scorers]
+            self._bases[key] = digest(self._grounds(slot) | scoring)
         return self._bases[key]
 
     def label_holds(self, slot: str, basis: str | None) -> bool:
@@ -90,23 +94,27 @@ class Scope:
             ),
         )
 
-    def take_verdicts(self, seq: int, entry: VerdictsEntry | JudgeReading) -> None:
+    def take_verdicts(self, seq: int, entry: VerdictsEntry | Unscored | JudgeReading) -> None:
         """Take verdicts or a judge's reply, if they are about a slot and its facts as here."""
         state = self.slots.get(entry.slot)
         if state is None or entry.basis != self.basis(state.slot):
             return
         if isinstance(entry, JudgeReading):
             if entry.reading.outcome == "observed":
-                state.judge_reading = seq
+                judge = self.plan.chain.get(JUDGE)
+                only = judge.request_name() if isinstance(judge, Judge) else None
+                state.judge_replies += ((entry.about or only, seq),)
         elif state.collected is None or state.collected.attempt != entry.attempt:
             return  # nothing that follows the settling attempt counts
+        elif isinstance(entry, Unscored):
+            state.problem = entry.reason
         elif isinstance(entry, Adjudicated):
             if state.score:
                 state.overruled = state.overruled or state.score
-                state.score = Score.of(seq, entry.assessment)
+                state.score = Score.of(seq, entry)
                 state.adjudications += ((entry.carried_from or seq, seq),)
         elif state.unscored:
-            state.score = Score.of(seq, entry.assessment)
+            state.score = Score.of(seq, entry)
 
     def _grounds(self, slot: Slot) -> dict[str, Any]:
         facts = [fact.grounds() for fact in self.plan.facts_about(slot.question)]
@@ -126,12 +134,11 @@ class Scope:
         if state.withheld and self._keeps_withheld:
             return state
         state.score, state.overruled, state.adjudications = None, None, ()
-        state.judge_reading = 0
+        state.judge_replies, state.problem = (), None
         for scope, old in had:
             # Neither newer rules nor amending back and forth buys a second opinion from the judge.
-            same_judge = old.judge_reading and scope.plan.judge == self.plan.judge
-            if same_judge and self._has_same_facts(slot, scope, old.slot):
-                state.judge_reading = old.judge_reading
+            if old.judge_replies and self._has_same_facts(slot, scope, old.slot):
+                state.judge_replies = old.judge_replies
             if old.score and scope.basis(old.slot) == self.basis(slot):
                 state.score, state.overruled = old.score, old.overruled
                 state.adjudications = old.adjudications

@@ -5,12 +5,13 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from answerprobe.providers.conditions import Sent
 from answerprobe.providers.readings import SETTLING, Reading, Source
-from answerprobe.questions.claims import Assessment, Result
+from answerprobe.questions.claims import Result
 from answerprobe.questions.plan.slots import Outcome, Slot
+from answerprobe.questions.state.verdicts import VerdictsEntry
 from answerprobe.values.facts import Kind
 from answerprobe.values.kinds.base import Verdict
 
@@ -77,7 +78,7 @@ class CountedClaim(NamedTuple):
     fact: str | None
     kind: Kind
     verdict: Verdict
-    by: Literal["rule", "judge", "adjudication"]
+    by: str
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -92,9 +93,14 @@ class Score:
     stated_rightly: tuple[str, ...]
     unpublished: tuple[str, ...]
     other_language: bool
+    undecided: tuple[str, ...]
+    disputed: bool
+    opinions: tuple[tuple[str, str | None], ...]
+    """Each scorer's name with its own result, unless the rules are the only one."""
 
     @classmethod
-    def of(cls, entry: int, assessment: Assessment) -> Self:
+    def of(cls, entry: int, verdicts: VerdictsEntry) -> Self:
+        assessment = verdicts.assessment
         return cls(
             entry=entry,
             refused=assessment.refused,
@@ -107,6 +113,12 @@ class Score:
             stated_rightly=tuple(map(_shared, assessment.stated_rightly)),
             unpublished=tuple(map(_shared, assessment.unpublished)),
             other_language=assessment.other_language is not None,
+            undecided=tuple(map(_shared, assessment.undecided)),
+            disputed=bool(verdicts.disputed),
+            opinions=tuple(
+                (_shared(each.scorer), each.assessment.opinion if each.assessment else None)
+                for each in verdicts.scorers or ()
+            ),
         )
 
 
@@ -123,8 +135,10 @@ class SlotState:
     attempts: int = 0
     """Attempts begun, interrupted ones included."""
     judge_attempts: int = 0
-    judge_reading: int = 0
-    """The entry of the judge's latest whole reply."""
+    judge_replies: tuple[tuple[str | None, int], ...] = ()
+    """What each whole reply of a judge is about, and its entry, from the oldest on."""
+    problem: str | None = None
+    """Why it is unscored, if a scorer failed."""
     collected: Collected | None = None
     """The attempt that settled the slot, or else the last one that finished."""
     score: Score | None = None

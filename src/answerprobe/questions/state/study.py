@@ -18,8 +18,8 @@ from answerprobe.lifecycle.entries import (
 from answerprobe.lifecycle.state import MisfitEntryError, StudyState, time_of
 from answerprobe.lifecycle.versions import LANGUAGES
 from answerprobe.providers.conditions import Sent
-from answerprobe.questions.plan.judge import JUDGE
 from answerprobe.questions.plan.model import Plan
+from answerprobe.questions.scorers.judge import JUDGE
 from answerprobe.questions.state.attempts import (
     AboutSlot,
     Attempt,
@@ -37,7 +37,7 @@ from answerprobe.questions.state.reviews import Review
 from answerprobe.questions.state.scope import Effect, Scope
 from answerprobe.questions.state.slots import Collected, SlotState
 from answerprobe.questions.state.spending import Spending
-from answerprobe.questions.state.verdicts import Adjudicated, VerdictsEntry
+from answerprobe.questions.state.verdicts import Adjudicated, Unscored, VerdictsEntry
 from answerprobe.terminal import counted
 
 
@@ -66,6 +66,7 @@ class QuestionState(StudyState[Plan]):
         JudgeAttempt,
         JudgeReading,
         VerdictsEntry,
+        Unscored,
         Review,
         Adjudicated,
         SealedFigures,
@@ -180,7 +181,7 @@ class QuestionState(StudyState[Plan]):
                 self._count_cost(first.slot.assistant.id, payload)
                 for state in states:
                     self._take_call(state, payload)
-            case JudgeReading() | VerdictsEntry():
+            case JudgeReading() | VerdictsEntry() | Unscored():
                 if isinstance(payload, Adjudicated) and payload.carried_from is None:
                     before = first.score.entry if first.score else 0
                     self.decisions[entry.seq] = Decision(entry, payload, before)

@@ -6,13 +6,22 @@ from typing import Any, Literal
 from answerprobe.archive import Entry, Reader
 from answerprobe.lifecycle.entries import Labelled, payload_of
 from answerprobe.questions.claims import Assessment, Claim
+from answerprobe.questions.scorers.chain import ScorerVerdicts
 from answerprobe.questions.state.attempts import AboutAttempt, kept
 from answerprobe.questions.state.reviews import Reviewer
 from answerprobe.records import Record, Text
 from answerprobe.values.kinds.base import Verdict
 
 _WITHHELD = "withheld"
-_COUNTED = ("refused", "result", "asked", "stated_rightly", "unpublished", "other_language")
+_COUNTED = (
+    "refused",
+    "result",
+    "asked",
+    "stated_rightly",
+    "unattempted",
+    "unpublished",
+    "other_language",
+)
 
 
 class Adjudication(Record):
@@ -35,24 +44,40 @@ class VerdictsEntry(AboutAttempt):
 
     version: str
     assessment: Assessment
+    """What counts."""
+    scorers: tuple[ScorerVerdicts, ...] | None = None
+    """Each scorer's own verdicts, unless the rules are the only one."""
+    disputed: bool | None = None
     judge_reading: int | None = None
-    """The entry of the judge's reply that went into the assessment."""
     rejected: int | None = None
-    """How many of that reply's claims quoted no part of the answer, or fitted no fact."""
+    """These two are in entries of release 0.1.0: the judge's reply, and its claims that failed."""
 
     def counts(self) -> Mapping[str, int]:
         return {"scored": 1}
 
     def stand_in(self) -> dict[str, Any]:
-        blank = {"quote": "", "start": 0, "end": 0, "value": _WITHHELD, "reason": _WITHHELD}
-        claims = [
-            kept(claim.payload(), "fact", "kind", "verdict", "by") | blank
-            for claim in self.assessment.claims
-        ]
-        assessment = kept(self.assessment.model_dump(mode="json", exclude_unset=True), *_COUNTED)
-        return self._kept("judge_reading", "rejected", "carried_from") | {
-            "assessment": assessment | {"claims": claims}
-        }
+        kept_fields = self._kept("disputed", "judge_reading", "rejected", "carried_from")
+        if self.scorers is not None:
+            kept_fields["scorers"] = [
+                {"scorer": each.scorer}
+                | ({"assessment": _counted(each.assessment)} if each.assessment else {})
+                for each in self.scorers
+            ]
+        return kept_fields | {"assessment": _counted(self.assessment)}
+
+
+class Unscored(AboutAttempt):
+    """Why an answer has no verdicts. `score` tries it again."""
+
+    KIND = "unscored"
+
+    reason: str
+
+    def counts(self) -> Mapping[str, int]:
+        return {"left unscored": 1}
+
+    def stand_in(self) -> dict[str, Any]:
+        return self._kept() | {"reason": _WITHHELD}
 
 
 class Adjudicated(VerdictsEntry):
@@ -82,3 +107,10 @@ def verdicts_at(archive: Reader, entry: Entry | int) -> VerdictsEntry:
     if entry.kind == Adjudicated.KIND:
         return payload_of(archive, entry, Adjudicated)
     return payload_of(archive, entry, VerdictsEntry)
+
+
+def _counted(assessment: Assessment) -> dict[str, Any]:
+    blank = {"quote": "", "start": 0, "end": 0, "value": _WITHHELD, "reason": _WITHHELD}
+    claims = [kept(c.payload(), "fact", "kind", "verdict", "by") | blank for c in assessment.claims]
+    fields = assessment.model_dump(mode="json", exclude_unset=True)
+    return kept(fields, *_COUNTED) | {"claims": claims}

@@ -60,7 +60,7 @@ class AuditMethod(ShoppingMethod[AuditState]):
         drafts = [] if listed == state.publishing.listed else [listed.draft()]
         return [*drafts, *results_due(state)] if state.rules == self.rules(state.plan) else drafts
 
-    def rescore(self, state: AuditState) -> None:
+    def rescore(self, state: AuditState, setup: object) -> None:
         state.append(list(results_due(state)))
 
     def outputs(self, state: AuditState, private: bool) -> Outputs:

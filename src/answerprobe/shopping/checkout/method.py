@@ -37,7 +37,7 @@ class CheckoutMethod(ShoppingMethod[CheckoutState]):
     def rules(self, plan: CheckoutPlan) -> dict[str, str]:
         return {"cart": rulings.VERSION, "outcome": scoring.VERSION, "checks": checks.VERSION}
 
-    def rescore(self, state: CheckoutState) -> None:
+    def rescore(self, state: CheckoutState, setup: object) -> None:
         if state.scored_by != state.rules:
             state.append([_rescoring(state).draft()])
 

@@ -6,11 +6,11 @@ from importlib.resources import files
 from string import Template
 
 from answerprobe.errors import InputError
-from answerprobe.providers import route_for, unknown_model
+from answerprobe.providers import EMBEDDED, route_for, unknown_model
 from answerprobe.providers.conditions import Conditions
 
 
-def starter_files(name: str, model: str) -> dict[str, str]:
+def starter_files(name: str, model: str, judge: str | None) -> dict[str, str]:
     route = route_for(model)
     if route is None:
         raise InputError(unknown_model(model) + ".")
@@ -26,6 +26,7 @@ def starter_files(name: str, model: str) -> dict[str, str]:
         "model": json.dumps(model, ensure_ascii=False),
         "search": json.dumps(bool(objections[False])),
         "api_base": ("# " if route.api_base else "") + 'api_base = "http://localhost:8000/v1"',
+        "judge": _judge_line(model, judge),
     }
     targets = {
         f"{name}.toml": "study.toml",
@@ -36,3 +37,18 @@ def starter_files(name: str, model: str) -> dict[str, str]:
         path: files(__name__).joinpath(own).read_text("utf-8") for path, own in targets.items()
     }
     return {path: Template(text).substitute(fields) for path, text in texts.items()}
+
+
+def _judge_line(model: str, judge: str | None) -> str:
+    """By default a hosted model judges itself, since its key is at hand."""
+    chosen = judge or model
+    route = route_for(chosen)
+    objections = route and list(route.objections(Conditions(id="id", model=chosen, search=False)))
+    if judge == "none" or (judge is None and (objections or model.startswith(EMBEDDED))):
+        return '# judge = { model = "PROVIDER/NAME" }'
+    if route is None:
+        raise InputError(f"--judge: {unknown_model(chosen)}.")
+    if objections:
+        raise InputError(f"--judge: {chosen} cannot be asked without search, as a judge must be.")
+    address = "" if route.api_base else ', api_base = "http://localhost:8000/v1"'
+    return f"judge = {{ model = {json.dumps(chosen, ensure_ascii=False)}{address} }}"

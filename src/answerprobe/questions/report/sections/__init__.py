@@ -9,13 +9,15 @@ from answerprobe.questions.report.sections import (
     provenance,
     questions,
     reviews,
+    scoring,
     sources,
     summary,
 )
 from answerprobe.rendering.document import Document
 
 _ACCURACY_STUDY = (
-    summary, amendments, accuracy, comparisons, breakdowns, questions, sources, reviews, provenance,
+    summary, amendments, accuracy, comparisons, scoring, breakdowns, questions, sources, reviews,
+    provenance,
 )  # fmt: skip
 _SOURCE_STUDY = (summary, amendments, sources, accuracy, questions, reviews, provenance)
 

@@ -7,6 +7,8 @@ from answerprobe.questions.report.wording import (
     EXCLUSIONS,
     MEANINGS,
     TONES,
+    cell_of,
+    count_cell,
     excluded_cell,
     labels_of,
     rate_cell,
@@ -48,10 +50,7 @@ def _rates(findings: StudyFindings) -> Iterator[Block]:
     rows = [
         [
             Cell(labels[each.id]),
-            *(
-                rate_cell(getattr(each, name), {"assistant": each.id, "counted in": name})
-                for name in MEANINGS
-            ),
+            *(cell_of(each, name, {"assistant": each.id, "counted in": name}) for name in MEANINGS),
             excluded_cell(each.slots, {"assistant": each.id}),
         ]
         for each in findings.assistants.values()
@@ -75,7 +74,7 @@ def _verdicts(findings: StudyFindings) -> Iterator[Block]:
         title = f"{noun.capitalize()}s by {tag}"
         plots.append(Plot(title, caption, lines, legend))
         rows = [
-            [Cell(labels[e.id]), *(_count(n, e, tag, name) for name, n in counts[e.id].items())]
+            [Cell(labels[e.id]), *(count_cell(n, e, tag, name) for name, n in counts[e.id].items())]
             for e in every
         ]
         tables.append(Table(title, ["Assistant", *map(heading, names)], rows, folded=True))
@@ -114,18 +113,15 @@ def _exclusions(findings: StudyFindings) -> Iterator[Block]:
         head.append("Range of asked")
         words += (
             " They can still bias one, if hard questions fail more often. The range shows where "
-            "“asked” would lie had every excluded answer been wrong, and had every one been right."
+            "“asked” would lie had every excluded, unrun, unscored or undecided answer been wrong, "
+            "and had every one been right."
         )
     rows = []
     for each in findings.assistants.values():
         uneven = "excluded far more often" * each.uneven_exclusions
         row = [Cell(labels[each.id], uneven)]
         row.append(Cell(f"{each.slots.planned:,}", evidence={"assistant": each.id}))
-        row += [_count(getattr(each.slots, name), each, "outcome", name) for name in outcomes]
+        row += [count_cell(getattr(each.slots, name), each, "outcome", name) for name in outcomes]
         rows.append([*row, Cell(span_text(each.asked_span))][: len(head)])
     yield Paragraph(words)
     yield Table("What became of the planned answers", head, rows)
-
-
-def _count(number: int, each: AssistantFindings, tag: str, value: str) -> Cell:
-    return Cell(f"{number:,}", evidence={"assistant": each.id, tag: value} if number else None)

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from answerprobe.lifecycle.state import timing_text
 from answerprobe.questions.findings.changes import AmendmentSummary
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
-from answerprobe.questions.report.wording import LEADING, labels_of, rate_cell
+from answerprobe.questions.report.wording import LEADING, NO_FIGURE, cell_of, labels_of, rate_cell
 from answerprobe.rendering.document import Cell, Paragraph, Section, Table
 from answerprobe.rendering.layout import moment
 from answerprobe.rendering.wording import heading
-from answerprobe.stats import Rate
 from answerprobe.terminal import counted, one_line
 
 _MOST_CHANGES = 10
@@ -76,19 +75,17 @@ def _leading(findings: StudyFindings) -> tuple[str, ...]:
     return LEADING if findings.subjects or any(each.asked.total for each in both) else ("cited",)
 
 
-def _rate(each: AssistantFindings, name: str) -> Rate | None:
-    if name == "cited":
-        return each.sources.cited if each.sources else None
-    rate: Rate = getattr(each, name)
-    return rate
-
-
 def _cells(each: AssistantFindings, findings: StudyFindings) -> list[Cell]:
     left_out = f"{each.slots.excluded:,} excluded" + f", {each.unscored:,} unscored" * bool(
         each.unscored
     )
-    rates = (_rate(each, name) for name in _leading(findings))
     return [
         Cell(f"{each.slots.observed:,} of {each.slots.planned:,}", left_out),
-        *(rate_cell(rate, None) if rate else Cell("", "no figure") for rate in rates),
+        *(_cell(each, name) for name in _leading(findings)),
     ]
+
+
+def _cell(each: AssistantFindings, name: str) -> Cell:
+    if name != "cited":
+        return cell_of(each, name, None)
+    return rate_cell(each.sources.cited, None) if each.sources else Cell("", NO_FIGURE)

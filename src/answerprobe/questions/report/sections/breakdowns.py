@@ -6,10 +6,10 @@ from answerprobe.questions.findings.figures import Rates
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.wording import (
     MEANINGS,
+    cell_of,
     excluded_cell,
     labels_of,
     language_name,
-    rate_cell,
     rate_line,
 )
 from answerprobe.rendering.document import (
@@ -85,10 +85,7 @@ def _tables(findings: StudyFindings, by: str) -> Iterator[Table]:
     rows = [
         [
             Cell(one_line(part, 200), labels[assistant]),
-            *(
-                rate_cell(getattr(own, name), _evidence(assistant, by, part, name))
-                for name in MEANINGS
-            ),
+            *(cell_of(own, name, _evidence(assistant, by, part, name)) for name in MEANINGS),
             excluded_cell(own.slots, {"assistant": assistant, by: part}),
         ]
         for part, rates in _parts(findings, by).items()

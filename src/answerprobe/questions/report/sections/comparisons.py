@@ -6,7 +6,7 @@ from answerprobe.questions.findings.figures import Comparison
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.wording import labels_of, p_value, points
 from answerprobe.rendering.document import Block, Cell, Paragraph, Section, Table
-from answerprobe.rendering.wording import percent
+from answerprobe.rendering.wording import joined, percent, spaced
 from answerprobe.stats import FEW_CLUSTERS
 from answerprobe.terminal import counted
 
@@ -43,6 +43,8 @@ def in_brief(findings: StudyFindings) -> Iterator[str]:
         yield "The difference between them is clear."
     elif pairs:
         yield f"The difference is clear for {clear:,} of the {len(pairs):,} pairs of assistants."
+    if unsure := sum(bool(each.hangs_on) for each in pairs):
+        yield f"For {counted(unsure, 'pair')}, undecided or missing answers could overturn the gap."
 
 
 def _method(findings: StudyFindings) -> str:
@@ -50,7 +52,8 @@ def _method(findings: StudyFindings) -> str:
     return (
         "A comparison takes “asked” on the questions that both sides answered, each question "
         "counting once. A difference is clear when its p-value is below 0.05 after Holm's "
-        f"correction for the study's {counted(len(findings.comparisons), 'comparison')}; the 95% "
+        f"correction for the study's {counted(len(findings.comparisons), 'comparison')}, and "
+        "when undecided and missing answers could not overturn it. The 95% "
         f"intervals are not corrected. “{UNCLEAR.capitalize()}” does not mean equal"
         + (", least of all with as few clusters as here." if few else ".")
     )
@@ -64,6 +67,11 @@ def _title(each: Comparison, labels: Mapping[str, str]) -> str:
 def _finding(each: Comparison, labels: Mapping[str, str]) -> str:
     first, second = _sides(each, labels)
     return f"{first if each.difference.value > 0 else second} is ahead" if each.clear else UNCLEAR
+
+
+def _hangs_on(each: Comparison) -> str:
+    facts = [f"{count:,} {spaced(why)}" for why, count in each.hangs_on.items()]
+    return f"it hangs on asked facts without a verdict: {joined(facts)}" if facts else ""
 
 
 def _interval(each: Comparison) -> str:
@@ -83,7 +91,7 @@ def _row(each: Comparison, labels: Mapping[str, str]) -> list[Cell]:
     }
     return [
         Cell(_title(each, labels)),
-        Cell(_finding(each, labels), strong=each.clear),
+        Cell(_finding(each, labels), _hangs_on(each), strong=each.clear),
         Cell(percent(found.first)),
         Cell(percent(found.second)),
         Cell(f"{points(found.value)} points", _interval(each), evidence),

@@ -9,7 +9,7 @@ from answerprobe.questions.findings.model import (
     StudyFindings,
 )
 from answerprobe.questions.plan.questionsets import Provenance
-from answerprobe.questions.report.sections import amendments
+from answerprobe.questions.report.sections import amendments, scoring
 from answerprobe.questions.report.wording import (
     conditions_text,
     dollars,
@@ -80,19 +80,13 @@ def _scoring(findings: StudyFindings) -> Iterator[tuple[str, str]]:
     every = findings.assistants.values()
     versions = ", ".join(f"{name} {version}" for name, version in findings.rules.items())
     versions += f", statistics {findings.statistics}"
+    yield "scorers", scoring.scorers_text(findings)
     if findings.judge:
-        judged = sum(each.judged_claims for each in every)
-        ruled = sum(count for each in every for _, count in each.claims) - judged
-        ruled -= sum(each.adjudicated_claims for each in every)
         settings = findings.judge.payload()
-        model = settings.pop("model")
-        options = "".join(f", {name} {value}" for name, value in settings.items())
-        yield (
-            "judge",
-            f"{model}{options}. A rule decided {counted(ruled, 'claim')}, and the judge "
-            f"{judged:,}. The judge's accuracy was not measured.",
-        )
-    yield "rules", f"versions: {versions}" + "; no model judged" * (not findings.judge)
+        options = "".join(f", {name} {settings[name]}" for name in settings if name != "model")
+        judged = counted(sum(each.judged_claims for each in every), "claim")
+        yield "judge", f"{findings.judge.model}{options}. It decided {judged}."
+    yield "rules", f"versions: {versions}"
     yield (
         "intervals",
         f"{next(iter(every)).asked.method}, clustered by subject, and by question where there is "

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
-from answerprobe.questions.report.sections import amendments, comparisons, sources
+from answerprobe.questions.report.sections import amendments, comparisons, scoring, sources
 from answerprobe.questions.report.wording import (
     EXCLUSIONS,
     LEADING,
     MEANINGS,
     labels_of,
     language_name,
-    rate_line,
+    line_of,
 )
 from answerprobe.rendering.document import Bullets, Line, Paragraph, Plot, Plots, Section, Segment
 from answerprobe.rendering.wording import between, counts_text, heading, joined, percent
@@ -63,6 +63,8 @@ def _lede(findings: StudyFindings) -> Iterator[str]:
     parts = [f"{n:,} {'was' if n == 1 else 'were'} {why}" for why, n in gone.items() if n]
     planned = counted(sum(each.slots.planned for each in every), "planned answer")
     yield f"Of {planned}, {joined(parts) or 'none was left out'}."
+    if findings.subjects:
+        yield from scoring.in_brief(findings)
     if findings.amendments:
         yield amendments.in_brief(findings)
     if uneven := [labels[each.id] for each in every if each.uneven_exclusions]:
@@ -79,11 +81,11 @@ def _leading_plots(findings: StudyFindings) -> list[Plot]:
             heading(name),
             f"{MEANINGS[name].capitalize()}, with the 95% interval.",
             [
-                rate_line(
+                line_of(
                     labels[each.id],
-                    getattr(each, name),
+                    each,
+                    name,
                     {"assistant": each.id, "counted in": name},
-                    "no figure: there is nothing to count",
                 )
                 for each in findings.assistants.values()
             ],

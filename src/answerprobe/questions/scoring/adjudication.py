@@ -6,9 +6,8 @@ from contextlib import suppress
 
 from answerprobe.errors import InputError
 from answerprobe.questions.claims import Assessment, Claim
-from answerprobe.questions.scorers.merge import possible_verdicts
-from answerprobe.questions.scorers.results import with_claims
-from answerprobe.questions.scorers.verdicts import facts_held, text_of
+from answerprobe.questions.scorers.base import possible_verdicts
+from answerprobe.questions.scoring.cases import archived_case, text_of
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import Decision, QuestionState
 from answerprobe.questions.state.verdicts import Adjudicated, Adjudication, verdicts_at
@@ -45,19 +44,19 @@ def adjudicated(
     """Return the answer's verdicts after `decision`, or raise an InputError if it does not fit."""
     if state.score is None:
         raise InputError(f"Answer {state.slot.id} has no verdicts to change.")
-    earlier, text = verdicts_at(study.archive, state.score.entry), text_of(study.archive, state)
-    before, facts = earlier.assessment, facts_held(study.scope, state)
-    target = aimed(decision, before.claims, text).target
-    if decision.verdict == "refused":
-        after = Assessment(refused=True, other_language=before.other_language)
+    earlier = verdicts_at(study.archive, state.score.entry)
+    before, case = earlier.assessment, archived_case(study.archive, study.scope, state)
+    if target := aimed(decision, before.claims, case.answer).target:
+        target = _in_text(target, case.answer)
+        replaced = _replaced(before.claims, target, decision) if carried_from else [target]
+        claims = _claims(before.claims, replaced, target, decision, case.facts)
+        after = case.assess(claims, before.unattempted)
+    elif decision.verdict == "refused":
+        after = Assessment(refused=True)
     else:
-        claims: list[Claim] = []
-        if target:
-            target = _in_text(target, text)
-            replaced = _replaced(before.claims, target, decision) if carried_from else [target]
-            claims = _claims(before.claims, replaced, target, decision, facts)
-        after = with_claims(_answered(before, state, facts), claims, state.slot.question.facts)
-    if after == before and not carried_from:
+        after = case.assess((), case.asked)
+    after = after.model_copy(update={"other_language": before.other_language})
+    if (after == before or (target and after.claims == before.claims)) and not carried_from:
         if decision.quote and decision.verdict != "no_claim":
             raise InputError("The answer has that claim already. Change it by its number.")
         raise InputError("That is the verdict already, so there is nothing to change.")
@@ -104,7 +103,7 @@ def _replaced(claims: Sequence[Claim], target: Claim, decision: Adjudication) ->
         claim
         for claim in claims
         if claim.fact in (None, target.fact, decision.fact)
-        and (_overlap(claim, target) or (claim.fact, claim.value) == (target.fact, target.value))
+        and (claim.overlaps(target) or (claim.fact, claim.value) == (target.fact, target.value))
     ]
 
 
@@ -136,26 +135,9 @@ def _claims(
     return others
 
 
-def _answered(assessment: Assessment, state: SlotState, facts: Sequence[Fact]) -> Assessment:
-    """A refusal was held against no facts, so overruling one has to bring them in."""
-    if not assessment.refused:
-        return assessment
-    asks = state.slot.question.facts
-    return Assessment(
-        result="not_attempted" if asks else None,
-        asked=tuple(fact.id for fact in facts if fact.id in asks),
-        unpublished=tuple(fact.id for fact in facts if not fact.published),
-        other_language=assessment.other_language,
-    )
-
-
 def _counts_as_one(claim: Claim, other: Claim) -> bool:
     """A claim counts once for a fact and a value, and all right values are one value."""
     both_right = claim.verdict == other.verdict == "correct"
     return claim.fact == other.fact and (
-        _overlap(claim, other) or both_right or claim.value == other.value
+        claim.overlaps(other) or both_right or claim.value == other.value
     )
-
-
-def _overlap(one: Claim, other: Claim) -> bool:
-    return one.start < other.end and other.start < one.end

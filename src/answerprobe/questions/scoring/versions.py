@@ -6,7 +6,7 @@ from answerprobe.lifecycle.versions import LANGUAGES
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.scorers import judge, rules
 from answerprobe.values.text.language import covers
-from answerprobe.values.text.language_files import language_hashes
+from answerprobe.values.text.language_files import covered_codes, language_data, language_hashes
 
 READING_LIBRARIES = ("publicsuffixlist",)
 CLAIM_LIBRARIES = ("babel", "langdetect", "phonenumbers", "rapidfuzz", "snowballstemmer")
@@ -14,8 +14,10 @@ CLAIM_LIBRARIES = ("babel", "langdetect", "phonenumbers", "rapidfuzz", "snowball
 
 def rule_versions(plan: Plan) -> dict[str, str]:
     versions = {"reading": providers.VERSION, "claims": rules.VERSION}
-    if plan.judge:
+    if any(isinstance(each, judge.Judge) for each in plan.chain.values()):
         versions["judge"] = judge.VERSION
+    for code in covered_codes():
+        language_data(code)  # a broken file must stop a study before any answer is scored by it
     # Every file counts, since an answer may come in any language.
     versions[LANGUAGES] = digest(language_hashes())[-12:]
     if uncovered := {each.language for each in plan.questionsets if not covers(each.language)}:

@@ -1,0 +1,1 @@
+"""Put archived answers to a study's scorers, and archive the verdicts."""

@@ -1,0 +1,66 @@
+"""Gather what a scorer is given about an archived answer."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+from pathlib import Path
+
+from answerprobe.archive import Reader, sha256
+from answerprobe.errors import InputError
+from answerprobe.lifecycle.entries import payload_of
+from answerprobe.questions.plan.model import Plan
+from answerprobe.questions.plan.scoring import scorer_file
+from answerprobe.questions.plan.slots import Slot
+from answerprobe.questions.scorers.base import Case, ScorerError
+from answerprobe.questions.state.attempts import ReadingEntry
+from answerprobe.questions.state.scope import Scope
+from answerprobe.questions.state.slots import SlotState
+
+
+@dataclass(frozen=True)
+class SlotResources:
+    folder: Path | None
+    """Where the study's files lie. None for a command that must not use them."""
+    archive: Reader | None = None
+    replies: tuple[tuple[str | None, int], ...] = ()
+
+    def reply(self, about: str) -> str | None:
+        entry = dict(self.replies).get(about)
+        return _text(self.archive, entry) if self.archive and entry else None
+
+    def file(self, name: str, hash: str | None) -> str:
+        assert self.folder is not None
+        return _registered_file(self.folder, name, hash)
+
+
+def case_of(plan: Plan, slot: Slot, text: str, day: date) -> Case:
+    question = slot.question
+    return Case.of(
+        question.text, text, slot.language, plan.facts_about(question), question.facts, day
+    )
+
+
+def archived_case(archive: Reader, scope: Scope, state: SlotState) -> Case:
+    assert state.collected is not None
+    return case_of(scope.plan, state.slot, text_of(archive, state), state.collected.day)
+
+
+def text_of(archive: Reader, state: SlotState) -> str:
+    assert state.collected is not None
+    return _text(archive, state.collected.reading_entry)
+
+
+def _text(archive: Reader, reading_entry: int) -> str:
+    return payload_of(archive, reading_entry, ReadingEntry).reading.text or ""
+
+
+@lru_cache(maxsize=8)
+def _registered_file(folder: Path, name: str, hash: str | None) -> str:
+    """It is read from beside the study and never from an archive, which may be a stranger's."""
+    try:
+        content = scorer_file(folder, name)
+    except InputError as error:
+        raise ScorerError(f"{name} {error}") from None
+    if sha256(content) != hash:
+        raise ScorerError(f"{name} is not the file that was registered")
+    return content.decode()
