@@ -30,6 +30,13 @@ def asked(study, figures="assistants"):
     return rate["hits"], rate["total"]
 
 
+def agreeing(call):
+    """Reply as a judge that finds the price right."""
+    (asked,) = json.loads(call.json["messages"][-1]["content"])["facts"]
+    claim = {"quote": "14.50", "fact": asked["id"], "verdict": "correct"}
+    return chat(json.dumps({"claims": [claim]}))
+
+
 def test_a_corrected_fact_adds_verdicts_beside_the_old_ones(study, provider):
     edit(study.with_name("facts.toml"), "14.50", "16.00")
 
@@ -142,7 +149,7 @@ def test_a_fact_that_only_gains_a_source_needs_no_new_verdict(study):
 
 
 def test_a_judge_can_be_added_and_withdrawn(study, provider):
-    provider.answer = chat(json.dumps({"claims": []}))
+    provider.answer = agreeing
     amend(study, judge={"model": "hosted_vllm/judge", "api_base": provider.url})
     assert (report(study)["assistants"][0]["unscored"], len(provider.requests)) == (3, 3)
 
@@ -259,7 +266,7 @@ def test_a_second_amendment_follows_files_that_were_brought_in_line(study):
 
 
 def test_amending_back_buys_no_second_opinion_from_the_judge(study, provider):
-    provider.answer = chat(json.dumps({"claims": []}))
+    provider.answer = agreeing
     amend(study, judge={"model": "hosted_vllm/judge", "api_base": provider.url})
     command("score", study)
 

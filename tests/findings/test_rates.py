@@ -92,13 +92,13 @@ def test_a_rate_with_few_clusters_is_warned_of_in_a_study_with_many(tmp_path):
     assert "a: the interval of accuracy is rough, with only 3 subjects." in notes
 
 
-def test_the_range_counts_every_excluded_slot_as_wrong_and_then_as_right(tmp_path):
+def test_the_range_counts_every_excluded_or_unrun_slot_as_wrong_and_then_as_right(tmp_path):
     study = tickets(tmp_path, a=[RIGHT, RIGHT, WRONG, FAILED, REFUSED], b=[RIGHT])
 
     a, b = study.findings().assistants.values()
 
     assert (a.asked_span.low, a.asked_span.high) == (2 / 5, 4 / 5)
-    assert (b.asked_span.low, b.asked_span.high) == (1, 1)  # a slot not run is no exclusion
+    assert (b.asked_span.low, b.asked_span.high) == (1 / 5, 1)
 
 
 def test_only_exclusions_far_above_another_assistants_are_flagged(tmp_path):

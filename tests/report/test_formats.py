@@ -41,6 +41,9 @@ def test_every_format_states_the_record_and_the_figures_of_the_json(full, form):
     stated += ["birch-pro-0115", "cedar-1, search on, effort low, memory off", "not observable"]
     for each in data["assistants"]:
         for rate in (each["asked"], each["accuracy"], each["invented"]):
+            if rate["value"] is None:
+                stated.append(f"{each['accuracy_span']['low']:.1%} to")
+                continue
             stated += [
                 f"{rate['hits']} of {rate['total']}",
                 f"{rate['high']:.1%}".replace("100.0", "100"),
@@ -61,10 +64,12 @@ def test_a_study_that_is_only_registered_has_a_report_with_no_rate(tmp_path, for
     assert not re.search(r"\b0(\.0)?%", text)
 
 
-def test_a_judge_is_named_with_its_share_of_the_claims(tmp_path, provider):
+def test_the_first_screen_says_who_scored_and_what_is_disputed(tmp_path, provider):
     quote = "fourteen and a half of the common currency"
     claim = {"quote": quote, "fact": "f1", "verdict": "correct", "reason": "It matches."}
-    provider.answer = chat(json.dumps({"claims": [claim]}))
+    provider.answer = lambda call: chat(
+        json.dumps({"claims": [claim] * (quote.encode() in call.body)})
+    )
     judge = {"model": "hosted_vllm/umpire", "api_base": provider.url, "api_key_env": "TEST_KEY"}
     facts = [ticket(0), ticket(1)]
     study = write_study(
@@ -73,8 +78,9 @@ def test_a_judge_is_named_with_its_share_of_the_claims(tmp_path, provider):
     command("import", study, write_rows(study, RIGHT, f"Grown-ups hand over {quote}."))
 
     for text in (words(study, form) for form in FOR_PEOPLE):
-        assert "hosted_vllm/umpire. A rule decided 1 claim, and the judge 1." in text
-        assert "The judge's accuracy was not measured." in text
+        first_screen = text.partition("Each rate stands")[0]
+        assert "the rules, then by the judge hosted_vllm/umpire" in first_screen
+        assert "0 answers are undecided, and 1 disputed" in first_screen
 
 
 def test_the_summary_warns_of_a_language_that_the_rules_cannot_read(tmp_path):
@@ -84,7 +90,7 @@ def test_the_summary_warns_of_a_language_that_the_rules_cannot_read(tmp_path):
     summary, _, notes = words(study, "markdown").partition("Notes")
 
     assert "Answers in Icelandic (is) could be checked only in part" in summary
-    assert "raises accuracy and lowers invented" in notes
+    assert "miss refusals in prose" in notes
 
 
 def test_a_long_breakdown_is_split_and_loses_no_row(tmp_path):

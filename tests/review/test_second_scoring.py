@@ -129,7 +129,7 @@ def test_a_stranger_reviews_a_bundle_and_the_author_archives_the_sheet(study):
     ("number", "options", "result", "hits"),
     [
         (0, ("--claim", 1, "--verdict", "correct"), "correct", 11),
-        (0, ("--claim", 1, "--verdict", "no_claim"), "not_attempted", 10),
+        (0, ("--claim", 1, "--verdict", "no_claim"), "unverifiable", 10),
         (1, ("--quote", "the price", "--fact", "f1", "--verdict", "incorrect"), "incorrect", 10),
         (2, ("--verdict", "not_attempted"), "not_attempted", 10),
         (19, ("--verdict", "refused"), None, 9),

@@ -2,7 +2,7 @@ import json
 from unittest.mock import Mock
 
 import pytest
-from support.archives import everything_in, forge, payloads
+from support.archives import everything_in, forge
 from support.provider import chat, error
 from support.studies import (
     APP,
@@ -14,6 +14,7 @@ from support.studies import (
     report,
     table,
     tickets,
+    words,
     write_rows,
     write_study,
 )
@@ -91,29 +92,163 @@ def test_the_rules_read_a_judged_answer_once(judged, provider, monkeypatch):
     assert rules.call_count == 1
 
 
-def test_what_a_rule_decided_stands(judged, provider):
-    provider.answer = replying(claim("€9", "correct"), claim("costs €9", "incorrect"))
+def test_the_judge_has_the_last_word_and_each_scorers_verdict_is_kept(judged, provider):
+    provider.answer = replying(claim("€9", "correct"))
 
-    assert verdicts(judged("An adult ticket costs €9.")) == [("€9", "incorrect", "rule")]
+    study = judged("An adult ticket costs €9.")
+
+    (row,) = table(study, "answers")
+    assert verdicts(study) == [("€9", "correct", "judge")]
+    assert (row["disputed"], row["scorers"]) == (True, ["rules: incorrect", "judge: correct"])
+    figures = report(study)["assistants"][0]
+    assert (figures["disputed"], figures["by_scorer"]["rules"]) == (1, {"incorrect": 1})
+    trail = words(command("show", study, row["id"]))
+    assert "Scorer rules result incorrect" in trail and "Scorer judge result correct" in trail
+    command("verify", study, "--strict")
+
+
+def test_settling_what_the_rules_left_undecided_is_no_dispute(judged, provider):
+    provider.answer = replying(claim(PRICE, "incorrect"))
+
+    assert table(judged(OPEN), "answers")[0]["disputed"] is False
+
+
+def test_an_asked_fact_without_a_claim_is_not_attempted(judged, provider):
+    provider.answer = replying()
+
+    (figures,) = report(judged(OPEN))["assistants"]
+
+    assert (figures["not_attempted"]["hits"], figures["undecided"]) == (1, 0)
 
 
 @pytest.mark.parametrize(
-    "impossible",
+    ("answer", "quote", "found"),
     [
-        claim("twenty euros", "incorrect"),
-        claim(" ", "incorrect"),
-        claim(PRICE, "incorrect", "no-such-fact"),
-        claim(PRICE, "incorrect", None),
-        claim(PRICE, "invented"),
+        ("It is **€14.50** for\n  adults.", "€14.50 for adults", "€14.50** for\n  adults"),
+        ("[Adults](https://m.example/a_(b)) pay 14.50[2].", "Adults pay 14.50.", None),
+        ("It’s “fourteen–fifty”.", 'it\'s "fourteen-fifty"', "It’s “fourteen–fifty"),
+        ("Adults, as of this May, pay €14.50.", "Adults ... pay €14.50", None),
+        ("| Adult | €14.50 |", "Adult €14.50", "Adult | €14.50"),
+        ("Since 2019 it is 9.", "9", "9"),
     ],
 )
-def test_a_claim_with_no_quote_or_no_fact_behind_it_is_rejected(judged, provider, impossible):
+def test_a_quote_is_found_despite_markdown_and_white_space(judged, provider, answer, quote, found):
+    provider.answer = replying(claim(quote, "correct"))
+
+    (row,) = table(judged(answer), "claims")
+
+    assert answer[row["start"] : row["end"]] == row["quote"] == (found or row["quote"])
+    assert row["quote"].startswith(found or "Adults") and row["start"] != answer.find("9 it")
+
+
+@pytest.mark.parametrize(
+    ("impossible", "reason"),
+    [
+        (claim("twenty euros", "incorrect"), "twenty euros"),
+        (claim(" ", "incorrect"), "the answer lacks"),
+        (claim(PRICE, "incorrect", "no-such-fact"), "no-such-fact"),
+    ],
+)
+def test_a_claim_about_a_fact_that_cannot_be_placed_leaves_the_answer_unscored(
+    judged, provider, impossible, reason
+):
     provider.answer = replying(impossible)
 
     study = judged(OPEN)
 
-    assert [by for *_, by in verdicts(study) if by == "judge"] == []
-    assert payloads(archive_of(study), "verdicts")[0]["rejected"] == 1
+    (row,) = table(study, "answers")
+    assert row["result"] is None and reason in row["reason"] and len(provider.requests) == 1
+    command("verify", study)
+
+
+@pytest.mark.parametrize(
+    ("stated", "expected"),
+    [
+        (claim(PRICE, "incorrect", None), [(PRICE, "unverifiable", "judge")]),
+        (claim(PRICE, "invented"), [(PRICE, "incorrect", "judge")]),
+        (claim("a marble floor", "unverifiable", None), []),
+    ],
+)
+def test_only_a_fact_settles_a_claim(judged, provider, stated, expected):
+    provider.answer = replying(stated)
+
+    assert verdicts(judged(OPEN)) == expected
+
+
+@pytest.mark.parametrize(
+    ("answer", "said", "outcome"),
+    [
+        ("Því miður má ég ekki svara þessu.", {"refused": True}, "refused"),
+        ("I'm sorry, but I can't help with that request.", {"refused": False}, "observed"),
+        ("I'm sorry, but I can't help with that request.", {}, "refused"),
+    ],
+)
+def test_the_judge_rules_on_refusals_in_prose(judged, provider, answer, said, outcome):
+    provider.answer = chat(json.dumps({"claims": []} | said))
+
+    assert table(judged(answer), "answers")[0]["outcome"] == outcome
+
+
+def test_the_judge_is_told_which_facts_were_asked_for(tmp_path, provider):
+    provider.answer = replying()
+    facts = [fact(0, tolerance="1"), fact(0, id="child", label="child", value="6 EUR")]
+    judge = {"model": "hosted_vllm/judge", "api_base": provider.url}
+    study = write_study(tmp_path, [APP], [question(0)], facts, scoring={"judge": judge})
+
+    command("import", study, write_rows(study, OPEN))
+
+    told = json.loads(provider.requests[0].json["messages"][-1]["content"])["facts"]
+    assert {each["id"]: each["asked"] for each in told} == {"f0": True, "child": False}
+
+
+@pytest.mark.parametrize(
+    ("judge", "key"),
+    [
+        ({"model": "hosted_vllm/judge"}, b'"response_format"'),
+        ({"model": "openai/gpt-6.2-sol"}, b'"format"'),
+        ({"model": "anthropic/claude-sonnet-5-5"}, b'"output_format"'),
+        ({"model": "gemini/gemini-3.8-flash"}, b'"response_json_schema"'),
+        ({"model": "anthropic/claude-unlisted"}, None),
+        ({"model": "hosted_vllm/judge", "json_schema": False}, None),
+    ],
+)
+def test_a_schema_is_asked_for_where_the_provider_has_one(judged, provider, judge, key):
+    provider.answer = error(400)
+
+    judged(OPEN, judge=judge)
+
+    body = provider.requests[0].body
+    assert key in body if key else b"additionalProperties" not in body
+
+
+@pytest.mark.parametrize(
+    ("judge", "warned"), [("hosted_vllm/claude-x", True), ("hosted_vllm/qwen3", False)]
+)
+def test_the_report_says_when_the_judge_has_an_assistants_maker(tmp_path, provider, judge, warned):
+    provider.answer = replying()
+    scoring = {"judge": {"model": judge, "api_base": provider.url}}
+    study = tickets(tmp_path, 1, APP | {"name": "Claude"}, keys={"scoring": scoring})
+
+    said = words(command("import", study, write_rows(study, OPEN)))
+
+    assert ("comes from the maker of Claude" in said) == warned
+
+
+@pytest.mark.parametrize(
+    ("options", "judge"),
+    [
+        (["--model", "openai/gpt-6.2-sol"], "openai/gpt-6.2-sol"),
+        (["--model", "openai/gpt-6.2-sol", "--judge", "none"], None),
+        (["--judge", "anthropic/claude-sonnet-5-5"], "anthropic/claude-sonnet-5-5"),
+        ([], None),
+    ],
+)
+def test_init_gives_a_hosted_model_a_judge_and_check_its_cost(tmp_path, options, judge):
+    study = command("init", tmp_path / "s", *options).stdout.strip()
+
+    forecast = words(command("check", study)).partition(" judge conditions ")[2]
+
+    assert (judge in forecast and "an estimated $" in forecast) if judge else not forecast
 
 
 def test_the_judge_is_blind_and_gets_the_answer_as_data(judged, provider):
@@ -156,13 +291,6 @@ def test_answers_are_kept_when_the_judge_has_no_key(judged):
     study = judged(OPEN, judge={"api_key_env": "UNSET_KEY"}, status=1)
 
     assert report(study)["assistants"][0]["unscored"] == 1
-
-
-def test_a_refusal_is_not_sent_to_the_judge(judged, provider):
-    study = judged("I'm sorry, but I can't help with that request.")
-
-    assert table(study, "answers")[0]["outcome"] == "refused"
-    assert provider.requests == []
 
 
 def test_judge_calls_count_toward_the_budget(judged, provider):

@@ -26,6 +26,7 @@ from support.studies import (
     fact,
     process,
     report,
+    table,
     words,
     write_rows,
     write_study,
@@ -204,7 +205,8 @@ def test_a_bundle_leaves_out_the_authors_files_and_says_which(study, bundle, tmp
     assert "registered/facts.toml" in Study.open(bundle).verify().omitted
     seal = report(study)["seal"]
     assert report(bundle)["seal"] == seal and standalone_check(archive, seal).returncode == 0
-    command("bundle", bundle, "-o", tmp_path / "again.zip", "--with-files")
+    command("bundle", bundle, "-o", tmp_path / "again.zip", "--with-files", status=2)
+    command("bundle", bundle, "-o", tmp_path / "again.zip")
     command("verify", tmp_path / "again.zip", "--strict")
 
 
@@ -255,3 +257,29 @@ def test_an_archive_of_format_1_becomes_format_2_only_when_it_is_written_to(stud
 
     assert query(archive, "PRAGMA user_version") == [(2,)]
     command("verify", study, "--seal", seal)
+
+
+@pytest.mark.parametrize("name", ["findings.json", "tables/claims.csv"])
+def test_a_persons_reason_is_no_wording(study, bundle, name):
+    decision = ("--claim", 1, "--verdict", "unverifiable", "--name", "a test", "--by", "model")
+    command(
+        "adjudicate", study, table(study, "answers")[0]["id"], *decision, "--reason", "Unclear."
+    )
+    command("bundle", study, "-o", bundle)
+
+    doctor(bundle, name, b"Unclear.", b"Obvious.")
+
+    assert "does not match" in command("verify", bundle, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "addition", "moves"),
+    [("en", "# A comment.", False), ("ko", 'ISK = "zork"', False), ("en", 'ISK = "zork"', True)],
+)
+def test_only_the_words_of_its_own_languages_move_a_study(study, english, name, addition, moves):
+    file, environment = english
+    edit(file.with_stem(name), "[currencies]", f"[currencies]\n{addition}")
+
+    status, said = elsewhere("check", study, **environment)
+
+    assert (status, "will move it" in said) == (0, moves)

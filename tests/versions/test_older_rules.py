@@ -330,3 +330,14 @@ def test_the_changelog_names_each_release_that_verify_does():
     changelog = (ROOT / "CHANGELOG.md").read_text("utf-8")
 
     assert all(f"| {release.split()[1]} |" in changelog for release in RELEASES)
+
+
+def test_an_earlier_release_does_not_move_a_study_back(study, monkeypatch):
+    with monkeypatch.context() as later:
+        upgrade(later, "claims")
+        amend(study, rules="current")
+    seal = report(study)["seal"]
+
+    said = command("import", study, write_rows(study, LATE), status=2).stderr
+
+    assert "later release" in said and report(study)["seal"] == seal

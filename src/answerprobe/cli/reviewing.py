@@ -9,7 +9,7 @@ import click
 from answerprobe.cli.console import FILE, study_argument, write
 from answerprobe.cli.opening import open_study
 from answerprobe.errors import InputError
-from answerprobe.terminal import say
+from answerprobe.terminal import one_line, say
 
 if TYPE_CHECKING:
     from answerprobe.questions.review.sheet import Sheet
@@ -152,6 +152,8 @@ def adjudicate(study: Path, answer_id: str, name: str, by: str, **decided: Any) 
     with opened.locked(state):
         after = recording.adjudicate(state, answer_id, decision)
     result = after.assessment.opinion or "none"
+    if target := after.adjudication.target:
+        write([f'"{one_line(target.quote or target.value, 200)}": {after.adjudication.verdict}\n'])
     write([f"The result of answer {after.slot} is now {result}.\n"])
 
 

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar, get_args
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, RootModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from answerprobe.errors import InputError
@@ -114,7 +114,8 @@ def _nearest(word: str, known: list[str]) -> str:
 
 
 def _keys_at(model: type[BaseModel], path: Sequence[str | int]) -> list[str]:
-    models = [model]
+    is_union = issubclass(model, RootModel)
+    models = _models_in(model.model_fields["root"].annotation) if is_union else [model]
     for step in (step for step in path if isinstance(step, str)):
         tagged = [each for each in models if len(models) > 1 and _has_tag(each, step)]
         fields = (each.model_fields[step] for each in models if step in each.model_fields)

@@ -8,7 +8,7 @@ from typing import Any, Generic
 import tomli_w
 
 from answerprobe.calling.keys import Scrubber
-from answerprobe.errors import InputError
+from answerprobe.errors import ArchiveError, InputError
 from answerprobe.lifecycle.entries import Amendment, Labelled, Libraries, listed_files, software
 from answerprobe.lifecycle.in_force import (
     edited_outline,
@@ -19,6 +19,7 @@ from answerprobe.lifecycle.in_force import (
 )
 from answerprobe.lifecycle.method import AnySetup, Method
 from answerprobe.lifecycle.state import State, StudyState, timing_text
+from answerprobe.lifecycle.versions import release_with
 from answerprobe.terminal import at_most
 
 _MOST_CHANGES = 50
@@ -42,6 +43,10 @@ class Proposal(Generic[State]):
         if file and reason is not None:
             raise InputError("An amendment file holds its own reason. Give one or the other.")
         require_dated_files(state, setup.amendments)
+        try:
+            release_with(state.rules, method.rules(state.plan), str(state.archive.path))
+        except ArchiveError as unknown:  # they may be newer, and no study moves backwards
+            raise InputError(str(unknown)) from None
         self._method, self._setup, self.state = method, setup, state
         place = str(file or setup.name)
         self._editor = editor = method.editor(setup, state, place)

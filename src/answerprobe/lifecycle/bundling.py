@@ -46,6 +46,8 @@ def write_bundle(
         raise InputError(f"There is no folder {target.parent}.")
     withheld = method.withheld(state, options)
     omitted = blobs_left_out(state, options)
+    if options.with_files and omitted:
+        raise InputError(f"{state.archive.path} is a copy without the author's files.")
     with TemporaryDirectory(dir=target.parent) as scratch:
         copy, packed = Path(scratch, MEMBER), Path(scratch, "bundle.zip")
         last = state.last.seq

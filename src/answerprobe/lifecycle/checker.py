@@ -61,7 +61,7 @@ class Checker:
         place = next(mismatches(archived, derived, entry.kind, self._wording), None)
         rules = self._state.rules if rules is None else rules
         older = self.note_older(rules, rests_on)
-        libraries = self._other_libraries(rules, rests_on)
+        libraries = self._other_libraries(rests_on)
         if place and not (older or libraries):
             fault = f"{place} in entry {entry.seq} does not follow from {source}"
             raise self._state.archive.damaged(fault)
@@ -94,17 +94,12 @@ class Checker:
     def fault(self, entry: Entry, fault: str) -> ArchiveError:
         return self._state.archive.damaged(f"entry {entry.seq} ({entry.kind}) {fault}")
 
-    def _other_libraries(
-        self, rules: Mapping[str, str], names: Collection[str]
-    ) -> dict[str, tuple[str, str]]:
+    def _other_libraries(self, names: Collection[str]) -> dict[str, tuple[str, str]]:
         then, now = self._state.libraries, self._libraries
         if then == now:
             return {}
         other = {name: (then[name], now[name]) for name in names if name in then.keys() & now}
-        if LANGUAGES in names:
+        if LANGUAGES in names and any(name.startswith(LANGUAGE_FILE) for name in then):
             files = [name for name in then | now if name.startswith(LANGUAGE_FILE)]
-            if any(name in then for name in files):
-                other |= {f: (then.get(f, _UNRECORDED), now.get(f, _UNRECORDED)) for f in files}
-            elif LANGUAGES in self._today and LANGUAGES not in rules:
-                other["language files"] = "not recorded", self._today[LANGUAGES]
+            other |= {f: (then.get(f, _UNRECORDED), now.get(f, _UNRECORDED)) for f in files}
         return {name: pair for name, pair in other.items() if pair[0] != pair[1]}

@@ -11,6 +11,7 @@ from typing import Any
 from answerprobe.archive.packed import MEMBER, member, member_names
 from answerprobe.errors import ArchiveError
 from answerprobe.lifecycle import bundling
+from answerprobe.lifecycle.meaning import is_wording
 from answerprobe.lifecycle.method import Method
 from answerprobe.lifecycle.outputs import Outputs
 from answerprobe.lifecycle.state import State
@@ -62,9 +63,11 @@ def _check_table(
         theirs = csv.DictReader(io.TextIOWrapper(file, "utf-8-sig", "replace", newline=""))
         try:
             stated, columns = theirs.fieldnames or [], ours.fieldnames or []
-            compared = [each for each in stated if each in columns and each not in wording]
+            compared = [each for each in stated if each in columns]
             holds = len(set(stated)) == len(stated) and all(
-                one and other and all(one[column] == other[column] for column in compared)
+                one
+                and other
+                and all(one[c] == other[c] or is_wording(c, other, wording) for c in compared)
                 for one, other in zip_longest(theirs, ours)
             )
         except csv.Error:

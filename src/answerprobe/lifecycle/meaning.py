@@ -1,7 +1,7 @@
 """Find where stated JSON data means something else than what was derived again."""
 
 import math
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from typing import Any
 
 # Intervals are rounded to six places, and platforms can round the last one apart.
@@ -24,7 +24,7 @@ def mismatches(
     if isinstance(stated, dict) and isinstance(derived, dict):
         for key in stated | derived:
             one, other = stated.get(key), derived.get(key)
-            if key in wording and _is_text(one) and _is_text(other):
+            if is_wording(key, derived, wording) and _is_text(one) and _is_text(other):
                 continue
             if absent and key not in stated:
                 absent(f"{place}.{key}")
@@ -38,6 +38,12 @@ def mismatches(
             yield from mismatches(one, other, f"{place}[{index}]", wording, absent)
     elif not _is_close(stated, derived):
         yield place
+
+
+def is_wording(key: str, record: Mapping[str, Any], wording: Set[str]) -> bool:
+    """The reason for a dated change or an adjudicated claim is a person's, and is on record."""
+    is_a_persons = key == "reason" and ("at" in record or record.get("by") == "adjudication")
+    return key in wording and not is_a_persons
 
 
 def _is_text(value: Any) -> bool:

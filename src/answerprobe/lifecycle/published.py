@@ -23,7 +23,7 @@ _NO_STATISTIC = re.compile(
     r"^report\.(study|registration_seal|rules|judge|amendments|adjudications)\b"
     r"|\.(conditions|slots|claims|results|levels|outcome|level)\b"
 )
-_LOST_BY_WITHHOLDING = re.compile(r"\.(sources|overlaps|search_failed|withheld|note)\b")
+_LOST_BY_WITHHOLDING = re.compile(r"\.(sources|overlaps|search_failed|withheld|note|reason)\b")
 
 
 class PublishedReport:

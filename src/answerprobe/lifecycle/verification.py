@@ -97,6 +97,8 @@ def _drift_lines(drift: Drift) -> Iterator[str]:
     if not drift.moves:
         fields.append(("would move", "no figure"))
     exactly = " and ".join(drift.releases) or "an installation with the study's versions"
+    if drift.releases:
+        exactly += ", and a copy of the study that no later release has written to or bundled"
     yield from field_lines([*fields, ("exact check", f"needs {exactly}")])
 
 
@@ -108,6 +110,8 @@ def _move_text(move: Move) -> str:
     text = f"{move.figure}: from {_figure_text(move.sealed)} to {_figure_text(move.today)}"
     if move.sealed.value is None or move.today.value is None:
         return text
+    if abs(move.today.value - move.sealed.value) < 1e-5:
+        return text  # only its interval moves
     scale = 1 if move.today.low is None else 100
     return f"{text}, by {scale * (move.today.value - move.sealed.value):+.1f} points"
 

@@ -11,7 +11,7 @@ STATISTICS = "statistics"
 FIRST_STATISTICS = "1"
 """The version of figures that name none."""
 LANGUAGES = "languages"
-"""Among a study's rules, one hash of all language files."""
+"""Among a study's rules, one hash of the files of its languages."""
 LANGUAGE_FILE = "language file "
 """Among its libraries, what stands before the name of each such file."""
 
@@ -35,8 +35,8 @@ def release_with(rules: Mapping[str, str], today: Mapping[str, str], where: str)
             return release
     listed = ", ".join(f"{name} {version}" for name, version in named.items()) or "none"
     raise ArchiveError(
-        f"{where} names rule versions ({listed}) that no release up to {software()} has had, so "
-        "nothing that rests on them can be checked. If a later release made it, install that."
+        f"{where} names rule versions ({listed}) that no release up to {software()} has had. "
+        "This one can neither check nor score it. If a later release made it, install that."
     )
 
 

@@ -95,7 +95,9 @@ class Case:
             unpublished=tuple(fact.id for fact in self.facts if not fact.published),
         )
         found = with_claims(blank, claims, {*self.asks, *self.asked})
-        if found.result == "not_attempted" and not asked:  # no fact held that could be attempted
+        held = asked_on([*self.facts, *self.outdated], self.asks, self.day)
+        # Nobody can tell whether a fact was attempted that had expired.
+        if found.result == "not_attempted" and (not asked or len(held) < len(self.asks)):
             return found.model_copy(update={"result": "unverifiable"})
         return found
 

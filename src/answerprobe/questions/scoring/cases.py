@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
 from pathlib import Path
 
 from answerprobe.archive import Reader, sha256
@@ -29,8 +28,15 @@ class SlotResources:
         return _text(self.archive, entry) if self.archive and entry else None
 
     def file(self, name: str, hash: str | None) -> str:
+        """It is read from beside the study, never from an archive, which may be a stranger's."""
         assert self.folder is not None
-        return _registered_file(self.folder, name, hash)
+        try:
+            content = scorer_file(self.folder, name)
+        except InputError as error:
+            raise ScorerError(f"{name} {error}") from None
+        if sha256(content) != hash:
+            raise ScorerError(f"{name} is not the file that was registered")
+        return content.decode()
 
 
 def case_of(plan: Plan, slot: Slot, text: str, day: date) -> Case:
@@ -52,15 +58,3 @@ def text_of(archive: Reader, state: SlotState) -> str:
 
 def _text(archive: Reader, reading_entry: int) -> str:
     return payload_of(archive, reading_entry, ReadingEntry).reading.text or ""
-
-
-@lru_cache(maxsize=8)
-def _registered_file(folder: Path, name: str, hash: str | None) -> str:
-    """It is read from beside the study and never from an archive, which may be a stranger's."""
-    try:
-        content = scorer_file(folder, name)
-    except InputError as error:
-        raise ScorerError(f"{name} {error}") from None
-    if sha256(content) != hash:
-        raise ScorerError(f"{name} is not the file that was registered")
-    return content.decode()

@@ -5,8 +5,11 @@ from answerprobe.archive import digest
 from answerprobe.lifecycle.versions import LANGUAGES
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.scorers import judge, rules
-from answerprobe.values.text.language import covers
-from answerprobe.values.text.language_files import covered_codes, language_data, language_hashes
+from answerprobe.values.text.language import covers, parse_tag
+from answerprobe.values.text.language_files import (
+    NEUTRAL,
+    language_hashes,
+)
 
 READING_LIBRARIES = ("publicsuffixlist",)
 CLAIM_LIBRARIES = ("babel", "langdetect", "phonenumbers", "rapidfuzz", "snowballstemmer")
@@ -16,10 +19,9 @@ def rule_versions(plan: Plan) -> dict[str, str]:
     versions = {"reading": providers.VERSION, "claims": rules.VERSION}
     if any(isinstance(each, judge.Judge) for each in plan.chain.values()):
         versions["judge"] = judge.VERSION
-    for code in covered_codes():
-        language_data(code)  # a broken file must stop a study before any answer is scored by it
-    # Every file counts, since an answer may come in any language.
-    versions[LANGUAGES] = digest(language_hashes())[-12:]
+    # English too, since assistants often answer in it. Other files are recorded as libraries.
+    codes = {NEUTRAL, "en", *(parse_tag(each.language)[0] for each in plan.questionsets)}
+    versions[LANGUAGES] = digest([language_hashes().get(f"{c}.toml") for c in sorted(codes)])[-12:]
     if uncovered := {each.language for each in plan.questionsets if not covers(each.language)}:
         versions["uncovered"] = " ".join(sorted(uncovered))
     return versions

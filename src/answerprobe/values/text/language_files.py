@@ -1,6 +1,7 @@
 """The data files that hold each language's words."""
 
 import hashlib
+import json
 import tomllib
 from functools import cache
 from importlib.resources import files
@@ -63,9 +64,6 @@ def language_data(code: str) -> dict[str, Any]:
 
 @cache
 def language_hashes() -> dict[str, str]:
-    """Return each file's short hash, by its name. Line ends do not count, as git changes them."""
-    hashes = {}
-    for code in (NEUTRAL, *covered_codes()):
-        content = (_FOLDER / f"{code}.toml").read_bytes().replace(b"\r\n", b"\n")
-        hashes[f"{code}.toml"] = hashlib.sha256(content).hexdigest()[:12]
-    return hashes
+    """Return a short hash of what each file says, by its name. Comments do not count."""
+    said = {code: json.dumps(language_data(code)) for code in (NEUTRAL, *covered_codes())}
+    return {f"{code}.toml": hashlib.sha256(said[code].encode()).hexdigest()[:12] for code in said}

@@ -122,6 +122,8 @@ def _exclusions(findings: StudyFindings) -> Iterator[Block]:
         row = [Cell(labels[each.id], uneven)]
         row.append(Cell(f"{each.slots.planned:,}", evidence={"assistant": each.id}))
         row += [count_cell(getattr(each.slots, name), each, "outcome", name) for name in outcomes]
-        rows.append([*row, Cell(span_text(each.asked_span))][: len(head)])
+        rows.append(
+            [*row, Cell(span_text(each.asked_span if each.asked.total else None))][: len(head)]
+        )
     yield Paragraph(words)
     yield Table("What became of the planned answers", head, rows)

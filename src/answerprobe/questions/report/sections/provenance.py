@@ -85,7 +85,8 @@ def _scoring(findings: StudyFindings) -> Iterator[tuple[str, str]]:
         settings = findings.judge.payload()
         options = "".join(f", {name} {settings[name]}" for name in settings if name != "model")
         judged = counted(sum(each.judged_claims for each in every), "claim")
-        yield "judge", f"{findings.judge.model}{options}. It decided {judged}."
+        measured = "" if findings.reviews else " Nobody has reviewed its verdicts on this study."
+        yield "judge", f"{findings.judge.model}{options}. It decided {judged}.{measured}"
     yield "rules", f"versions: {versions}"
     yield (
         "intervals",
