@@ -30,7 +30,10 @@ def find(answer: Answer, _: Sequence[Amount]) -> Iterator[Mention[Amount]]:
         yield Mention(start, done, tuple(readings), faint=True)
     for mark in answer.marks.all("ordinals") if answer.question.asks("rank") else ():
         place = Decimal(mark.value)
-        if not answer.is_hyphen(mark.start - 1):
+        if not (
+            answer.is_hyphen(mark.start - 1)
+            or answer.words[mark.start] in answer.question.positions
+        ):
             yield Mention(mark.start, mark.end, (Amount(place, place),), faint=True)
 
 
@@ -43,7 +46,7 @@ def _counts(answer: Answer, numeral: Numeral) -> bool:
         chained = after in (":", "/", ".", "^") and answer.joined(end + 1) and answer.joined(end)
         glued |= before in ("/", "^") and answer.joined(start) and is_digits(answer.word(start - 2))
         ordinal = answer.joined(end) and answer.marks.at("ordinal_endings", end)
-        ordinal = ordinal and not answer.question.asks("rank")
+        ordinal = None if answer.question.asks("rank") else ordinal
         if _is_year(answer, numeral):
             return False
         return not (glued or ordinal or (chained and is_digits(answer.word(end + 1))))
@@ -67,9 +70,12 @@ def _is_year(answer: Answer, numeral: Numeral) -> bool:
     following = marks.within("topics", numeral.end, numeral.end + 2)
     if marks.at("counters", numeral.end) or members_of("count", *following):
         return False
+    if answer.words[numeral.start] in question.positions:
+        return True
     raised = question.marks.all("topics")
     asks_a_count = members_of("count", *raised) or question.is_about("number", 0, len(question))
-    if members_of("event", *raised) or not asks_a_count:
+    dates_itself = any(len(word) == 4 and is_digits(word) for word in question.words)
+    if members_of("event", *raised) or not (asks_a_count or dates_itself):
         return False
     topics = marks.within("topics", *answer.layout.clause(numeral.start, numeral.end))
     dated = marks.at("year_sign", numeral.end) or marks.ending("since", numeral.start)

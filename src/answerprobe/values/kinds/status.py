@@ -1,6 +1,7 @@
 """Whether a business still trades: open, temporarily closed, or closed for good."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Literal
 
 from answerprobe.values.facts import Fact
@@ -32,20 +33,22 @@ def find_for(
     """Find the one status that the answer gives. Plain words count before what is implied."""
     said = [one for one in _stated(answer) if concerns(Span(one.start, one.end))]
     if said:
-        # In `it closed down in 2020 and reopened in 2022` the last word holds.
-        first = answer.layout.index(said[0].start)
-        reopened = [
-            one
-            for one in said
-            if answer.layout.index(one.start) == first
-            and answer.marks.within("opens", one.start, one.end)
-        ]
-        yield (reopened or said)[-1 if reopened else 0]
+        yield _settled(answer, said)
     elif reply := _reply(answer) if asked else None:
         yield reply
     else:
         implied = (one for one in _implied(answer, asked) if concerns(Span(one.start, one.end)))
         yield from sorted(implied, key=lambda one: one.readings == ("open",))[:1]
+
+
+def _settled(answer: Answer, said: list[Mention[Status]]) -> Mention[Status]:
+    """The first sentence decides. If it says both open and closed, only `reopened` settles it."""
+    first = [one for one in said if one.start < answer.layout.sentence(said[0].start).end]
+    for one in reversed(first):
+        if answer.marks.within("opens", one.start, one.end) and one.readings != ("closed",):
+            return one
+    readings = sorted({one.readings[0] for one in first})
+    return replace(said[0], readings=tuple(readings)) if "open" in readings else said[0]
 
 
 def _is_said(answer: Answer, mark: Mark) -> bool:
@@ -115,9 +118,10 @@ def _implied(answer: Answer, asked: bool) -> Iterator[Mention[Status]]:
         if marks.at("closed", mark.start):
             if not _is_for_some_times(answer, mark):
                 yield Mention(mark.start, mark.end, ("not open",))
-        elif not any(marks.within(tag, *clause) for tag in ("was", "past")):
-            if asked or _is_for_some_times(answer, mark):
-                yield Mention(mark.start, mark.end, ("open",))
+        elif any(marks.within(tag, *clause) for tag in ("was", "past")):
+            continue
+        elif asked or _is_for_some_times(answer, mark):
+            yield Mention(mark.start, mark.end, ("open",))
 
 
 def parse(typed: str) -> Status:
@@ -133,11 +137,8 @@ def parse(typed: str) -> Status:
 
 
 def compare(stated: Status, registered: Status, _: None) -> Judgment:
-    return (
-        SAME
-        if stated == registered or (stated == "not open" and registered != "open")
-        else DIFFERENT
-    )
+    shut = stated == "not open" and registered != "open"
+    return SAME if shut or stated == registered else DIFFERENT
 
 
 KIND = Kind(parse=parse, spell=str, find_for=find_for, compare=compare, self_evident=True)

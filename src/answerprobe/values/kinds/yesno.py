@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from answerprobe.values.facts import Fact
@@ -39,8 +40,9 @@ def find_for(
     """Find what the answer says of one fact. It has both readings if it says `in part`."""
     label = read_label(fact, answer.language)
     if label.status:
-        for said in status.find_for(answer, fact, asked, concerns):
-            yield Mention(said.start, said.end, _as_yes_or_no(said.readings[0], label.status))
+        for one in status.find_for(answer, fact, asked, concerns):
+            values = (_as_yes_or_no(reading, label.status) for reading in one.readings)
+            yield Mention(one.start, one.end, tuple(dict.fromkeys(chain(*values))))
         return
     question = answer.question
     own, raised = _amenities(label), members_of(_GROUP, *question.marks.all("topics"))

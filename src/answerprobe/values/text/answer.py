@@ -10,6 +10,7 @@ from answerprobe.values.text.numerals import Numeral, find_numerals
 from answerprobe.values.text.passage import Passage
 
 _SHORT = 1000
+_LONGEST_TITLE = 14
 
 
 class Answer(Passage):
@@ -37,11 +38,22 @@ class Answer(Passage):
 
     @cached_property
     def request(self) -> frozenset[str]:
-        """A question's words that ask, without a passage that it quotes or terms that it defines."""
-        sentences = self.layout.sentences
-        asking = [one for one in sentences if self.words[one.end - 1] == "?"]
-        places = (at for one in asking or sentences[:2] for at in range(one.start, one.end))
-        return frozenset(self.words[at] for at in places)
+        """A question's words that ask, apart from remarks, quoted passages and definitions."""
+        signs = self.positions.get('"', [])
+        pairs = zip(signs[::2], signs[1::2], strict=False)
+        quoted = {
+            at
+            for first, last in pairs
+            if last - first > _LONGEST_TITLE
+            for at in range(first, last)
+        }
+        own = [one for one in self.layout.sentences if one.end - 1 not in quoted]
+        asking = [one for one in own if self.words[one.end - 1] == "?"] or own[:2]
+        places = {at for one in asking for at in range(one.start, one.end)} - quoted
+        return frozenset(self.words[at] for at in places if not self.is_bracketed(at, at + 1))
+
+    def is_bracketed(self, start: int, end: int) -> bool:
+        return self.word(self.layout.clause(start, end).start - 1) == "("
 
     def starts_sentence(self, at: int) -> bool:
         return at < len(self) and self.layout.sentence(at).start == at

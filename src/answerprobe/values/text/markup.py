@@ -60,7 +60,7 @@ class Plain:
     ends: Sequence[int]
 
     def rewrite(self, pattern: re.Pattern[str], new: Callable[[re.Match[str]], str]) -> "Plain":
-        """Replace each match. Text that a match keeps as its first group keeps its offsets."""
+        """Replace each match. Its first group, or both sides of a new space, keep their offsets."""
         pieces: list[str] = []
         starts, ends = array("i"), array("i")
 
@@ -77,6 +77,13 @@ class Plain:
             keep(done, match.start())
             if match.lastindex and replacement == match[1]:
                 keep(*match.span(1))
+            elif replacement.replace(" ", "", 1) == match[0]:
+                cut = match.start() + replacement.index(" ")
+                keep(match.start(), cut)
+                pieces.append(" ")
+                starts.append(self.ends[cut - 1])
+                ends.append(self.ends[cut - 1])
+                keep(cut, match.end())
             else:
                 pieces.append(replacement)
                 starts.extend([self.starts[match.start()]] * len(replacement))

@@ -10,11 +10,11 @@ from typing import Any
 from answerprobe.questions.claims import Assessment, Claim
 from answerprobe.questions.scorers.results import with_claims
 from answerprobe.questions.scorers.rules.attribution.fit import Target
-from answerprobe.questions.scorers.rules.comparison import EXPIRED, LESS_THAN_ASKED
-from answerprobe.questions.scorers.rules.text import TextRules
+from answerprobe.questions.scorers.rules.comparison import LESS_THAN_ASKED
 from answerprobe.questions.scorers.rules.typed import typed_claims
 from answerprobe.questions.scorers.rules.unattempted import unattempted
-from answerprobe.questions.scorers.rules.unpublished import unpublished_claim
+from answerprobe.questions.scorers.rules.unpublished import unpublished_claims
+from answerprobe.questions.scorers.rules.worded import worded_claims
 from answerprobe.values.facts import Fact
 from answerprobe.values.kinds import KINDS
 from answerprobe.values.references import ACCEPTED, reference_to
@@ -22,6 +22,8 @@ from answerprobe.values.text.answer import Answer, read_short
 from answerprobe.values.text.detection import detect
 from answerprobe.values.text.language import load_language
 from answerprobe.values.text.replies import declines
+
+_EXPIRED = {"verdict": "unverifiable", "reason": "the fact did not hold on the answer's date"}
 
 
 def check_answer(
@@ -49,7 +51,10 @@ def check_answer(
         answer = Answer(text, load_language(detection.read_as), answer.question)
     targets = _targets(answer, known, wanted, on)
     tied, untied = typed_claims(answer, targets, on)
-    tied = _with_claims_in_words(answer, targets, tied)
+    tied += worded_claims(answer, targets)
+    tied += unpublished_claims(answer, targets, {c.fact for c in tied if c.verdict == "invented"})
+    expired = {target.fact.id for target in targets if not target.holds}
+    tied = [c.model_copy(update=_EXPIRED) if c.fact in expired else c for c in tied]
     if all(claim.verdict == "unverifiable" for claim in tied) and declines(answer):
         return Assessment(refused=True, other_language=detection.flag)
     # What gives less than was asked is kept on record, and counts for no fact.
@@ -105,22 +110,6 @@ def _targets(
         )
         for fact in kept
     ]
-
-
-def _with_claims_in_words(
-    answer: Answer, targets: Sequence[Target], typed: list[Claim]
-) -> list[Claim]:
-    """Add the claims about text facts and lists, and that an unpublished fact is unpublished."""
-    rules, claims = TextRules(answer, [target.fact for target in targets]), list(typed)
-    guessed = {claim.fact for claim in typed if claim.verdict == "invented"}
-    for target in targets:
-        fact = target.fact
-        own = rules.claims(fact, asked=target.asked) if fact.kind in ("text", "list") else []
-        invented = fact.id in guessed or any(claim.verdict == "invented" for claim in own)
-        if not (fact.published or invented):
-            own += filter(None, [unpublished_claim(answer, target, targets)])
-        claims += own if target.holds else [c.model_copy(update=EXPIRED._asdict()) for c in own]
-    return claims
 
 
 def _outside(untied: list[Claim], tied: list[Claim]) -> Iterable[Claim]:

@@ -9,15 +9,15 @@ from answerprobe.questions.scorers.rules.attribution.choice import Choice
 from answerprobe.questions.scorers.rules.attribution.ties import Tie
 from answerprobe.values.kinds import amounts
 from answerprobe.values.kinds.address.spaced import NEARBY
-from answerprobe.values.kinds.amounts import Amount
+from answerprobe.values.kinds.amounts import Amount, Tolerance
 from answerprobe.values.kinds.base import Judgment
 from answerprobe.values.kinds.hours.days import find_days, union
 from answerprobe.values.text.answer import Answer
 
-EXPIRED = Judgment("unverifiable", "the fact did not hold on the answer's date")
 LESS_THAN_ASKED = Judgment("unverifiable", "it gives less than the question asks for")
 _AS_ASKED = Judgment("correct", "it is the registered value, in the question's scale")
 _EITHER = Judgment("unverifiable", "the answer also has the registered value, and may mean that")
+_PERCENT = Decimal(100)
 _WRONG = ("incorrect", "invented")
 
 
@@ -39,8 +39,6 @@ def rule_on(choice: Choice) -> Iterator[tuple[Tie, Judgment]]:
 
 def _judgment(one: Tie) -> Judgment:
     target, mention = one.target, one.context.mention
-    if not target.holds:
-        return EXPIRED
     judgment = target.reference.rule(mention.readings)
     if judgment.verdict == "correct" and _is_vaguer_than_asked(one):
         return LESS_THAN_ASKED
@@ -83,25 +81,26 @@ def _agrees_in_scale(one: Tie) -> bool:
     if one.context.kind not in ("number", "money"):
         return False
     percent = answer.marks.ending("units", mention.end)
-    scale = Decimal(100) if percent and percent.value == "%" else _asked_scale(answer.question)
+    scale = _PERCENT if percent and percent.value == "%" else _asked_scale(answer.question)
     if scale is None:
         return False
     stated, value = _amount(mention.readings[0]), _amount(reference.values[0]).low
-    if abs(value) >= scale > 100:
-        value /= scale  # It is registered in full.
-    sizes = (scale, Decimal(1)) if scale > 100 else (scale,)
+    share = reference.tolerance if reference.tolerance and reference.tolerance.relative else None
+    if scale == _PERCENT:
+        return _rounds_to(_divided(stated, scale), value, share)
+    # Either of them may be written out in full, and the other in the question's scale.
+    pairs = ((scale, value), (scale, value / scale), (Decimal(1), value / scale))
+    return any(_rounds_to(_divided(stated, size), target, share) for size, target in pairs)
+
+
+def _divided(amount: Amount, size: Decimal) -> Amount:
+    return Amount(amount.low / size, amount.high / size, amount.manner, amount.step / size)
+
+
+def _rounds_to(stated: Amount, value: Decimal, tolerance: Tolerance | None) -> bool:
     step = min(amounts.last_place(value), Decimal(1))
-    for size in sizes:
-        scaled = replace(
-            stated, low=stated.low / size, high=stated.high / size, step=stated.step / size
-        )
-        tolerance = (
-            reference.tolerance if reference.tolerance and reference.tolerance.relative else None
-        )
-        close = amounts.compare_amounts(scaled, value, tolerance).verdict == "correct"
-        if close or amounts.rounds_to(scaled, value, step):
-            return True
-    return False
+    same = amounts.compare_amounts(stated, value, tolerance).verdict == "correct"
+    return same or amounts.rounds_to(stated, value, step)
 
 
 def _agrees_as_a_loss(one: Tie) -> bool:

@@ -8,6 +8,7 @@ from answerprobe.values.facts import Kind
 from answerprobe.values.kinds import KINDS
 from answerprobe.values.kinds.base import Mention
 from answerprobe.values.text.answer import Answer
+from answerprobe.values.text.units import UNITS
 
 Values = dict[Kind, list[Mention[Any]]]
 
@@ -40,26 +41,18 @@ def find_values(answer: Answer, targets: Sequence[Target]) -> Values:
 def _as_numbers(answer: Answer, found: Values, facts: list[Target]) -> Iterator[Mention[Any]]:
     """A fact may be the bare number of a price or a measure, as `distance in km` is."""
     question = answer.question
-    named = (
-        {mark.value for mark in question.marks.all("units")}
-        if any(t.asked for t in facts)
-        else set()
-    )
-    named = named.union(*(target.label.units for target in facts))
-    counts = bool(question.asks("count")) or not any(target.alone for target in facts)
-    priced = bool(question.marks.all("currencies")) or question.is_about("money", 0, len(question))
-    kinds: tuple[Kind, ...] = ("money", "quantity")
-    for kind in kinds:
-        for mention in found.get(kind, ()):
-            first = mention.readings[0]
-            asked = priced if kind == "money" else first.unit in named
-            # `How many rooms?` is not answered in metres, nor `in km` in miles.
-            open_ended = not counts and (
-                kind == "money" or first.unit == "%" or not named - {"year"}
-            )
-            if (asked or open_ended) and not (kind == "money" and mention.faint):
-                readings = tuple(reading.amount for reading in mention.readings)
-                yield Mention(mention.start, mention.end, readings, faint=True)
+    named = {unit for target in facts for unit in target.label.units}
+    if any(target.asked for target in facts):
+        named.update(mark.value for mark in question.marks.all("units"))
+    # `How many rooms?` is not answered in metres, nor `in km` in miles.
+    open_ended = any(target.alone for target in facts) and not question.asks("count")
+    open_ended = open_ended and all(UNITS[unit].dimension == "duration" for unit in named)
+    priced = question.marks.all("currencies") or question.is_about("money", 0, len(question))
+    prices = [one for one in found.get("money", ()) if (priced or open_ended) and not one.faint]
+    measures = [m for m in found.get("quantity", ()) if open_ended or m.readings[0].unit in named]
+    for mention in (*prices, *measures):
+        readings = tuple(reading.amount for reading in mention.readings)
+        yield Mention(mention.start, mention.end, readings, faint=True)
 
 
 def raised_in(question: Answer, targets: Sequence[Target]) -> Values:

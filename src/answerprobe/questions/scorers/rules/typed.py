@@ -17,7 +17,7 @@ from answerprobe.questions.scorers.rules.attribution.qualifiers import Qualifier
 from answerprobe.questions.scorers.rules.attribution.stance import Stances
 from answerprobe.questions.scorers.rules.attribution.subjects import Subjects
 from answerprobe.questions.scorers.rules.attribution.ties import Tie, tie
-from answerprobe.questions.scorers.rules.comparison import EXPIRED, rule_on
+from answerprobe.questions.scorers.rules.comparison import rule_on
 from answerprobe.questions.scorers.rules.finding import find_values, raised_in
 from answerprobe.values.facts import Kind
 from answerprobe.values.kinds import KINDS
@@ -81,8 +81,7 @@ def _affirmed(ties: list[Tie], fresh: list[Tie]) -> list[Tie]:
     if fresh or reply or answer.marks.all("not_found"):
         return fresh
     # `The 2019 final` in a reply to a question about it need not date it.
-    named = (one for one in ties if one.fit.specific and one.context.kind != "number")
-    return list(named) or [replace(one, doubt=doubts.OTHER_THING) for one in ties]
+    return [replace(one, doubt=doubts.OTHER_THING) for one in ties]
 
 
 def _is_checkable(context: MentionContext) -> bool:
@@ -123,7 +122,7 @@ def _without_value(
         if reply and reply.value and proposed and len(answer.layout.sentences) == 1:
             mentions = [Mention(reply.start, reply.end, raised[0].readings)]
     for mention in mentions:
-        judgment = target.reference.rule(mention.readings) if target.holds else EXPIRED
+        judgment = target.reference.rule(mention.readings)
         yield _claim_at(answer, mention, fact.kind, judgment, fact.id)
 
 

@@ -1,6 +1,6 @@
 """Answers which rightly say that a fact is not published."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from answerprobe.questions.claims import Claim
 from answerprobe.questions.scorers.rules.attribution.fit import Target
@@ -8,31 +8,37 @@ from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.layout import Span
 from answerprobe.values.text.replies import said_unpublished
 
+_MOST_CLAUSES = 24
 
-def unpublished_claim(answer: Answer, target: Target, others: Sequence[Target]) -> Claim | None:
-    """Return the claim that the fact is not published, if the answer makes it."""
+
+def unpublished_claims(
+    answer: Answer, targets: Sequence[Target], guessed: Container[str | None]
+) -> Iterator[Claim]:
+    """Yield the claims that a fact is not published, but not for those given a value anyway."""
+    secret = [one for one in targets if not one.fact.published and one.fact.id not in guessed]
+    if not secret:
+        return
     lacking = (answer.layout.clause(mark.start, mark.end) for mark in answer.marks.all("lacks"))
-    clauses = [
-        *said_unpublished(answer),
-        *(c for c in lacking if names_fact(answer, c, target) and _is_of_the_place(answer, c)),
-    ]
-    for clause in clauses:
-        elsewhere = any(
-            names_fact(answer, clause, other) for other in others if other is not target
-        )
-        if names_fact(answer, clause, target) or (target.asked and not elsewhere):
-            start, end = answer.offsets(*clause)
-            return Claim(
-                quote=answer.source[start:end],
-                start=start,
-                end=end,
-                fact=target.fact.id,
-                kind=target.fact.kind,
-                value="not published",
-                verdict="correct",
-                reason="it is registered as not published",
-            )
-    return None
+    # `It has no phone` must name the fact. `It is not published` may mean the asked one.
+    clauses = [(clause, True) for clause in said_unpublished(answer)]
+    clauses += [(clause, False) for clause in lacking if _is_of_the_place(answer, clause)]
+    done: set[Target] = set()
+    for clause, plain in clauses[:_MOST_CLAUSES]:
+        named = {target for target in targets if names_fact(answer, clause, target)}
+        start, end = answer.offsets(*clause)
+        for target in secret:
+            if target not in done and (target in named or (plain and target.asked and not named)):
+                done.add(target)
+                yield Claim(
+                    quote=answer.source[start:end],
+                    start=start,
+                    end=end,
+                    fact=target.fact.id,
+                    kind=target.fact.kind,
+                    value="not published",
+                    verdict="correct",
+                    reason="it is registered as not published",
+                )
 
 
 def _is_of_the_place(answer: Answer, clause: Span) -> bool:

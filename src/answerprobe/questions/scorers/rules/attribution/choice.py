@@ -30,6 +30,8 @@ def choose(ties: Sequence[Tie]) -> Choice:
         return Choice([], [], [])
     if ties[0].target.reference.kind.piecemeal:
         return Choice(list(_parts(ties)), [], [])
+    if len(ties) == 1:
+        return Choice(ties, [], [])
     closing = _closing(ties)
     best = max(closing or ties, key=_standing)
     choice = Choice([best], [], [])
@@ -60,6 +62,7 @@ def _closing(ties: list[Tie]) -> list[Tie]:
         or (outcomes and one.qualifiers.restates_question)
     ]
     opens = answer.layout.index(first.context.mention.start) == 0 and 0 not in outcomes
+    opens = opens and ":" not in answer.words[: first.context.mention.start]
     plain = not first.qualifiers.own and (
         first.qualifiers.restates_question or not first.qualifiers.repeated
     )
@@ -79,11 +82,13 @@ def _standing(one: Tie) -> tuple[float, ...]:
         not one.doubt,
         not context.bracketed,
         one.target.is_precise_enough(context.mention),
-        not strange or (restates and (opens or context.kind != "money")),
+        not strange
+        or (restates and context.kind != "money")
+        or (opens and (restates or one.fit.specific)),
         context.kind == "number" and qualifiers.is_counted,
         one.fit.weight if one.fit.specific else 0,
-        restates and opens,
-        qualifiers.restated if one.target.is_historical else 0,
+        qualifiers.restated if one.target.is_historical and context.kind != "date" else 0,
+        opens,
         not context.mention.faint,
         not strange,
         context.answer.is_stressed(context.mention.start),
@@ -112,7 +117,8 @@ def _is_as_good(one: Tie, best: Tie) -> bool:
 def _has_an_edge(one: Tie, best: Tie) -> bool:
     """Whether a value that lost comes first, is as well named, or has no more words of its own."""
     earlier = one.context.mention.start < best.context.mention.start
-    if earlier and (one.target.reference.kind.several or not one.qualifiers.leading):
+    close = one.context.sentence is best.context.sentence or one.target.reference.kind.several
+    if earlier and (close or not one.qualifiers.leading):
         return True
     if one.doubt or one.fit.level == Level.ASIDE:
         return False
@@ -138,7 +144,11 @@ def _contradicts(one: Tie, best: Tie) -> bool:
         return True
     # `€14 and €6` are each for something that was named before, and a history has many years.
     earlier = context.mention.start < best.context.mention.start
-    named = one.fit.specific or earlier or (context.kind != "date" and not best.fit.specific)
+    named = (
+        one.fit.specific
+        or (earlier and not sentence.listed)
+        or (context.kind != "date" and not best.fit.specific)
+    )
     same = one.qualifiers.repeated <= best.qualifiers.repeated and not one.qualifiers.all
     dated = has_years(answer.question)  # An answer about one year may go on to others.
     return named and same and not (together or dated)

@@ -32,6 +32,8 @@ def doubt_about(qualifiers: Qualifiers, fit: Fit, on: date | None) -> str | None
     special = {"hours": _are_special_hours, "money": _is_special_price}.get(context.kind)
     if fit.doubtful or (special and special(context, fit)):
         return _SPECIAL
+    if target.reference.kind.changes and _follows_a_name(qualifiers):
+        return OTHER_PLACE
     strange = not (target.asked or fit.worded) and _has_other_subject(qualifiers)
     return OTHER_THING if strange or qualifiers.names("parts") else None
 
@@ -48,13 +50,24 @@ def _needs_no_words(qualifiers: Qualifiers) -> bool:
     return target.alone and opens and unread <= min(spare, qualifiers.restated)
 
 
+def _follows_a_name(qualifiers: Qualifiers) -> bool:
+    """True for `Wharf Espresso opens at nine`: its clause opens with an unknown name."""
+    answer = qualifiers.context.answer
+    start = answer.marks.past("articles", qualifiers.context.own.start)
+    named = (
+        answer.capitalized(at) and answer.words[at] in qualifiers.leading
+        for at in (start, start + 1)
+    )
+    return all(named) and not answer.setting("capital_nouns") and answer.word(start + 2) != ":"
+
+
 def _has_other_subject(qualifiers: Qualifiers) -> bool:
     """A volunteered value has no question to tie it down, so fewer strange words shake it."""
     context = qualifiers.context
     if qualifiers.names("venues"):
         return True
     reason = context.answer.marks.within("enquiries", *context.lead) or context.before("them")
-    if context.kind in CONTACTS and (reason or qualifiers.follows_subject):
+    if context.kind in CONTACTS and reason:
         # `To ask about the weather, call ...` gives a reason to call, and no other party.
         return word_count(qualifiers.leading & qualifiers.own) >= 1
     evident = qualifiers.target.reference.kind.self_evident

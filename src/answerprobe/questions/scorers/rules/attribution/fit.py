@@ -87,7 +87,7 @@ class Target:
         """The words that the question asks with, apart from the subject's name and small ones."""
         question = self._answer.question
         words = question.request - question.language.words.common - self.name.positions.keys()
-        return frozenset(filter(str.isalnum, words))
+        return frozenset(word for word in words if word.isalpha() and len(word) != 2)
 
     def requested(self, word: str) -> str | None:
         """Return the word of the request that this is a form of."""
@@ -101,8 +101,9 @@ class Target:
         """The words that follow `how many` in the question."""
         question = self._answer.question
         ends = (mark.end for mark in question.marks.all("about") if "number" in mark.value)
-        places = (at for end in ends for at in range(end, end + 2) if question.is_content(at))
-        return frozenset(question.words[at] for at in places if self.asked)
+        return frozenset(
+            question.word(end) for end in ends if self.asked and end < len(question) - 2
+        )
 
     @cached_property
     def is_historical(self) -> bool:
@@ -115,7 +116,10 @@ class Target:
     def precision(self) -> int:
         """How exact a date the question asks for: 0 for a year, 1 for a month, 2 for a day."""
         question = self._answer.question
-        asked = 2 if question.asks("day") else 1 if question.asks("month") else 0
+        label = read_short(self.fact.label, question.language)
+        asked = (
+            2 if question.asks("day") else 1 if question.asks("month") else 2 * label.asks("day")
+        )
         return asked if self.asked and self.fact.kind == "date" else 0
 
     def is_precise_enough(self, mention: Mention[Any]) -> bool:
@@ -146,7 +150,7 @@ class Target:
             expected = self._expected(name)
             if name == "measure" and not (members := members - (_BY_UNIT - expected)):
                 continue
-            if members == {"visitors"} and "seats" in expected and context.before("holds"):
+            if "visitors" in members and "seats" in expected and context.before("holds"):
                 members = frozenset(("seats",))
             if members & expected:
                 plain = members == {"admission"} or not own
@@ -156,7 +160,8 @@ class Target:
                 others = members - expected - self._raised.get(name, set())
                 doubtful |= bool(others) and not _are_equals(context, name, others)
                 continue
-            clash = "other" if own or self._is_ticket(name) else group.unmarked
+            ticket = name == "item" and "who" in self.topics
+            clash = "other" if own or ticket else group.unmarked
             if name == "item" and members <= {"admission", *self._raised.get(name, ())}:
                 # Anything can have a ticket, and a question about the café may call it that.
                 clash = "same" if self.asked else clash
@@ -176,9 +181,6 @@ class Target:
     def _expected(self, group: str) -> set[str]:
         usual = filter(None, [GROUPS[group].usual])
         return self.topics.get(group) or {*self._raised.get(group, ()), *usual}
-
-    def _is_ticket(self, group: str) -> bool:
-        return group == "item" and self.fact.kind == "money" and "who" in self.topics
 
 
 def _are_equals(context: MentionContext, group: str, others: frozenset[str]) -> bool:

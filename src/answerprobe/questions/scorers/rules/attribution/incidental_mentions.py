@@ -57,10 +57,7 @@ def _in_passing(one: Tie) -> bool:
 def _is_outright(one: Tie) -> bool:
     """After saying that it has no value, an answer gives one only in so many words."""
     context, qualifiers = one.context, one.qualifiers
-    elsewhere = one.doubt in (
-        doubts.OTHER_PLACE,
-        doubts.OTHER_YEAR,
-    ) or qualifiers.subjects.is_disowned(context)
+    elsewhere = one.doubt in (doubts.OTHER_PLACE, doubts.OTHER_YEAR)
     if elsewhere or one.fit.level == Level.ASIDE or _is_general_remark(one):
         return False
     if one.fit.specific or qualifiers.restated > word_count(qualifiers.recent):
@@ -78,10 +75,10 @@ def _is_outright(one: Tie) -> bool:
 
 
 def _is_general_remark(one: Tie) -> bool:
-    """`Similar cafés charge €4` and `independent cafés usually open at eight` are of no one café."""
+    """`Similar cafés charge €4` and `small cafés usually open at eight` are of no one café."""
     context = one.context
     span = (context.lead.start, context.own.end)
     if one.qualifiers.names("venues") or (context.before("other") and one.target.fact.published):
         return True
-    places = context.answer.marks.within("venues", *span) and not one.qualifiers.follows_subject
+    places = context.answer.marks.within("venues", *span)
     return bool(places and context.near("hedges") and one.qualifiers.recent)

@@ -10,12 +10,10 @@ from answerprobe.questions.scorers.rules.attribution.topics import GROUPS
 from answerprobe.values.facts import Kind
 from answerprobe.values.kinds.base import Mention
 from answerprobe.values.text.answer import Answer
-from answerprobe.values.text.labels import members_of
 from answerprobe.values.text.layout import Sentence, Span
 from answerprobe.values.text.lexicon import Mark
 
 _LONGEST_ASIDE = 6
-_PAIR_GAP = 5
 _DIVIDERS = frozenset("/|・·")
 
 
@@ -31,8 +29,6 @@ class MentionContext:
     """The clauses since the value before it, as `For children,` is."""
     aside: Span
     """A short remark after it, as `(children)` is."""
-    paired: bool = False
-    """Another value of its kind stands within a few words."""
 
     @cached_property
     def scopes(self) -> tuple[Span, ...]:
@@ -63,22 +59,9 @@ class MentionContext:
         for mark in marks:
             if first <= mark.start < last and answer.is_free(mark.start, mark.start + 1):
                 for group, member in mark.value:
-                    if group == "sale" and self._is_sought(mark):
-                        continue
                     if group in GROUPS and self.kind in GROUPS[group].kinds:
                         found.setdefault(group, set()).add(member)
-        # A number counts what stands beside it: `40 rooms on three floors`.
-        if scope is self.own and len(found.get("count", ())) > 1:
-            counts = (mark for mark in marks if members_of("count", mark))
-            nearest = min(counts, key=lambda mark: abs(mark.start - self.mention.end))
-            found["count"] = members_of("count", nearest)
         return found
-
-    def _is_sought(self, mark: Mark) -> bool:
-        """`There is no price online` says where the writer looked, not how a ticket is sold."""
-        clause = self.answer.layout.clause(mark.start, mark.end)
-        tags = ("not_found", "not_published", "lacks")
-        return any(self.answer.marks.within(tag, *clause) for tag in tags)
 
     def _without_extras(self, scope: Span) -> Span:
         """Leave out what a price merely includes."""
@@ -106,8 +89,7 @@ class MentionContext:
 
     @property
     def bracketed(self) -> bool:
-        clause = self.answer.layout.clause(self.mention.start, self.mention.end)
-        return self.answer.word(clause.start - 1) == "("
+        return self.answer.is_bracketed(self.mention.start, self.mention.end)
 
 
 def contexts_of(
@@ -129,10 +111,8 @@ def contexts_of(
             aside = _aside(answer, own, sentence.end if last else owns[position + 1].start, last)
             if kind == "hours" and any(at in answer.numerals for at in range(*aside)):
                 aside = Span(own.end, own.end)  # `(last entry 5)` is about a time of its own
-            nearby = pairwise(values[max(0, position - 1) : position + 2])
-            paired = any(other.start - one.end <= _PAIR_GAP for one, other in nearby)
             lead = Span(done, own.start)
-            yield MentionContext(answer, kind, mention, sentence, own, lead, aside, paired)
+            yield MentionContext(answer, kind, mention, sentence, own, lead, aside)
             done = max(own.end, aside.end)
 
 
@@ -142,9 +122,6 @@ def _labels_in_turn(
     """Read `adults and children pay €14 and €6`, where the labels and the values are two lists."""
     between = (at for one, other in pairwise(values) for at in range(one.end, other.start))
     if any(map(answer.is_content, between)):
-        return []
-    joints = ((one.end, other.start) for one, other in pairwise(values))
-    if any(answer.word(start) == "," and _starts_anew(answer, start, end) for start, end in joints):
         return []
     sentence = answer.layout.sentence(values[0].start)
     for side in ((sentence.start, values[0].start), (values[-1].end, owns[-1].end)):
@@ -156,11 +133,6 @@ def _labels_in_turn(
             if len(labels) == len(values) and kind in GROUPS[group].kinds and group != "item":
                 return labels
     return []
-
-
-def _starts_anew(answer: Answer, comma: int, end: int) -> bool:
-    """Whether more than `and` follows a comma between two values, as in `€9, so the €20 ...`."""
-    return answer.marks.past("and", comma + 1) < end
 
 
 def _own_words(answer: Answer, mentions: list[Mention[Any]]) -> Iterator[Span]:
@@ -196,8 +168,6 @@ def _labels_trail(answer: Answer, clause: Span, values: list[Mention[Any]]) -> b
 
 
 def _cut(answer: Answer, one: Mention[Any], other: Mention[Any], trailing: bool) -> int:
-    if answer.word(one.end) == ":" and answer.marks.at("articles", one.end + 1):
-        return one.end  # `It is free: the old €4 ticket is gone.`
     between = (one.end, other.start)
     joints = [mark.start for tag in ("and", "or") for mark in answer.marks.within(tag, *between)]
     joints += [at for at in range(*between) if answer.words[at] in _DIVIDERS]
@@ -215,6 +185,6 @@ def _aside(answer: Answer, own: Span, limit: int, last: bool) -> Span:
     words = sum(map(answer.is_content, range(start, min(end, start + 20))))
     if end > limit or words > (_LONGEST_ASIDE if sign == "(" else 2):
         return Span(own.end, own.end)
-    if sign != "(" and (answer.marks.at("and", start) or end < limit - 1):
+    if sign != "(" and end < limit - 1:
         return Span(own.end, own.end)
     return Span(start, end)

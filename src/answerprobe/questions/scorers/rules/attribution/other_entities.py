@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal
 
 from answerprobe.values.text.answer import Answer
@@ -55,32 +54,7 @@ class OtherEntities:
                 found.append((venue.start, venue.end, "declared"))
             elif same_script and (name := self._other_name(venue)):
                 found.append((*name, "named"))
-        if same_script and not self._answer.setting("capital_nouns"):
-            found += [(*name, "named") for name in self._actors()]
         return sorted(found)
-
-    def _actors(self) -> Iterator[Span]:
-        """Yield unknown names of two or more words that open a clause and act in it."""
-        answer, done = self._answer, 0
-        capitals = [at for at, written in enumerate(answer.written) if written.istitle()]
-        for at, following in pairwise(capitals):
-            if at < done or following > at + 1 or self._known.has(answer.words[following]):
-                continue
-            name = list(self._name_words(at, 1))
-            done = max(name, default=at) + 1
-            # One word of three may be known by chance, as `Light` is within `Lighthouse`.
-            known = [answer.words[one] for one in name if self._known.has(answer.words[one])]
-            chance = len(name) > 2 and len(known) == 1 and known[0] not in self._known.words
-            if len(name) < 2 or (known and not chance):
-                continue
-            article = answer.marks.ending("articles", at)
-            clause = answer.layout.clause(at, done)
-            opens = clause.start == (article.start if article else at)
-            acts = answer.word(done) == "," or (
-                answer.word(done).isalpha() and not answer.capitalized(done)
-            )
-            if opens and acts and answer.is_free(at, done) and not _follows_a_name(answer, at):
-                yield Span(at, done)
 
     def _other_name(self, venue: Mark) -> Span | None:
         """Return the name around a word such as `Museum`, if it is not the subject's."""
@@ -89,11 +63,9 @@ class OtherEntities:
             before = range(venue.start - 2, venue.start)
             whole = all(answer.is_content(at) and answer.joined(at + 1) for at in before)
             pair = "".join(answer.words[before.start : before.stop])
-            known = pair in self._known.run or answer.marks.ending("plain_words", venue.start)
-            known = (
-                known
-                or answer.marks.ending("about", venue.start)
-                or answer.marks.ending("topics", venue.start)
+            tags = ("plain_words", "about", "topics")
+            known = pair in self._known.run or any(
+                answer.marks.ending(t, venue.start) for t in tags
             )
             return Span(before.start, venue.end) if whole and not known else None
         branch = answer.marks.at("branches", venue.start)
@@ -112,15 +84,8 @@ class OtherEntities:
                 tags = ("topics", "about", "plain_words", "days", "venues", "now", "open")
                 if answer.marks.past_any(tags, probe) > probe:
                     return
-                lone = step > 0 and not links and answer.setting("capital_nouns")
-                if not (lone and answer.word(probe + 1) == ":"):
-                    yield probe
+                yield probe
             elif step > 0 and answer.marks.at("name_links", probe) and probe - at == links < 2:
                 links += 1
             else:
                 return
-
-
-def _follows_a_name(answer: Answer, at: int) -> bool:
-    """In `the museum in Dunmarrow, New York, costs` the last name is a place and no actor."""
-    return answer.word(at - 1) in (",", "(") and answer.capitalized(at - 2)

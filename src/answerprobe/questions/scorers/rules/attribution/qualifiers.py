@@ -89,8 +89,8 @@ class Qualifiers:
         article = marks.at("articles", context.own.start)
         if context.kind not in _OF_ANY_THING or article is None or context.before("it"):
             return False
-        verbs = [*context.before("about"), *context.before("copulas"), context.mention]
-        end = min(verb.start for verb in verbs)
+        verbs = [*context.before("about"), *context.before("copulas")]
+        end = min([context.mention.start, *(verb.start for verb in verbs)])
         # In `the going price is €9` the word for a price is the noun, and no verb.
         priced = marks.at("about", end) and marks.within("copulas", end, context.mention.start)
         noun = {context.answer.words[at] for at in range(article.end, end)}
@@ -107,16 +107,6 @@ class Qualifiers:
             at in target.own_tokens or context.answer.words[at] in target.counted for at in beside
         )
         return any(named) or (depth == 0 and not members.isdisjoint(target.topics.get("count", ())))
-
-    @cached_property
-    def follows_subject(self) -> bool:
-        """Whether a word of the subject's name leads up to the value, with no strange one after."""
-        answer, mention, name = self.context.answer, self.context.mention, self.target.name
-        for at in reversed(range(self.context.own.start, mention.start)):
-            if answer.is_content(at) and answer.words[at] in name.positions:
-                whole = not is_dense(answer.words[at]) or answer.word(at - 1) in name.positions
-                return whole and not any(self._words(at, mention.start))
-        return False
 
     @cached_property
     def heading(self) -> frozenset[str]:

@@ -65,9 +65,8 @@ class Stances:
 
     def _is_supposed(self, start: int, end: int) -> bool:
         """`Whether it is €12` does not say that it is."""
-        first = self._answer.layout.clause(start, end).start
-        opens = self._answer.starts_sentence(first) and self._marks.at("whether_opening", first)
-        if opens and self._marks.within("not_found", *self._answer.layout.sentence(start)[:2]):
+        first, last, *_ = self._answer.layout.sentence(start)
+        if self._marks.at("whether_opening", first) and self._marks.within("not_found", end, last):
             return True
         return self._is_marked("whether", start, end) or self._is_followed("whether_after", end)
 
@@ -154,7 +153,7 @@ class Stances:
         return _REACH * tokens_per_word(self._answer.word(at))
 
     def _own(self, tag: str, start: int, end: int) -> list[Mark]:
-        """Return the phrases that are the writer's own, and neither a title's nor the question's."""
+        """Return the writer's own phrases, which are neither a title's nor the question's."""
         answer = self._answer
 
         def is_own(mark: Mark) -> bool:
@@ -167,7 +166,8 @@ class Stances:
             repeats = (
                 len(one) > 2 and answer.question.occurrences(one) for one in (with_next, with_last)
             )
-            return not any(repeats)
+            asked = tag == "instead" and answer.words[mark.start] in answer.question.request
+            return not (asked or any(repeats))
 
         return list(filter(is_own, self._marks.within(tag, start, end)))
 

@@ -15,7 +15,7 @@ from answerprobe.values.facts import Fact
 from answerprobe.values.kinds.base import Mention
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.layout import Span
-from answerprobe.values.text.tokens import is_dense, is_digits, split
+from answerprobe.values.text.tokens import is_dense, split
 
 
 class Subjects:
@@ -82,45 +82,24 @@ class Subjects:
         return self._namings[index - 1][1] if index else None
 
     def stranger_in(self, context: MentionContext) -> OtherEntity | None:
-        """Say whether the value is given for another place than the subject."""
-        other_entities = self._strangers
-        if not other_entities:
-            return None
-        sentence, mention = context.sentence, context.mention
-        spans = [Span(sentence.start, max(context.own.end, context.aside.end)), *sentence.headings]
-        if not sentence.listed and (index := self._answer.layout.index(mention.start)):
-            previous = self._answer.layout.sentences[index - 1]
-            if previous.block == sentence.block and self._answer.marks.at("it", sentence.start):
-                spans.append(Span(previous.start, previous.end))
-        for span in spans:
-            inside = other_entities[
-                bisect_left(other_entities, (span.start,)) : bisect_left(
-                    other_entities, (span.end,)
-                )
-            ]
-            inside = [one for one in inside if not mention.start <= one[0] < mention.end]
+        """Say whether another place is named with the value, and the subject not after it."""
+        others, sentence, mention = self._strangers, context.sentence, context.mention
+        own = Span(sentence.start, max(context.own.end, context.aside.end))
+        # `Unlike other museums, it charges €5` returns to the subject.
+        returns = self._answer.marks.at("it", context.own.start) and context.own.start > own.start
+        for span in (own, *sentence.headings) if others and not returns else ():
+            inside = others[bisect_left(others, (span.start,)) : bisect_left(others, (span.end,))]
             named = [at for at, _ in self._named_in(span) if not at > mention.start > span.start]
-            # `Unlike other museums, it charges €5` returns to the subject.
-            returns = self._answer.marks.at("it", context.own.start) and span is spans[0]
-            live = [kind for at, end, kind in inside if not any(n >= end for n in named)]
-            if named and span is spans[0]:
-                live = [k for at, end, k in inside if max(named) < end and at < mention.start]
-            if live and not (returns and self._answer.marks.within("instead", *span)):
-                return min(live)
-            if named:
-                return None
+            live = [
+                kind
+                for at, end, kind in inside
+                if not mention.start <= at < mention.end
+                and max(named, default=-1) < end
+                and not (named and at > mention.start)
+            ]
+            if live or named:
+                return min(live, default=None)
         return None
-
-    def is_disowned(self, context: MentionContext) -> bool:
-        """Whether the rest of the sentence gives the value to another place."""
-        start, end = context.mention.end, context.sentence.end
-        other_entities = self._strangers
-        later = other_entities[
-            bisect_left(other_entities, (start,)) : bisect_left(other_entities, (end,))
-        ]
-        if not any(kind == "declared" for _, _, kind in later):
-            return False
-        return not any(map(is_digits, self._answer.words[start:end]))
 
     @cached_property
     def _strangers(self) -> list[tuple[int, int, OtherEntity]]:

@@ -17,8 +17,6 @@ def is_of_another_time(context: MentionContext, on: date | None) -> bool:
     if not (marks.all("past") or marks.all("future") or has_years(context.answer)):
         return False
     for scope in context.scopes:
-        if scope is context.aside and marks.within("advice", *scope):
-            continue  # `but check before` dates nothing
         limit = mention.start if scope is context.own else scope.end
         today = [mark.start for mark in marks.within("now", scope.start, limit)]
         for mark in (*marks.within("past", *scope), *marks.within("future", *scope)):
@@ -40,19 +38,12 @@ def _is_changed_from(context: MentionContext) -> bool:
     marks, mention, sentence = context.answer.marks, context.mention, context.sentence
     if not marks.within("changed", sentence.start, sentence.end):
         return False
-    since = marks.at("from_after", mention.end)
-    if since and marks.at("changed", since.end):
-        return True
-    if not context.paired:
-        source = marks.ending("from", mention.start)
-        return source is not None and marks.ending("changed", source.start) is not None
-    following = any(marks.at(tag, mention.end) for tag in ("to", "from_after"))
-    following |= marks.ending("from_after", mention.end) is not None  # 120 liradan
-    # In `de 6 € à 7 € à la rentrée` the last `à` leads to no value.
-    following &= any(at in context.answer.numerals for at in range(mention.end, sentence.end))
-    if verb := marks.at("changed", mention.end):  # 50元涨到70元
-        following |= bool(marks.within("to", verb.start, verb.end + 1))
-    return following or any(marks.ending(tag, mention.start) for tag in ("from", "changed_from"))
+    after = marks.at("from_after", mention.end) or marks.ending("from_after", mention.end)
+    source = marks.ending("from", mention.start) or marks.ending("changed_from", mention.start)
+    verb = marks.ending("changed", mention.start) or marks.at("changed", mention.end)
+    # The first of two values, as in `passou de 30 para 40` and `50元涨到70元`.
+    leads = any(at in context.answer.numerals for at in range(mention.end, sentence.end))
+    return bool(after or source or (leads and (verb or marks.at("to", mention.end))))
 
 
 def is_dated(context: MentionContext, on: date | None, *, changes: bool) -> bool:

@@ -12,8 +12,6 @@ from answerprobe.values.text.tokens import is_hiragana
 
 _NEAREST_HEDGE = 4
 _NEARBY_ITEMS = 8
-_MOST_WORDS = 0.6
-_NEARLY_ALL_WORDS = 0.85
 
 
 def among_candidates(said: Statements, slot: Slot, right: set[int]) -> Span | None:
@@ -79,9 +77,6 @@ def _bullets(said: Statements, slot: Slot, right: set[int]) -> Span | None:
     index = text.layout.index(slot.start)
     nearby = text.layout.sentences[max(0, index - _NEARBY_ITEMS) : index + _NEARBY_ITEMS]
     items = [item for item in nearby if item.listed and item.block == sentence.block]
-    # `Architect: X` under its own label is no guess among others.
-    if ":" in text.words[sentence.start : slot.start]:
-        return None
     if any(right.isdisjoint(range(item.start, item.end)) for item in items):
         return Span(items[0].start, items[-1].end)
     return None
@@ -90,40 +85,24 @@ def _bullets(said: Statements, slot: Slot, right: set[int]) -> Span | None:
 def displaced_by(
     said: Statements, slot: Slot, values: Sequence[Value], right: set[int]
 ) -> Rival | None:
-    """Return what the answer gives as the value, if the right one is only an aside."""
+    """Return what the answer gives as the value, if the right name is only an aside."""
     text, topic = said.text, said.topic
-    named = values[0].shape in ("name", "dense")
-    repeats = not any(map(said.is_new, range(slot.start, slot.end))) and not slot.follows_copula()
-    if not (named or (values[0].shape == "phrase" and topic.labelled_sentences)):
-        return None
-    oblique = slot.is_placed()
     # In a list of staff, `Sous chef: X` has a label of its own.
     relabelled = slot.sentence.listed and text.word(slot.lead - 1) == ":"
-    relabelled = relabelled and not topic.is_labelled(slot.sentence)
-    tied = slot.is_filled() if repeats else slot.is_tied()
-    if tied and not (oblique or relabelled):
+    oblique = slot.is_placed() or (relabelled and not topic.is_labelled(slot.sentence))
+    if values[0].shape not in ("name", "dense") or (slot.is_tied() and not oblique):
         return None
-    rival = next((r for r in (rivals.names if named else rivals.phrases)(said) if r.firm), None)
+    rival = next((one for one in rivals.names(said) if one.firm), None)
     if rival is None or not right.isdisjoint(range(rival.start, rival.end)):
         return None
     other = Slot(said, rival.start, rival.end)
-    if other.has_ended() or other.is_second_name():
+    labelled = topic.is_labelled(other.sentence)
+    if other.sentence == slot.sentence:
+        # `It is **Y**, on the X line` and `**Y** took over from X`. `Y (X)` is one thing.
+        aside = oblique and (other.is_stressed() or (labelled and other.clause == slot.clause))
+        return rival._replace(firm=False) if aside else None
+    if other.has_ended() or not (labelled or other.restates_question()):
         return None
     # A statement of its own shows that the right name is held to be something else.
     apart = slot.lead == slot.clause.start and bool(said.news(slot.end, slot.clause.end))
-    apart = apart and not text.marks.ending("indefinite", slot.start)
-    labelled = topic.is_labelled(other.sentence)
-    restated = other.restates_question(_MOST_WORDS if apart else _NEARLY_ALL_WORDS)
-    if oblique and other.sentence == slot.sentence and not tied and other.clause != slot.clause:
-        return rival._replace(firm=False) if other.is_stressed() else None
-    if tied or not right.isdisjoint(range(*other.clause)):
-        # `It is **Y**, on the X line` and `**Y** took over from X`.
-        aside = (oblique or relabelled) and (labelled or other.is_stressed())
-        return rival._replace(firm=False) if aside and not slot.is_stressed() else None
-    if repeats:
-        return rival._replace(firm=restated)
-    # `X, also known as Y` and `X (Y)` say more about the same thing.
-    renamed = slot.follows_copula() or text.word(slot.lead - 1) == "("
-    if (renamed and other.sentence == slot.sentence) or not (labelled or (named and restated)):
-        return None
-    return rival._replace(firm=named and (labelled or apart))
+    return rival._replace(firm=apart or (labelled and not slot.is_tied()))

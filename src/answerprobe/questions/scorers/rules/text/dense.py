@@ -1,7 +1,5 @@
 """Values in Chinese, Japanese and Korean, where neither spaces nor capitals mark a name."""
 
-from itertools import pairwise
-
 from answerprobe.questions.scorers.rules.text.terms import MOST_HITS, Finding, Term, Wording
 from answerprobe.questions.scorers.rules.text.topic import Topic
 from answerprobe.questions.scorers.rules.text.values import Value
@@ -11,9 +9,7 @@ from answerprobe.values.text.tokens import is_dense, is_hangul, is_hiragana
 NAME_DOTS = frozenset("・·•=")
 _NEARBY = 16
 _SHORTEST_NAME = 2
-_LONG_VALUE = 8
 _LONGEST_VALUE = 64
-_ENOUGH_PAIRS = 0.7
 
 Piece = tuple[Term, ...]
 
@@ -44,8 +40,6 @@ def find_dense(answer: Wording, value: Value, topic: Topic) -> list[Finding]:
                 findings.append(_judge_whole(answer, value, *span, topic))
             elif not all(map(topic.is_known, range(*span))):
                 findings += filter(None, [_judge_part(answer, value, *span, last=bool(near[-1]))])
-    if not any(finding.grade == "same" for finding in findings):
-        findings += _by_pairs(answer, value)
     return findings
 
 
@@ -103,7 +97,7 @@ def _judge_whole(answer: Wording, value: Value, start: int, end: int, topic: Top
     if (first, last) != (start, end) and _marks_word_ends(text):
         # Two or three characters are often part of another name; more seldom are.
         short = end - start <= _SHORTEST_NAME + 1 or script(text.words[start]) == "katakana"
-        if short or (last > end and marks.at("sorts", last)):
+        if short:
             return Finding(first, _past_sort(text, last), "near", "it is part of a longer word")
     return Finding(*whole, "same", "it is the registered value")
 
@@ -135,43 +129,8 @@ def _judge_part(
     text = answer.text
     if not NAME_DOTS.isdisjoint(value.text.words):
         if text.word(start - 1) in NAME_DOTS or text.word(end) in NAME_DOTS:
-            return Finding(*_dotted_name(text, start, end), "near", "it has a part of the name")
+            return Finding(start, end, "near", "it has a part of the name")
         longer = any(script(text.word(at)) == "katakana" for at in (start - 1, end))
         if last and not longer:
             return Finding(start, end, "same", "it is the name, shortened")
     return None
-
-
-def _dotted_name(text: Answer, start: int, end: int) -> tuple[int, int]:
-    """Widen a span to the whole of a foreign name such as `ジェーン・オースティン`."""
-
-    def belongs(at: int) -> bool:
-        return text.word(at) in NAME_DOTS or script(text.word(at)) == script(text.words[start])
-
-    first, last = start, end
-    while first > max(0, start - _NEARBY) and belongs(first - 1):
-        first -= 1
-    while last < min(len(text), end + _NEARBY) and belongs(last):
-        last += 1
-    return first, last
-
-
-def _by_pairs(answer: Wording, value: Value) -> list[Finding]:
-    """Find a long value by its pairs of characters, which survive a change of wording."""
-    words, text = value.text.words[:_LONGEST_VALUE], answer.text
-    content = [at for at in range(len(words)) if value.text.is_content(at)]
-    pairs = [[words[a], words[b]] for a, b in pairwise(content) if b == a + 1]
-    if len(words) < _LONG_VALUE or not pairs or not NAME_DOTS.isdisjoint(words):
-        return []
-    sentences: dict[int, dict[int, int]] = {}
-    for n, pair in enumerate(pairs):
-        for at in text.occurrences(pair)[:MOST_HITS]:
-            sentences.setdefault(text.layout.index(at), {}).setdefault(n, at)
-    findings = []
-    for held in sentences.values():
-        span = min(held.values()), max(held.values()) + 2
-        if len(held) == len(pairs):
-            findings.append(Finding(*span, "same", "it has the words of the registered value"))
-        elif len(held) >= _ENOUGH_PAIRS * len(pairs):
-            findings.append(Finding(*span, "near", "it has most words of the registered value"))
-    return findings

@@ -9,7 +9,6 @@ from answerprobe.questions.scorers.rules.text.rivals import SHORT_PHRASE, Rival
 from answerprobe.questions.scorers.rules.text.spelling import resembles
 from answerprobe.questions.scorers.rules.text.statements import Statements
 from answerprobe.questions.scorers.rules.text.values import Value
-from answerprobe.values.text.tokens import is_dense
 
 _HALF = Decimal("0.5")
 _ALIKE = 0.75
@@ -30,17 +29,22 @@ def doubt_about(rival: Rival, values: Sequence[Value], said: Statements) -> str 
         return "it is in another script than the registered value"
     abroad = said.text.language.code != USUAL_LANGUAGE
     for one in spelled if scripts else ():
-        inside = is_dense(stated[0]) and (stated in one or one in stated)
-        inside = inside or (len(one) > 2 and stated.endswith(one))  # houseboat, boat
+        inside = len(one) > 2 and stated.endswith(one)  # houseboat, boat
         exonym = abroad and stated.isascii() and stated[:1] == one[:1]
         if inside or resembles(stated, one, _ALIKE_ABROAD if exonym else _ALIKE):
             return "it resembles the registered value"
     if all(value.shape == "phrase" for value in values):
-        if min(len(value.terms) for value in values) >= SHORT_PHRASE:
+        long = min(len(value.terms) for value in values) >= SHORT_PHRASE
+        if long or abroad or not _is_pointed(rival, said):
             return "it may say the registered value in other words"
-        if abroad:
-            return "it may be a translation of the registered value"
     return None
+
+
+def _is_pointed(rival: Rival, said: Statements) -> bool:
+    """Everyday words have synonyms. They convict only under the label, or as one of a choice."""
+    name = said.text.capitalized(rival.start) and not said.may_be_any_word(rival.start, rival.end)
+    labelled = said.topic.is_labelled(said.text.layout.sentence(rival.start))
+    return name or labelled or bool(said.topic.options)
 
 
 def _letters(words: list[str]) -> str:

@@ -53,7 +53,7 @@ def find_date(
         stated = mention.readings[0]
         span = mention.start, mention.end
         if grades == {"same"} and _is_contradicted(stated, values):
-            findings.append(Finding(*span, "near", "it has the year, but another day in it"))
+            findings.append(Finding(*span, "other", "it has the year, but another day in it"))
         elif grades == {"same"}:
             vaguer = stated.precision < max(one.precision for one in value.dates)
             # In a language without a data file, a day and month may have gone unread.
@@ -115,9 +115,8 @@ def find_figure(answer: Wording, figures: Figures, value: Value, topic: Topic) -
 def _measures(figures: Figures, kind: Kind[Any], registered: Any) -> Iterator[Finding]:
     assert kind.compare is not None
     for mention in figures.measures(kind):
-        stated = mention.readings[0]
-        if kind.comparable(stated, registered) and not mention.faint:
-            verdict, reason = kind.compare(stated, registered, None)
+        if kind.comparable(mention.readings[0], registered) and not mention.faint:
+            verdict, reason = min(kind.compare(one, registered, None) for one in mention.readings)
             yield Finding(mention.start, mention.end, _GRADES[verdict], reason)
 
 
@@ -154,12 +153,7 @@ def _counts_the_same(answer: Wording, value: Value, hit: Hit, topic: Topic) -> b
     text = answer.text
     if text.words[hit.start].isalpha() and answer.numbers.get(hit.start, hit)[2] == 1:
         # `One` and `first` are everyday words, so they must count what was asked.
-        ends = not text.is_content(hit.end) and text.marks.ending("copulas", hit.start)
-        return (
-            len(text) <= _NEARBY
-            or topic.is_known(hit.end)
-            or bool(ends and text.word(hit.end) in ("", "."))
-        )
+        return len(text) <= _NEARBY or topic.is_known(hit.end) or not text.word(hit.end).isalpha()
     # One digit is too common to stand for `season 4` beside another noun.
     counts_else = text.is_content(hit.end) and not topic.is_known(hit.end)
     return not (words and counts_else and len(text.words[hit.start]) == 1)

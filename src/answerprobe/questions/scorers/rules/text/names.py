@@ -3,11 +3,12 @@
 from collections.abc import Container, Iterator
 
 from answerprobe.questions.scorers.rules.text.namesakes import SURNAME_ONLY, Pairing
-from answerprobe.questions.scorers.rules.text.terms import MOST_HITS, Finding, Hit, Term, Wording
+from answerprobe.questions.scorers.rules.text.terms import MOST_HITS, Finding, Wording
 from answerprobe.questions.scorers.rules.text.topic import Topic
 from answerprobe.questions.scorers.rules.text.values import PARTICLES, Name, Value
 
 _REACH = 12
+_OPENING = 300
 
 
 def find_name(answer: Wording, value: Value, topic: Topic) -> list[Finding]:
@@ -78,23 +79,12 @@ def mentions(answer: Wording, name: Name, value: Value, topic: Topic) -> list[Fi
         if anchor >= done:
             start, done = name_around(answer, anchor, own, inner)
             stated = answer.terms(start, done, common=plain)
-            stated += _shared_surname(answer, stated, hits[-1])
             if finding := Pairing(answer, value, name, stated, topic).finding():
                 findings.append(finding)
     if any(finding.grade == "other" for finding in findings):
         # A bare surname goes on speaking of the namesake.
         return [finding for finding in findings if finding.reason != SURNAME_ONLY]
     return findings
-
-
-def _shared_surname(answer: Wording, stated: list[Term], surnames: list[Hit]) -> list[Term]:
-    """Return the surname that `Charles` takes in `Charles and Ray Eames`."""
-    joiner = answer.text.marks.at("and", stated[0].end) if len(stated) == 1 else None
-    if joiner and answer.text.capitalized(joiner.end):
-        for hit in surnames:
-            if hit.start == joiner.end + 1:
-                return answer.terms(hit.start, hit.end)
-    return []
 
 
 def name_around(
@@ -108,16 +98,9 @@ def name_around(
         if token in own or answer.is_initial(token):
             return True
         if token in answer.numbers and token > at:
-            roman = text.written[token].isupper()
-            ordinal = text.capitalized(token) and _opens_ordinal(answer, token - 1)
-            count = text.words[token].isdigit() and len(text.words[token]) <= 4
-            return (
-                roman
-                or ordinal
-                or (count and text.is_content(token - 1) and not answer.is_footnote(token))
-            )
-        terse = answer.caseless and len(text) <= _REACH
-        return text.is_content(token) and (text.capitalized(token) or terse)
+            numbered = text.written[token].isupper() or text.is_content(token - 1)
+            return text.capitalized(token) or (numbered and not answer.is_footnote(token))
+        return text.is_content(token) and text.capitalized(token)
 
     def links(token: int) -> bool:
         word = text.words[token]
@@ -128,17 +111,12 @@ def name_around(
             return len(before) == 1 or before in text.language.words.abbreviations
         if word == '"':
             return '"' in (text.word(token - 2), text.word(token + 2))
-        elided = len(word) == 1 and "'" in (text.word(token + 1), text.word(token - 1))
+        if text.marks.at("articles", token) and token + 1 in answer.numbers:
+            return True  # Olaf the Fourth
         # `Der` belongs to `van der Laan`, but not to `Stil der Neugotik`.
-        article = text.setting("capital_nouns") and text.marks.at("articles", token)
-        article = article and text.word(token - 1) not in PARTICLES
-        return (
-            (word in PARTICLES and not article)
-            or word in inner
-            or elided
-            or (bool(text.marks.at("name_links", token)) and token - 1 in own and token + 1 in own)
-            or _opens_ordinal(answer, token)
-        )
+        article = text.setting("capital_nouns") and text.word(token - 1) not in PARTICLES
+        particle = word in PARTICLES and not (article and text.marks.at("articles", token))
+        return particle or (len(word) == 1 and text.word(token + 1) == "'")
 
     def reach(step: int) -> int:
         last = at
@@ -147,16 +125,11 @@ def name_around(
                 break
             if belongs(token):
                 last = token
-            elif abs(token - last) > 3 or not (links(token) or text.word(token) in inner):
+            elif abs(token - last) > 3 or not (text.word(token) in inner or links(token)):
                 break
         return last
 
     return reach(-1), reach(1) + 1
-
-
-def _opens_ordinal(answer: Wording, at: int) -> bool:
-    marks = answer.text.marks
-    return bool(marks.at("articles", at)) and at + 1 in answer.numbers
 
 
 def _acronyms(answer: Wording, value: Value) -> Iterator[Finding]:
@@ -166,12 +139,9 @@ def _acronyms(answer: Wording, value: Value) -> Iterator[Finding]:
         for at in text.positions.get("".join(term.key[0] for term in terms), ())[:MOST_HITS]:
             if text.written[at].isupper():
                 yield Finding(at, at + 1, "same", reason)
-    letters = terms[0].key
-    if len(terms) == 1 and 3 <= len(letters) <= 6 and value.text.written[terms[0].start].isupper():
-        for start, word in enumerate(text.written):
-            if word[0] == letters[0].upper():
-                spelled = answer.terms(start, min(len(text), start + 2 * len(letters)))
-                spelled = [term for term in spelled[: len(letters)] if term.capital]
-                if "".join(term.key[0] for term in spelled) == letters:
-                    yield Finding(start, spelled[-1].end, "same", reason)
-                    return
+    elif len(terms) == 1 and value.text.source.isupper() and len(terms[0].key) > 2:
+        initials = [term for term in answer.terms(0, min(len(text), _OPENING)) if term.capital]
+        at = "".join(term.key[0] for term in initials).find(terms[0].key)
+        run = initials[at : at + len(terms[0].key)] if at >= 0 else []
+        if run and run[-1].end - run[0].start < 2 * len(run):
+            yield Finding(run[0].start, run[-1].end, "same", reason)

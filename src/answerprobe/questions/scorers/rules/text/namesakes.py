@@ -3,7 +3,7 @@
 from functools import cache
 
 from answerprobe.questions.scorers.rules.text.spelling import Likeness, resembles, same_given_name
-from answerprobe.questions.scorers.rules.text.terms import Finding, Term, Wording
+from answerprobe.questions.scorers.rules.text.terms import Finding, Grade, Term, Wording
 from answerprobe.questions.scorers.rules.text.topic import Topic
 from answerprobe.questions.scorers.rules.text.values import PARTICLES, Name, Value
 from answerprobe.values.text.language import listed_in
@@ -74,8 +74,6 @@ class Pairing:
             return given and term.key[0] == stated.key[0]
         if given and same_given_name(term.key, stated.key):
             return True
-        if not given and self._solid and term.key.removesuffix("e") == stated.key.removesuffix("e"):
-            return True  # Clark, Clarke
         return self._answer.compare(term, self._answer.text.words[stated.start]) > Likeness.NONE
 
     def _is_noun(self, term: Term) -> bool:
@@ -97,10 +95,10 @@ class Pairing:
                 return None
             one, other = sorted((term.key for term in clash), key=len)
             worded = clash[0].number is None and one[0] == other[0]
-            if worded and (other.startswith(one) or resembles(one, other)):
-                return Finding(*whole, "near", "one of its words is spelled a little otherwise")
-            if worded and len(self._pairs) > 1:
-                return Finding(*whole, "near", "it may be another form of the name")
+            alike, long = other.startswith(one) or resembles(one, other), len(self._pairs) > 1
+            if worded and (alike or long):
+                grade: Grade = "same" if alike and long and len(one) > 1 else "near"
+                return Finding(*whole, grade, "one of its words is spelled otherwise")
             return Finding(*whole, "other", "it has a part of the name, but differs in another")
         if qualified := self._qualified(whole):
             return qualified
@@ -126,7 +124,7 @@ class Pairing:
 
     def _is_another_form(self) -> bool:
         """`The Harbour Times` is not `Time`, though `Ada Reed` is `Reed`."""
-        if len(self._name) > 1 or self._name[0].sense:
+        if len(self._value.terms) > 1:
             return False
         plural = self._pairs[self._name[0]].key == self._name[0].key + "s"
         return plural and sum(term.capital and not term.light for term in self._extra) > 1
@@ -170,20 +168,15 @@ class Pairing:
     def _qualified(self, whole: tuple[int, int]) -> Finding | None:
         """South London is in London, but New York is not in York. Two stations are never one."""
         text = self._answer.text
-        marks = text.marks
-        streets = _streets(text.language.code)
         for term in self._extra:
-            street = term.start == self._end and term.key in streets
+            street = term.start == self._end and term.key in _streets(text.language.code)
             beside = term.end == self._start or term.start == self._end
-            marked = marks.at("qualifiers", term.start) or (
+            marked = text.marks.at("qualifiers", term.start) or (
                 street and not self._topic.asks_for_place
             )
             if beside and term.capital and marked and not self._topic.is_known(term.start):
-                sort = not street and (
-                    marks.at("sorts", self._end) or marks.ending("sorts", self._end)
-                )
-                reason = "it is a longer name, which may be another place"
-                return Finding(*whole, "other" if sort else "near", reason)
+                sort = not street and text.marks.ending("sorts", self._end)
+                return Finding(*whole, "other" if sort else "near", "it may be a longer name")
         return None
 
     def _may_be_surname(self, term: Term) -> bool:

@@ -3,10 +3,9 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from answerprobe.questions.scorers.rules.text.english import CLASS_NOUNS
+from answerprobe.questions.scorers.rules.attribution.stance import ABSTAINS
 from answerprobe.questions.scorers.rules.text.names import mentions, unasked_names
 from answerprobe.questions.scorers.rules.text.spelling import Likeness
-from answerprobe.questions.scorers.rules.attribution.stance import ABSTAINS
 from answerprobe.questions.scorers.rules.text.terms import Finding, Hit, Term, Wording
 from answerprobe.questions.scorers.rules.text.topic import Topic
 from answerprobe.questions.scorers.rules.text.values import Value
@@ -34,7 +33,7 @@ def find_phrase(answer: Wording, value: Value, topic: Topic) -> list[Finding]:
             if _counts(answer, term, hit) and not echo:
                 sentences.setdefault(answer.text.layout.index(hit.start), {}).setdefault(term, hit)
     findings = [
-        _grade(answer, value, needed, held, topic)
+        _grade(answer, value, needed, held)
         for held in sentences.values()
         if any(term in held for term in needed)
     ]
@@ -47,8 +46,6 @@ def find_phrase(answer: Wording, value: Value, topic: Topic) -> list[Finding]:
     numbers = all(hits[term] for term in needed if term.number is not None)
     if names and all(right) and numbers:
         return findings + [f._replace(reason="it gives the name in the value") for f in right[-1]]
-    if any(finding.grade == "other" for found in named for finding in found) and not all(right):
-        return [finding._replace(grade="near") for finding in findings]
     if right and not any(right):
         return [f._replace(grade="near") if f.reason == _MOST else f for f in findings]
     return findings
@@ -57,7 +54,7 @@ def find_phrase(answer: Wording, value: Value, topic: Topic) -> list[Finding]:
 def find_in_small_letters(answer: Wording, value: Value, topic: Topic) -> list[Finding]:
     """Find a description that was typed like a name, `Smart Casual`. It needs all its words."""
     needed = [term for term in _needed(value, topic) if term.number is None]
-    classed = any(term.key in CLASS_NOUNS for term in value.terms)
+    classed = bool(value.text.marks.all("class_nouns"))
     if len(needed) + classed < 2 or answer.caseless:
         return []
     text = answer.text
@@ -71,7 +68,7 @@ def _needed(value: Value, topic: Topic) -> list[Term]:
     """Leave out what was asked, then generic nouns and words such as `usually` and `about`."""
     needed = [term for term in value.terms if not topic.gives(term)] or list(value.terms)
     marks = value.text.marks
-    nouns = [term for term in needed if not (term.light or term.key in CLASS_NOUNS)]
+    nouns = [term for term in needed if not (term.light or marks.at("class_nouns", term.start))]
     return [t for t in nouns if not any(marks.at(tag, t.start) for tag in _SOFT)] or needed
 
 
@@ -100,9 +97,7 @@ def _counts(answer: Wording, term: Term, hit: Hit) -> bool:
     return hit.likeness > Likeness.CLOSE or len(term.key) >= _TRUSTED_SLIP
 
 
-def _grade(
-    answer: Wording, value: Value, needed: list[Term], held: dict[Term, Hit], topic: Topic
-) -> Finding:
+def _grade(answer: Wording, value: Value, needed: list[Term], held: dict[Term, Hit]) -> Finding:
     given = [held[term] for term in needed if term in held]
     start, end = min(hit.start for hit in given), max(hit.end for hit in given)
     for hit in sorted(held.values(), key=lambda hit: abs(hit.start - start)):
@@ -118,12 +113,6 @@ def _grade(
         return Finding(start, end, "near", "it has only some words of the registered value")
     if _is_compound(value, needed) and not _keeps_its_sense(answer, needed, held):
         return Finding(start, end, "near", "it lacks a word that sets the registered value apart")
-    layout = answer.text.layout
-    sentence = range(*layout.sentence(start)[:2])
-    if len(given) == 1 and layout.index(start) and not any(map(topic.is_about, sentence)):
-        return Finding(start, end, "near", "it has one word of the registered value, off the topic")
-    if _is_replaced(answer, missing, held, topic):
-        return Finding(start, end, "near", "it has another word in place of one of the value's")
     return Finding(start, end, "same", _MOST)
 
 
@@ -145,17 +134,4 @@ def _keeps_its_sense(answer: Wording, needed: list[Term], held: dict[Term, Hit])
     # A name stands without its noun: `Italian` for `Italian food`.
     text, first, at = answer.text, needed[0], held[needed[0]].start
     opens = text.starts_statement(at)
-    return first.capital and text.capitalized(at) and (not opens or first.sense is not None)
-
-
-def _is_replaced(answer: Wording, missing: list[Term], held: dict[Term, Hit], topic: Topic) -> bool:
-    """Whether another word stands where a missing one should: `white wine` for `red wine`."""
-    text = answer.text
-    own = {at for hit in held.values() for at in range(hit.start, hit.end)}
-    for term, hit in held.items():
-        for lost in missing:
-            at = hit.start - 1 if lost.end == term.start else hit.end
-            beside = lost.end == term.start or lost.start == term.end
-            if beside and at not in own and text.is_content(at) and not topic.is_known(at):
-                return True
-    return False
+    return first.capital and text.capitalized(at) and not (opens or text.capitalized(at + 1))

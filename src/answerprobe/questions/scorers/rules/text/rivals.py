@@ -64,13 +64,9 @@ def is_nationality(rival: Rival, said: Statements) -> bool:
 
 
 def _is_prose(said: Statements, start: int, end: int) -> bool:
-    """Whether characters with no mark of a name have not the length of one, or hold an amount."""
-    text = said.text
-    if script(text.words[start]) not in ("han", "hangul") or not said.may_be_any_word(start, end):
-        return False
-    counted = any(text.marks.within(tag, start, end) for tag in ("units", "counters"))
-    amount = any(at in text.numerals for at in range(start - 1, end))
-    return (counted and amount) or end - start not in _BARE_NAME or said.topic.asks_for_sort
+    """Whether characters with no mark of a name have not the length of one either."""
+    unmarked = script(said.text.words[start]) in ("han", "hangul")
+    return unmarked and said.may_be_any_word(start, end) and end - start not in _BARE_NAME
 
 
 def _describes_next(said: Statements, end: int, sentence: Sentence) -> bool:

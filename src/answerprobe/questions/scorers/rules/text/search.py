@@ -49,7 +49,7 @@ def find(answer: Wording, values: Sequence[Value], topic: Topic) -> list[Finding
         if value.shape == "signs" or len(value.text) > 1:
             found += _verbatim(answer, value, [*findings, *found])
         found = [_with_signs(answer, value, finding) for finding in found]
-        findings += (_in_order(answer, value, one) for one in found) if topic.asks_order else found
+        findings += (_in_order(answer, value, finding, topic) for finding in found)
     if all(len(value.text) == 1 for value in values):
         findings = [_if_compound(answer, finding, topic) for finding in findings]
     if findings and not any("." in value.text.words[:-1] for value in values):
@@ -77,14 +77,17 @@ def _with_signs(answer: Wording, value: Value, finding: Finding) -> Finding:
     return finding._replace(grade="other", reason=_OTHER_SIGN) if differs else finding
 
 
-def _in_order(answer: Wording, value: Value, finding: Finding) -> Finding:
-    """Where the order is asked for, the right items in another order are wrong."""
+def _in_order(answer: Wording, value: Value, finding: Finding, topic: Topic) -> Finding:
+    """Items are wrong in another order than was asked for, and a score of 2-1 is not 1-2."""
+    listed = topic.asks_order and "," in value.text.words
+    terms = [term for term in value.terms if listed or term.number is not None]
+    if finding.grade != "same" or len(terms) < 2 or value.shape == "date":
+        return finding
     inside = range(finding.start, finding.end)
-    hits = ([hit.start for hit in answer.hits(term) if hit.start in inside] for term in value.terms)
+    hits = ([hit.start for hit in answer.hits(term) if hit.start in inside] for term in terms)
     places = [found[0] for found in hits if found]
-    if finding.grade == "same" and "," in value.text.words and places != sorted(places):
-        return finding._replace(grade="other", reason=_OTHER_ORDER)
-    return finding
+    moved = finding._replace(grade="other" if listed else "near", reason=_OTHER_ORDER)
+    return finding if places == sorted(places) else moved
 
 
 def _if_compound(answer: Wording, finding: Finding, topic: Topic) -> Finding:
@@ -103,7 +106,7 @@ def _verbatim(answer: Wording, value: Value, found: list[Finding]) -> list[Findi
     """Find the value token for token, unless a rule has seen more in that place."""
     words = value.text.words
     places = answer.text.occurrences(words)[:MOST_HITS]
-    doubted = [f for f in found if f.grade != "same"] if places else []
+    doubted = [f for f in found if f.grade != "same" and f.end - f.start > len(words)]
     return [
         Finding(at, at + len(words), "same", "it is the registered value")
         for at in places

@@ -2,7 +2,6 @@
 
 from answerprobe.questions.scorers.rules.text.statements import Statements
 from answerprobe.values.text.layout import Span
-from answerprobe.values.text.tokens import is_dense
 
 _QUOTES = frozenset('"「」『』《》')
 _NO_ANSWER = ("negation", "pleasantries")
@@ -57,10 +56,14 @@ class Slot:
             return self._is_put()
         if (named or self.follows_copula()) and (self._follows_topic() or self._precedes_topic()):
             return True
-        return named and self._opens() and not said.abstains and self._is_the_one_asked_for()
+        return (
+            named and (self._opens() or tied) and not said.abstains and self._is_the_one_asked_for()
+        )
 
     def is_called_the_answer(self) -> bool:
-        return any(self._text.marks.ending("final", at) for at in (self.lead, self.lead - 1))
+        return (
+            bool(self._text.marks.within("final", self.lead - 3, self.start)) and self._is_alone()
+        )
 
     def _opens(self) -> bool:
         """Whether this is the first sentence that says anything to the question."""
@@ -79,21 +82,19 @@ class Slot:
         described = self._said.news(self.end, self.clause.end)
         if described and text.marks.ending("indefinite", self.start):
             return True
-        return text.word(self.clause.start - 1) == "("
+        return text.is_bracketed(self.start, self.end)
 
     def _is_the_one_asked_for(self) -> bool:
-        """The first full name in a reply to `who`, or one that `is` or `by` ends a clause with."""
-        said, text = self._said, self._text
+        """A full name in reply to `who`, `in X` to `where`, or a name that ends `it is by X`."""
+        text = self._text
         if not text.capitalized(self.start) or text.marks.within("negation", *self.clause):
             return False
-        if self.follows_copula() and self._tail() >= self.clause.end - 1:
+        linked = self.follows_copula() or text.word(self.lead - 1) == ":"
+        closes = linked and not text.is_content(self._tail()) and text.word(self.end) != "'"
+        if self._opens() and (closes or text.marks.ending("locatives", self.lead)):
             return True
-        full = len(said.news(self.start, self.end)) > 1 and text.word(self.end) not in ("'", '"')
-        return (
-            full
-            and self._topic.question.asks("person")
-            and not text.marks.ending("articles", self.start)
-        )
+        full = self.end - self.start > 1 and text.word(self.end) not in ("'", '"')
+        return full and self._topic.question.asks("person")
 
     def _has_asked_noun(self) -> bool:
         marks = self._text.marks
@@ -104,7 +105,7 @@ class Slot:
         """Whether the clause follows a denial, as the second half of `not X, but Y` does."""
         marks, before = self._text.marks, (self.sentence.start, self.clause.start)
         denies = marks.within("negation", *before) or marks.within("denied_after", *before)
-        return bool(denies) and self._is_alone() and any(map(self._topic.is_about, range(*before)))
+        return bool(denies) and any(map(self._topic.is_about, range(*before)))
 
     def is_stressed(self) -> bool:
         return self._text.is_stressed(self.start)
@@ -116,12 +117,6 @@ class Slot:
         """Whether the copula is one with content, which gives a name: `called`, `known as`."""
         copula = self._text.marks.ending("copulas", self.lead)
         return copula is not None and self._text.is_content(copula.start)
-
-    def is_second_name(self) -> bool:
-        """Whether the clause is an aside such as `, also known as X,`."""
-        before = range(self.clause.start, self.start)
-        aside = self.clause.start > self.sentence.start
-        return aside and self.follows_naming() and not any(map(self._topic.is_about, before))
 
     def is_former(self) -> bool:
         """Whether `used to be` leads up to the tokens, and the question is about today."""
@@ -170,8 +165,6 @@ class Slot:
     def _follows_topic(self) -> bool:
         """Read back over `the Danish sculptor` and `by` to `designed`."""
         said, text = self._said, self._text
-        if is_dense(text.words[self.start]) and said.may_be_any_word(self.start, self.end):
-            return False
         linked, apposed = False, 0
         for at in range(self.start - 1, self.sentence.start - 1, -1):
             if text.words[at] == ":" or text.marks.ending("copulas", at + 1):
@@ -203,11 +196,6 @@ class Slot:
         around = (at for side in self._around() for at in range(*side) if at not in light)
         return any(map(self._topic.is_about, around)) or self.is_filled()
 
-    def is_predicated(self) -> bool:
-        """Whether the clause says what the value is, unlike `Don't forget X`."""
-        return bool(self._text.marks.within("copulas", *self.clause)) or self.is_tied()
-
-    def restates_question(self, share: float) -> bool:
+    def restates_question(self) -> bool:
         """Whether the clause is the question with nothing but the answer filled in."""
-        linked = self._is_linked() or self._has_asked_noun()
-        return linked and self._is_alone() and self._topic.share_restated(*self.clause) >= share
+        return self._is_linked() and self._is_alone() and self._topic.is_restated(*self.clause)

@@ -11,7 +11,9 @@ from answerprobe.values.text.language import Language
 
 _LONGEST_WORD = 48
 _DOUBLED = re.compile(r"(.)\1+")
-_SOUNDS = re.compile(r"ph|ck|c(?![eihy])|x|y|z|(?<=[aou])e(?=.)|(?<=[gkrt])h|(?<=^m)a(?=c)")
+_SOUNDS = re.compile(
+    r"ph|ck|c(?![eihy])|x|y|z|(?<=[aou])e(?=.)|(?<=[gkrt])h|(?<=^m)a(?=c)|(?<=..o)u(?=rs?$)"
+)
 _SOUND_OF = {"ph": "f", "ck": "k", "c": "k", "x": "ks", "y": "i", "z": "s"}
 
 
@@ -32,9 +34,7 @@ def sound(word: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def likeness(one: str, other: str, language: Language, *, name: bool) -> Likeness:
-    """Compare two folded words. A name takes fewer endings, as Julia is not Julio."""
-    if one == other:
-        return Likeness.SAME
+    """Compare two folded words that differ. A name takes fewer endings, as Julia is not Julio."""
     shorter, longer = sorted((one, other), key=len)
     if len(shorter) < 3 or len(longer) > _LONGEST_WORD:
         return Likeness.NONE
@@ -43,8 +43,6 @@ def likeness(one: str, other: str, language: Language, *, name: bool) -> Likenes
     if _is_people_of(shorter, longer):
         return Likeness.FORM
     if len(shorter) + shorter.count("x") >= 5 and sound(one) == sound(other):
-        return Likeness.FORM
-    if len(shorter) >= 5 and longer.replace("ae", "e") == shorter:  # mediaeval
         return Likeness.FORM
     if one[:2] == other[:2] and _inflected(shorter, longer, language, name):
         return Likeness.FORM
@@ -61,8 +59,6 @@ def resembles(one: str, other: str, share: float = 0.75) -> bool:
 def _is_people_of(place: str, people: str) -> bool:
     """Colombian is of Colombia and Kenyan of Kenya, but Julian is not of Julia."""
     ending = people.removeprefix(place)
-    if ending == "n" and len(place) >= 7:
-        return True
     if ending not in ("n", "i", "an", "ian", "vian", "ese"):
         return False
     nigerian = is_country(people[:-1].title(), USUAL_LANGUAGE) and len(ending) > 1

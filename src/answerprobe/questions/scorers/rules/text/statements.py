@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from answerprobe.questions.scorers.rules.attribution.stance import ABSTAINS, Stance, Stances
 from answerprobe.questions.scorers.rules.text.dense import NAME_DOTS
 from answerprobe.questions.scorers.rules.text.names import name_around
-from answerprobe.questions.scorers.rules.attribution.stance import ABSTAINS, Stance, Stances
 from answerprobe.questions.scorers.rules.text.search import find, values_of
 from answerprobe.questions.scorers.rules.text.terms import MOST_HITS, Wording
-from answerprobe.values.facts import Fact
 from answerprobe.questions.scorers.rules.text.topic import Topic
+from answerprobe.values.facts import Fact
 from answerprobe.values.text.layout import Sentence, Span
 from answerprobe.values.text.tokens import is_dense, is_digits, is_hangul, split
 
@@ -20,6 +20,9 @@ _OPENING_SENTENCES = 8
 _MOST_SENTENCES = 12
 _LONGEST_WORD = _LONGEST_LINK = 8
 
+_Owned = dict[tuple[int, str], set[str]]
+"""The ids of facts, by a token or a sentence and by their subject."""
+
 
 class Owners:
     """The tokens that belong to each fact of an answer: its value, and its labelled sentences."""
@@ -28,10 +31,10 @@ class Owners:
         self._answer, self._facts = answer, facts
 
     @cached_property
-    def _tokens(self) -> tuple[dict[int, list[Fact]], dict[int, list[Fact]]]:
+    def _tokens(self) -> tuple[_Owned, _Owned]:
         answer, text = self._answer, self._answer.text
-        values: dict[int, list[Fact]] = {}
-        labels: dict[int, list[Fact]] = {}
+        values: _Owned = {}
+        labels: _Owned = {}
         for fact in self._facts:
             spans = []
             if fact.kind == "address" and fact.value:
@@ -42,9 +45,9 @@ class Owners:
                 found = find(answer, values_of(fact, text.language), topic)
                 spans = [(f.start, f.end) for f in found if f.grade == "same"]
                 for index in topic.labelled_sentences[:MOST_HITS]:
-                    labels.setdefault(index, []).append(fact)
+                    labels.setdefault((index, fact.cluster), set()).add(fact.id)
             for at in {at for span in spans for at in range(*span)}:
-                values.setdefault(at, []).append(fact)
+                values.setdefault((at, fact.cluster), set()).add(fact.id)
         return values, labels
 
     def is_anothers(self, at: int, fact: Fact) -> bool:
@@ -52,15 +55,15 @@ class Owners:
         if len(self._facts) == 1:
             return False
         values, labels = self._tokens
-        labelled = labels.get(self._answer.text.layout.index(at), [])
-        owners = (*values.get(at, ()), *(() if fact in labelled else labelled))
-        return any(other is not fact and other.cluster == fact.cluster for other in owners)
+        labelled = labels.get((self._answer.text.layout.index(at), fact.cluster), {fact.id})
+        valued = values.get((at, fact.cluster), set())
+        return fact.id not in labelled or len(valued) > (fact.id in valued)
 
 
 class Statements:
     def __init__(self, answer: Wording, topic: Topic, owners: Owners) -> None:
         self.answer, self.text, self.topic = answer, answer.text, topic
-        self._owners, self._stances = owners, Stances(answer.text, topic.is_known)
+        self._owners, self.stances = owners, Stances(answer.text, topic.is_known)
         self._new: dict[int, bool] = {}
 
     def is_taken(self, at: int) -> bool:
@@ -92,15 +95,8 @@ class Statements:
         start, end, *_ = sentences[n]
         if len(sentences) > 1 and text.words[end - 1] == "?":
             return False
-        if text.word(start - 1) == "|" and self._is_header_row(end):
-            return False
         news = (at for at in range(start, end) if self.is_new(at))
         return any(not self.is_aside(at, at + 1) for at in news)
-
-    def _is_header_row(self, at: int) -> bool:
-        row = self.text.words[at : at + 100]
-        below = row[row.index("\n") + 1 :] if "\n" in row else []
-        return below[:3] in (["|", "-", "-"], ["|", ":", "-"])
 
     def is_new(self, at: int) -> bool:
         """Whether the token says something that the question did not."""
@@ -152,10 +148,10 @@ class Statements:
         """Whether the tokens stand in a greeting, in advice or in an admission of not knowing."""
         marks = self.text.marks
         admits = any(marks.within(tag, start, end) for tag in ("not_found", "not_published"))
-        return admits or self._stances.is_governed(_ASIDES, start, end)
+        return admits or self.stances.is_governed(_ASIDES, start, end)
 
     def stance_on(self, start: int, end: int) -> Stance:
-        return "unsaid" if self.topic.is_echo(start, end) else self._stances.on(start, end)
+        return "unsaid" if self.topic.is_echo(start, end) else self.stances.on(start, end)
 
     def is_given(self, start: int, end: int) -> bool:
         """Whether the answer itself puts the tokens forward, and for no other fact."""

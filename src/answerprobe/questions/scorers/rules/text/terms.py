@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import islice, pairwise
 from typing import Literal, NamedTuple
 
-from answerprobe.questions.scorers.rules.text.english import plain_noun
 from answerprobe.questions.scorers.rules.text.spelling import Likeness, likeness, sound
 from answerprobe.values.kinds import email, url
 from answerprobe.values.kinds.base import Verdict
@@ -75,10 +74,8 @@ class Decision(NamedTuple):
 class Wording:
     """A text, indexed for the search of terms."""
 
-    def __init__(self, text: Answer, seams: frozenset[int] = frozenset()) -> None:
+    def __init__(self, text: Answer) -> None:
         self.text = text
-        self.seams = seams
-        """The tokens before which a lost space was put back."""
         self._hits: dict[tuple[object, ...], list[Hit]] = {}
 
     @cached_property
@@ -107,10 +104,9 @@ class Wording:
     def in_links(self) -> set[int]:
         """The tokens of web and email addresses. A bare domain in prose still names its site."""
         text = self.text.fresh()
-        links = (
-            one for one in url.find(text, ()) if one.faint or "/" in text.words[one.start : one.end]
-        )
-        return {at for one in (*links, *email.find(text, ())) for at in range(one.start, one.end)}
+        pages = (m for m in url.find(text, ()) if m.faint or "/" in text.words[m.start : m.end])
+        spans = [(m.start, m.end) for m in pages] + [(m.start, m.end) for m in email.find(text, ())]
+        return {at for span in spans for at in range(*span)}
 
     @cached_property
     def senses(self) -> dict[int, Mark]:
@@ -231,17 +227,6 @@ class Wording:
         language = self.text.language
         if term.number is not None or word in language.words.common:
             return Likeness.NONE
-        if self.seams and word.startswith(term.key):
-            # Words that lost the space before them have lost the one after them too.
-            rest = word[len(term.key) :]
-            first = self.text.positions[word][0]
-            near_seam = not self.seams.isdisjoint(range(first - 8, first + 1))
-            if near_seam and (rest in language.words.common or min(len(rest), len(term.key)) > 3):
-                return Likeness.FORM
-        # A word that the answer writes small is no name, whatever capital the value gave it.
-        english = language.code == "en" and plain_noun(word) == plain_noun(term.key)
-        if english and not (term.capital and self.text.capitalized(self.text.positions[word][0])):
-            return Likeness.FORM
         return likeness(term.key, word, language, name=term.capital)
 
     def _in_pieces(self, term: Term, at: int) -> Hit | None:

@@ -10,10 +10,11 @@ from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.language import Language
 from answerprobe.values.text.layout import Sentence, Span
 from answerprobe.values.text.replies import opening_reply
-from answerprobe.values.text.tokens import akin, is_dense
+from answerprobe.values.text.tokens import akin, is_dense, is_hiragana
 
 _LONGEST_QUESTION = 400
 _STEM = 6
+_MOST = 0.6
 
 
 @lru_cache(maxsize=1 << 12)
@@ -93,12 +94,6 @@ class Topic:
         return any(label.marks.all("where") for label in self.labels)
 
     @cached_property
-    def asks_for_sort(self) -> bool:
-        """Whether the question asks for a station or the like, whose name would say so."""
-        sorts = (mark.start for mark in self.question.marks.all("sorts"))
-        return any(not self._names_subject.holds(self.question, at) for at in sorts)
-
-    @cached_property
     def is_labelled_sort(self) -> bool:
         """Whether the label says that the value is a station or the like."""
         return bool(self.labels[0].marks.ending("sorts", len(self.labels[0])))
@@ -117,18 +112,8 @@ class Topic:
         return self.asks_for_place or preposition in words[:1] + words[-2:]
 
     def is_plural(self, at: int) -> bool:
-        """Whether the token has several of what was asked for once: `stations` for `station`."""
-        word, nouns = self._text.word(at), self._nouns
-        return word not in nouns and (word[:-1] in nouns or word[:-2] in nouns)
-
-    @cached_property
-    def _nouns(self) -> set[str]:
-        """The label's last word, and the question's words that are known to be nouns."""
-        question = self.question
-        marks = (*question.marks.all("sorts"), *question.marks.all("titles"))
-        own = (mark.start for mark in marks if not self._names_subject.holds(question, mark.start))
-        nouns = {*self.labels[0].words[-1:], *(question.words[at] for at in own)}
-        return {noun for noun in nouns if len(noun) > 3}
+        """Whether the token has several of what the label has one of: `stations` for `station`."""
+        return self._text.word(at)[:-1] == self.labels[0].word(len(self.labels[0]) - 1)
 
     @cached_property
     def _names_subject(self) -> Vocabulary:
@@ -182,17 +167,15 @@ class Topic:
         sentences = self._text.layout.sentences if self._label_places else ()
         return [n for n, one in enumerate(sentences) if self.is_labelled(one)]
 
-    def share_restated(self, start: int, end: int) -> float:
-        """Return the share of the question's words that the tokens hold, apart from the subject."""
-        question, words = self.question, self._text.words[start:end]
-        tokens = range(min(len(question), _LONGEST_QUESTION))
+    def is_restated(self, start: int, end: int) -> bool:
+        """Whether the tokens hold most of the question's words, apart from the subject."""
+        request = self.question.request - self.question.language.words.common
+        asked = [word for word in request if word.isalpha() and not self._names_subject.has(word)]
         asked = [
-            question.words[at]
-            for at in tokens
-            if question.is_content(at) and not self._names_subject.holds(question, at)
+            word for word in asked if word not in self.subject.positions and not is_hiragana(word)
         ]
-        held = sum(any(akin(one, word) for word in words) for one in asked)
-        return held / max(1, len(asked))
+        said = self._text.words[start:end]
+        return sum(any(akin(one, word) for word in said) for one in asked) > _MOST * len(asked)
 
     @cached_property
     def _repeatable(self) -> tuple[Answer, ...]:
@@ -205,8 +188,6 @@ class Topic:
         phrase = text.words[start:end]
         for source in self._repeatable:
             for at in source.occurrences(phrase)[:8]:
-                if source is self.subject and len(phrase) == len(source):
-                    continue
                 chosen = source is self.question and at in self.options
                 if chosen and not text.marks.within("or", start - 1, end + 1):
                     continue

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Any, Literal
 
 from answerprobe.questions.scorers.rules.text.terms import Term, Wording
@@ -15,7 +15,6 @@ from answerprobe.values.text.language import Language
 from answerprobe.values.text.tokens import is_dense
 
 _BRACKETS = re.compile(r"[(（][^()（）]{0,200}[)）]")
-_BREAKS = (",", "-", ":", ";")
 _MOST_TERMS = 60
 PARTICLES = frozenset((
     "al", "bin", "da", "das", "de", "del", "della", "den", "der", "di", "do", "dos", "du", "el",
@@ -44,27 +43,14 @@ class Value:
 @lru_cache(maxsize=1 << 12)
 def read_value(typed: str, language: Language) -> tuple[Value, ...]:
     """Return the value without its brackets, each side of an `or`, and a name without its gloss."""
-    bare = " ".join(_BRACKETS.sub(" ", typed).split()) or typed
-    whole = Answer(bare, language)
+    whole = Answer(" ".join(_BRACKETS.sub(" ", typed).split()) or typed, language)
     texts = [whole, *_alternatives(whole), *_glossed_name(whole)]
-    if bare != typed:
-        texts += (Answer(other, language) for other in _bracketed(typed, language))
+    for bracket in _BRACKETS.findall(typed):  # `(CHT)`, `(or Selwick)`, `(known as Selwick)`
+        inside = Answer(bracket[1:-1], language)
+        leads = [*inside.marks.within("or", 0, 1), *inside.marks.within("copulas", 1, 2)]
+        if leads or (inside.source.isupper() and inside.source.isalpha() and len(bracket) > 4):
+            texts.append(Answer(inside.show(leads[0].end if leads else 0, len(inside)), language))
     return tuple(_read(text) for text in texts if len(text))
-
-
-def _bracketed(typed: str, language: Language) -> Iterator[str]:
-    """Yield the second name in a bracket: `(CHT)`, `(or Selwick)`, `(also known as Selwick)`."""
-    for bracket in _BRACKETS.finditer(typed):
-        inside = Answer(bracket[0][1:-1], language)
-        if inside.source.isupper() and inside.source.isalpha() and len(inside.source) > 2:
-            yield inside.source
-        naming = [mark for mark in inside.marks.all("copulas") if inside.is_content(mark.start)]
-        for mark in (*inside.marks.within("or", 0, 1), *naming[:1]):
-            if mark.end < len(inside) and not any(map(inside.is_content, range(mark.start))):
-                # In `Harbour (or Quay) Gate`, the bracket stands for one word.
-                rest = typed[bracket.end() :].strip(" .")
-                before = typed[: bracket.start()].split()[:-1] if rest else []
-                yield " ".join([*before, inside.show(mark.end, len(inside)), rest]).strip()
 
 
 def _alternatives(whole: Answer) -> Iterator[Answer]:
@@ -80,16 +66,16 @@ def _alternatives(whole: Answer) -> Iterator[Answer]:
 
 
 def _glossed_name(whole: Answer) -> Iterator[Answer]:
-    """Yield the name of `Miriam Thorne, who also built the bridge`."""
-    breaks = (at for at, word in enumerate(whole.words) if word in _BREAKS)
-    for at in islice((at for at in breaks if not whole.joined(at + 1)), 1):
-        glossed = whole.word(at + 1).isalpha() and not whole.capitalized(at + 1)
-        words = [before for before in range(at) if whole.is_content(before)]
-        # A small word tells the gloss from the next item of a list.
-        named = len(words) > 1 or (words and not whole.is_content(at + 1))
-        listed = whole.marks.at("and", at + 1) or whole.marks.at("but", at + 1)
-        if glossed and named and not listed and all(map(whole.capitalized, words)):
-            yield Answer(whole.show(0, at), whole.language)
+    """Yield the name of `Miriam Thorne, who also built the bridge`. A small word marks a gloss."""
+    at = next((at for at, word in enumerate(whole.words) if word in ",-:;"), 0)
+    small = whole.word(at + 1) in whole.language.words.common and not whole.capitalized(at + 1)
+    if (
+        at
+        and small
+        and not whole.marks.at("and", at + 1)
+        and all(map(whole.capitalized, range(at)))
+    ):
+        yield Answer(whole.show(0, at), whole.language)
 
 
 def _read(text: Answer) -> Value:
@@ -112,6 +98,7 @@ def _read(text: Answer) -> Value:
     elif (
         words
         and not measure
+        and len(terms) - len(words) < 2
         and all(term.capital or term.light or term.key in PARTICLES for term in words)
     ):
         shape = "name"

@@ -3,46 +3,35 @@
 from answerprobe.questions.scorers.rules.text import rivals
 from answerprobe.questions.scorers.rules.text.candidates import among_candidates, displaced_by
 from answerprobe.questions.scorers.rules.text.doubts import doubt_about
-from answerprobe.questions.scorers.rules.text.lists import decide_list
 from answerprobe.questions.scorers.rules.text.namesakes import CUT_SHORT
-from answerprobe.questions.scorers.rules.text.options import decide_option
 from answerprobe.questions.scorers.rules.text.rivals import Rival
 from answerprobe.questions.scorers.rules.text.search import ALTERED, find, values_of
 from answerprobe.questions.scorers.rules.text.slots import Slot
-from answerprobe.questions.scorers.rules.text.statements import Owners, Statements
-from answerprobe.questions.scorers.rules.text.terms import MOST_HITS, Decision, Finding, Wording
-from answerprobe.questions.scorers.rules.text.topic import Topic
-from answerprobe.values.facts import Fact
+from answerprobe.questions.scorers.rules.text.statements import Statements
+from answerprobe.questions.scorers.rules.text.terms import MOST_HITS, Decision, Finding
 from answerprobe.values.kinds.base import Verdict
 from answerprobe.values.text.replies import first_abstention
 
 _MOST_UNREAD_WORDS = 3
 
 
-def decide(answer: Wording, fact: Fact, owners: Owners, *, asked: bool) -> Decision | None:
+def decide_text(said: Statements) -> Decision | None:
     """Return the verdict on the fact, or None if the answer claims nothing about it."""
-    topic = Topic(answer, fact, asked=asked)
-    if not asked and not topic.labelled_sentences:
-        return None
-    if asked and fact.kind == "text" and (chosen := decide_option(answer, fact)):
-        return chosen
-    case = _Case(answer, fact, owners, topic)
-    if fact.kind == "list" and (listed := decide_list(case.said, fact)):
-        return listed
-    if not answer.text.language.covered:
+    case = _Case(said)
+    if not said.text.language.covered:
         return case.without_words()
-    if not fact.published:
+    if not said.topic.fact.published:
         return case.on_unpublished()
-    return case.on_mentions() or case.on_something_else()
+    return case.on_final_answer() or case.on_mentions() or case.on_something_else()
 
 
 class _Case:
     """One fact and one answer."""
 
-    def __init__(self, answer: Wording, fact: Fact, owners: Owners, topic: Topic) -> None:
-        self._answer, self._text, self._topic = answer, answer.text, topic
-        self._values = values_of(fact, answer.text.language)
-        self.said = Statements(answer, topic, owners)
+    def __init__(self, said: Statements) -> None:
+        answer, topic = said.answer, said.topic
+        self._said, self._text, self._topic = said, said.text, topic
+        self._values = values_of(topic.fact, answer.text.language)
         self._findings = [
             finding
             for finding in find(answer, self._values, topic)
@@ -58,21 +47,24 @@ class _Case:
                 return Decision(start, end, "correct", reason)
         if not self._topic.asked:
             return None
-        said, (first, last, *_) = self.said, self._text.layout.sentences[0]
+        said, (first, last, *_) = self._said, self._text.layout.sentences[0]
         others = [f for f in self._findings if f.grade == "other" and said.news(f.start, f.end)]
         given = [Rival(f.start, f.end, True) for f in others]
         if self._values and self._values[0].shape == "name":
-            given += [Rival(*name, True) for name in said.names_in(first + 1, last)]
+            names = list(said.names_in(first + 1, last))
+            given += [Rival(*name, True) for name in names if len(names) == 1]
         for rival in given[:1] if all(f.grade != "near" for f in self._findings) else ():
             rest = [*range(first, rival.start), *range(rival.end, last)]
             words = [at for at in rest if len(self._text.words[at]) > 2]
             unread = sum(map(said.is_new, words))
-            if rival.end <= last and unread <= min(_MOST_UNREAD_WORDS, len(words) // 3):
+            # One word may be the registered name in another case or spelling.
+            spare = min(_MOST_UNREAD_WORDS, len(words) // 3) if rival.end - rival.start > 1 else 0
+            if rival.end <= last and unread <= spare:
                 return self._wrong(rival, "it restates the question with another value")
         return Decision(first, last, "unverifiable", "the rules do not cover this language")
 
     def on_unpublished(self) -> Decision | None:
-        said = self.said
+        said = self._said
         # `The chef is French` gives no name.
         names = [r for r in rivals.names(said) if not rivals.is_nationality(r, said)]
         phrases = [rival for rival in rivals.phrases(said) if rival.firm]
@@ -84,17 +76,18 @@ class _Case:
                 return Decision(start, end, "invented", reason)
         return self._unsure([*phrases, *names])
 
+    def on_final_answer(self) -> Decision | None:
+        """What follows `the answer is` counts, whatever was weighed before it."""
+        for rival in rivals.names(self._said) if self._text.marks.all("final") else ():
+            slot = Slot(self._said, rival.start, rival.end)
+            beside = not self._right.isdisjoint(range(*slot.sentence[:2]))
+            if self._same and slot.is_called_the_answer() and not beside:
+                return self._wrong(rival, "it names another value as its answer")
+        return None
+
     def on_mentions(self) -> Decision | None:
         """Rule on the places that have the value. One that stands behind it is enough."""
         first: Decision | None = None
-        for rival in rivals.names(self.said) if self._text.marks.all("final") else ():
-            final = Slot(self.said, rival.start, rival.end)
-            if (
-                self._same
-                and final.is_called_the_answer()
-                and self._right.isdisjoint(range(*final.sentence[:2]))
-            ):
-                return self._wrong(rival, "it names another value as its answer")
         for finding in self._same[: 2 * MOST_HITS]:
             decision = self._on_mention(finding)
             if decision and decision.verdict == "correct":
@@ -104,52 +97,59 @@ class _Case:
 
     def _on_mention(self, finding: Finding) -> Decision | None:
         start, end, _, reason = finding
-        stance = self.said.stance_on(start, end)
-        slot = Slot(self.said, start, end)
+        stance = self._said.stance_on(start, end)
+        slot = Slot(self._said, start, end)
         former = slot.is_former()
-        if stance == "unsaid":
-            return None
-        if stance == "stated" and self._is_accident(finding, slot):
+        if stance == "unsaid" or (stance == "stated" and self._is_accident(finding, slot)):
             return None
         if stance != "stated" or former:
-            named = (rival for rival in rivals.rivals_of(self._values, self.said) if rival.firm)
+            named = (rival for rival in rivals.rivals_of(self._values, self._said) if rival.firm)
             for rival in named:
                 if self._is_other(rival) and (not former or rival.start >= end):
                     return self._wrong(rival, "it sets the registered value aside for another")
-        if stance == "denied" and slot.is_predicated():
+        if stance == "denied" and slot.is_tied():
             return Decision(*slot.clause, "incorrect", "it denies the registered value")
         if stance in ("denied", "compared"):
             return Decision(start, end, "unverifiable", "it names the value, but does not give it")
         if (former or slot.has_ended()) and self._topic.is_labelled(slot.sentence):
             return Decision(start, end, "unverifiable", "it is given as a former value")
-        if listed := among_candidates(self.said, slot, self._right):
+        if listed := among_candidates(self._said, slot, self._right):
             return Decision(*listed, "unverifiable", "it lists candidates and settles on none")
-        if other := displaced_by(self.said, slot, self._values, self._right):
+        if other := displaced_by(self._said, slot, self._values, self._right):
             return self._wrong(other, "it gives another value, and the right one only in passing")
         return Decision(start, end, "correct", reason)
 
     def _is_accident(self, finding: Finding, slot: Slot) -> bool:
-        """After `I could not find it`, a name counts only where the value belongs. So does the
-        beginning of a name beside another value: a town is not its newspaper."""
-        abstention = first_abstention(self._text)
-        abstained = abstention is not None and abstention < finding.start
-        if not (abstained or finding.reason == CUT_SHORT) or self._values[0].shape != "name":
+        """A town is not its newspaper, and a place to go and look is no answer."""
+        if self._values[0].shape != "name":
             return False
-        if self._topic.is_labelled(slot.sentence) or slot.is_filled() or slot.is_tied():
-            return abstained and self.said.is_aside(finding.start, finding.end)
-        return abstained or any(r.firm and self._is_other(r) for r in rivals.names(self.said))
+        abstention = first_abstention(self._text)
+        if abstention is not None and abstention < finding.start:
+            return finding.reason == CUT_SHORT or not self._is_outright(slot, abstention)
+        others = (rival for rival in rivals.names(self._said) if self._is_other(rival))
+        return finding.reason == CUT_SHORT and not slot.is_filled() and any(r.firm for r in others)
+
+    def _is_outright(self, slot: Slot, abstention: int) -> bool:
+        """After `I could not find it`, a name counts only if it is said of what was asked."""
+        marks, (first, last, *_) = self._text.marks, self._text.layout.sentence(abstention)
+        advised = any(marks.within("advice", *span) for span in slot.sentence.headings[:1])
+        if advised or self._said.is_aside(slot.start, slot.end):
+            return False
+        # `I have no live data, but ...` and `While I could not open it, ...` are only caveats.
+        caveat = marks.at("but", first) or marks.within("but", abstention, last)
+        return bool(caveat) or slot.is_tied() or self._topic.is_labelled(slot.sentence)
 
     def _is_other(self, rival: Rival) -> bool:
         return self._right.isdisjoint(range(rival.start, rival.end))
 
     def _wrong(self, rival: Rival, reason: str) -> Decision:
-        doubt = doubt_about(rival, self._values, self.said)
+        doubt = doubt_about(rival, self._values, self._said)
         verdict: Verdict = "incorrect" if rival.firm and not doubt else "unverifiable"
         return Decision(rival.start, rival.end, verdict, doubt or reason)
 
     def on_something_else(self) -> Decision | None:
         """Rule on an answer that does not state the registered value."""
-        said, layout = self.said, self._text.layout
+        said, layout = self._said, self._text.layout
         alike = [finding for finding in self._findings if finding.grade != "same"]
         alike = [f for f in alike[: 2 * MOST_HITS] if any(map(said.is_new, range(f.start, f.end)))]
         alike = [f for f in alike if said.is_given(f.start, f.end)]
@@ -170,9 +170,7 @@ class _Case:
     def _unsure(self, given: list[Rival]) -> Decision | None:
         """Leave open what may be an answer, unless the text says that it has none."""
         topic = self._topic
-        if not given or not topic.asked or self.said.abstains:
-            return None
-        if not len(topic.question) and not given[0].firm:
+        if not given or not topic.asked or self._said.abstains:
             return None
         reason = "the rules cannot tell whether this is given as the value"
         return Decision(given[0].start, given[0].end, "unverifiable", reason)

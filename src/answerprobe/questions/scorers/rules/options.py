@@ -2,26 +2,25 @@
 
 from itertools import pairwise
 
-from answerprobe.questions.scorers.rules.attribution.stance import Stances
 from answerprobe.questions.scorers.rules.attribution.working import is_called_the_answer
-from answerprobe.questions.scorers.rules.text.terms import Decision, Wording
-from answerprobe.values.facts import Fact
+from answerprobe.questions.scorers.rules.text.statements import Statements
+from answerprobe.questions.scorers.rules.text.terms import Decision
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.tokens import split
 
 
-def decide_option(answer: Wording, fact: Fact) -> Decision | None:
+def decide_option(said: Statements) -> Decision | None:
     """Compare the option that the answer picks, by its letter or its words, with the fact's."""
-    text, options = answer.text, _options(answer.text.question)
+    text, fact = said.text, said.topic.fact
+    options = _options(text.question) if said.topic.asked and fact.kind == "text" else {}
     values = [_bare(split(value)) for value in (fact.value or "", *fact.accept)] if options else []
     right = {letter for letter, words in options.items() if [letter] in values or words in values}
     if not right:
         return None
-    stances = Stances(text, lambda _: False)
     named = [(at, at + len(w), key) for key, w in options.items() for at in text.occurrences(w)]
     lettered = [(at, at + 1, key) for key in options for at in text.positions.get(key, ())]
     picks = sorted([*named, *(pick for pick in lettered if _is_letter(text, pick[0]))])
-    picks = [pick for pick in picks[:50] if stances.on(*pick[:2]) == "stated"]
+    picks = [pick for pick in picks[:50] if said.stances.on(*pick[:2]) == "stated"]
     if not picks:
         return None
     called = [pick for pick in picks if is_called_the_answer(text, pick[0])]
