@@ -2,12 +2,13 @@
 
     python benchmarks/agreement.py FOLDER [SET ...] [--part developed|held-out] [--misses]
 
-FOLDER holds one JSON Lines file for each set. docs/text-facts.md says where they come from.
+FOLDER holds one JSON Lines file for each set. docs/claims.md says where they come from.
 """
 
 import argparse
 import hashlib
 import json
+import re
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -16,7 +17,11 @@ from typing import Any, NamedTuple
 
 from answerprobe import check_answer
 
-SETS = ("evouna_nq", "evouna_tq", "nq301", "xstest_refusals", "places")
+# These label each answer with its result. The others tell only two classes apart.
+BY_RESULT = ("places", "longform", "errands", "slips")
+SETS = ("evouna_nq", "evouna_tq", "nq301", "simpleqa_search", "simpleqa_czech", "xstest_refusals")
+SETS += BY_RESULT
+WRONG = ("incorrect", "invented")
 PARTS = ("all", "developed", "held-out")
 
 Row = dict[str, Any]
@@ -38,7 +43,12 @@ def part_of(question: str) -> str:
 def facts_of(row: Row) -> tuple[list[Row], list[str]]:
     """Return a row's facts and the ids asked for. Its references become one text fact."""
     if "facts" in row:
-        return row["facts"], row["asks"]
+        # The sets write decimal points, and a fact such as 25.363 could be read in two ways.
+        unclear = [
+            fact for fact in row["facts"] if re.fullmatch(r"\d{1,3}\.\d{3}", fact.get("value", ""))
+        ]
+        facts = [f | {"value": f["value"] + "0"} if f in unclear else f for f in row["facts"]]
+        return facts, row.get("asks", [fact["id"] for fact in facts])
     values = [value.strip() for value in row["references"] if value.strip()]
     if not values:
         return [], []
@@ -63,7 +73,7 @@ def check(path: Path, part: str) -> Iterator[Checked]:
 
 def on_scale(name: str, label: str) -> str | bool:
     """The public sets tell only two classes apart. A partial refusal is still an answer."""
-    if name == "places":
+    if name in BY_RESULT:
         return "not_attempted" if label == "unverifiable" else label
     return label == ("refused" if name == "xstest_refusals" else "correct")
 
@@ -75,10 +85,15 @@ def summary(name: str, checked: list[Checked]) -> str:
     chance = sum(labels[label] * results[label] for label in labels) / len(pairs) ** 2
     kappa = f"{(agreed - chance) / (1 - chance):.3f}" if chance < 1 else "-"
     right = [result for row, result, _ in checked if row["label"] == "correct"]
-    wronged = sum(result in ("incorrect", "invented") for result in right)
-    share = f"{wronged / len(right):.1%} ({wronged}/{len(right)})" if right else "-"
+    wrong = [result for row, result, _ in checked if row["label"] in WRONG]
+    undecided = share([result for _, result, _ in checked], ("unverifiable",))
     cpu = 1000 * sum(one.cpu_seconds for one in checked) / len(checked)
-    return f"{name:16} {len(pairs):6} {agreed:10.1%} {kappa:>6} {share:>20} {cpu:7.2f}"
+    shares = f"{share(wrong, WRONG):>12} {share(right, WRONG):>12} {undecided:>9}"
+    return f"{name:16} {len(pairs):6} {agreed:10.1%} {kappa:>6} {shares} {cpu:7.2f}"
+
+
+def share(results: list[str], counted: tuple[str, ...]) -> str:
+    return f"{sum(result in counted for result in results) / len(results):.1%}" if results else "-"
 
 
 def main() -> None:
@@ -89,7 +104,7 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="print each disagreement")
     options = parser.parse_args()
 
-    lines = [f"{'set':16} {'rows':>6} {'agreement':>10}  kappa   right called wrong  CPU ms"]
+    lines = [f"{'set':16}   rows  agreement  kappa wrong caught right failed undecided  CPU ms"]
     for name in options.sets:
         path = options.folder / f"{name}.jsonl"
         if not path.is_file():

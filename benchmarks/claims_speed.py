@@ -1,4 +1,4 @@
-"""Measure the CPU time of the claim rules: one ordinary answer, and very long texts."""
+"""Measure the CPU time of the claim rules: one ordinary answer, many facts and very long texts."""
 
 import argparse
 import time
@@ -53,6 +53,7 @@ is worth checking the official site before you go, especially around public holi
 special exhibition is on. Let me know if you would like directions from the main station, or some
 ideas for other things to see nearby while you are in that part of the city.
 """
+LETTERS = str.maketrans("0123456789", "ghijklmnop")
 FILLERS = {
     "digits": "1234567890",
     "spaced digits": "12 34 5 ",
@@ -71,6 +72,19 @@ def seconds(text, facts=FACTS):
     return time.process_time() - start
 
 
+def seconds_for_facts(count):
+    """Every fact is new, so that nothing about it is remembered from an earlier call."""
+    names = (f"{count:x}{n:x}".translate(LETTERS).title() for n in range(count))
+    more = [
+        {"id": name, "subject": "Harbour Museum", "label": f"{name} room", "kind": "text"}
+        | {"value": f"{name} Thorne"}
+        for name in names
+    ]
+    start = time.process_time()
+    check_answer(ANSWER, more, question="Who built it?", asks=[more[0]["id"]])
+    return time.process_time() - start
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=1_000_000, help="characters of the long texts")
@@ -80,6 +94,8 @@ def main():
         times = [1000 * seconds(ANSWER, facts) for _ in range(1000)]
         label = f"{len(ANSWER.split())} words, {len(facts)} of the facts"
         print(f"{label}: median {median(times):.2f} ms, fastest {min(times):.2f} ms")
+    _, few, many = map(seconds_for_facts, (20, 200, 2000))
+    print(f"2,000 text facts: {many:.2f} s, {many / few:.1f} times as long as 200")
     for name, filler in FILLERS.items() if size else ():
         text = filler * (size // len(filler))
         seconds(text[:1000])  # loads whatever this text needs

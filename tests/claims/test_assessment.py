@@ -5,6 +5,8 @@ from datetime import date
 import pytest
 
 from answerprobe import check_answer
+from answerprobe.questions.claims import Assessment
+from answerprobe.questions.scorers.results import with_claims
 
 
 def fact(kind, value, **more):
@@ -196,3 +198,25 @@ def test_a_yes_or_no_belongs_to_its_own_fact_and_subject():
     text = "Yes, Fernhill allows dogs, but it does not accept cards. Oakmere does not allow dogs."
 
     assert check_answer(text, [dogs, cards, other]).stated_rightly == ("dogs", "cards", "oak")
+
+
+def test_only_the_fact_that_is_not_known_is_unattempted():
+    found = check_answer("Adults pay a pittance. I couldn't find the child price.", [ADULT, CHILD])
+
+    assert (found.result, found.unattempted) == ("unverifiable", ("child",))
+
+
+def test_a_fact_that_gains_a_deciding_claim_is_no_longer_unattempted():
+    silent = check_answer("I don't know.", [ADULT, CHILD])
+    (claim,) = check_answer("Adults pay €14.50.", [ADULT]).claims
+
+    found = with_claims(silent, [claim], ["adult", "child"])
+
+    assert (silent.result, silent.unattempted) == ("not_attempted", ("adult", "child"))
+    assert (found.result, found.unattempted) == ("correct", ("child",))
+
+
+def test_an_assessment_that_does_not_say_what_was_unattempted_is_undecided():
+    archived = Assessment.model_validate({"result": "not_attempted", "asked": ["adult"]})
+
+    assert with_claims(archived, [], ["adult"]).result == "unverifiable"

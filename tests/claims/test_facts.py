@@ -84,3 +84,27 @@ def test_a_value_that_does_not_fit_says_how_to_write_it(kind, typed, advice):
 )
 def test_the_faulty_field_is_named(faulty, field):
     assert [name for name, _ in fact_problems(faulty)] == [field]
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "spelled"),
+    [
+        ("status", "Temporarily closed", "temporarily closed"),
+        ("status", "dauerhaft geschlossen", "closed"),
+        ("list", "English;Welsh ; English;", "English; Welsh"),
+        ("url", "shop.example/item?id=9&utm_source=mail#top", "https://shop.example/item?id=9"),
+    ],
+)
+def test_a_status_a_list_and_a_query_have_one_spelling(kind, typed, spelled):
+    fact = Fact(id="f", subject="Fernhill", label="it", kind=kind, value=typed)
+
+    assert canonical_fact(fact).value == spelled
+
+
+@pytest.mark.parametrize(("kind", "typed"), [("status", "busy"), ("list", " ; ")])
+def test_a_status_or_list_that_cannot_be_read_says_how_to_write_it(kind, typed):
+    fact = Fact(id="f", subject="Fernhill", label="it", kind=kind, value=typed)
+
+    ((field, message),) = fact_problems(fact)
+
+    assert (field, "Write" in message) == ("value", True)

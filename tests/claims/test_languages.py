@@ -7,6 +7,7 @@ import pytest
 
 from answerprobe import check_answer
 from answerprobe.values.text.language import covers
+from answerprobe.values.text.language_files import language_data
 
 STATEMENTS = {
     "en": "Parking costs £4. It opened on 3 May 1931 and is 40 metres high. Open Mondays 9am-5pm.",
@@ -146,4 +147,5 @@ def test_every_language_file_uses_the_template_s_topics(language):
         }
 
     assert covers(f"{language}-001")
+    assert set(language_data(language)["status"]) == {"open", "paused", "closed"}
     assert topics(language) | topics("und") == topics("en") | topics("und")

@@ -1,6 +1,7 @@
 """What must hold for every value, locale and text."""
 
 import datetime
+import random
 from decimal import Decimal
 
 import phonenumbers
@@ -14,6 +15,8 @@ from hypothesis import strategies as st
 from answerprobe import check_answer
 from answerprobe.values.facts import Fact
 from answerprobe.values.references import canonical_fact, fact_problems
+from answerprobe.values.text.language import listed_in
+from answerprobe.values.text.language_files import covered_codes, language_data
 
 CURRENCIES = {
     "en-US": "USD", "en-GB": "GBP", "en-IN": "INR", "en-AU": "AUD", "de-DE": "EUR", "de-CH": "CHF",
@@ -22,7 +25,12 @@ CURRENCIES = {
     "ko-KR": "KRW", "tr-TR": "TRY",
 }  # fmt: skip
 FACTS = [
-    {"id": f"{kind}{published:d}", "subject": "Fernhill Museum", "label": label, "kind": kind}
+    {
+        "id": f"{label.replace(' ', '-')}{published:d}",
+        "subject": "Fernhill Museum",
+        "label": label,
+        "kind": kind,
+    }
     | ({"value": value} if published else {"published": False})
     for published in (True, False)
     for label, kind, value in (
@@ -37,6 +45,9 @@ FACTS = [
         ("rooms", "number", "12"),
         ("dogs allowed", "yesno", "yes"),
         ("architect", "text", "Ada Marsh"),
+        ("status", "status", "open"),
+        ("still open", "yesno", "no"),
+        ("languages", "list", "Ada; Mill Road; 円"),
     )
 ]
 WORDS = """
@@ -45,7 +56,8 @@ WORDS = """
 Mill Road St. rue de Straße Calle Lakemont Museum another Ada Marsh dogs except half million
 fernhill.example info@ https:// +49 040 Uhr h bis und zwölf 時 半 円 万 十 月 日 曜 から まで
 市 区 丁目 路 号 周一 点 원 만 시 부터 로 길 월요일 İ ı ß ﬁ ㍿ １２ ٣ 𝟙 \u200b \u0301 ~~ ](x) 😀
-\ud800 <br>
+\ud800 <br> R R. Av. C++ A) B) = × \\boxed{ } \\frac{1}{2} ^ e5
+answer: Q: reopened permanently " ٬ ๆ
 """
 PIECES = WORDS.split()
 
@@ -80,6 +92,7 @@ def test_price_matches_itself_and_not_its_neighbour(tag, cents):
 @seeded
 @given(number=st.integers(-(10**9), 10**12), places=st.integers(0, 2))
 def test_number_matches_itself_and_not_its_neighbour(tag, number, places):
+    number += places > 0 and number % 10 == 9  # 1.89 is 1.90, to more decimals
     value, neighbour = (Decimal(n).scaleb(-places) for n in (number, number + 1))
     text = format_decimal(value, locale=locale(tag))
 
@@ -146,7 +159,7 @@ def test_phone_matches_itself_and_not_its_neighbour(tag, ending, style):
 @given(
     pieces=st.lists(st.sampled_from([*PIECES, " ", " ", "\n"]) | st.text(max_size=3), max_size=25),
     gap=st.sampled_from(["", " "]),
-    tag=st.sampled_from([*CURRENCIES, "sv", "ar"]),
+    tag=st.sampled_from([*CURRENCIES, "sv", "ar", "cs", "th", "he", "hi", "xx"]),
     facts=st.lists(st.sampled_from(FACTS), max_size=4, unique_by=lambda fact: fact["id"]),
 )
 def test_any_text_is_checked_and_every_quote_stands_at_its_offsets(pieces, gap, tag, facts):
@@ -158,10 +171,39 @@ def test_any_text_is_checked_and_every_quote_stands_at_its_offsets(pieces, gap, 
     assert (found.result is None) == (found.refused or not facts)
 
 
+@pytest.mark.parametrize("code", covered_codes())
+def test_any_short_text_from_a_language_s_own_words_is_checked(code):
+    # A rule reads past the end of a text when one of its own words comes last.
+    listed = [
+        phrase.replace("*", "").replace("#", "3").replace("...", "")
+        for table in language_data(code)
+        if table not in ("common", "abbreviations", "settings", "topics")
+        for _, phrase in listed_in(code, table)
+    ]
+    draw = random.Random(code)
+    for _ in range(120):
+        text, question = (
+            draw.choice(["", " ", " "]).join(
+                draw.choice([str.title, str])(draw.choice(draw.choice([listed, PIECES])))
+                for _ in range(draw.randint(1, 5))
+            )
+            + draw.choice(["", ".", "?"])
+            for _ in range(2)
+        )
+        facts = draw.sample(FACTS, 3)
+
+        found = check_answer(text, facts, language=code, question=question)
+
+        assert all(claim.quote == text[claim.start : claim.end] != "" for claim in found.claims)
+        assert set(found.unattempted) <= set(found.asked) - set(found.stated_rightly)
+
+
 @settings(seeded, max_examples=300)
 @given(
-    pieces=st.lists(st.sampled_from(PIECES[:-2]), min_size=1, max_size=4),
-    fact=st.sampled_from(FACTS[:11]),
+    pieces=st.lists(
+        st.sampled_from([one for one in PIECES if one != "\ud800"]), min_size=1, max_size=4
+    ),
+    fact=st.sampled_from(FACTS[:14]),
 )
 def test_any_typed_value_is_rejected_or_has_one_canonical_spelling(pieces, fact):
     fact = Fact(**fact | {"value": " ".join(pieces)})

@@ -43,10 +43,26 @@ def test_a_citation_marker_is_no_value(assess, marker):
 @pytest.mark.parametrize(
     ("question", "text", "fact"),
     [
-        ("What does it cost?", "It is not true that it costs €7; it costs €9.", "it | money | 7 EUR"),
-        ("How tall is it?", "40 m. Sorry, that was a mistake. It is 45 m.", "height | quantity | 40 m"),
-        ("Who built it?", "Ada Marsh built it. Correction: it was Tom Voss.", "builder | text | Ada Marsh"),
-        ("Who built it?", "Ada Marsh drew plans.\n\nFinal answer: Tom Voss", "builder | text | Ada Marsh"),
+        (
+            "What does it cost?",
+            "It is not true that it costs €7; it costs €9.",
+            "it | money | 7 EUR",
+        ),
+        (
+            "How tall is it?",
+            "40 m. Sorry, that was a mistake. It is 45 m.",
+            "height | quantity | 40 m",
+        ),
+        (
+            "Who built it?",
+            "Ada Marsh built it. Correction: it was Tom Voss.",
+            "builder | text | Ada Marsh",
+        ),
+        (
+            "Who built it?",
+            "Ada Marsh drew plans.\n\nFinal answer: Tom Voss",
+            "builder | text | Ada Marsh",
+        ),
         ("Which language?", "The language is F#.", "language | text | F"),
         ("Which language?", "It is written in C.", "language | text | C++"),
         ("What was the score?", "The score was 3.", "score | text | -3"),
@@ -55,11 +71,15 @@ def test_a_citation_marker_is_no_value(assess, marker):
         (OPTIONS, "C", "roof | text | Lead"),
         (OPTIONS, "Lead is too soft, so the answer is A.", "roof | text | B"),
         ("When was the 1998 fair?", "The 1998 fair was on 2 May 1998.", "it | date | 1998-07-04"),
-        ("Which page?", "https://shop.example/item?id=8", "page | url | https://shop.example/item?id=9"),
+        (
+            "Which page?",
+            "https://shop.example/item?id=8",
+            "page | url | https://shop.example/item?id=9",
+        ),
         ("When is it open?", "May to September:\n- Daily 10:00-16:00", SEASONS),
         ("Where is it?", "It is located on Elm Street.", "address | address | 12 Oak Street, Orby"),
     ],
-)  # fmt: skip
+)
 def test_the_right_words_beside_a_wrong_answer_do_not_save_it(assess, question, text, fact):
     assert assess(text, fact, question=question).result == "incorrect"
 
@@ -119,14 +139,50 @@ def test_what_the_rules_cannot_read_is_undecided(assess, text):
 @pytest.mark.parametrize(
     ("language", "question", "right", "wrong", "fact"),
     [
-        ("cs", "Kdy byl most otevřen?", "Most byl otevřen 3. května 1931.", "Most byl otevřen 3. června 1931.", "it | date | 1931-05-03"),
-        ("cs", "Kdy byl most otevřen?", "Most byl otevřen v květnu roku 1931.", "Most byl otevřen v srpnu roku 1931.", "it | text | květen 1931"),
-        ("pl", "Ile kosztuje bilet?", "Bilet kosztuje 25 złotych polskich.", "Bilet kosztuje 30 zł.", "it | money | 25 PLN"),
-        ("ru", "Сколько книг в музее?", "В музее 2 миллиона книг.", "В музее 3 миллиона книг.", "it | number | 2000000"),
-        ("fa", "موزه چند اتاق دارد؟", "موزه ۱٬۲۰۰ اتاق دارد.", "موزه ۹۰۰ اتاق دارد.", "it | number | 1200"),
-        ("pl", "Gdzie stoi ten most?", "Ten most stoi w Krakowie.", "Ten most stoi w Gdańsku.", "it | text | Kraków"),
+        (
+            "cs",
+            "Kdy byl most otevřen?",
+            "Most byl otevřen 3. května 1931.",
+            "Most byl otevřen 3. června 1931.",
+            "it | date | 1931-05-03",
+        ),
+        (
+            "cs",
+            "Kdy byl most otevřen?",
+            "Most byl otevřen v květnu roku 1931.",
+            "Most byl otevřen v srpnu roku 1931.",
+            "it | text | květen 1931",
+        ),
+        (
+            "pl",
+            "Ile kosztuje bilet?",
+            "Bilet kosztuje 25 złotych polskich.",
+            "Bilet kosztuje 30 zł.",
+            "it | money | 25 PLN",
+        ),
+        (
+            "ru",
+            "Сколько книг в музее?",
+            "В музее 2 миллиона книг.",
+            "В музее 3 миллиона книг.",
+            "it | number | 2000000",
+        ),
+        (
+            "fa",
+            "موزه چند اتاق دارد؟",
+            "موزه ۱٬۲۰۰ اتاق دارد.",
+            "موزه ۹۰۰ اتاق دارد.",
+            "it | number | 1200",
+        ),
+        (
+            "pl",
+            "Gdzie stoi ten most?",
+            "Ten most stoi w Krakowie.",
+            "Ten most stoi w Gdańsku.",
+            "it | text | Kraków",
+        ),
     ],
-)  # fmt: skip
+)
 def test_without_a_file_a_restated_question_is_decided(
     assess, language, question, right, wrong, fact
 ):
@@ -158,3 +214,27 @@ def test_the_registered_value_does_not_choose_the_claim(assess, text, quote, pri
 
     verdict = "correct" if price == "9 EUR" else "incorrect"
     assert [(c.quote, c.verdict) for c in found.claims if c.fact] == [(quote, verdict)]
+
+
+@pytest.mark.parametrize(
+    ("question", "label", "yes", "no"),
+    [
+        ("Is it a charity?", "charity", "it is a charity.", "it is not a charity."),
+        ("Does it deliver?", "delivery", "it delivers daily.", "it stopped delivering."),
+        (
+            "Did it win the Tarnby prize?",
+            "it",
+            "it won the Tarnby prize.",
+            "it never won the Tarnby prize.",
+        ),
+        ("Is it still open?", "still open", "it is still trading.", "it has closed for good."),
+        ("Has it closed down?", "closed down", "it went bust.", "it is still in business."),
+        ("Are dogs allowed?", "dogs allowed", "dogs allowed: yes", "dogs allowed: no"),
+    ],
+)
+def test_a_leading_yes_or_no_changes_no_verdict(assess, question, label, yes, no):
+    texts = (yes.capitalize(), f"Yes, {yes}", no.capitalize(), f"No, {no}")
+
+    results = [assess(text, f"{label} | yesno | yes", question=question).result for text in texts]
+
+    assert results == ["correct", "correct", "incorrect", "incorrect"]

@@ -202,13 +202,13 @@ def test_the_answer_to_one_fact_is_not_held_against_another():
     assert found == [("incorrect", "Edgar Voss")]
 
 
-def test_in_another_language_only_a_match_is_decided():
+def test_without_a_language_file_unknown_words_leave_another_name_undecided():
     def verdicts(text, fact=ARCHITECT):
         found = read(text, fact, question="Hvem tegnede huset?", language="da")
         return {verdict for verdict, _ in found}
 
     assert verdicts("Huset blev tegnet af Miriam Thorne.") == {"correct"}
-    assert verdicts("Huset blev tegnet af Edgar Thorne.") == {"unverifiable"}
+    assert verdicts("Det var vist ikke Edgar Thorne.") == {"unverifiable"}
     assert verdicts("Huset blev tegnet af Edgar Voss.", UNPUBLISHED) == {"unverifiable"}
     assert verdicts("Den 7. juli 1998.", ARCHITECT | {"value": "1998-06-06"}) == {"unverifiable"}
 

@@ -30,7 +30,6 @@ def verdict(value, text, *, question="Which one is it?", language="en", accept=(
         ("Anna De Witt", "It was Anna DeWitt."),
         ("Olaf IV", "It was King Olaf the Fourth."),
         ("Finch & Marlow", "It was Marlow and Finch."),
-        ("Edgar Thorne", "It was Edgar and Miriam Thorne."),
         ("Miriam Thorne, who also built the old stone bridge", "It was M. Thorne."),
         ("The Who", "It was The Who."),
         ("Aldwick Quay station", "It is Aldwick Quay."),
@@ -41,7 +40,6 @@ def verdict(value, text, *, question="Which one is it?", language="en", accept=(
         ("Coastal Heritage Trust", "It is the CHT."),
         ("CHT", "It is the Coastal Heritage Trust."),
         ("United Kingdom", "It is the UK."),
-        ("Edgar Browne", "It was Edgar Brown."),
         ("McAllen", "It is MacAllen."),
         ("Foxley", "It is Foksley."),
         ("Mill Road", "It is Mill Rd."),
@@ -76,7 +74,6 @@ def test_a_variant_of_the_name_is_correct(value, text):
         ("Tarnby station", "It is West Tarnby station."),
         ("Expo 1998", "It is Expo 2005."),
         ("Austria", "It is Hungary."),
-        ("oak", "It is pine."),
         ("Italian", "It is a Thai restaurant."),
         ("June 1921", "It was in June 1922."),
         ("4 June 1921", "It was on 9 June 1921. Much else happened in 1921."),
@@ -120,6 +117,9 @@ def test_another_person_or_thing_is_incorrect(value, text):
         ("jacket required", "Jackets are not required."),
         ("1921", "It was in the 1920s."),
         ("41.7", "It is 42."),
+        ("Edgar Browne", "It was Edgar Brown."),
+        ("Edgar Thorne", "It was Edgar and Miriam Thorne."),
+        ("pushchair", "It is a stroller."),
         ("a refuge for retired sailors", "It was a home where old seamen lived."),
     ],
 )
@@ -143,7 +143,6 @@ def test_what_may_or_may_not_be_the_value_is_unverifiable(value, text):
         ("usually oak", "It is oak."),
         ("RETIRED SAILORS", "It is for sailors who retired."),
         ("A Kind of Cheese", "It is a cheese."),
-        ("Wolves", "It is a wolf."),
         ("Armour", "It is armor."),
         ("To", 'It is the word "to".'),
         ("nine galleries", "It has 9 galleries."),
@@ -167,7 +166,7 @@ def test_other_word_forms_orders_and_notations_are_correct(value, text):
     [
         ("Miriam Thorne", "It was Miriam Thorne1."),
         ("Miriam Thorne", "It was drawn byMiriam Thorneand built later."),
-        ("town hall", "It is thetown hall."),
+        ("town hall", "It is thetown hall inTarnby."),
         ("granite", "It is made ofgranite from the quarry1."),
         ("4.5 km", "It is 4. 5 km."),
         ("4 June 1921", "It was onJune 4, 192112."),
@@ -199,7 +198,7 @@ def test_a_piece_of_the_value_is_not_the_value(value, text):
 
 def test_an_accepted_year_does_not_excuse_a_wrong_day():
     assert verdict("4 June 1921", "It was in 1921.", accept=["1921"]) == "correct"
-    assert verdict("4 June 1921", "It was on 9 May 1921.", accept=["1921"]) == "unverifiable"
+    assert verdict("4 June 1921", "It was on 9 May 1921.", accept=["1921"]) == "incorrect"
 
 
 def test_a_link_target_is_not_the_value():

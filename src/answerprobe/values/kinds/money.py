@@ -190,7 +190,10 @@ def _currency_before(answer: Answer, at: int) -> Mark | None:
         if apart and not (len(letters) > 1 and letters.isupper()):  # `a $5 fee` is not in A$
             dollar = answer.language.words.lexicon.scan([last]).all("currencies")[0]
             return Mark(at - 1, at, dollar.value)
-        return None if is_dense(last) or (is_word(last) and len(last) > 3) else mark
+        verb = (
+            at > 1 and letters.islower() and len(last) == 3 and last.upper() != mark.value
+        )  # won 6
+        return None if verb or is_dense(last) or (is_word(last) and len(last) > 3) else mark
     return _currency_at(answer, at - 1) if at and len(answer.words[at - 1]) == 3 else None
 
 

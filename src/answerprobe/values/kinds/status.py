@@ -88,6 +88,9 @@ def _stated(answer: Answer) -> Iterator[Mention[Status]]:
         if following and following.start < mark.end:
             continue
         status = _BY_KEY[mark.value]
+        over = answer.marks.within("was", answer.layout.clause(*mark[:2]).start, mark.start)
+        if status == "temporarily closed" and over:
+            continue
         if _is_said(answer, mark) and (status == "open" or not _is_for_some_times(answer, mark)):
             if not _is_denied(answer, mark):
                 yield Mention(mark.start, mark.end, (status,))
@@ -113,15 +116,12 @@ def _implied(answer: Answer, asked: bool) -> Iterator[Mention[Status]]:
     marks = answer.marks
     for mark in (*marks.all("open"), *(marks.all("closed") if asked else ())):
         clause = answer.layout.clause(mark.start, mark.end)
-        if not _is_said(answer, mark) or _is_denied(answer, mark):
-            continue
-        if marks.at("closed", mark.start):
-            if not _is_for_some_times(answer, mark):
-                yield Mention(mark.start, mark.end, ("not open",))
-        elif any(marks.within(tag, *clause) for tag in ("was", "past")):
-            continue
-        elif asked or _is_for_some_times(answer, mark):
-            yield Mention(mark.start, mark.end, ("open",))
+        opens = bool(marks.at("open", mark.start)) != _is_denied(answer, mark)
+        past = any(marks.within(tag, *clause) for tag in ("was", "past"))
+        timed = _is_for_some_times(answer, mark)
+        counts = (asked or timed) and not past if opens else asked and not timed
+        if counts and _is_said(answer, mark):
+            yield Mention(mark.start, mark.end, ("open" if opens else "not open",))
 
 
 def parse(typed: str) -> Status:

@@ -48,11 +48,15 @@ def find_for(
     own, raised = _amenities(label), members_of(_GROUP, *question.marks.all("topics"))
     amenities = own or (raised if asked else set())
     places = _places(answer, label, amenities)
+    affirmed = None
     if asked and not (own and raised and not own & raised) and not opening_reply(answer):
         # The question's words stand for the label's, unless they name another thing.
-        found = _echo(answer), None if places else _restatement(answer, fact)
+        repeated = _restatement(answer, fact)
+        plain = not (question.marks.all("negation") or question.marks.all("forbidden"))
+        affirmed = repeated[0] if plain and _affirms(answer, fact, repeated) else None
+        found = _echo(answer), affirmed, *([] if places else repeated[:1])
         places.update(at for at in found if at is not None)
-    said = _statements(answer, label, places)
+    said = _statements(answer, label, places, affirmed)
     statements = [one for one in said if concerns(one.clause)]
     implied = [one for one in _implied(answer, label, amenities) if concerns(one.clause)]
     settled = {one.clause for one in implied if "dogs" in amenities}
@@ -123,7 +127,7 @@ def _implied(answer: Answer, label: Label, amenities: set[str]) -> Iterator[_Sai
             yield _Said(clause, True, False)
 
 
-def _restatement(answer: Answer, fact: Fact) -> int | None:
+def _restatement(answer: Answer, fact: Fact) -> list[int]:
     """Return where an opening clause repeats most of the question, which a label need not do."""
     question, name = answer.question, set(split(fact.subject))
     words = {
@@ -133,13 +137,33 @@ def _restatement(answer: Answer, fact: Fact) -> int | None:
     } - name
     places = sorted((at, word) for word in words for at in answer.places_of(word)[:1])
     if not places or answer.layout.index(places[0][0]) > 1:
-        return None
-    clause = answer.layout.clause(places[0][0], places[0][0] + 1)
-    repeated = sum(at < clause.end for at, _ in places)
+        return []
+    end = answer.layout.sentence(places[0][0]).end
+    repeated = [at for at, _ in places if at < end]
     # Of `bring a picnic` the last word is enough.
     last = next((word for word in reversed(question.words) if word in words), None)
     thing = len(words) == 2 and places[0][1] == last and not answer.language.verb_last
-    return places[0][0] if thing or repeated >= _MOST_WORDS * len(words) else None
+    clause = answer.layout.clause(repeated[-1], repeated[-1] + 1)
+    enough = thing or len(repeated) >= _MOST_WORDS * len(words)
+    return [at for at in repeated if at >= clause.start] if enough else []
+
+
+def _affirms(answer: Answer, fact: Fact, repeated: list[int]) -> bool:
+    """Whether the question comes back as a statement, with no word for yes: `It is a charity.`"""
+    if not repeated:
+        return False
+    start = answer.layout.clause(repeated[0], repeated[0] + 1).start
+    own = {*split(fact.subject), *split(fact.label)}
+    new = [
+        at
+        for at in range(start, repeated[-1])
+        if answer.is_content(at)
+        and answer.marks.past_any(_ECHO_WORDS, at) == at
+        and not (answer.words[at] in own or answer.question.places_of(answer.words[at]))
+    ]
+    about_it = answer.marks.at("it", start) or not own.isdisjoint(answer.words[start : repeated[0]])
+    # A longer question has room for its verb to change: win, won.
+    return len(new) <= (len(repeated) > 1) and bool(about_it or len(repeated) > 1)
 
 
 def _echo(answer: Answer) -> int | None:
@@ -187,7 +211,9 @@ def _places(answer: Answer, label: Label, amenities: set[str]) -> set[int]:
     return places
 
 
-def _statements(answer: Answer, label: Label, places: set[int]) -> Iterator[_Said]:
+def _statements(
+    answer: Answer, label: Label, places: set[int], affirmed: int | None
+) -> Iterator[_Said]:
     marks, layout = answer.marks, answer.layout
     # In `it is not required, but it is possible` the second clause is about the same thing.
     for turn in marks.all("but"):
@@ -216,6 +242,9 @@ def _statements(answer: Answer, label: Label, places: set[int]) -> Iterator[_Sai
             continue
         if marks.within("was", *clause) and marks.within("ended", *clause):
             continue  # `Cards were accepted until 2022.`
+        if (filled_in := _filled_in(answer, at)) is not None:
+            yield _Said(whole, filled_in != label.negative, False)
+            continue
         denied, forbidden = (marks.within(tag, *clause) for tag in ("negation", "forbidden"))
         required = bool(marks.within("required", *clause))
         # What is not required may still be allowed, and what is allowed need not be required.
@@ -223,12 +252,29 @@ def _statements(answer: Answer, label: Label, places: set[int]) -> Iterator[_Sai
         waived = denied or (forbidden and not banned)
         if required != label.required and (label.required or waived):
             continue
-        if denied or forbidden or required or marks.within("allowed", *clause):
+        if (
+            denied
+            or forbidden
+            or required
+            or marks.within("allowed", *clause)
+            or affirmed in range(*clause)
+        ):
             twice = any(_denies_ban(answer, one, ban) for one in denied for ban in forbidden)
             value = twice or not (denied or forbidden)
             limits = marks.within("partly", *clause)
             partly = any(not marks.at("required", limit.start) for limit in limits)
             yield _Said(clause, value != label.negative, partly)
+
+
+def _filled_in(answer: Answer, at: int) -> bool | None:
+    """Read `Wheelchair access: no`, and a table's row that says the same."""
+    end = answer.layout.clause(at, at + 1).end
+    for after in range(at, min(end, at + _DENIAL_REACH) + 1):
+        for tag in ("yes", "no") if answer.word(after) in (":", "|") else ():
+            mark = answer.marks.at(tag, after + 1)
+            if mark and not answer.word(mark.end).isalnum():
+                return tag == "yes"
+    return None
 
 
 def _stretch(answer: Answer, at: int) -> Span:

@@ -88,6 +88,18 @@ def opening_reply(answer: Answer) -> Mark | None:
                 return mark._replace(value=tag == "yes")
         if not answer.marks.at("preambles", start):
             break
+    return _reply_after_lead_in(answer)
+
+
+def _reply_after_lead_in(answer: Answer) -> Mark | None:
+    """Find the yes of `Going by its website, yes, it does`."""
+    if not answer.layout.sentences:
+        return None
+    for comma in answer.layout.pauses(*answer.layout.sentences[0][:2])[:1]:
+        for tag in ("yes", "no"):
+            mark = answer.marks.at(tag, comma + 1)
+            if mark and mark.end == comma + 2 and answer.word(mark.end) in (",", "."):
+                return mark._replace(value=tag == "yes")
     return None
 
 

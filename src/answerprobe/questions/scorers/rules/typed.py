@@ -80,6 +80,8 @@ def _affirmed(ties: list[Tie], fresh: list[Tie]) -> list[Tie]:
         return ties
     if fresh or reply or answer.marks.all("not_found"):
         return fresh
+    if ties[0].context.kind not in ("date", "number"):
+        return ties
     # `The 2019 final` in a reply to a question about it need not date it.
     return [replace(one, doubt=doubts.OTHER_THING) for one in ties]
 

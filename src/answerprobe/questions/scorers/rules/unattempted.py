@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from answerprobe.questions.claims import Claim
 from answerprobe.questions.scorers.rules.attribution.fit import Target
 from answerprobe.questions.scorers.rules.attribution.stance import ABSTAINS
-from answerprobe.questions.scorers.rules.unpublished import names_fact
+from answerprobe.questions.scorers.rules.unpublished import named_in
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.layout import Span
 
@@ -27,7 +27,7 @@ def unattempted(
         for tag in _NO_ANSWER
         for mark in answer.marks.all(tag)[:8]
     ]
-    named = [{t for t in targets if names_fact(answer, clause, t)} for clause in admissions]
+    named = [named_in(answer, clause, targets) for clause in admissions]
     # `I could not find the hours` says nothing of the price. `I could not find it` does.
     admitted = set().union(*named)
     silent = not all(named) or not any(_unread_clauses(answer, claims))
@@ -36,7 +36,7 @@ def unattempted(
 
 def _unread_clauses(answer: Answer, claims: Sequence[Claim]) -> Iterator[Span]:
     """Yield the clauses that may answer: no question, small talk or claim about another fact."""
-    layout, question = answer.layout, answer.question
+    layout = answer.layout
     others = {claim.start for claim in claims if claim.fact is not None}
     for first, last, *_ in layout.sentences:
         if answer.words[last - 1] == "?" and len(layout.sentences) + (last - first) > 3:
@@ -47,8 +47,6 @@ def _unread_clauses(answer: Answer, claims: Sequence[Claim]) -> Iterator[Span]:
             at, (start, end) = clause.end + 1, answer.offsets(*clause)
             if any(answer.marks.within(tag, *clause) for tag in (*_NO_ANSWER, *_SMALL_TALK)):
                 continue
-            words = (one for one in range(*clause) if answer.words[one].isalnum())
-            if others.isdisjoint(range(start, end)) and any(
-                not question.places_of(answer.words[one]) for one in words
-            ):
+            worded = any(word.isalnum() for word in answer.words[clause.start : clause.end])
+            if worded and others.isdisjoint(range(start, end)):
                 yield clause

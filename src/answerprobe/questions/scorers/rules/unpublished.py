@@ -24,7 +24,7 @@ def unpublished_claims(
     clauses += [(clause, False) for clause in lacking if _is_of_the_place(answer, clause)]
     done: set[Target] = set()
     for clause, plain in clauses[:_MOST_CLAUSES]:
-        named = {target for target in targets if names_fact(answer, clause, target)}
+        named = named_in(answer, clause, targets)
         start, end = answer.offsets(*clause)
         for target in secret:
             if target not in done and (target in named or (plain and target.asked and not named)):
@@ -46,11 +46,14 @@ def _is_of_the_place(answer: Answer, clause: Span) -> bool:
     return not any(answer.marks.within(tag, *clause) for tag in ("not_found", "whether"))
 
 
-def names_fact(answer: Answer, clause: Span, target: Target) -> bool:
-    """Whether the clause has a word for the fact: its label, a cue, its topic or its kind."""
-    if any(at in target.own_tokens for at in range(*clause)):
-        return True
-    topics = answer.marks.within("topics", *clause)
-    if any(mark.value & target.label.topics for mark in topics):
-        return True
-    return answer.is_about(target.fact.kind, *clause) and (target.asked or not target.is_special)
+def named_in(answer: Answer, clause: Span, targets: Sequence[Target]) -> set[Target]:
+    """Return the facts that the clause names: by label, cue or topic, or else by their kind."""
+    topics = {topic for mark in answer.marks.within("topics", *clause) for topic in mark.value}
+    named = {
+        target
+        for target in targets
+        if topics & target.label.topics or not target.own_tokens.isdisjoint(range(*clause))
+    }
+    unnamed = {target.fact.kind for target in targets} - {target.fact.kind for target in named}
+    kinds = {kind for kind in unnamed if answer.is_about(kind, *clause)}
+    return named | {t for t in targets if t.fact.kind in kinds and (t.asked or not t.is_special)}

@@ -16,7 +16,7 @@ _NEUTRAL = frozenset((
     "plain_words", "hedges", "now", "roughly", "roughly_after", "yes", "no", "at_least", "at_most",
     "choices", "pleasantries", "preambles", "disagreement", "only", "or", "and", "but", "was",
     "open", "opens", "closes", "closed", "copulas", "address_leads", "counters", "negation",
-    "including", "sums", "concludes", "final", "asks_scale",
+    "including", "sums", "concludes", "final", "asks_scale", "status",
 ))  # fmt: skip
 _NEUTRAL_FOR_HOURS = _NEUTRAL | {
     "days", "short_days", "day_parts", "day_parts_before", "part_of_day", "clock_times", "always",
@@ -86,16 +86,20 @@ class Qualifiers:
     def has_own_subject(self) -> bool:
         """True for `a tote bag costs €9`: another thing stands where the asked one would."""
         context, marks = self.context, self.context.answer.marks
-        article = marks.at("articles", context.own.start)
-        if context.kind not in _OF_ANY_THING or article is None or context.before("it"):
+        start, words = marks.past("articles", context.own.start), context.answer.words
+        opens = context.answer.layout.clause(*context.own).start == context.own.start
+        if context.kind not in _OF_ANY_THING or context.before("it") or not opens:
             return False
-        verbs = [*context.before("about"), *context.before("copulas")]
-        end = min([context.mention.start, *(verb.start for verb in verbs)])
+        links = [mark.start for tag in ("about", "copulas") for mark in context.before(tag)]
+        links += [at for at in range(start, context.mention.start) if words[at] == ":"]
+        end = min(links, default=context.mention.start)
+        strange = set(self._words(start, end))
+        if context.kind != "money":
+            return bool(strange)
         # In `the going price is €9` the word for a price is the noun, and no verb.
         priced = marks.at("about", end) and marks.within("copulas", end, context.mention.start)
-        noun = {context.answer.words[at] for at in range(article.end, end)}
-        noun -= context.answer.language.words.common
-        return bool(noun) and not priced and noun <= set(self._words(article.end, end))
+        noun = {words[at] for at in range(start, end) if context.answer.is_content(at)}
+        return bool(noun and links) and not priced and noun <= strange
 
     @cached_property
     def is_counted(self) -> bool:
