@@ -9,7 +9,7 @@ import pytest
 from babel.dates import format_date, format_time, get_day_names
 from babel.numbers import format_currency, format_decimal
 from babel.units import format_unit
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from answerprobe import check_answer
@@ -94,6 +94,7 @@ def test_price_matches_itself_and_not_its_neighbour(tag, cents):
 def test_number_matches_itself_and_not_its_neighbour(tag, number, places):
     number += places > 0 and number % 10 == 9  # 1.89 is 1.90, to more decimals
     value, neighbour = (Decimal(n).scaleb(-places) for n in (number, number + 1))
+    assume(tag != "de-CH" or abs(value) < 10**9)  # Babel loses the apostrophes of larger ones.
     text = format_decimal(value, locale=locale(tag))
 
     assert results(text, "number", (value, neighbour), tag) == ["correct", "incorrect"]

@@ -11,7 +11,7 @@ _SIGNS = {
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _GROUP = r"\{([^{}]{0,400})\}"
 _WORD = re.compile(r"[^\W\d]{2}")
-SIGN_OF_FORMULA = re.compile(r"[\\×]|\*(?: ?[\d($])|\$(?<=[^\s(]\$)|[$€£]\(")
+SIGN_OF_FORMULA = re.compile(r"[\\×]|\*(?<=[\d ]\*)(?: [\d($]|(?<=\d\*)\d)|\$(?<=[^\s(]\$)|[$€£]\(")
 
 
 def _inline(match: re.Match[str]) -> str:

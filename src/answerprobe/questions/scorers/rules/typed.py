@@ -83,7 +83,7 @@ def _affirmed(ties: list[Tie], fresh: list[Tie]) -> list[Tie]:
     if ties[0].context.kind not in ("date", "number"):
         return ties
     # `The 2019 final` in a reply to a question about it need not date it.
-    return [replace(one, doubt=doubts.OTHER_THING) for one in ties]
+    return [replace(one, overriding=doubts.OTHER_THING) for one in ties]
 
 
 def _is_checkable(context: MentionContext) -> bool:

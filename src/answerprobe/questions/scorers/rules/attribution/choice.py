@@ -156,7 +156,7 @@ def _contradicts(one: Tie, best: Tie) -> bool:
 
 def _parts(ties: Sequence[Tie]) -> Iterator[Tie]:
     """Yield the parts of a week. One with other words than the first may be of something else."""
-    ties = [one for one in ties if one.doubt != doubts.OTHER_PLACE] or ties
+    ties = [one for one in ties if one.overriding != doubts.OTHER_PLACE] or ties
     ties = [one for one in ties if one.fit.level > Level.ASIDE] or ties
     first, reply = ties[0], opening_reply(ties[0].context.answer)
     for one in ties:
@@ -165,5 +165,5 @@ def _parts(ties: Sequence[Tie]) -> Iterator[Tie]:
             strange = strange.union(one.qualifiers.heading) - first.qualifiers.all
         # After `No,` the first statement need not be the answer.
         answers = one is first and one.target.asked and (reply is None or reply.value)
-        doubtful = not (one.doubt or answers) and word_count(strange) >= 1
-        yield replace(one, doubt=doubts.OTHER_THING) if doubtful else one
+        doubtful = not answers and word_count(strange) >= 1 and not one.doubt
+        yield replace(one, overriding=doubts.OTHER_THING) if doubtful else one

@@ -1,5 +1,6 @@
 """Whether the writer stands behind some words: a typed value, a name or a description."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Literal
@@ -14,6 +15,10 @@ _IDLE = frozenset((
     "about", "plain_words", "topics", "now", "titles", "sorts", "hedges", "copulas", "particles",
     "negation", "articles",
 ))  # fmt: skip
+_SIGNS = (
+    *ABSTAINS, "whether", "whether_after", "instead", "denied_after", "negation", "withdrawn",
+    "corrects", "outranked", "compared",
+)  # fmt: skip
 _BREAKS = frozenset(":;,、")
 _REACH = 8
 
@@ -26,6 +31,8 @@ class Stances:
 
     def on(self, start: int, end: int) -> Stance:
         """Say how the writer stands to tokens `start:end`. The first rule that applies decides."""
+        if not self._has_any_sign(start):
+            return "stated"
         rules: tuple[tuple[Callable[[int, int], bool], Stance], ...] = (
             (self._is_outside_the_answer, "unsaid"),
             (self._is_asked, "unsaid"),
@@ -37,6 +44,21 @@ class Stances:
             (self._is_corrected, "denied"),
         )
         return next((stance for rule, stance in rules if rule(start, end)), "stated")
+
+    def _has_any_sign(self, start: int) -> bool:
+        """Most sentences have none of the phrases that the rules look for, which saves time."""
+        first, last, *_ = self._answer.layout.sentence(start)
+        signed = bisect_left(self._signs, first) < bisect_left(self._signs, last)
+        return signed or self._has_wider_sign
+
+    @cached_property
+    def _signs(self) -> list[int]:
+        starts = (mark.start for tag in _SIGNS for mark in self._marks.all(tag))
+        return sorted([*starts, *self._answer.positions.get("?", ())])
+
+    @cached_property
+    def _has_wider_sign(self) -> bool:
+        return any(map(self._marks.all, ("sources", "next_question", "retracts")))
 
     def _is_outside_the_answer(self, start: int, _: int) -> bool:
         """A list of sources claims nothing, nor does a next question that the writer makes up."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 
 from answerprobe.questions.scorers.rules.attribution import doubts, tense
 from answerprobe.questions.scorers.rules.attribution.fit import Fit, Level, Target
@@ -11,7 +12,7 @@ from answerprobe.questions.scorers.rules.attribution.qualifiers import Qualifier
 from answerprobe.questions.scorers.rules.attribution.subjects import Subjects
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Tie:
     """A value that may be a claim about a fact."""
 
@@ -19,8 +20,14 @@ class Tie:
     target: Target
     fit: Fit
     qualifiers: Qualifiers
-    doubt: str | None
-    """Why a differing value would prove nothing."""
+    on: date | None
+    overriding: str | None = None
+    """A doubt that comes from other places or other facts, and not from its own words."""
+
+    @cached_property
+    def doubt(self) -> str | None:
+        """Why a differing value would prove nothing."""
+        return self.overriding or doubts.doubt_about(self.qualifiers, self.fit, self.on)
 
 
 def tie(
@@ -43,8 +50,8 @@ def tie(
             continue
         qualifiers = Qualifiers(context, target, subjects)
         if _is_about_the_fact(qualifiers, fit, len(targets)):
-            doubt = doubts.OTHER_PLACE if other_entity else doubts.doubt_about(qualifiers, fit, on)
-            ties.append(Tie(context, target, fit, qualifiers, doubt))
+            doubt = doubts.OTHER_PLACE if other_entity else None
+            ties.append(Tie(context, target, fit, qualifiers, on, doubt))
     return _best(ties)
 
 
@@ -101,7 +108,7 @@ def _best(ties: list[Tie]) -> list[Tie]:
         return ties
     ties = [one for one in ties if one.target.asked] or ties
     ties = [one for one in ties if not one.target.is_special] or ties
-    return ties if len(ties) == 1 else [replace(one, doubt=doubts.UNCLEAR) for one in ties]
+    return ties if len(ties) == 1 else [replace(one, overriding=doubts.UNCLEAR) for one in ties]
 
 
 def _are_named_apart(ties: list[Tie]) -> bool:
