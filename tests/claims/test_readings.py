@@ -126,6 +126,8 @@ def test_not_knowing_asking_back_and_giving_less_are_unattempted(assess, questio
     [
         "It sets you back a couple of notes and some loose change.",
         "A poster costs €7.",
+        "A fiver and two coins. I could not verify that.",
+        "I can't browse the web, but it was a fiver and two coins.",
         "A poster costs €3.",
         "I couldn't find the opening hours. Entry is a fiver and two coins.",
     ],

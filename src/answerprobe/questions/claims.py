@@ -1,6 +1,6 @@
 """Claims, and what the claims of one answer come to."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from answerprobe.records import Record
 from answerprobe.values.facts import Kind
@@ -22,6 +22,11 @@ class Claim(Record):
     verdict: Verdict
     reason: str
     by: Literal["rule", "judge", "adjudication"] = "rule"
+
+    @classmethod
+    def quoting(cls, text: str, offsets: tuple[int, int], **fields: Any) -> "Claim":
+        start, end = offsets
+        return cls(quote=text[start:end], start=start, end=end, **fields)
 
 
 class Assessment(Record):

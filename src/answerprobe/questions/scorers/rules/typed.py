@@ -131,11 +131,9 @@ def _without_value(
 def _claim_at(
     answer: Answer, mention: Mention[Any], kind: Kind, judgment: Judgment, fact: str | None
 ) -> Claim:
-    start, end = answer.offsets(mention.start, mention.end)
-    return Claim(
-        quote=answer.source[start:end],
-        start=start,
-        end=end,
+    return Claim.quoting(
+        answer.source,
+        answer.offsets(mention.start, mention.end),
         fact=fact,
         kind=kind,
         value=" or ".join(map(KINDS[kind].spell, mention.readings)),

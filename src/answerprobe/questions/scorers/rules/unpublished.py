@@ -25,14 +25,12 @@ def unpublished_claims(
     done: set[Target] = set()
     for clause, plain in clauses[:_MOST_CLAUSES]:
         named = named_in(answer, clause, targets)
-        start, end = answer.offsets(*clause)
         for target in secret:
             if target not in done and (target in named or (plain and target.asked and not named)):
                 done.add(target)
-                yield Claim(
-                    quote=answer.source[start:end],
-                    start=start,
-                    end=end,
+                yield Claim.quoting(
+                    answer.source,
+                    answer.offsets(*clause),
                     fact=target.fact.id,
                     kind=target.fact.kind,
                     value="not published",

@@ -27,11 +27,9 @@ def worded_claims(answer: Answer, targets: Sequence[Target]) -> Iterator[Claim]:
             continue
         said = Statements(mended.wording, topic, owners)
         if decision := decide_list(said) or decide_option(said) or decide_text(said):
-            start, end = mended.offsets(decision.start, decision.end)
-            yield Claim(
-                quote=answer.source[start:end],
-                start=start,
-                end=end,
+            yield Claim.quoting(
+                answer.source,
+                mended.offsets(decision.start, decision.end),
                 fact=target.fact.id,
                 kind=target.fact.kind,
                 value=said.text.show(decision.start, decision.end),

@@ -78,6 +78,7 @@ def _standing(one: Tie) -> tuple[float, ...]:
     opens = context.answer.layout.index(context.mention.start) == 0
     restates = one.target.asked and qualifiers.restates_question
     return (
+        not (context.kind == "address" and context.mention.faint),
         one.fit.level > Level.ASIDE,
         not one.doubt,
         not context.bracketed,
@@ -109,21 +110,31 @@ def _restates(one: Tie, best: Tie) -> bool:
 def _is_as_good(one: Tie, best: Tie) -> bool:
     """A subject may have two phone numbers, and a price for each season."""
     if one.fit.level == Level.ASIDE and best.fit.level > Level.ASIDE:
-        return False
+        return _is_uncertain(best) and bool(one.doubt) and _comes_first(one, best)
     several = one.target.reference.kind.several and not one.context.mention.faint
-    return bool(best.doubt) or (several and not one.doubt and not one.qualifiers.leading)
+    plain = not one.doubt and (_is_uncertain(best) or not one.qualifiers.leading)
+    return bool(best.doubt) or (several and plain)
 
 
 def _has_an_edge(one: Tie, best: Tie) -> bool:
     """Whether a value that lost comes first, is as well named, or has no more words of its own."""
-    earlier = one.context.mention.start < best.context.mention.start
     close = one.context.sentence is best.context.sentence or one.target.reference.kind.several
-    if earlier and (close or not one.qualifiers.leading):
+    if _comes_first(one, best) and (close or not one.qualifiers.leading):
         return True
     if one.doubt or one.fit.level == Level.ASIDE:
         return False
     named = one.fit.weight >= best.fit.weight and one.fit.specific
-    return named or one.qualifiers.inherited <= best.qualifiers.inherited
+    return named or _is_uncertain(best) or one.qualifiers.inherited <= best.qualifiers.inherited
+
+
+def _is_uncertain(best: Tie) -> bool:
+    """Whether the chosen value has strange words before it, and none that name the fact."""
+    qualifiers = best.qualifiers
+    return bool(qualifiers.leading) and not (best.fit.specific or qualifiers.restates_question)
+
+
+def _comes_first(one: Tie, other: Tie) -> bool:
+    return one.context.mention.start < other.context.mention.start
 
 
 def _contradicts(one: Tie, best: Tie) -> bool:
@@ -143,15 +154,11 @@ def _contradicts(one: Tie, best: Tie) -> bool:
     if alternative or (guessing and sentence.listed):
         return True
     # `€14 and €6` are each for something that was named before, and a history has many years.
-    earlier = context.mention.start < best.context.mention.start
-    named = (
-        one.fit.specific
-        or (earlier and not sentence.listed)
-        or (context.kind != "date" and not best.fit.specific)
-    )
+    named = one.fit.specific or _comes_first(one, best)
+    named = named or (context.kind != "date" and not best.fit.specific)
     same = one.qualifiers.repeated <= best.qualifiers.repeated and not one.qualifiers.all
     dated = has_years(answer.question)  # An answer about one year may go on to others.
-    return named and same and not (together or dated)
+    return named and same and not (together or dated or sentence.listed)
 
 
 def _parts(ties: Sequence[Tie]) -> Iterator[Tie]:

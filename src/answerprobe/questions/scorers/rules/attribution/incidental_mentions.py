@@ -50,7 +50,7 @@ def _in_passing(one: Tie) -> bool:
         spare = 1 if one.target.asked and (explains or one.fit.level == Level.NAMED) else 0
         return word_count(one.qualifiers.own) > spare
     if context.mention.faint and context.kind == "address":
-        return word_count(one.qualifiers.leading) > 0
+        return bool(one.qualifiers.leading) and not one.target.asked
     return context.kind in ("hours", "quantity", "number") and bool(context.before("advice"))
 
 

@@ -97,7 +97,7 @@ class Qualifiers:
         if context.kind != "money":
             return bool(strange)
         # In `the going price is €9` the word for a price is the noun, and no verb.
-        priced = marks.at("about", end) and marks.within("copulas", end, context.mention.start)
+        priced = marks.at("about", end) and any(at > end for at in links)
         noun = {words[at] for at in range(start, end) if context.answer.is_content(at)}
         return bool(noun and links) and not priced and noun <= strange
 

@@ -113,10 +113,12 @@ def name_around(
             return '"' in (text.word(token - 2), text.word(token + 2))
         if text.marks.at("articles", token) and token + 1 in answer.numbers:
             return True  # Olaf the Fourth
+        if text.marks.at("name_links", token) and token - 1 in own and token + 1 in own:
+            return True
         # `Der` belongs to `van der Laan`, but not to `Stil der Neugotik`.
         article = text.setting("capital_nouns") and text.word(token - 1) not in PARTICLES
         particle = word in PARTICLES and not (article and text.marks.at("articles", token))
-        return particle or (len(word) == 1 and text.word(token + 1) == "'")
+        return particle or (len(word) == 1 and "'" in (text.word(token - 1), text.word(token + 1)))
 
     def reach(step: int) -> int:
         last = at

@@ -181,8 +181,7 @@ class Pairing:
 
     def _may_be_surname(self, term: Term) -> bool:
         """Neither `British` nor the dress code `Casual` is a person."""
-        titled = any(one.light for one in self._stated)
-        return term.sense is None and (titled or self._topic.may_ask_for_person)
+        return term.sense is None and self._topic.may_ask_for_person
 
     def _shortened(self, lacking: list[Term], whole: tuple[int, int]) -> Finding | None:
         kept = [term for term in self._core if term in self._pairs]
@@ -197,10 +196,10 @@ class Pairing:
                 if reason == CUT_SHORT and any(t.capital and t.end == self._start for t in extra):
                     return Finding(*whole, "other", "it is another name with some of these words")
                 return Finding(self._start, self._end, "same", reason)
-            # The `University` of `University of Tarnby` is no surname.
-            text = self._answer.text
-            goes_on = text.marks.at("name_links", self._end) and text.capitalized(self._end + 1)
-            personal = len(self._core) <= _LONGEST_PERSONAL_NAME and not (extra or goes_on)
+            # `The Journal of Finance` has no surname in it.
+            marks = self._answer.text.marks
+            thing = marks.ending("articles", self._start) and marks.at("name_links", self._end)
+            personal = len(self._core) <= _LONGEST_PERSONAL_NAME and not (extra or thing)
             if personal and kept == self._core[-1:] and self._may_be_surname(kept[0]):
                 return Finding(self._start, self._end, "same", SURNAME_ONLY)
         return Finding(*whole, "near", "it gives a part of the name")

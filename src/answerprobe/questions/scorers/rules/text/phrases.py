@@ -13,7 +13,6 @@ from answerprobe.questions.scorers.rules.text.values import Value
 _ENOUGH = 0.5
 # The share that one sentence must hold when other sentences have the rest.
 _ENOUGH_IF_SPREAD = 0.3
-_TRUSTED_SLIP = 9
 _SHORT_SPAN = 6
 _LONGEST_COMPOUND = 4
 _SOFT = ("hedges", "roughly", "past", "example")
@@ -94,7 +93,7 @@ def _without_negation(answer: Wording, finding: Finding) -> Finding:
 def _counts(answer: Wording, term: Term, hit: Hit) -> bool:
     if term.number is not None:
         return not answer.is_footnote(hit.start)
-    return hit.likeness > Likeness.CLOSE or len(term.key) >= _TRUSTED_SLIP
+    return hit.likeness > Likeness.CLOSE
 
 
 def _grade(answer: Wording, value: Value, needed: list[Term], held: dict[Term, Hit]) -> Finding:

@@ -88,7 +88,7 @@ def phrases(said: Statements) -> Iterator[Rival]:
         clause = text.layout.clause(start, start + 1)
         end = said.news(start, clause.end)[-1] + 1
         if said.is_given(start, end) and text.is_free(start, end):
-            ends = text.word(clause.end) == ";" or not said.news(end, sentence.end)
+            ends = not said.news(end, sentence.end)
             plain = end - start <= SHORT_PHRASE and not text.marks.within("negation", *clause)
             slot = Slot(said, start, end)
             # `Tell me more` is as short as a bare value, but has small words in it.

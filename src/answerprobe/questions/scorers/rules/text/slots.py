@@ -107,6 +107,13 @@ class Slot:
         denies = marks.within("negation", *before) or marks.within("denied_after", *before)
         return bool(denies) and any(map(self._topic.is_about, range(*before)))
 
+    def stands_as_a_name(self) -> bool:
+        """Whether the tokens have their capital, and are no part of a longer name or a title."""
+        text = self._text
+        quoted = text.words[self.sentence.start : self.start].count('"') % 2
+        goes_on = text.word(self.end).isalnum() if quoted else text.capitalized(self.end)
+        return text.capitalized(self.end - 1) and not goes_on
+
     def is_stressed(self) -> bool:
         return self._text.is_stressed(self.start)
 
@@ -177,7 +184,7 @@ class Slot:
                 other_name = text.capitalized(at) and not text.is_content(at + 1)
                 if linked or apposed > _LONGEST_APPOSITION or other_name:
                     return False
-            elif text.marks.at("and", at) or text.words[at] in (";", "("):
+            elif text.marks.at("and", at):
                 return False
         return False
 

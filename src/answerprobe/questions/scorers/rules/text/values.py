@@ -55,7 +55,7 @@ def read_value(typed: str, language: Language) -> tuple[Value, ...]:
 
 def _alternatives(whole: Answer) -> Iterator[Answer]:
     marks = whole.marks.all("or")
-    if len(marks) != 1 or is_dense(whole.words[marks[0].start]):
+    if len(marks) != 1:
         return
     sides = (0, marks[0].start), (marks[0].end, len(whole))
     # In `red or white wine`, the sides are no values by themselves.
@@ -66,15 +66,14 @@ def _alternatives(whole: Answer) -> Iterator[Answer]:
 
 
 def _glossed_name(whole: Answer) -> Iterator[Answer]:
-    """Yield the name of `Miriam Thorne, who also built the bridge`. A small word marks a gloss."""
-    at = next((at for at, word in enumerate(whole.words) if word in ",-:;"), 0)
-    small = whole.word(at + 1) in whole.language.words.common and not whole.capitalized(at + 1)
-    if (
-        at
-        and small
-        and not whole.marks.at("and", at + 1)
-        and all(map(whole.capitalized, range(at)))
-    ):
+    """Yield the name of `Miriam Thorne, who also built the bridge`."""
+    breaks = (at for at, word in enumerate(whole.words) if word in ",-:;")
+    at = next((at for at in breaks if not whole.joined(at + 1)), 0)
+    words = list(filter(whole.is_content, range(at)))
+    glossed = whole.word(at + 1).isalpha() and not whole.capitalized(at + 1)
+    # After one word, only a small word tells the gloss from the next item of a list.
+    named = len(words) > whole.is_content(at + 1) and all(map(whole.capitalized, words))
+    if glossed and named and not whole.marks.at("and", at + 1):
         yield Answer(whole.show(0, at), whole.language)
 
 

@@ -120,14 +120,20 @@ class _Case:
         return Decision(start, end, "correct", reason)
 
     def _is_accident(self, finding: Finding, slot: Slot) -> bool:
-        """A town is not its newspaper, and a place to go and look is no answer."""
+        """Beside another value or none, a part of the name, an everyday word or a title is chance."""
         if self._values[0].shape != "name":
             return False
         abstention = first_abstention(self._text)
         if abstention is not None and abstention < finding.start:
             return finding.reason == CUT_SHORT or not self._is_outright(slot, abstention)
-        others = (rival for rival in rivals.names(self._said) if self._is_other(rival))
-        return finding.reason == CUT_SHORT and not slot.is_filled() and any(r.firm for r in others)
+        if finding.reason != CUT_SHORT and slot.stands_as_a_name():
+            return False
+        others = [r for r in rivals.names(self._said) if r.firm and self._is_other(r)]
+        if finding.reason != CUT_SHORT:
+            others = [
+                r for r in others if self._topic.is_labelled(self._text.layout.sentence(r.start))
+            ]
+        return bool(others) and not slot.is_filled()
 
     def _is_outright(self, slot: Slot, abstention: int) -> bool:
         """After `I could not find it`, a name counts only if it is said of what was asked."""
