@@ -62,7 +62,7 @@ def is_dated(context: MentionContext, on: date | None, *, changes: bool) -> bool
 
 
 def has_years(answer: Answer) -> bool:
-    return any(answer.words[at] in _YEARS for at in answer.numerals)
+    return not answer.positions.keys().isdisjoint(_YEARS)
 
 
 def _year_in(context: MentionContext, start: int, end: int) -> tuple[int, bool, bool] | None:
