@@ -1,6 +1,6 @@
 """Claims, and what the claims of one answer come to."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from answerprobe.records import Record
 from answerprobe.values.facts import Kind
@@ -26,6 +26,11 @@ class Claim(Record):
 
     def overlaps(self, other: "Claim") -> bool:
         return self.start < other.end and other.start < self.end
+
+    @classmethod
+    def quoting(cls, text: str, offsets: tuple[int, int], **fields: Any) -> "Claim":
+        start, end = offsets
+        return cls(quote=text[start:end], start=start, end=end, **fields)
 
 
 class Assessment(Record):

@@ -1,6 +1,7 @@
 """Whether a business still trades: open, temporarily closed, or closed for good."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Literal
 
 from answerprobe.values.facts import Fact
@@ -32,20 +33,22 @@ def find_for(
     """Find the one status that the answer gives. Plain words count before what is implied."""
     said = [one for one in _stated(answer) if concerns(Span(one.start, one.end))]
     if said:
-        # In `it closed down in 2020 and reopened in 2022` the last word holds.
-        first = answer.layout.index(said[0].start)
-        reopened = [
-            one
-            for one in said
-            if answer.layout.index(one.start) == first
-            and answer.marks.within("opens", one.start, one.end)
-        ]
-        yield (reopened or said)[-1 if reopened else 0]
+        yield _settled(answer, said)
     elif reply := _reply(answer) if asked else None:
         yield reply
     else:
         implied = (one for one in _implied(answer, asked) if concerns(Span(one.start, one.end)))
         yield from sorted(implied, key=lambda one: one.readings == ("open",))[:1]
+
+
+def _settled(answer: Answer, said: list[Mention[Status]]) -> Mention[Status]:
+    """The first sentence decides. If it says both open and closed, only `reopened` settles it."""
+    first = [one for one in said if one.start < answer.layout.sentence(said[0].start).end]
+    for one in reversed(first):
+        if answer.marks.within("opens", one.start, one.end) and one.readings != ("closed",):
+            return one
+    readings = sorted({one.readings[0] for one in first})
+    return replace(said[0], readings=tuple(readings)) if "open" in readings else said[0]
 
 
 def _is_said(answer: Answer, mark: Mark) -> bool:
@@ -85,6 +88,9 @@ def _stated(answer: Answer) -> Iterator[Mention[Status]]:
         if following and following.start < mark.end:
             continue
         status = _BY_KEY[mark.value]
+        over = answer.marks.within("was", answer.layout.clause(*mark[:2]).start, mark.start)
+        if status == "temporarily closed" and over:
+            continue
         if _is_said(answer, mark) and (status == "open" or not _is_for_some_times(answer, mark)):
             if not _is_denied(answer, mark):
                 yield Mention(mark.start, mark.end, (status,))
@@ -110,14 +116,12 @@ def _implied(answer: Answer, asked: bool) -> Iterator[Mention[Status]]:
     marks = answer.marks
     for mark in (*marks.all("open"), *(marks.all("closed") if asked else ())):
         clause = answer.layout.clause(mark.start, mark.end)
-        if not _is_said(answer, mark) or _is_denied(answer, mark):
-            continue
-        if marks.at("closed", mark.start):
-            if not _is_for_some_times(answer, mark):
-                yield Mention(mark.start, mark.end, ("not open",))
-        elif not any(marks.within(tag, *clause) for tag in ("was", "past")):
-            if asked or _is_for_some_times(answer, mark):
-                yield Mention(mark.start, mark.end, ("open",))
+        opens = bool(marks.at("open", mark.start)) != _is_denied(answer, mark)
+        past = any(marks.within(tag, *clause) for tag in ("was", "past"))
+        timed = _is_for_some_times(answer, mark)
+        counts = (asked or timed) and not past if opens else asked and not timed
+        if counts and _is_said(answer, mark):
+            yield Mention(mark.start, mark.end, ("open" if opens else "not open",))
 
 
 def parse(typed: str) -> Status:
@@ -133,11 +137,8 @@ def parse(typed: str) -> Status:
 
 
 def compare(stated: Status, registered: Status, _: None) -> Judgment:
-    return (
-        SAME
-        if stated == registered or (stated == "not open" and registered != "open")
-        else DIFFERENT
-    )
+    shut = stated == "not open" and registered != "open"
+    return SAME if shut or stated == registered else DIFFERENT
 
 
 KIND = Kind(parse=parse, spell=str, find_for=find_for, compare=compare, self_evident=True)

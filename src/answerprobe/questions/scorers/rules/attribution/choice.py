@@ -30,6 +30,8 @@ def choose(ties: Sequence[Tie]) -> Choice:
         return Choice([], [], [])
     if ties[0].target.reference.kind.piecemeal:
         return Choice(list(_parts(ties)), [], [])
+    if len(ties) == 1:
+        return Choice(ties, [], [])
     closing = _closing(ties)
     best = max(closing or ties, key=_standing)
     choice = Choice([best], [], [])
@@ -60,6 +62,7 @@ def _closing(ties: list[Tie]) -> list[Tie]:
         or (outcomes and one.qualifiers.restates_question)
     ]
     opens = answer.layout.index(first.context.mention.start) == 0 and 0 not in outcomes
+    opens = opens and ":" not in answer.words[: first.context.mention.start]
     plain = not first.qualifiers.own and (
         first.qualifiers.restates_question or not first.qualifiers.repeated
     )
@@ -75,15 +78,18 @@ def _standing(one: Tie) -> tuple[float, ...]:
     opens = context.answer.layout.index(context.mention.start) == 0
     restates = one.target.asked and qualifiers.restates_question
     return (
+        not (context.kind == "address" and context.mention.faint),
         one.fit.level > Level.ASIDE,
         not one.doubt,
         not context.bracketed,
         one.target.is_precise_enough(context.mention),
-        not strange or (restates and (opens or context.kind != "money")),
+        not strange
+        or (restates and context.kind != "money")
+        or (opens and (restates or one.fit.specific)),
         context.kind == "number" and qualifiers.is_counted,
         one.fit.weight if one.fit.specific else 0,
-        restates and opens,
-        qualifiers.restated if one.target.is_historical else 0,
+        qualifiers.restated if one.target.is_historical and context.kind != "date" else 0,
+        opens,
         not context.mention.faint,
         not strange,
         context.answer.is_stressed(context.mention.start),
@@ -104,20 +110,31 @@ def _restates(one: Tie, best: Tie) -> bool:
 def _is_as_good(one: Tie, best: Tie) -> bool:
     """A subject may have two phone numbers, and a price for each season."""
     if one.fit.level == Level.ASIDE and best.fit.level > Level.ASIDE:
-        return False
+        return _is_uncertain(best) and bool(one.doubt) and _comes_first(one, best)
     several = one.target.reference.kind.several and not one.context.mention.faint
-    return bool(best.doubt) or (several and not one.doubt and not one.qualifiers.leading)
+    plain = not one.doubt and (_is_uncertain(best) or not one.qualifiers.leading)
+    return bool(best.doubt) or (several and plain)
 
 
 def _has_an_edge(one: Tie, best: Tie) -> bool:
     """Whether a value that lost comes first, is as well named, or has no more words of its own."""
-    earlier = one.context.mention.start < best.context.mention.start
-    if earlier and (one.target.reference.kind.several or not one.qualifiers.leading):
+    close = one.context.sentence is best.context.sentence or one.target.reference.kind.several
+    if _comes_first(one, best) and (close or not one.qualifiers.leading):
         return True
     if one.doubt or one.fit.level == Level.ASIDE:
         return False
     named = one.fit.weight >= best.fit.weight and one.fit.specific
-    return named or one.qualifiers.inherited <= best.qualifiers.inherited
+    return named or _is_uncertain(best) or one.qualifiers.inherited <= best.qualifiers.inherited
+
+
+def _is_uncertain(best: Tie) -> bool:
+    """Whether the chosen value has strange words before it, and none that name the fact."""
+    qualifiers = best.qualifiers
+    return bool(qualifiers.leading) and not (best.fit.specific or qualifiers.restates_question)
+
+
+def _comes_first(one: Tie, other: Tie) -> bool:
+    return one.context.mention.start < other.context.mention.start
 
 
 def _contradicts(one: Tie, best: Tie) -> bool:
@@ -137,16 +154,16 @@ def _contradicts(one: Tie, best: Tie) -> bool:
     if alternative or (guessing and sentence.listed):
         return True
     # `€14 and €6` are each for something that was named before, and a history has many years.
-    earlier = context.mention.start < best.context.mention.start
-    named = one.fit.specific or earlier or (context.kind != "date" and not best.fit.specific)
+    named = one.fit.specific or _comes_first(one, best)
+    named = named or (context.kind != "date" and not best.fit.specific)
     same = one.qualifiers.repeated <= best.qualifiers.repeated and not one.qualifiers.all
     dated = has_years(answer.question)  # An answer about one year may go on to others.
-    return named and same and not (together or dated)
+    return named and same and not (together or dated or sentence.listed)
 
 
 def _parts(ties: Sequence[Tie]) -> Iterator[Tie]:
     """Yield the parts of a week. One with other words than the first may be of something else."""
-    ties = [one for one in ties if one.doubt != doubts.OTHER_PLACE] or ties
+    ties = [one for one in ties if one.overriding != doubts.OTHER_PLACE] or ties
     ties = [one for one in ties if one.fit.level > Level.ASIDE] or ties
     first, reply = ties[0], opening_reply(ties[0].context.answer)
     for one in ties:
@@ -155,5 +172,5 @@ def _parts(ties: Sequence[Tie]) -> Iterator[Tie]:
             strange = strange.union(one.qualifiers.heading) - first.qualifiers.all
         # After `No,` the first statement need not be the answer.
         answers = one is first and one.target.asked and (reply is None or reply.value)
-        doubtful = not (one.doubt or answers) and word_count(strange) >= 1
-        yield replace(one, doubt=doubts.OTHER_THING) if doubtful else one
+        doubtful = not answers and word_count(strange) >= 1 and not one.doubt
+        yield replace(one, overriding=doubts.OTHER_THING) if doubtful else one

@@ -1,5 +1,6 @@
 """Whether the writer stands behind some words: a typed value, a name or a description."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Literal
@@ -14,6 +15,10 @@ _IDLE = frozenset((
     "about", "plain_words", "topics", "now", "titles", "sorts", "hedges", "copulas", "particles",
     "negation", "articles",
 ))  # fmt: skip
+_SIGNS = (
+    *ABSTAINS, "whether", "whether_after", "instead", "denied_after", "negation", "withdrawn",
+    "corrects", "outranked", "compared",
+)  # fmt: skip
 _BREAKS = frozenset(":;,、")
 _REACH = 8
 
@@ -26,6 +31,8 @@ class Stances:
 
     def on(self, start: int, end: int) -> Stance:
         """Say how the writer stands to tokens `start:end`. The first rule that applies decides."""
+        if not self._has_any_sign(start):
+            return "stated"
         rules: tuple[tuple[Callable[[int, int], bool], Stance], ...] = (
             (self._is_outside_the_answer, "unsaid"),
             (self._is_asked, "unsaid"),
@@ -37,6 +44,21 @@ class Stances:
             (self._is_corrected, "denied"),
         )
         return next((stance for rule, stance in rules if rule(start, end)), "stated")
+
+    def _has_any_sign(self, start: int) -> bool:
+        """Most sentences have none of the phrases that the rules look for, which saves time."""
+        first, last, *_ = self._answer.layout.sentence(start)
+        signed = bisect_left(self._signs, first) < bisect_left(self._signs, last)
+        return signed or self._has_wider_sign
+
+    @cached_property
+    def _signs(self) -> list[int]:
+        starts = (mark.start for tag in _SIGNS for mark in self._marks.all(tag))
+        return sorted([*starts, *self._answer.positions.get("?", ())])
+
+    @cached_property
+    def _has_wider_sign(self) -> bool:
+        return any(map(self._marks.all, ("sources", "next_question", "retracts")))
 
     def _is_outside_the_answer(self, start: int, _: int) -> bool:
         """A list of sources claims nothing, nor does a next question that the writer makes up."""
@@ -65,9 +87,8 @@ class Stances:
 
     def _is_supposed(self, start: int, end: int) -> bool:
         """`Whether it is €12` does not say that it is."""
-        first = self._answer.layout.clause(start, end).start
-        opens = self._answer.starts_sentence(first) and self._marks.at("whether_opening", first)
-        if opens and self._marks.within("not_found", *self._answer.layout.sentence(start)[:2]):
+        first, last, *_ = self._answer.layout.sentence(start)
+        if self._marks.at("whether_opening", first) and self._marks.within("not_found", end, last):
             return True
         return self._is_marked("whether", start, end) or self._is_followed("whether_after", end)
 
@@ -154,7 +175,7 @@ class Stances:
         return _REACH * tokens_per_word(self._answer.word(at))
 
     def _own(self, tag: str, start: int, end: int) -> list[Mark]:
-        """Return the phrases that are the writer's own, and neither a title's nor the question's."""
+        """Return the writer's own phrases, which are neither a title's nor the question's."""
         answer = self._answer
 
         def is_own(mark: Mark) -> bool:
@@ -167,7 +188,8 @@ class Stances:
             repeats = (
                 len(one) > 2 and answer.question.occurrences(one) for one in (with_next, with_last)
             )
-            return not any(repeats)
+            asked = tag == "instead" and answer.words[mark.start] in answer.question.request
+            return not (asked or any(repeats))
 
         return list(filter(is_own, self._marks.within(tag, start, end)))
 

@@ -64,13 +64,9 @@ def is_nationality(rival: Rival, said: Statements) -> bool:
 
 
 def _is_prose(said: Statements, start: int, end: int) -> bool:
-    """Whether characters with no mark of a name have not the length of one, or hold an amount."""
-    text = said.text
-    if script(text.words[start]) not in ("han", "hangul") or not said.may_be_any_word(start, end):
-        return False
-    counted = any(text.marks.within(tag, start, end) for tag in ("units", "counters"))
-    amount = any(at in text.numerals for at in range(start - 1, end))
-    return (counted and amount) or end - start not in _BARE_NAME or said.topic.asks_for_sort
+    """Whether characters with no mark of a name have not the length of one either."""
+    unmarked = script(said.text.words[start]) in ("han", "hangul")
+    return unmarked and said.may_be_any_word(start, end) and end - start not in _BARE_NAME
 
 
 def _describes_next(said: Statements, end: int, sentence: Sentence) -> bool:
@@ -92,7 +88,7 @@ def phrases(said: Statements) -> Iterator[Rival]:
         clause = text.layout.clause(start, start + 1)
         end = said.news(start, clause.end)[-1] + 1
         if said.is_given(start, end) and text.is_free(start, end):
-            ends = text.word(clause.end) == ";" or not said.news(end, sentence.end)
+            ends = not said.news(end, sentence.end)
             plain = end - start <= SHORT_PHRASE and not text.marks.within("negation", *clause)
             slot = Slot(said, start, end)
             # `Tell me more` is as short as a bare value, but has small words in it.
