@@ -120,7 +120,7 @@ class _Case:
         return Decision(start, end, "correct", reason)
 
     def _is_accident(self, finding: Finding, slot: Slot) -> bool:
-        """Beside another value or none, a part of the name, an everyday word or a title is chance."""
+        """Whether the words are there by chance: in a title, in advice, or as an everyday word."""
         if self._values[0].shape != "name":
             return False
         abstention = first_abstention(self._text)
