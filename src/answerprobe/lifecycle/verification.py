@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from answerprobe.lifecycle.versions import Drift, Figure, Move
+from answerprobe.lifecycle.versions import STATISTICS, Drift, Figure, Move
 from answerprobe.rendering.layout import bullet, field_lines, page, wrapped
 from answerprobe.terminal import counted
 
@@ -68,7 +68,8 @@ def verification_text(done: Verification, *, seal_given: bool) -> str:
 def drift_sentences(drift: Drift) -> Iterator[str]:
     if drift.older_rules:
         yield (
-            f"The study rests on older rules than this release has: {_pairs(drift.older_rules)}."
+            "The archive has results of older rules than this release has: "
+            f"{_pairs(drift.older_rules)}."
         )
     if drift.libraries:
         yield (
@@ -92,6 +93,8 @@ def _drift_lines(drift: Drift) -> Iterator[str]:
     fields = [
         (what, f"{drift.agreeing[what]:,} of {count:,} agree with those derived today")
         for what, count in drift.compared.items()
+        # Figures of older statistics have other fields, so only their moves say anything.
+        if what != "figures" or STATISTICS not in drift.older_rules
     ]
     fields += [("would move", _move_text(each)) for each in drift.moves]
     if not drift.moves:

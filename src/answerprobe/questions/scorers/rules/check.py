@@ -15,7 +15,7 @@ from answerprobe.questions.scorers.rules.typed import typed_claims
 from answerprobe.questions.scorers.rules.unattempted import unattempted
 from answerprobe.questions.scorers.rules.unpublished import unpublished_claims
 from answerprobe.questions.scorers.rules.worded import worded_claims
-from answerprobe.values.facts import Fact
+from answerprobe.values.facts import Fact, asked_on
 from answerprobe.values.kinds import KINDS
 from answerprobe.values.references import ACCEPTED, reference_to
 from answerprobe.values.text.answer import Answer, read_short
@@ -96,9 +96,7 @@ def _targets(
     holding = {fact.id for fact in facts if on is None or fact.holds_on(on)}
     current = {identity(fact) for fact in facts if fact.id in holding}
     kept = [fact for fact in facts if fact.id in holding or identity(fact) not in current]
-    # Asking for last season's price is asking for the price.
-    outdated = {identity(fact) for fact in facts if fact.id in wanted - holding}
-    wanted = wanted | {fact.id for fact in kept if identity(fact) in outdated}
+    wanted = wanted | set(asked_on(facts, wanted, on))
     kinds = Counter(fact.kind for fact in kept if fact.id in wanted)
     return [
         Target(
