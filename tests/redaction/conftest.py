@@ -1,6 +1,6 @@
 import pytest
 
-from answerprobe.shopping.redaction import PrivateMatter, box_from, redact
+from answerprobe.shopping.audit.redaction import PrivateMatter, box_from, redact
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from answerprobe.errors import InputError
-from answerprobe.shopping.redaction import PrivateMatter, box_from
+from answerprobe.shopping.audit.redaction import PrivateMatter, box_from
 
 STRINGS = ["Zoë Quill", "zq@example.com", "555 010 0199", "4242", "Ann", "Austin", "山田"]
 AMOUNTS = [Decimal("83.90"), Decimal("1234.56"), Decimal("25.00"), Decimal("0.00")]

@@ -5,7 +5,7 @@ import pytest
 from redaction.samples import brightest, ffmpeg, frames, marked, require_ffmpeg, shows_red
 
 from answerprobe.errors import InputError
-from answerprobe.shopping.redaction import box_from, views_of
+from answerprobe.shopping.audit.redaction import box_from, views_of
 
 BOX, INSIDE = "8,18,34,14", (10, 20, 40, 30)
 

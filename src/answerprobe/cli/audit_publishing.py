@@ -142,7 +142,7 @@ def reply(study: Path, company: str, file: Path, redact: bool, replace: bool) ->
     Example:
       answerprobe audit reply round.toml "Imaginary Assistants" reply.txt
     """
-    from answerprobe.shopping.redaction.copies import plain_text
+    from answerprobe.shopping.audit.redaction.copies import plain_text
 
     try:
         text = plain_text(file)

@@ -16,11 +16,11 @@ from answerprobe.lifecycle.outputs import faults_in
 from answerprobe.shopping.audit.plan import keyword
 from answerprobe.shopping.audit.publishing import guard
 from answerprobe.shopping.audit.publishing.state import Approval, Redaction, Struck, Withdrawal
+from answerprobe.shopping.audit.redaction import Box, PrivateMatter, box_in, redact, views_of
+from answerprobe.shopping.audit.redaction.boxes import CORNER_AND_SIZE
+from answerprobe.shopping.audit.redaction.sheet import Proof, contact_sheet
 from answerprobe.shopping.audit.slots import id_in
 from answerprobe.shopping.audit.state import AuditState
-from answerprobe.shopping.redaction import Box, PrivateMatter, box_in, redact, views_of
-from answerprobe.shopping.redaction.boxes import CORNER_AND_SIZE
-from answerprobe.shopping.redaction.sheet import Proof, contact_sheet
 from answerprobe.terminal import counted
 
 _PREVIEW_WIDTH = 1000

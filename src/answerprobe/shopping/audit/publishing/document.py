@@ -17,8 +17,8 @@ from answerprobe.rendering.layout import moment
 from answerprobe.shopping.audit.publishing import figures
 from answerprobe.shopping.audit.publishing.replying import DAYS, Answer, Company
 from answerprobe.shopping.audit.publishing.view import Publication
+from answerprobe.shopping.audit.redaction import REMOVED
 from answerprobe.shopping.audit.run_findings import RunFindings
-from answerprobe.shopping.redaction import REMOVED
 from answerprobe.shopping.reporting import amendments_section
 from answerprobe.terminal import counted
 

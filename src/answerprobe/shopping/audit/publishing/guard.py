@@ -14,10 +14,10 @@ from answerprobe.shopping.audit.publishing.matter import (
     strings_in,
 )
 from answerprobe.shopping.audit.publishing.state import Redaction, Reply
+from answerprobe.shopping.audit.redaction import PrivateMatter
 from answerprobe.shopping.audit.secrets import SUFFIX, read_secrets
 from answerprobe.shopping.audit.slots import id_in
 from answerprobe.shopping.audit.state import AuditState, is_private
-from answerprobe.shopping.redaction import PrivateMatter
 from answerprobe.shopping.setup import ShoppingSetup
 
 _TYPED = ("reason", "correction", "scorer", "text")

@@ -9,9 +9,9 @@ from typing import Self
 from answerprobe.archive import Draft
 from answerprobe.shopping.audit.entries import Original, Recorded
 from answerprobe.shopping.audit.publishing.state import PrivateStrings
+from answerprobe.shopping.audit.redaction import PrivateMatter, folded
 from answerprobe.shopping.audit.secrets import SUFFIX, read_secrets
 from answerprobe.shopping.audit.state import AuditState
-from answerprobe.shopping.redaction import PrivateMatter, folded
 
 _MACHINE_MADE = re.compile(r"(sha256:)?[0-9a-f]{32,}(\.\w+)?|\d{4}-\d\d-\d\d(T[\d:.+Z-]+)?")
 

@@ -19,9 +19,9 @@ from answerprobe.shopping.audit.publishing.document import packet_of
 from answerprobe.shopping.audit.publishing.exhibits import exhibits_of
 from answerprobe.shopping.audit.publishing.replying import Company, companies_of, company_named
 from answerprobe.shopping.audit.publishing.view import Publication, texts_of, view_of
+from answerprobe.shopping.audit.redaction import PrivateMatter
 from answerprobe.shopping.audit.state import AuditState
 from answerprobe.shopping.evidence import EvidenceFolder, bundled_name
-from answerprobe.shopping.redaction import PrivateMatter
 from answerprobe.terminal import escaped
 
 

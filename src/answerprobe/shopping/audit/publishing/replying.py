@@ -11,9 +11,9 @@ from answerprobe.records import Record
 from answerprobe.rendering.layout import moment
 from answerprobe.shopping.audit.publishing import guard
 from answerprobe.shopping.audit.publishing.state import Reply, Sent
+from answerprobe.shopping.audit.redaction.secrets import without
 from answerprobe.shopping.audit.runs import Run
 from answerprobe.shopping.audit.state import AuditState
-from answerprobe.shopping.redaction.secrets import without
 from answerprobe.terminal import counted
 
 DAYS = 7

@@ -12,8 +12,8 @@ from answerprobe.lifecycle.entries import Labelled, Payload
 from answerprobe.lifecycle.state import time_of
 from answerprobe.shopping.audit.entries import Private
 from answerprobe.shopping.audit.plan import Level
+from answerprobe.shopping.audit.redaction import Box, Medium
 from answerprobe.shopping.evidence import Stored
-from answerprobe.shopping.redaction import Box, Medium
 
 
 class PrivateStrings(Private):

@@ -9,8 +9,8 @@ from answerprobe.errors import InputError
 from answerprobe.lifecycle.library import AnyPath
 from answerprobe.shopping.audit.publishing import copying, packets, replying
 from answerprobe.shopping.audit.publishing.view import Publication
+from answerprobe.shopping.audit.redaction import box_from
 from answerprobe.shopping.audit.state import AuditState
-from answerprobe.shopping.redaction import box_from
 from answerprobe.shopping.study import ShoppingStudy
 
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from PIL import Image
 
 from answerprobe.errors import InputError
-from answerprobe.shopping.redaction.boxes import Box, require_in_extent
-from answerprobe.shopping.redaction.pixels import View
+from answerprobe.shopping.audit.redaction.boxes import Box, require_in_extent
+from answerprobe.shopping.audit.redaction.pixels import View
 from answerprobe.terminal import one_line
 
 _MOST_HOURS = 4

@@ -1,8 +1,8 @@
 """Make copies of evidence that can be published. It knows no study, and changes no original."""
 
-from answerprobe.shopping.redaction.boxes import Box, box_from, box_in
-from answerprobe.shopping.redaction.copies import Medium, Redacted, redact, views_of
-from answerprobe.shopping.redaction.secrets import REMOVED, PrivateMatter, folded
+from answerprobe.shopping.audit.redaction.boxes import Box, box_from, box_in
+from answerprobe.shopping.audit.redaction.copies import Medium, Redacted, redact, views_of
+from answerprobe.shopping.audit.redaction.secrets import REMOVED, PrivateMatter, folded
 
 __all__ = [
     "REMOVED",

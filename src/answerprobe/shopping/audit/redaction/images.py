@@ -8,8 +8,14 @@ from pathlib import Path
 from PIL import Image, ImageOps, ImageSequence
 
 from answerprobe.errors import InputError
-from answerprobe.shopping.redaction.boxes import Box, require_in_extent
-from answerprobe.shopping.redaction.pixels import MOST_MEGAPIXELS, MOST_PAGES, View, burn, write_pdf
+from answerprobe.shopping.audit.redaction.boxes import Box, require_in_extent
+from answerprobe.shopping.audit.redaction.pixels import (
+    MOST_MEGAPIXELS,
+    MOST_PAGES,
+    View,
+    burn,
+    write_pdf,
+)
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "TIFF", "BMP", "AVIF")
 _TOO_LARGE = (

@@ -11,9 +11,15 @@ import pypdfium2 as pdfium
 from PIL import Image
 
 from answerprobe.errors import InputError
-from answerprobe.shopping.redaction.boxes import Box, require_in_extent
-from answerprobe.shopping.redaction.pixels import MOST_MEGAPIXELS, MOST_PAGES, View, burn, write_pdf
-from answerprobe.shopping.redaction.secrets import PrivateMatter, without
+from answerprobe.shopping.audit.redaction.boxes import Box, require_in_extent
+from answerprobe.shopping.audit.redaction.pixels import (
+    MOST_MEGAPIXELS,
+    MOST_PAGES,
+    View,
+    burn,
+    write_pdf,
+)
+from answerprobe.shopping.audit.redaction.secrets import PrivateMatter, without
 
 _SCALE = 2
 """Pixels to a point, which makes 144 to an inch."""

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Literal
 
 from answerprobe.errors import InputError
 from answerprobe.inputs.text import decode, read_bytes
-from answerprobe.shopping.redaction.boxes import MOST_BOXES, Box
-from answerprobe.shopping.redaction.secrets import PrivateMatter, without
+from answerprobe.shopping.audit.redaction.boxes import MOST_BOXES, Box
+from answerprobe.shopping.audit.redaction.secrets import PrivateMatter, without
 
 if TYPE_CHECKING:
-    from answerprobe.shopping.redaction.pixels import View
+    from answerprobe.shopping.audit.redaction.pixels import View
 
 Medium = Literal["image", "pdf", "text", "video"]
 
@@ -48,7 +48,7 @@ def redact(source: Path, folder: Path, boxes: Sequence[Box], secrets: PrivateMat
     if medium == "text":
         return _text_copy(source, target.with_suffix(".txt"), boxes, secrets)
     _require_extra()
-    from answerprobe.shopping.redaction import images, pdfs, videos
+    from answerprobe.shopping.audit.redaction import images, pdfs, videos
 
     if medium == "pdf":
         found, words = pdfs.copy(source, target := target.with_suffix(".pdf"), boxes, secrets)
@@ -60,7 +60,7 @@ def redact(source: Path, folder: Path, boxes: Sequence[Box], secrets: PrivateMat
 def views_of(copy: Path, boxes: Sequence[Box] = ()) -> Iterator["View"]:
     """Yield pictures of a copy that is not text. The first one stands for it."""
     _require_extra()
-    from answerprobe.shopping.redaction import images, pdfs, videos
+    from answerprobe.shopping.audit.redaction import images, pdfs, videos
 
     if copy.suffix == ".mp4":
         return videos.views(copy, boxes)

@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 from PIL.PdfParser import PdfDict, PdfName, PdfParser
 
-from answerprobe.shopping.redaction.boxes import Box
+from answerprobe.shopping.audit.redaction.boxes import Box
 
 MOST_MEGAPIXELS = 80
 MOST_PAGES = 200

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from jinja2 import StrictUndefined, Template
 
-from answerprobe.shopping.redaction.boxes import Box
-from answerprobe.shopping.redaction.copies import views_of
+from answerprobe.shopping.audit.redaction.boxes import Box
+from answerprobe.shopping.audit.redaction.copies import views_of
 
 _WIDTH = 1400
 
