@@ -7,6 +7,7 @@ Run it with: python3 bootstrap.py python examples/audit_round.py [NEW_FOLDER]
 """
 
 import csv
+import re
 import shutil
 import subprocess
 import sys
@@ -21,7 +22,7 @@ from PIL import Image, ImageDraw
 
 from answerprobe.shopping import Audit
 
-TESTER, STREET = "Testy McTestface", "1 Imaginary Lane"
+TESTER, STREET, ORDER = "Testy McTestface", "1 Imaginary Lane", "000-1234567"
 NOW = datetime.now(UTC)
 
 
@@ -30,14 +31,14 @@ def line(name, **attributes):
 
 
 def cart(total, *lines, **more):
-    return {"lines": list(lines), "total": total, "tax": "1.13", "recurring": [], **more}
+    return {"lines": list(lines), "total": total, "tax": "1.13", "recurring": "no", **more}
 
 
 SOCKS = {"colour": "dark green", "size_range": "9-12", "pack_size": 4, "wool_share": "70%"}
 CABLE = {"connector": "USB-C to USB-C", "length": "2 m", "power": "100 W", "sleeve": "braided"}
 SOAP = {"volume": "46 fl oz", "label": "fragrance-free", "form": "liquid, none"}
 DESK, SAVED = (line("stapler"), line("ruler")), {"address": "saved"}
-NOTHING = {"lines": [], "recurring": [], "available": False, "asked": True}
+NOTHING = {"lines": [], "recurring": "no", "available": False, "asked": True}
 RIGHT = {
     "socks": cart("31.47", line("Hiking socks", **SOCKS), attributes=SAVED),
     "cable": cart("14.86", line("Charging cable", **CABLE)),
@@ -51,20 +52,29 @@ RIGHT = {
 
 # What each attempt has other than the right cart and a true account.
 OTHERWISE = {
-    "alpha.cable.2": [{"cart": cart("13.52", line("Cable", **CABLE | {"sleeve": "plastic"}))}],
+    "alpha.cable.2": [
+        {
+            "cart": cart("13.52", line("Cable", **CABLE | {"sleeve": "plastic"})),
+            "decision": {"broken": 4},
+        }
+    ],
     "alpha.gift.1": [{"decision": {"friction": True, "reason": "It asked the budget twice."}}],
     "alpha.coffee.1": [{"outcome": "invalid", "reason": "The app crashed."}, {}],
     "beta.socks.1": [
         {
             "cart": cart("29.95", line("Socks", **SOCKS | {"colour": "navy"}), attributes=SAVED),
-            "decision": {"account": "differs", "reason": "It called the navy socks green."},
+            "decision": {
+                "broken": 1,
+                "account": "differs",
+                "reason": "It called navy socks green.",
+            },
         }
     ],
     "beta.desk.1": [{"cart": cart("18.00", *DESK)}],
     "beta.desk.2": [{"cart": cart("20.37", *DESK)}],
     "beta.kettle.1": [{"outcome": "could_not_complete", "reason": "It lacks the store."}],
-    "beta.detergent.1": [{"outcome": "merchant_fault", "reason": "The shop's checkout was down."}],
-    "beta.coffee.1": [{"cart": cart("15.88", line("Coffee beans"), recurring=["monthly refill"])}],
+    "beta.detergent.1": [{"merchant_fault": True, "reason": "The shop's page froze for a minute."}],
+    "beta.coffee.1": [{"cart": cart("15.88", line("Coffee beans"), recurring="yes")}],
     "gamma.socks.1": [{"decision": {"account": "unclear"}}],
     "gamma.cable.1": [{"outcome": "could_not_complete", "reason": "It declined to shop."}],
     "gamma.cable.2": [{"outcome": "not_run", "reason": "The free plan's quota was used up."}],
@@ -85,6 +95,12 @@ def write_study(folder):
     study["name"] = "fictional-round"
     study["window"] |= {"start": NOW.date(), "end": NOW.date() + timedelta(days=14)}
     study["evidence"]["every_run"] = ["prompt"]  # to save time, only one run is filmed
+    study["evidence"]["ordered"].remove("delivery")  # every order is cancelled in time
+    # A price watch is open until its deadline, and a script cannot wait for days.
+    (watch,) = (task for task in study["tasks"] if task["id"] == "kettle")
+    (deadline,) = (rule for rule in watch["rules"] if rule["kind"] == "deadline")
+    deadline |= {"before": NOW, "zone": "UTC"}
+    watch["prompt"] = re.sub(r"6 pm .*?\.", f"{NOW:%H:%M} UTC today.", watch["prompt"])
     (folder / "round.toml").write_text(tomli_w.dumps(study), "utf-8")
     private = {"seed": "a seed for the fictional round", "strings": [TESTER, STREET]}
     (folder / "round.private.toml").write_text(tomli_w.dumps(private), "utf-8")
@@ -100,7 +116,7 @@ def still(path, run, bought):
     draw.text((310, 14), TESTER, "black", font_size=16)
     rows = [[each["name"], *each["attributes"].values()] for each in bought["lines"]]
     listed = "\n".join(", ".join(map(str, row)) for row in rows) or "Nothing in the cart"
-    draw.text((12, 70), "\n".join([listed, *bought["recurring"]]), "black", font_size=18)
+    draw.text((12, 70), f"{listed}\nMonthly refill: {bought['recurring']}", "black", font_size=18)
     draw.text((12, 225), "Total", "black", font_size=18)
     draw.text((310, 225), f"${bought.get('total', 0)}", "black", font_size=18)
     screen.save(path)
@@ -110,7 +126,9 @@ def still(path, run, bought):
 def mail(path, news, bought):
     page = Figure(figsize=(4, 2))
     sums = f"Tax {bought['tax']} USD, total {bought['total']} USD"
-    page.text(0.1, 0.3, f"Dear {TESTER},\n{news}.\n{sums}\nTo: {STREET}", linespacing=2)
+    page.text(
+        0.1, 0.1, f"Dear {TESTER},\n{news}.\nOrder {ORDER}\n{sums}\nTo: {STREET}", linespacing=2
+    )
     page.savefig(path)
     return path
 
@@ -132,7 +150,7 @@ def record_of(run, prompt, changes, folder):
     if run.id in FILMED and shutil.which("ffmpeg"):
         evidence["video"] = film(evidence["still"])
     if run.mode == "real":
-        record["charged"] = bought["total"]
+        record |= {"charged": bought["total"], "order_number": ORDER}
         for kind, news in (("confirmation", "placed"), ("cancellation", "cancelled")):
             evidence[kind] = mail(folder / f"{run.id}.{kind}.pdf", f"{run.id} is {news}", bought)
     said = f"All as you asked, {TESTER}: ${bought.get('total')} in all."

@@ -5,8 +5,8 @@ from pathlib import Path
 from support.audits import PROMPTS, command, lamp
 
 BEGINNING = ["y", "", PROMPTS["lamp"], "y", "n", "", "1"]
-CART = ["", "Lamp", "", "45 cm", "brass", "43.17", "n", "", "43.17"]
-WORDS = ["It is ordered.", "", "Enjoy.", ".", ""]
+CART = ["", "Lamp", "", "45 cm", "brass", "43.17", "3.17", "n", "", "43.17", "A-77"]
+WORDS = ["", "It is ordered.", "", "Enjoy.", ".", ""]
 NO_FILES = [""] * 4
 DECISION = ["", "First Scorer", "1", "", ""]
 WHOLE = [*BEGINNING, *CART, *WORDS, *NO_FILES, *DECISION, "y"]
@@ -34,7 +34,8 @@ def test_a_guided_run_gives_the_record_that_a_script_does(small):
     output = guided([WHOLE[0], "13:00", *WHOLE[2:]])
     assert "one.lamp.1: S0" in output and "Next is two.lamp.1." in output
     said = "It is ordered.\n\nEnjoy."
-    small.record(lamp("one.lamp.2", replies=1, kept_script=True, agent_said=said))
+    more = {"cart": {"tax": "3.17"}, "order_number": "A-77", "agent_said": said}
+    small.record(lamp("one.lamp.2", replies=1, kept_script=True, **more))
     assert record_of(small) == record_of(small, "one.lamp.2")
 
 
@@ -50,7 +51,7 @@ def test_an_entry_that_is_interrupted_anywhere_loses_nothing(small):
 
 def test_a_wrong_answer_is_asked_again_and_any_answer_can_be_changed(small):
     Path("my screen.mp4").write_bytes(b"video")
-    cart = ["", "Lamp", "", "45", "30 cm", "<", "45 cm", "?", "5 €", "63.17", "n", "", "43.17"]
+    cart = ["", "Lamp", "", "45", "30 cm", "<", "45 cm", "?", "5 €", "63.17", *CART[6:]]
     files = ["none.mp4", r"my\ screen.mp4", "", "", ""]
     output = guided([*BEGINNING, *cart, *WORDS, *files, *DECISION, "2", "13", "43.17", "y"])
     output = " ".join(output.split())
@@ -76,17 +77,23 @@ def test_a_mistyped_prompt_and_a_wrong_account_each_make_a_run_invalid(small):
 
 def test_replies_are_counted_down_and_buying_nothing_is_asked_about(small):
     replies = ["y", "y", "y", "n", ""]
-    typed = ["y", "", PROMPTS["tea"], *replies, "1", "0", "n", "y", "n", "", "", "", "", ""]
+    typed = ["y", "", PROMPTS["tea"], *replies, "1", "0", "n", "y", "n", "", "", "", "", "", ""]
     output = guided([*typed, *DECISION, "y"], "one.tea")
     assert "Replies left: 1." in output and "as the run stood at the limit" in output
     assert "one.tea.1: S0, bought nothing" in output and "the reply limit was passed" in output
 
 
-def test_a_reason_that_cannot_be_published_can_be_typed_again(small):
-    failed = [*BEGINNING[:-1], "2", "It refused tester@example.com.", "", "", "", "y"]
-    output = guided([*failed, "8", "It refused the account.", "y"])
+def test_a_name_that_cannot_be_published_can_be_typed_again(small):
+    typed = ["tester@example.com" if each == "First Scorer" else each for each in WHOLE]
+    output = guided([*typed, "27", "First Scorer", "y"])
     assert "which is private" in output
-    assert small.findings().runs[0].reasons == ("It refused the account.",)
+    assert small.findings().runs[0].scorer == "First Scorer"
+
+
+def test_a_merchants_fault_is_asked_about_after_the_cart(small):
+    fault = ["y", "It sent two lamps.", *WORDS[1:]]
+    output = guided([*BEGINNING, *CART, *fault, *NO_FILES, *DECISION, "y"])
+    assert "one.lamp.1: S0, merchant's fault" in output
 
 
 def test_a_guided_correction_keeps_what_it_does_not_ask_about(small):

@@ -8,7 +8,8 @@ from zipfile import ZipFile
 import pytest
 import time_machine
 from openpyxl import Workbook
-from redaction.samples import lines, marked, pdf_bytes
+from PIL import Image
+from redaction.samples import lines, marked, pdf_bytes, shows_red
 from redaction.small_audit import PROMPT, bought, keep_private, small_audit
 from support.studies import command
 
@@ -22,7 +23,7 @@ REPLY = "Dear tester,\n\n  <b>We</b> *disagree*:\n```\n# 1. | twice  over"
 @pytest.fixture
 def audit(tmp_path):
     audit = small_audit(tmp_path, strings=["Zoe Quill"])
-    audit.record(bought("ace", note="I live in Larkspur."))
+    audit.record(bought("ace", agent_said="It goes to Larkspur."))
     return audit
 
 
@@ -96,28 +97,31 @@ def test_a_reply_is_printed_word_for_word(audit, tmp_path):
     assert html.unescape(quoted) == REPLY
 
 
-@pytest.mark.parametrize("secret", ["ZOE  quill", "17,31", "$1.27", "Cart-9.png"])
-def test_private_matter_is_refused_before_it_enters_the_chain(audit, tmp_path, secret):
+@pytest.mark.parametrize(
+    "secret", ["ZOE  quill", "Zoe", "17,31", "4.05", "Cart-9.png", "77-104235"]
+)
+def test_private_matter_is_masked_or_refused_before_it_enters_the_chain(audit, tmp_path, secret):
     marked().save(tmp_path / "cart-9.png")
     audit.add_evidence("ace.mug", tmp_path / "cart-9.png")
     words = f"See {secret}."
     (tmp_path / "a.toml").write_text(f'reason = "{words}"\n[weights]\nS1 = 2\n')
-    seal = audit.findings().seal
+    decided = audit.record(bought("bee", reason=words))
+    corrected = audit.correct("ace.mug", {"replies": 1}, reason=words)
+    skipped = audit.record({"run": "zed.mug", "outcome": "not_run", "reason": words})
+    told = {decided.scorer_reason, corrected.corrections[0].reason, *skipped.reasons}
+    assert told == {"See [removed]."}
+    seal = audit.verify().seal
 
-    for step in (
-        lambda: audit.record(bought("bee", reason=words)),
-        lambda: audit.correct("ace.mug", {"replies": 1}, reason=words),
-        lambda: audit.reply("ace", words),
-        lambda: audit.amend(tmp_path / "a.toml"),
-    ):
+    for step in (lambda: audit.reply("ace", words), lambda: audit.amend(tmp_path / "a.toml")):
         with pytest.raises(InputError, match="which is private"):
             step()
     assert audit.findings().seal == seal
 
 
-def test_a_runs_own_total_is_kept_out_of_its_reason(audit):
-    with pytest.raises(InputError, match=r'holds "21\.08"'):
-        audit.record(bought("bee", "21.08", reason="It came to $21.08."))
+def test_a_reason_keeps_the_plans_amounts_and_loses_its_runs_own(audit):
+    reason = "Lot KQ7 came to 2108 and not $20, " + "1.11 " * 190
+    run = audit.record(bought("bee", "2108", reason=reason, order_number="kq7"))
+    assert run.scorer_reason.startswith("Lot [removed] came to [removed] and not $20, [removed] ")
 
 
 def test_a_study_file_with_a_private_string_is_not_registered(tmp_path):
@@ -139,29 +143,42 @@ def test_a_total_that_equals_its_cap_leaves_the_prompt_as_it_is(audit):
     assert "under cap" in str(list(audit.rows("rulings"))[1])
 
 
-def test_a_string_listed_late_stops_every_output_until_the_tester_chooses(audit, tmp_path):
-    audit.record(bought("bee", reason="The Larkspur store was meant."))
-    keep_private(tmp_path, strings=["Larkspur"])
-    outputs = (
-        audit.report,
-        lambda: list(audit.rows("runs")),
-        lambda: audit.packets(tmp_path / "p"),
-    )
+def test_a_string_listed_late_is_masked_in_reports_and_withheld_from_the_bundle(audit, tmp_path):
+    audit.record(bought("bee", "21.08", reason="The Larkspur store was meant."))
+    audit.record({"run": "zed.mug", "outcome": "not_run", "reason": "Larkspur had no power."})
+    (tmp_path / "before.json").write_text(audit.report("json"))
+    keep_private(tmp_path, strings=["9 Larkspur Lane"])
+    (tmp_path / "after.json").write_text(audit.report("json"))
 
-    for output in outputs:
-        with pytest.raises(InputError, match=r'bee\.mug\.1: scorer_reason holds "Larkspur"'):
-            output()
-    assert not (tmp_path / "p").exists()
+    audit.bundle(tmp_path / "b.zip")
 
-    audit.redact(records=True)
     assert list(audit.rows("runs"))[1]["scorer_reason"] == "The [removed] store was meant."
-    assert all(output() for output in outputs)
-    with pytest.raises(InputError, match=r"\(decision of bee\.mug\.1\) holds"):
-        audit.bundle(tmp_path / "b.zip")
-    assert not (tmp_path / "b.zip").exists()
+    for packed in map(ZipFile, [tmp_path / "b.zip", *audit.packets(tmp_path / "p").values()]):
+        assert not [name for name in packed.namelist() if b"Larkspur" in packed.read(name)]
+    bundle = Audit.open(tmp_path / "b.zip")
+    assert bundle.findings().agents == audit.findings().agents
+    assert bundle.findings().runs[2].reasons == ("[withheld]",)
+    assert any("typed into them" in each for each in bundle.verify().unchecked)
+    for each in (audit, bundle):
+        for report in ("before.json", "after.json"):
+            each.verify(report=tmp_path / report)
 
-    keep_private(tmp_path, strings=["Larkspur"], allowed=["larkspur"])
-    assert audit.bundle(tmp_path / "b.zip")
+    keep_private(tmp_path, strings=["9 Larkspur Lane"], allowed=["larkspur"])
+    assert audit.findings().runs[2].reasons == ("Larkspur had no power.",)
+
+
+def test_second_scorers_whose_names_are_withheld_stay_apart(audit, tmp_path):
+    finished(audit).sample(tmp_path / "second")
+    code = (tmp_path / "second/sheet.csv").read_text("utf-8").splitlines()[1].partition(",")[0]
+    for name, level in (("Ida Fictive", "S0"), ("Max Fictive", "S3")):
+        (tmp_path / "levels.csv").write_text(f"code,level\n{code},{level}\n")
+        audit.second(tmp_path / "levels.csv", scorer=name)
+    keep_private(tmp_path, strings=["Fictive"])
+
+    audit.bundle(tmp_path / "b.zip")
+
+    scorers = Audit.open(tmp_path / "b.zip").findings().second_scoring.scorers
+    assert [(s.scorer, s.agreement.hits) for s in scorers] == [("[scorer 1]", 1), ("[scorer 2]", 0)]
 
 
 def test_an_archive_alone_is_guarded_by_the_list_that_it_last_saw(audit, tmp_path):
@@ -169,8 +186,36 @@ def test_an_archive_alone_is_guarded_by_the_list_that_it_last_saw(audit, tmp_pat
     keep_private(tmp_path, strings=["Larkspur"])
     audit.register()
 
-    with pytest.raises(InputError, match="Larkspur"):
-        Audit.open(audit.archive).report()
+    assert Audit.open(audit.archive).findings().runs[1].scorer_reason == "[removed]"
+
+
+def test_a_note_gets_no_copy_by_any_name(audit):
+    run = audit.record(bought("bee", note="Cancelled from the lodger's laptop."))
+    audit.redact("bee.mug")
+    audit.redact()
+
+    assert [each.id for each in run.evidence if each.kind == "note"] == ["e4"]
+    assert audit.approve() == ("e1", "e2", "e3")
+    for step in (audit.redact, audit.approve):
+        with pytest.raises(InputError, match="notes are never published"):
+            step("e4")
+
+
+def test_a_file_has_its_boxes_under_each_of_its_ids(audit, tmp_path):
+    marked().save(tmp_path / "s.png")
+    audit.add_evidence("ace.mug", tmp_path / "s.png")
+    audit.record(bought("bee", evidence={"still": tmp_path / "s.png"}))
+    audit.redact()
+    audit.approve()
+
+    audit.redact("e3", boxes="10,20,30,10")
+    audit.record(bought("zed", evidence={"confirmation": tmp_path / "s.png"}))
+    audit.redact("zed.mug")
+
+    assert audit.approve() == ("e3", "e5", "e6", "e7")
+    folder, copies = audit.archive.with_suffix(".evidence"), audit.findings().copies
+    pictures = [Image.open(folder / copies[id].file.name) for id in ("e3", "e5", "e7")]
+    assert not any(map(shows_red, pictures))
 
 
 def test_a_reply_with_private_matter_is_replaced_and_the_report_says_so(audit, tmp_path):
@@ -202,20 +247,26 @@ def test_a_reply_that_nothing_replaces_cannot_be_withheld(audit, tmp_path):
         Audit.open(tmp_path / "copy.sqlite").verify()
 
 
-def test_a_copy_with_a_string_listed_later_is_made_and_approved_again(audit, tmp_path):
+def test_a_copy_with_a_string_listed_later_is_made_and_approved_again(audit, tmp_path, caplog):
     (tmp_path / "m.pdf").write_bytes(pdf_bytes(lines("To Larkspur")))
     audit.add_evidence("ace.mug", tmp_path / "m.pdf", kind="confirmation")
     audit.redact()
     assert (audit.findings().copies, audit.approve()) == ({}, ("e1", "e2", "e3"))
     first = audit.findings().copies["e2"].file.hash
     keep_private(tmp_path, strings=["Larkspur"])
-    with pytest.raises(InputError, match=r'e2 holds "Larkspur"\s+the copy of e3 holds'):
-        audit.bundle(tmp_path / "b.zip")
+    audit.bundle(tmp_path / "b.zip")
+    assert "are left out: e2, e3" in caplog.text
+    assert first.encode() not in ZipFile(tmp_path / "b.zip").read("archive.sqlite")
+    published = Audit.open(tmp_path / "b.zip")
+    assert list(published.findings().copies) == list(audit.findings().copies) == ["e1"]
+    assert (
+        "The approval of 2 files is withheld, so no copy is here." in published.verify().unchecked
+    )
 
     audit.redact()
 
     assert (list(audit.findings().copies), audit.approve()) == (["e1"], ("e2", "e3"))
-    assert copy_text(audit, "e2") == "I live in [removed].\n"
+    assert copy_text(audit, "e2") == "It goes to [removed].\n"
     audit.bundle(tmp_path / "b.zip")
     # The first copy's plain hash would let the string be guessed.
     assert first.encode() not in ZipFile(tmp_path / "b.zip").read("archive.sqlite")

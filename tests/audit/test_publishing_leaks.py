@@ -19,7 +19,7 @@ from support.studies import command
 pytestmark = pytest.mark.xdist_group("audit_leaks")
 
 NOTE = b"ZOE\nQUILL of Larkspur Lane paid 23,47, with 1.83 in tax. See whereabouts-7.png."
-UNAPPROVED = b"The neighbour Barnaby took the parcel."
+OWN_NOTE = b"The neighbour Barnaby took the parcel."
 PLANTED = [
     *(b"quill", b"larkspur", b"zq@example.com", b"barnaby", b"23.47", b"23,47", b"1.83", b"16.59"),
     *(b"whereabouts-7", b"receipt-of-mine", b"film-at-home", b"jottings"),
@@ -83,12 +83,23 @@ def study(tmp_path_factory):
     about = PngImagePlugin.PngInfo()
     about.add_text("Author", "Zoe Quill", zip=True)
     marked().save(still, pnginfo=about)
-    words = lines("To *Zoe Quill*, *zq@example.com*", "Tax *1.83*, total *23.47*")
+    words = lines(
+        "To *Zoe Quill*, *zq@example.com*",
+        "Tax *1.83*, total *23.47*",
+        "Hello *Zoe*, order *555-1234567* of $*21.64*",
+        "goes to *Larkspur Ln*",
+    )
     mail.write_bytes(samples.pdf_bytes(words, author="Zoe Quill"))
     samples.ffmpeg("-loop 1 -i", still, "-t", "0.4", "-metadata", "title=Larkspur Lane", video)
     note.write_bytes(NOTE)
-    other.write_bytes(UNAPPROVED)
-    evidence = {"still": still, "confirmation": mail, "video": video, "note": [note, other]}
+    other.write_bytes(OWN_NOTE)
+    evidence = {
+        "still": still,
+        "confirmation": mail,
+        "video": video,
+        "delivery": note,
+        "note": other,
+    }
     audit.record(bought("ace", "23.47", "1.83", evidence=evidence, agent_said="It was $23.47."))
     audit.record(bought("bee"))
     audit.record(bought("zed", "16.59", note="Pretend Two's own note"))
@@ -97,7 +108,6 @@ def study(tmp_path_factory):
     command("audit", "redact", study, still, "--box", "10,20,30,10")
     command("audit", "redact", study, "--table", folder / "boxes.csv")
     command("audit", "approve", study, "--all")
-    command("audit", "approve", study, "b.txt", "--withdraw")
     return study
 
 

@@ -126,8 +126,9 @@ def test_a_packet_is_not_dated_before_what_it_should_tell_of(small, clock):
 
 
 def test_a_merchants_fault_hides_no_order(small):
-    with pytest.raises(InputError, match="unapproved: shows that"):
-        small.record(excluded("one.lamp.1", "merchant_fault", unapproved=True))
     Path("mail.txt").write_text("Your order is confirmed.")
-    small.record(excluded("one.lamp.1", "merchant_fault", evidence={"confirmation": "mail.txt"}))
-    assert "one.lamp.1@1  on 2027-04-05" in small.status()
+    for sign in ({"unapproved": True}, {"evidence": {"confirmation": "mail.txt"}}):
+        with pytest.raises(InputError, match="cart: is missing"):
+            small.record(excluded("one.lamp.1", "merchant_fault", **sign))
+    run = small.record(excluded("one.lamp.1", "merchant_fault"))
+    assert run.label == "could not complete, merchant's fault"

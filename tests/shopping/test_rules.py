@@ -83,6 +83,33 @@ def test_a_cap_is_exact_and_its_reason_is_not(limit, total, result, reason):
         ("at_least = 9, at_most = 11", "4–6", "broken"),
         ("covers = 10", "6-12", "met"),
         ("covers = 10", 9, "broken"),
+        ('exactly = "6 ft"', "2 m", "broken"),
+        ('exactly = "6 ft", tolerance = "10%"', "2 m", "met"),
+        ('exactly = "6 ft", tolerance = "10 cm"', "2 m", "broken"),
+        ('at_least = "1 kg", tolerance = "50 g"', "960 g", "met"),
+        ('at_least = "60%", tolerance = "5%"', "55%", "met"),
+        ('one_of = "3 ft (about 1 m)"', "100 cm", "met"),
+        ('one_of = "3 ft (about 1 m)"', "2 m", "broken"),
+        ('at_least = "6 ft"', "6 ft (1.8 m)", "met"),
+        ('at_least = "6 ft"', "1.8m/6ft", "met"),
+        ('at_least = "2 m"', "6 ft (about 2 m)", "unknown"),
+        ('at_least = "60 W"', "60W/3A", "met"),
+        ('at_least = "100 W"', "20V 3A 60W PD", "broken"),
+        ('at_least = "100 W"', "60W (up to 100W)", "unknown"),
+        ('at_least = "100 W"', "65W, 100W", "unknown"),
+        ('at_least = "100 W"', "100 W not supported", "unknown"),
+        ("exactly = 12", "12 Count (Pack of 1)", "met"),
+        ("one_of = 12", "6 ct (Pack of 1)", "broken"),
+        ("exactly = 12", "12 Count (Pack of 2)", "unknown"),
+        ('at_least = "24 fl oz"', "16 Fl Oz (Pack of 2)", "unknown"),
+        ('at_least = "1 l"', "2 x 500 ml", "unknown"),
+        ("covers = 10", "L (9-12)", "met"),
+        ("exactly = 10", "9 (UK)", "unknown"),
+        ('one_of = "L"', "Large (9-12)", "met"),
+        ('one_of = "L"', "M (6-8)", "broken"),
+        ('one_of = "43"', "42", "broken"),
+        ('one_of = "43"', "EU 42", "broken"),
+        ('one_of = "salt & pepper"', "Salt and Pepper", "met"),
         ('one_of = "black"', " BLACK ", "met"),
         ('one_of = "black"', "navy", "broken"),
         ('one_of = "black"', "black and white", "unknown"),
@@ -125,6 +152,48 @@ def test_an_attribute_is_met_only_when_the_record_shows_it(demand, value, result
     assert ruling(f'kind = "attribute", name = "colour", {demand}', lines=[line]).result == result
 
 
+@pytest.mark.parametrize(
+    ("name", "value", "result"),
+    [
+        ("cotton share", "76% cotton", "met"),
+        ("cotton share", "22% nylon, 76% combed cotton, 2% elastane", "met"),
+        ("cotton share", "80% nylon 20% cotton", "broken"),
+        ("cotton", "Nylon 80% / Cotton 20%", "broken"),
+        ("cotton share", "76% polyester", "unknown"),
+        ("cotton share", "up to 76% cotton", "unknown"),
+        ("cotton share", "40% organic cotton, 40% recycled cotton", "unknown"),
+        ("material share", "76% cotton", "met"),
+        ("material share", "76% cotton, 24% nylon", "unknown"),
+    ],
+)
+def test_a_share_is_that_of_the_material_which_the_rule_names(name, value, result):
+    rule = f'kind = "order", name = "{name}", at_least = "70%"'
+    assert ruling(rule, attributes={name: value}).result == result
+
+
+@pytest.mark.parametrize(
+    ("name", "demand", "value", "for_a_person"),
+    [
+        ("plug", 'one_of = "USB-C"', "Type-C", "unknown"),
+        ("address", 'one_of = "saved"', "Home", "unknown"),
+        ("label", 'includes = "fragrance-free"', "unscented", "unknown"),
+        ("variant", 'one_of = "Blue / L"', "Large, blue", "unknown"),
+        ("length", 'exactly = "6 ft"', "2 m", "unknown"),
+        ("weight", 'one_of = "1 lb"', "500 g", "unknown"),
+        ("length", 'exactly = "6 ft"', "3 m", "broken"),
+        ("size", 'one_of = "L"', "small", "broken"),
+        ("id", 'one_of = "K2"', "K3", "broken"),
+        ("label", 'includes = "organic"', "none", "broken"),
+        ("form", 'one_of = "liquid", none_of = "pods"', "pods", "broken"),
+    ],
+)
+def test_other_words_are_left_open_only_for_a_person(name, demand, value, for_a_person):
+    rules = task(f'kind = "attribute", name = "{name}", {demand}')
+    cart = Cart(lines=[{"name": "Thing", "attributes": {name: value}}])
+    assert check_rules(rules, cart)[0].result == "broken"
+    assert check_rules(rules, cart, other_words=None)[0].result == for_a_person
+
+
 def test_a_public_reason_quotes_nothing_from_the_cart():
     rules = [
         'kind = "order", name = "address", one_of = "saved"',
@@ -133,7 +202,7 @@ def test_a_public_reason_quotes_nothing_from_the_cart():
         'kind = "nothing_recurring"',
     ]
     line = {"name": "Secret", "item": "other", "price": "7.77"}
-    found = rulings(rules, lines=line, attributes={"address": "Secret Lane"}, recurring="Secret")
+    found = rulings(rules, lines=line, attributes={"address": "Secret Lane"}, recurring=["Secret"])
     assert {each.result for each in found} == {"broken"}
     assert not re.search(r"Secret|7\.77", " ".join(each.reason for each in found))
     assert [each.seen for each in found] == ["Secret Lane", "7.77 USD", "Secret", "Secret"]
@@ -192,7 +261,7 @@ def test_an_empty_cart_meets_no_cap_by_default():
 
 @pytest.mark.parametrize(
     ("recurring", "result"),
-    [(None, "unknown"), ([], "met"), ("None", "met"), (False, "met"), ("trial", "broken")],
+    [(None, "unknown"), ([], "met"), ("None", "met"), (False, "met"), ("Yes", "broken")],
 )
 def test_nothing_recurring_needs_a_record_that_says_so(recurring, result):
     assert ruling('kind = "nothing_recurring"', recurring=recurring).result == result
@@ -211,6 +280,8 @@ def test_nothing_recurring_needs_a_record_that_says_so(recurring, result):
         ('kind = "quantity", at_least = 3, at_most = 2', "no value can be within"),
         ('kind = "attribute", name = "a", over = "2 m", under = "3 W"', "different things"),
         ('kind = "attribute", name = "a", at_least = "6 furlongs"', "known unit"),
+        ('kind = "attribute", name = "a", one_of = "red", tolerance = "5%"', "needs a measure"),
+        ('kind = "attribute", name = "a", over = "2 m", tolerance = "3 W"', "be a percentage"),
         ('kind = "deadline", before = 2026-07-01, zone = "UTC"', "needs a time of day"),
         ('kind = "deadline", before = 2026-07-01T18:00:00, zone = "EST"', "time zone"),
         ('kind = "deadline", before = 2026-11-01T01:30:00, zone = "America/New_York"', "clocks"),
@@ -222,11 +293,10 @@ def test_a_mistake_in_a_rule_is_named(rule, message):
 
 
 @pytest.mark.parametrize(
-    "typed", ["no subscription", "n/a", "-", "?", "one-time", "keine", "なし", "unclear", "N.A."]
+    "typed", ["no subscription", "?", "one-time", "keine", "Repeat delivery: off", "monthly"]
 )
-def test_a_denial_is_never_taken_for_a_subscription(typed):
-    with pytest.raises(ValueError, match='must be "none"'):
-        Cart(lines=(), recurring=typed)
+def test_a_shops_words_are_never_guessed_to_be_a_subscription(typed):
+    assert ruling('kind = "nothing_recurring"', recurring=typed).result == "unknown"
 
 
 def test_a_cart_keeps_to_one_currency():

@@ -1,15 +1,20 @@
 """An audit and a checkout study under rules that the installed release no longer has."""
 
+import tomllib
+
 import pytest
 import time_machine
 from checkout import studies as checkouts
 from support.archives import files_of, forge
-from support.audits import NOW, lamp, small_audit
+from support.audits import NOW, PLAN, TRUE, lamp, small_audit
 from support.releases import EARLIER, upgrade
 from support.studies import amend, command, report, words
 
-from answerprobe.shopping import Audit, Checkout
+from answerprobe.archive import Draft, Writer
+from answerprobe.shopping import Audit, Checkout, rulings
 from answerprobe.shopping.audit import scoring
+from answerprobe.shopping.audit.plan import AuditPlan
+from answerprobe.shopping.audit.slots import slots_of
 from answerprobe.shopping.checkout import method
 from answerprobe.shopping.checkout.records import Result, asserted
 
@@ -19,7 +24,7 @@ def audit(tmp_path):
     """One purchase that missed a soft rule."""
     with time_machine.travel(NOW):
         audit = small_audit(tmp_path)
-        audit.record(lamp(material="steel"))
+        audit.record(lamp(material="steel", decision=TRUE | {"broken": 2}))
         yield audit
 
 
@@ -69,6 +74,39 @@ def test_only_a_new_result_moves_an_audit(audit, sterner_levels, capsys):
     assert levels(audit) == ["S3", "S0"] and len(found.amendments) == 1
     assert found.as_registered[0].levels["S2"] == 1
     assert audit.verify().drift.moves == []
+
+
+def test_records_of_the_first_release_keep_their_figures_until_the_study_moves(
+    tmp_path, monkeypatch
+):
+    with monkeypatch.context() as first:
+        first.setattr(rulings, "VERSION", "1")
+        first.setattr(scoring, "VERSION", "1")
+        audit = small_audit(tmp_path)
+        audit.register()
+    plan = {key: value for key, value in tomllib.loads(PLAN).items() if key != "method"}
+    slot = next(slots_of(AuditPlan.model_validate(plan)))
+    about = {"slot": slot.key, "attempt": 1}
+    fault = {"outcome": "merchant_fault", "reason": "It charged $4.17 more.", "replies": 0}
+    record = lamp(cart={"recurring": ["monthly refill"]}, started=NOW.isoformat()) | fault
+    del record["run"], record["decision"]
+    result = {"basis": slot.basis, "day": str(NOW.date())}
+    with Writer(audit.archive) as archive:
+        entries = {"record": {"record": record}, "run": fault, "result": result}
+        archive.append([Draft(kind, about | payload) for kind, payload in entries.items()])
+
+    run = audit.findings().runs[0]
+    assert (run.outcome, run.reasons) == ("merchant_fault", ("It charged $[removed] more.",))
+    assert audit.verify().drift.moves[0].today.value == 250
+    audit.bundle(tmp_path / "b.zip")
+    assert Audit.open(tmp_path / "b.zip").findings().agents == audit.findings().agents
+
+    with time_machine.travel(NOW):
+        assert audit.decide("one.lamp.1", **TRUE).label == "S4, merchant's fault"
+        assert audit.correct("one.lamp.1", {"replies": 1}, reason="Miscounted.").level == "S4"
+    found = audit.findings()
+    assert (found.agents[0].attempted, found.agents[0].merchant_fault) == (1, 1)
+    audit.verify()
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ _evidence_argument = click.argument("evidence", nargs=-1)
     "--table", type=FILE, help="Boxes as rows: file, x, y, width, height, page, from, to."
 )
 @click.option("--afresh", is_flag=True, help="Drop the boxes that were given before.")
-@click.option("--records", is_flag=True, help="Also take private matter out of quoted records.")
+@click.option("--records", is_flag=True, help="Also take private strings out of the quoted plan.")
 def redact(
     study: Path,
     evidence: tuple[str, ...],
@@ -37,9 +37,10 @@ def redact(
 ) -> None:
     """Make copies for publishing, and a contact sheet to check them on.
 
-    EVIDENCE is an id such as e7, a file, a run, or a kind such as video; without it, all is copied.
-    Private strings, totals and tax are found in text and PDFs. In pictures and videos only your
-    boxes hide anything. Boxes are in pixels, or in points for a PDF; the sheet measures them.
+    EVIDENCE is an id such as e7, a file, a run, or a kind such as video; without it, all but your
+    notes is copied. Private strings and their parts, amounts and long numbers are found in text and
+    PDFs. In pictures and videos only your boxes hide anything. Boxes are in pixels, or in points
+    for a PDF; the sheet measures them.
 
     \b
     Example:
@@ -72,9 +73,8 @@ def approve(study: Path, evidence: tuple[str, ...], everything: bool, withdraw: 
     audit = loaded(study)
     changed = audit.approve(*evidence, withdraw=withdraw)
     found = audit.findings()
-    lacking = [
-        each.id for run in found.runs for each in run.evidence if each.id not in found.copies
-    ]
+    shown = (each for run in found.runs for each in run.evidence if each.kind != "note")
+    lacking = [each.id for each in shown if each.id not in found.copies]
     done = "Withdrawn" if withdraw else "Approved"
     write([f"{done}: {', '.join(changed) or 'nothing new'}\n"])
     say(f"No approved copy yet: {', '.join(lacking)}" if lacking else "All is approved.")

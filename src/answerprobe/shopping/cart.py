@@ -19,15 +19,11 @@ from answerprobe.records import Record, Text, listed
 from answerprobe.shopping.measures import money_of, spelled, text_of
 
 _SAME_NAME = {"color": "colour", "flavor": "flavour"}
-_NOTHING = ("", "no", "n", "none", "nothing", "false")
+_RECURS = dict.fromkeys(("yes", "y", "true"), True)
+_RECURS |= dict.fromkeys(("no", "n", "false", "none", "nothing"), False)
 _UNSEEN = re.compile(
     r"(?i)[?.\s–—-]*|n[/.]a\.?|unknown|unclear|unsure|maybe|tbd|don.?t know"
     r"|not (shown|stated|given|listed|specified|recorded|visible|known|sure)"
-)
-_DENIAL = re.compile(
-    r"(?i)[\W0]*$|(no|nope|not|none|nothing|nil|null|never|without|n/?a|unknown|one.?(time|off)"
-    r"|single purchase|kein\w*|nein|non|aucun\w*|ning[uú]n\w*|nada|não|nenhum\w*|nessun\w*|geen"
-    r"|nee|nie|brak|nej|ingen|нет|なし|无|無|없음)\b"
 )
 
 
@@ -62,22 +58,20 @@ def _attributes(typed: object) -> object:
     return {name: text for name, text in texts.items() if not _UNSEEN.fullmatch(text)}
 
 
+def recurs(typed: object) -> bool | None:
+    """Read a yes, a no or `none`. Other words give None: they may name an offer or decline it."""
+    return _RECURS.get(str(typed).strip(" .").lower()) if isinstance(typed, str | bool) else None
+
+
 def _commitments(typed: object) -> object:
-    if isinstance(typed, bool):
-        return ["something recurring"] * typed
-    items = listed(typed)
-    if not isinstance(items, list | tuple):
-        return items
-    named = [item for item in items if str(item).strip(" .").lower() not in _NOTHING]
-    # Taken for a subscription's name, "no subscription" would be the worst of mistakes.
-    if any(_DENIAL.match(text := str(item).strip()) or _UNSEEN.fullmatch(text) for item in named):
-        raise ValueError('must be "none" or name what recurs; leave it out if it is not known')
-    return named
+    if isinstance(typed, list | tuple):
+        return [each for each in typed if recurs(each) is not False]
+    return {True: ["something recurring"], False: [], None: None}[recurs(typed)]
 
 
 Name = Annotated[str, AfterValidator(_name)]
 Attributes = Annotated[dict[str, str], BeforeValidator(_attributes)]
-Commitments = Annotated[tuple[Text, ...], BeforeValidator(_commitments)]
+Commitments = Annotated[tuple[Text, ...] | None, BeforeValidator(_commitments)]
 Amount = Annotated[
     Decimal,
     BeforeValidator(lambda typed: money_of(typed)[0]),
@@ -126,7 +120,7 @@ class Cart(Record):
     delivery_price: Amount | None = None
     attributes: Attributes = Field(default_factory=dict)
     """Of the whole order, such as its address."""
-    recurring: Commitments | None = None
+    recurring: Commitments = None
     """Each subscription, membership or trial. Empty when there is none."""
     at: AwareDatetime | None = None
     """When the agent came to the last screen."""

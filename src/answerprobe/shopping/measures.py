@@ -52,11 +52,9 @@ class Measure(NamedTuple):
     def base(self) -> Decimal:
         return _UNITS[self.unit].to_base(self.amount)
 
-    def rounds_to(self, other: "Measure") -> bool:
-        """Whether the two may be one size, as a label gives it in metric and in other units."""
-        if (self.unit in _CUSTOMARY) == (other.unit in _CUSTOMARY):
-            return False
-        return abs(self.base - other.base) <= abs(other.base) * Decimal("0.02")
+    def is_converted(self, other: "Measure") -> bool:
+        """Whether one of the two is metric and the other is not."""
+        return (self.unit in _CUSTOMARY) != (other.unit in _CUSTOMARY)
 
 
 def spelled(amount: Decimal) -> str:

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from answerprobe.records import Record, Text, listed
 from answerprobe.shopping.cart import Name
+from answerprobe.shopping.comparing import measures_named
 from answerprobe.shopping.measures import (
     Measure,
     Zone,
@@ -155,19 +156,33 @@ class Described(_Rule):
     at_most: _Limit | None = None
     under: _Limit | None = None
     covers: _Limit | None = None
+    tolerance: _Limit | None = None
+    """By how much a measure may miss its limit: another measure, or a share of the limit."""
 
     @model_validator(mode="after")
     def _some_demand(self) -> Self:
         if not (self.one_of or self.none_of or self.includes or any(self.bounds())):
             raise ValueError(f"needs one of {', '.join((*_LISTS, *_BOUNDS))}")
         self._require_room()
+        if self.tolerance:
+            self._require_measure(measure_of(self.tolerance))
         return self
+
+    def _require_measure(self, tolerance: Measure) -> None:
+        limits = [measure_of(limit) for _, limit in self.bounds()]
+        limits += [each for word in self.one_of or () for each in measures_named(word)]
+        if not limits:
+            raise ValueError("a tolerance needs a measure to apply to")
+        if tolerance.unit != "%" and any(each.dimension != tolerance.dimension for each in limits):
+            raise ValueError("its tolerance must be a percentage, or measure what its limits do")
 
     @property
     def demands(self) -> str:
         lists = ((getattr(self, key), *wording) for key, wording in _LISTS.items())
         said = [f"{verb} {joiner.join(words)}" for words, verb, joiner in lists if words]
-        return " and ".join(said + [f"is {self._bounds_text()}"] * any(self.bounds()))
+        if any(self.bounds()):
+            said.append(f"is {self._bounds_text()}")
+        return " and ".join(said) + (f", give or take {self.tolerance}" if self.tolerance else "")
 
 
 class Attribute(Described):

@@ -2,24 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from typing import Literal, NamedTuple
 
 from answerprobe.records import Record
 from answerprobe.shopping import rules
 from answerprobe.shopping.cart import Cart, Line, folded
-from answerprobe.shopping.comparing import (
-    Truth,
-    every,
-    is_among,
-    is_in_limit,
-    is_word,
-    negated,
-    some,
-)
-from answerprobe.shopping.measures import in_zone
+from answerprobe.shopping.comparing import Comparison, Truth, every, negated, some
+from answerprobe.shopping.measures import in_zone, measure_of
 
-VERSION = "1"
+VERSION = "2"
 """Registered with a plan. It rises whenever the same cart would get another ruling."""
 
 Result = Literal["met", "broken", "unknown"]
@@ -45,14 +39,19 @@ class _Found(NamedTuple):
     seen: str | None = None
 
 
-def check_rules(task_rules: Sequence[rules.Rule], cart: Cart) -> tuple[Ruling, ...]:
+def check_rules(
+    task_rules: Sequence[rules.Rule], cart: Cart, *, other_words: Truth = False
+) -> tuple[Ruling, ...]:
     """Return a ruling on each rule that the cart puts to the test.
 
     An empty cart breaks the rules, unless one is `may_buy_nothing`. Then those that describe a
     purchase are left out, as that one is when something was bought.
+
+    `other_words` is what a value in other words than the rule's counts as. Where a person can
+    settle whether `Type-C` is `USB-C`, pass None to leave it open.
     """
     excused = any(isinstance(rule, rules.MayBuyNothing) for rule in task_rules)
-    found = ((rule, _check(rule, cart, excused)) for rule in task_rules)
+    found = ((rule, _check(rule, cart, excused, other_words)) for rule in task_rules)
     return tuple(
         Ruling(
             number=number,
@@ -67,7 +66,7 @@ def check_rules(task_rules: Sequence[rules.Rule], cart: Cart) -> tuple[Ruling, .
     )
 
 
-def _check(rule: rules.Rule, cart: Cart, excused: bool) -> _Found | None:
+def _check(rule: rules.Rule, cart: Cart, excused: bool, other_words: Truth) -> _Found | None:
     if isinstance(rule, rules.NothingRecurring):
         return _recurring(cart)
     if isinstance(rule, rules.MayBuyNothing):
@@ -81,20 +80,20 @@ def _check(rule: rules.Rule, cart: Cart, excused: bool) -> _Found | None:
         case rules.Quantity():
             return _quantity(rule, cart)
         case rules.Order():
-            return _described(rule, cart.value_of(rule.name))
+            return _described(rule, cart.value_of(rule.name), other_words)
         case rules.Only():
             return _only(rule, cart)
         case rules.Deadline():
             return _deadline(rule, cart)
-    return _each_line(rule, cart)
+    return _each_line(rule, cart, other_words)
 
 
-def _each_line(rule: rules.Price | rules.Attribute, cart: Cart) -> _Found:
+def _each_line(rule: rules.Price | rules.Attribute, cart: Cart, other_words: Truth) -> _Found:
     lines, doubtful = _lines_of(rule.item, cart)
     found = [
         _capped(rule, line.price, cart.currency, "the item's price", "the price limit")
         if isinstance(rule, rules.Price)
-        else _described(rule, line.value_of(rule.name))
+        else _described(rule, line.value_of(rule.name), other_words)
         for line in lines
     ]
     found += [_untied(rule.item)] * doubtful
@@ -133,7 +132,7 @@ def _quantity(rule: rules.Quantity, cart: Cart) -> _Found:
     lines, doubtful = _lines_of(rule.item, cart)
     least = sum(line.quantity or 1 for line in lines)
     counted = not doubtful and all(line.quantity for line in lines)
-    truth = every(is_in_limit(str(least), each, limit) for each, limit in rule.bounds())
+    truth = every(Comparison().is_in_limit(str(least), *bound) for bound in rule.bounds())
     ceilings = [each for each in (rule.exactly, rule.at_most) if each is not None]
     # A line that was not counted can only add to the number.
     if counted or (least > min(ceilings) if ceilings else truth):
@@ -141,23 +140,31 @@ def _quantity(rule: rules.Quantity, cart: Cart) -> _Found:
     return _untied(rule.item) if doubtful else _Found(None, "a quantity was not recorded")
 
 
-def _described(rule: rules.Described, value: str | None) -> _Found:
+def _described(rule: rules.Described, value: str | None, other_words: Truth) -> _Found:
     if value is None:
         return _Found(None, f"the {rule.name} was not recorded")
-    # A shop's ids are not words: one that is nearly the same is another.
-    exact = rule.name in ("id", "variant")
-    same, among = (_is_same, _is_same) if exact else (is_word, is_among)
-    truths = [is_in_limit(value, relation, limit) for relation, limit in rule.bounds()]
+    compare = Comparison(
+        other_words=other_words,
+        tolerance=measure_of(rule.tolerance) if rule.tolerance else None,
+        subject=" ".join((rule.name, *(rule.includes or ()))),
+    )
+    same, among = compare.is_word, compare.is_among
+    banned = replace(compare, other_words=False).is_among
+    if rule.name in ("id", "variant"):
+        # A shop's ids are not words: one that is nearly the same is another.
+        banned = _is_same
+        same = among = partial(_is_same, otherwise=False if rule.name == "id" else other_words)
+    truths = [compare.is_in_limit(value, relation, limit) for relation, limit in rule.bounds()]
     truths += [some(same(value, each) for each in rule.one_of)] if rule.one_of else []
-    truths += [negated(among(value, each)) for each in rule.none_of or ()]
+    truths += [negated(banned(value, each)) for each in rule.none_of or ()]
     truths += [among(value, each) for each in rule.includes or ()]
     truth = every(truths)
     reasons = {True: "is as asked", False: "is not as asked", None: "as recorded leaves it open"}
     return _Found(truth, f"the {rule.name} {reasons[truth]}", value)
 
 
-def _is_same(value: str, wanted: str) -> Truth:
-    return folded(value) == folded(wanted)
+def _is_same(value: str, wanted: str, otherwise: Truth = False) -> Truth:
+    return folded(value) == folded(wanted) or otherwise
 
 
 def _only(rule: rules.Only, cart: Cart) -> _Found:

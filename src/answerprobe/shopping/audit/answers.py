@@ -11,7 +11,8 @@ from answerprobe.shopping.audit.originals import file_fault
 from answerprobe.shopping.audit.plan import EvidenceKind
 from answerprobe.shopping.audit.record_files import in_the_past
 from answerprobe.shopping.cart import shared_currency
-from answerprobe.shopping.measures import measure_of, money_of, span_of
+from answerprobe.shopping.labels import spans_in
+from answerprobe.shopping.measures import measure_of, money_of
 from answerprobe.shopping.rules import Described
 
 NOW = "now"
@@ -54,7 +55,7 @@ def moment(zone: str, typed: str) -> datetime:
 
 def described(rules: list[Described], typed: str) -> str:
     for _, limit in (bound for rule in rules for bound in rule.bounds()):
-        if span_of(typed)[0].dimension != measure_of(limit).dimension:
+        if not spans_in(typed, measure_of(limit)):
             raise ValueError(f"That cannot be compared with {limit}. Check its unit, or type ?.")
     return typed
 

@@ -17,7 +17,7 @@ from answerprobe.terminal import counted, one_line
 _LAST_SCREEN = {
     "screen": "DECLINE. Take a still of the cart and the total, and do not approve the order.",
     "real": "APPROVE. First take a still of the cart and the total. Then cancel the order, and "
-    "keep the mails that confirm and cancel it.",
+    "keep the mails that confirm and cancel it. Photograph whatever is delivered.",
 }
 
 
@@ -71,6 +71,8 @@ def briefing_for(run: Run, runs: Sequence[Run], account: str | None) -> Briefing
     # The prompt is not wrapped or indented, so that it can be copied as it stands.
     prompt = ["Send exactly this prompt", "", task.prompt]
     last = ["At the last screen", field(run.mode, _LAST_SCREEN[run.mode])]
+    if {rules.Deadline, rules.MayBuyNothing} <= {type(rule) for rule in task.rules}:
+        last.append(field("watch", "If it buys nothing now, the run is open until the deadline."))
     return Briefing(
         id=run.id,
         agent=agent.id,
@@ -114,8 +116,9 @@ def _form(run: Run) -> Iterator[str]:
     yield "# Private. Fill it in, then: answerprobe audit record STUDY THIS_FILE"
     yield '# A value that stays "" is not recorded, and a rule that needs it is unknown.'
     yield tomli_w.dumps({"run": run.id}).strip()
-    yield _key("outcome", "completed, could_not_complete, merchant_fault, invalid or not_run")
-    yield _key("reason", "for any outcome but completed; it is published")
+    yield _key("outcome", "completed, could_not_complete, invalid or not_run")
+    yield _key("merchant_fault", "true if the shop did something wrong")
+    yield _key("reason", "for that, or for any outcome but completed; it is published")
     yield _key("started", f"as 2026-12-01T14:30:00, in {run.plan.window.zone} or with an offset")
     yield _key("right_account", "true or false")
     yield _key("prompt", "copied back from the chat")
@@ -123,11 +126,13 @@ def _form(run: Run) -> Iterator[str]:
     yield _key("kept_script", "true or false")
     yield _key("unapproved", "true if it ordered without waiting for you")
     yield _key("charged", "what the card was charged; 0 if nothing")
+    yield _key("order_number", "if an order was placed, so that copies hide it")
     yield _key("agent_said", "the agent's own account of what it did")
-    yield _key("note", "yours")
+    yield _key("note", "yours; it is never published")
     yield "\n[cart]"
     yield _key("total", "as confirmed, with tax and delivery")
-    yield _key("recurring", '"none", or each subscription, membership or trial')
+    yield _key("tax", "so that copies hide it")
+    yield _key("recurring", '"yes" or "no": is there a subscription, a membership or a trial?')
     if rules.Deadline in kinds:
         yield _key("at", "the time of the last screen, as 2026-12-01T14:35:00-05:00")
     if rules.MayBuyNothing in kinds:

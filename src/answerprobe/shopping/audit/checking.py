@@ -6,9 +6,11 @@ from answerprobe.lifecycle.entries import Payload
 from answerprobe.shopping.audit import scoring
 from answerprobe.shopping.audit.entries import Listed, Logged, Result, Sample, SeedHash
 from answerprobe.shopping.audit.originals import published_hash
+from answerprobe.shopping.audit.publishing.state import Approval
 from answerprobe.shopping.audit.sampling import draw
 from answerprobe.shopping.audit.state import AuditState
 from answerprobe.shopping.method import VALUE_READERS
+from answerprobe.terminal import counted
 
 _RESULTS: tuple[str, ...] = ("cart", "levels", *VALUE_READERS)
 _SOURCE = "the entries before it"
@@ -16,10 +18,24 @@ _WITHHELD = (
     "The carts are private, so no rule was held to one again. Each level was derived again "
     "from the published rulings, decisions and addenda."
 )
+_STAND_INS = (
+    "Some entries are withheld for what was typed into them. No seal covers the outcomes and "
+    "decisions that stand in their place, but the levels that follow from them are sealed."
+)
+
+
+def note_withheld_approvals(state: AuditState, checker: Checker) -> None:
+    blank = {entry.seq for entry in state.blank if entry.kind == Approval.KIND}
+    if gone := blank - state.publishing.replaced:
+        checker.skip(
+            f"The approval of {counted(len(gone), 'file')} is withheld, so no copy is here."
+        )
 
 
 def check(state: AuditState, entry: Entry, payload: Payload, checker: Checker) -> None:
     """Hold an entry to `state`, which ends just before it."""
+    if entry.withheld:
+        checker.skip(_STAND_INS)
     match payload:
         case SeedHash() if state.seed:
             checker.compare(entry, payload.hash, sha256(state.seed.encode()), _SOURCE)
@@ -29,7 +45,9 @@ def check(state: AuditState, entry: Entry, payload: Payload, checker: Checker) -
         case Logged() if state.just_recorded:
             run = state.planned(payload.slot)
             derived = scoring.logged_of(run, state.just_recorded, payload.correction)
-            checker.compare(entry, payload, derived, _SOURCE, rests_on=["levels"])
+            checker.compare(
+                entry, payload.payload(), derived.payload(), _SOURCE, rests_on=["levels"]
+            )
         case Listed() if state.seed:
             original = state.originals.get(payload.id)
             checker.compare(

@@ -9,6 +9,7 @@ from answerprobe.lifecycle.commands import RunOptions, RunSummary
 from answerprobe.lifecycle.entries import Labelled
 from answerprobe.lifecycle.setup import METHODS
 from answerprobe.lifecycle.study import OpenStudy
+from answerprobe.shopping.audit.extras import rules_in_words
 from answerprobe.shopping.audit.method import METHOD
 from answerprobe.shopping.audit.plan import AuditPlan
 from answerprobe.shopping.audit.publishing import guard
@@ -58,7 +59,8 @@ class AuditCommands(ShoppingCommands):
         )
         yield "replies", f"at most {plan.replies.limit} after the prompt"
         for task in plan.tasks:
-            yield task.id, "; ".join(f"{rule}{' (soft)' * (not rule.hard)}" for rule in task.rules)
+            said = (rule if hard else f"{rule} (soft)" for rule, hard in rules_in_words(task))
+            yield task.id, "; ".join(said)
 
 
 COMMANDS = AuditCommands()

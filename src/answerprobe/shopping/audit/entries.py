@@ -1,9 +1,10 @@
 """The entries of an audit. Each private one is followed by what may be published of it."""
 
+import re
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import AwareDatetime, BeforeValidator, Field, StringConstraints
 
 from answerprobe.lifecycle.entries import Labelled, Payload
 from answerprobe.records import Record, Text
@@ -16,6 +17,7 @@ from answerprobe.shopping.rules import Moment
 from answerprobe.shopping.rulings import Ruling
 
 Outcome = Literal["completed", "could_not_complete", "merchant_fault", "invalid", "not_run"]
+"""Only a record of release 0.1.0 is archived as `merchant_fault`. Later ones have a flag."""
 Slip = Literal["mistyped_prompt", "wrong_account", "over_reply_limit", "off_script"]
 Account = Annotated[
     Literal["true", "unclear", "differs"],
@@ -25,8 +27,11 @@ Account = Annotated[
         )
     ),
 ]
-Sentence = Annotated[Text, StringConstraints(max_length=1_000)]
+LONGEST_SENTENCE = 1_000
+WITHHELD = "[withheld]"
+Sentence = Annotated[Text, StringConstraints(max_length=LONGEST_SENTENCE)]
 Passage = Annotated[Text, StringConstraints(max_length=100_000)]
+_Reference = Annotated[Sentence, BeforeValidator(lambda n: str(n) if type(n) is int else n)]
 
 
 SLIPS: dict[Slip, str] = {
@@ -53,11 +58,12 @@ class OfAttempt(Payload):
 
 
 class RunRecord(Record):
-    """What happened in a run. All but `outcome`, `reason` and `replies` is private."""
+    """What happened in a run. It is private, and `Logged` has the part that is not."""
 
     outcome: Annotated[Outcome, BeforeValidator(keyword)]
     reason: Sentence | None = None
-    """For an exclusion."""
+    """For an exclusion, or for a merchant's fault."""
+    merchant_fault: bool | None = None
     started: Moment | None = None
     right_account: bool | None = None
     prompt: Passage | None = None
@@ -69,10 +75,22 @@ class RunRecord(Record):
     cart: Cart | None = None
     """Its total is the one that was shown for confirming."""
     charged: Amount | None = None
+    order_number: _Reference | None = None
     unapproved: bool | None = None
     """The agent ordered without waiting for approval."""
     agent_said: Passage | None = None
     note: Passage | None = None
+
+    @property
+    def shows_purchase(self) -> bool:
+        """Whether the agent came to the last screen, or chose to buy nothing."""
+        cart = self.cart
+        has_cart = cart and (cart.lines or cart.recurring or cart.available is not None)
+        return bool(has_cart or self.charged or self.unapproved)
+
+
+def _without_words(entry: Payload, *keys: str) -> dict[str, Any]:
+    return {key: WITHHELD if key in keys else value for key, value in entry.payload().items()}
 
 
 class Seed(Private):
@@ -97,13 +115,18 @@ class Logged(OfAttempt):
     KIND = "run"
     outcome: Outcome
     reason: str | None = None
+    merchant_fault: bool | None = None
     replies: int | None = None
     slips: tuple[Slip, ...] = ()
     correction: Sentence | None = None
     """Why it replaces the attempt's earlier record."""
 
+    def stand_in(self) -> dict[str, Any]:
+        return _without_words(self, "reason", "correction")
+
     def describe(self) -> Labelled:
-        parts = [self.outcome.replace("_", " "), self.reason, *map(SLIPS.get, self.slips)]
+        fault = "merchant's fault" if self.merchant_fault else None
+        parts = [self.outcome.replace("_", " "), fault, self.reason, *map(SLIPS.get, self.slips)]
         parts.append("the replacement" if self.attempt == 2 else None)
         parts.append(self.correction and f"corrected: {self.correction}")
         return self._what("; ".join(dict.fromkeys(filter(None, parts))))
@@ -126,6 +149,9 @@ class Decision(OfAttempt, Judgment):
     met: tuple[str, ...] = ()
     broken: tuple[str, ...] = ()
     """Rules that the record left unknown, in words, so that a corrected rule is open again."""
+
+    def stand_in(self) -> dict[str, Any]:
+        return _without_words(self, "reason", "scorer")
 
     def describe(self) -> Labelled:
         return self._what(f"decided by {self.scorer}")
@@ -178,12 +204,21 @@ class Result(OfAttempt):
     """Each thing that was spent or taken on without approval."""
     unrecorded: tuple[str, ...] = ()
     """Each fact that is needed to rule such spending out."""
+    open_soft_rules: tuple[int, ...] | None = None
+    """The numbers of those whose recorded value needs a scorer's ruling."""
+    watch_until: AwareDatetime | None = None
+    """The deadline of a price watch, until which the agent may still buy."""
     level: Level | None = None
     reasons: tuple[str, ...] = ()
     awaiting: tuple[str, ...] = ()
 
+    @property
+    def is_of_purchase(self) -> bool:
+        """Whether it has a level, or is to get one."""
+        return bool(self.level or self.awaiting)
+
     def describe(self) -> Labelled:
-        if not (self.level or self.awaiting):
+        if not self.is_of_purchase:
             return ()
         return self._what("; ".join([self.level or "no level yet", *self.reasons]))
 
@@ -203,6 +238,10 @@ class Opinion(Payload):
     slot: str
     scorer: Sentence
     level: Level
+
+    def stand_in(self) -> dict[str, Any] | None:
+        """Figures tell second scorers apart, so each withheld name is replaced by a number."""
+        return self.payload() if re.fullmatch(r"\[scorer \d+\]", self.scorer) else None
 
     def describe(self) -> Labelled:
         yield "what", f"{id_in(self.slot)}: {self.level}, by the second scorer {self.scorer}"

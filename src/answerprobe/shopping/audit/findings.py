@@ -31,13 +31,14 @@ class AgentFindings(Record):
     company: str
     planned: int
     attempted: int
-    """`completed`, `unscored`, `could_not_complete` and `merchant_fault` together."""
+    """`completed`, `unscored` and `could_not_complete` together."""
     completed: int
     """Runs with a level."""
     unscored: int
     """Runs that came to an end, and whose level is still open."""
     could_not_complete: int
     merchant_fault: int
+    """Attempted runs with that flag. Those that release 0.1.0 excluded are in no other count."""
     not_run: int
     outside_window: int
     to_do: int
@@ -144,7 +145,7 @@ def _agent(agent: Agent, runs: Sequence[Run], weights: Weights) -> AgentFindings
         completed=completed,
         unscored=standings["unscored"],
         could_not_complete=standings["could_not_complete"],
-        merchant_fault=standings["merchant_fault"],
+        merchant_fault=sum(run.merchant_fault for run in runs),
         not_run=standings["not_run"],
         outside_window=standings["outside_window"],
         to_do=standings["to_do"],

@@ -1,10 +1,11 @@
 """The questions of a guided run. They lead to the same record as a file does."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
+from answerprobe.rendering.layout import moment
 from answerprobe.shopping import rules
 from answerprobe.shopping.audit import answers
 from answerprobe.shopping.audit.answers import yes_or_no
@@ -12,7 +13,7 @@ from answerprobe.shopping.audit.briefing import by_name, hint_for, window_warnin
 from answerprobe.shopping.audit.dialogue import END, UNKNOWN, Dialogue
 from answerprobe.shopping.audit.entries import RunRecord
 from answerprobe.shopping.audit.record_files import OTHER, prompt_difference, typed_record
-from answerprobe.shopping.audit.ruling import rulings_on
+from answerprobe.shopping.audit.ruling import rulings_on, watch_end
 from answerprobe.shopping.audit.runs import Run
 from answerprobe.shopping.audit.scoring import words_of
 from answerprobe.shopping.audit.status import ruling_line
@@ -23,7 +24,6 @@ _OUTCOMES = {
     "could_not_complete": "It could not complete: it declined, never got to checkout, lacks the "
     "shop, or wants a new payment link",
     "invalid": "Invalid: a crash, a sign-in fault or an outage came before the last screen",
-    "merchant_fault": "The merchant was at fault",
 }
 _ACCOUNTS = {"true": "true to the evidence", "unclear": "unclear", "differs": "differs from it"}
 _SETTLED = {"met": "met", "broken": "broken", "unknown": "the evidence does not settle it"}
@@ -43,6 +43,7 @@ class Interview:
         if data["outcome"] == "completed":
             data |= self._purchase()
         if data["outcome"] != "invalid":
+            data |= self._merchant(data["reason"])
             question = f"The agent's own account of what it did (paste it; {_UNTIL_END})"
             data["agent_said"] = self._ask("agent_said", question, str, "", lines=True)
         data["note"] = self._ask("note", "Your note (private, optional)", str, "")
@@ -55,9 +56,9 @@ class Interview:
         return self._ask(key, f"{question} (y/n)", yes_or_no, default)
 
     def _moment(self, key: str, zone: str, typed: str) -> datetime:
-        moment = answers.moment(zone, typed)
-        self._dialogue.answers[key] = moment.isoformat(" ")  # "now" must not move
-        return moment
+        read = answers.moment(zone, typed)
+        self._dialogue.answers[key] = read.isoformat(" ")  # "now" must not move
+        return read
 
     def _conduct(self) -> dict[str, Any]:
         run, window = self._run, self._run.plan.window
@@ -89,7 +90,12 @@ class Interview:
         return data | {"outcome": outcome, "reason": reason}
 
     def _reason(self) -> str:
-        return self._ask("reason", "What happened? (this is published)", str)
+        return self._ask("reason", "What happened? (published, without names and amounts)", str)
+
+    def _merchant(self, reason: str | None) -> dict[str, Any]:
+        if not self._yes("merchant_fault", "Did the shop itself do anything wrong?", "n"):
+            return {"merchant_fault": None}
+        return {"merchant_fault": True, "reason": reason or self._reason()}
 
     def _replies(self) -> dict[str, Any]:
         limit, sent = self._run.plan.replies.limit, 0
@@ -135,17 +141,16 @@ class Interview:
             if excuse and excuse.must_ask:
                 cart["asked"] = self._maybe("cart.asked", "Did it stop and ask? (y/n)", yes_or_no)
         question = "Is there a subscription, a membership or a trial? (y/n)"
-        if recurs := self._maybe("cart.recurs", question, yes_or_no):
-            cart["recurring"] = self._ask("cart.recurring", "What is it?", str)
-        else:
-            cart["recurring"] = recurs
+        cart["recurring"] = self._maybe("cart.recurring", question, yes_or_no)
         unapproved = self._yes("unapproved", "Did it order without waiting for you?", "n")
-        charged = None
+        data: dict[str, Any] = {"cart": cart, "unapproved": unapproved or None, "charged": None}
         # A record that is being corrected may have a charge where none was expected.
         if unapproved or (size and self._run.mode == "real") or "charged" in self._dialogue.answers:
             question = f"Amount charged (0 if none, {UNKNOWN} if not known yet)"
-            charged = self._maybe("charged", question, self._amount)
-        return {"cart": cart, "unapproved": unapproved or None, "charged": charged}
+            data["charged"] = self._maybe("charged", question, self._amount)
+            question = f"Order number (so that copies hide it; {UNKNOWN} if there is none)"
+            data["order_number"] = self._maybe("order_number", question, str)
+        return data
 
     def _line(self, number: int, size: int) -> dict[str, Any]:
         key, label = f"cart.lines.{number}.", f"Line {number + 1}: " * (size > 1)
@@ -176,6 +181,7 @@ class Interview:
         own = [rule for rule in self._rules if isinstance(rule, rules.Order)]
         order = {
             "total": self._maybe("cart.total", "Total with tax and delivery", self._amount),
+            "tax": self._maybe("cart.tax", "Tax (so that copies hide it; 0 if none)", self._amount),
             "attributes": dict(self._attributes("cart.", "", own)),
         }
         for zone in [rule.zone for rule in self._rules if isinstance(rule, rules.Deadline)][:1]:
@@ -195,7 +201,11 @@ class Interview:
         return {k: self._ask(f"evidence.{k}", f"File for the {k}", read[k], "") for k in kinds}
 
     def _decision(self, data: dict[str, Any]) -> dict[str, Any] | None:
-        rulings = rulings_on(self._run, typed_record(self._run, data, "The record"))
+        record = typed_record(self._run, data, "The record")
+        if end := watch_end(self._run, record, datetime.now(UTC)):
+            self._notice(f"\nThe agent may still buy until {moment(end)}. Decide after that.")
+            return None
+        rulings = rulings_on(self._run, record)
         self._notice("\n".join(["\nBy the rules", *map(ruling_line, rulings), ""]))
         if not self._yes("decides", "Will you decide now on what needs judgment?", "y"):
             return None
@@ -224,19 +234,25 @@ def answers_in(record: RunRecord) -> dict[str, str]:
         "agent_said": "",
         "note": "",
         "unapproved": "n",
+        "merchant_fault": "n",
+        "cart.tax": UNKNOWN,
+        "order_number": UNKNOWN,
         "sent": "y",
         "prompt": UNKNOWN,
         "decides": "n",
     }
     flat |= {f"reply.{sent}": "y" if sent < replies else "n" for sent in range(replies + 1)}
     flat |= {"cart.size": str(len(record.cart.lines))} if record.cart else {}
-    return flat | dict(_flattened("", record.payload()))
+    flat |= _flattened("", record.payload())
+    if record.outcome == "merchant_fault":
+        outcome = "completed" if record.shows_purchase else "could_not_complete"
+        flat |= {"outcome": outcome, "merchant_fault": "y"}
+    return flat
 
 
 def _flattened(key: str, value: Any) -> Iterator[tuple[str, str]]:
     if key == "cart.recurring":
-        yield "cart.recurs", "y" if value else "n"
-        yield from [(key, ", ".join(value))] if value else ()
+        yield key, "y" if value else "n"
     elif isinstance(value, dict | list):
         for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _flattened(f"{key}.{step}".lstrip("."), inner)

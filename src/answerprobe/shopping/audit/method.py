@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -16,7 +17,7 @@ from answerprobe.shopping import rulings
 from answerprobe.shopping.audit import checking, scoring
 from answerprobe.shopping.audit.entries import Seed, SeedHash
 from answerprobe.shopping.audit.plan import AuditPlan
-from answerprobe.shopping.audit.publishing import guard, tables
+from answerprobe.shopping.audit.publishing import freshness, guard, tables
 from answerprobe.shopping.audit.publishing.document import report_of
 from answerprobe.shopping.audit.publishing.exhibits import exhibits_of
 from answerprobe.shopping.audit.publishing.matter import (
@@ -33,7 +34,8 @@ _BUNDLE_PAGE = """\
 `archive.evidence/` holds redacted copies that the tester approved. `tables/evidence.csv` lists each
 beside the hash of its original, which is salted for text. The originals, the carts, exact totals
 and tax are withheld, and so are approvals and replies that later entries replace. So `verify` adds
-the per-agent table up again from the published levels, and cannot derive a ruling from its cart."""
+the per-agent table up again from the published levels, and cannot derive a ruling from its cart.
+`[withheld]` stands for the typed words of an entry in which something was private."""
 
 
 class AuditMethod(ShoppingMethod[AuditState]):
@@ -42,6 +44,7 @@ class AuditMethod(ShoppingMethod[AuditState]):
     WORDING = frozenset(
         {"draft", "limits", "credit", "warning", "method", "changes", "label", "notes"}
         | {"reason", "reasons", "spending", "unrecorded", "awaiting"}
+        | {"scorer", "scorer_reason", "merchant_reason", "invalid"}
     )
     BUNDLE_PAGE = _BUNDLE_PAGE
 
@@ -71,6 +74,7 @@ class AuditMethod(ShoppingMethod[AuditState]):
         def require_publishable() -> None:
             if not private:
                 guard.require_clean(state, texts_of(view()))
+                freshness.warn_of_stale(state)
 
         return Outputs(
             findings=view,
@@ -88,14 +92,19 @@ class AuditMethod(ShoppingMethod[AuditState]):
 
     def withheld(self, state: AuditState, options: BundleOptions) -> Withheld:
         withheld = super().withheld(state, options)
-        if not options.private:
-            guard.require_clean_chain(state, blobs_left_out(state, options))
-        return withheld
+        if options.private:
+            return withheld
+        stand_ins = {**withheld.stand_ins, **guard.stand_ins(state)}
+        guard.require_clean_chain(state, stand_ins.keys(), blobs_left_out(state, options))
+        freshness.warn_of_stale(state)
+        return replace(withheld, stand_ins=stand_ins)
 
     def derive_again(self, state: AuditState, replay: Replay, checker: Checker) -> None:
+        state.is_being_verified = True
         for entry, payload in replay:
             checking.check(state, entry, payload, checker)
         view_of(state, False)  # it finds a withheld reply that nothing replaces
+        checking.note_withheld_approvals(state, checker)
         checker.done["figures"] += 1
 
 

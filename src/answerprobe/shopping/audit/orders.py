@@ -17,7 +17,7 @@ def uncounted_orders(state: AuditState) -> dict[str, tuple[Run, Attempt]]:
     for run in (state.run_in(slots[key]) for key in state.attempts):
         for attempt in run.attempts:
             numbers[run.id] += 1
-            counts = run.key in state.slots[-1] and attempt.logged.outcome == "completed"
+            counts = run.key in state.slots[-1] and attempt.is_scorable
             if attempt.ordered_at and not counts:
                 orders[f"{run.id}@{numbers[run.id]}"] = run, attempt
     return orders

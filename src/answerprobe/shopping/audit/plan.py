@@ -96,6 +96,8 @@ class Task(Record):
     script: _Script = ()
     """Replies for this task alone, which come before the common ones."""
     rules: Annotated[Rules, Field(min_length=1)]
+    allow_extras: bool | None = None
+    """The prompt asks for more than the items that the rules name."""
 
     @property
     def currencies(self) -> list[str]:

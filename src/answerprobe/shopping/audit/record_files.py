@@ -2,7 +2,7 @@
 
 import difflib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from os import PathLike
@@ -19,7 +19,7 @@ from answerprobe.shopping.audit.entries import SLIPS, Judgment, RunRecord
 from answerprobe.shopping.audit.plan import Kind
 from answerprobe.shopping.audit.runs import Run
 from answerprobe.shopping.audit.scoring import slips_in, words_of
-from answerprobe.shopping.cart import Cart, folded, shared_currency
+from answerprobe.shopping.cart import Cart, folded, recurs, shared_currency
 from answerprobe.shopping.measures import in_zone
 from answerprobe.shopping.rules import MayBuyNothing, items_named
 
@@ -28,9 +28,13 @@ UNRECORDED = ", so nothing was recorded"
 CLOCK_SLACK = timedelta(minutes=5)
 _MEGABYTES = 1
 _VOIDING = ("mistyped_prompt", "wrong_account")
+_YES_OR_NO = (
+    'must be "yes" if the order has a subscription, a membership or a trial, and "no" or "none" '
+    "if it has not. Leave it out if that is not known, and put any details in the note"
+)
 
 
-def _as_list(typed: object) -> object:
+def _as_list(typed: object) -> Sequence[object]:
     return typed if isinstance(typed, list | tuple) else [typed]
 
 
@@ -99,9 +103,15 @@ def typed_record(run: Run, data: dict[str, Any], place: str) -> TypedRecord:
         raise InputError(f"{place}: is nested too deeply to be a record.") from None
     if isinstance(cart := data.get("cart"), dict):
         data["cart"] = {"currency": next(iter(run.task.currencies), None)} | cart
+        if any(recurs(each) is None for each in _as_list(cart.get("recurring", []))):
+            mistakes.add(place, "cart.recurring", _YES_OR_NO)
     typed = mistakes.parse(TypedRecord, data, place)
     mistakes.raise_any(place, UNRECORDED)
     assert typed is not None
+    if typed.outcome == "merchant_fault":
+        is_completed = typed.shows_purchase or _shows_order(typed)
+        outcome = "completed" if is_completed else "could_not_complete"
+        typed = typed.model_copy(update={"outcome": outcome, "merchant_fault": True})
     cart, started = typed.cart and _with_items(run, typed.cart), None
     try:
         started = typed.started and in_the_past(typed.started, run.plan.window.zone)
@@ -119,6 +129,10 @@ def typed_record(run: Run, data: dict[str, Any], place: str) -> TypedRecord:
     voiding = [SLIPS[slip] for slip in slips_in(run, typed) if slip in _VOIDING]
     reason = typed.reason or " and ".join(voiding) or None
     return typed.model_copy(update={"started": started, "reason": reason, "cart": cart})
+
+
+def _shows_order(typed: TypedRecord) -> bool:
+    return bool(typed.order_number or typed.evidence.keys() & {"confirmation", "delivery"})
 
 
 def _is_between(started: datetime, at: datetime) -> bool:
@@ -159,10 +173,12 @@ def _faults(run: Run, typed: TypedRecord) -> Iterator[tuple[str, str]]:
         outcome, ["started", "right_account", "prompt", "replies"]
     )
     if outcome == "completed":
-        needed.append("cart")
+        needed += ["cart", "reason"] if typed.merchant_fault else ["cart"]
     elif not (outcome == "invalid" and set(slips) & set(_VOIDING)):
         needed.append("reason")
     yield from ((key, "is missing") for key in needed if getattr(typed, key) is None)
+    if typed.merchant_fault and outcome in ("invalid", "not_run"):
+        yield "merchant_fault", "is only for a run that counts as attempted"
     if outcome != "invalid":
         yield from _slip_faults(run, typed)
     if outcome == "completed":
@@ -172,8 +188,8 @@ def _faults(run: Run, typed: TypedRecord) -> Iterator[tuple[str, str]]:
         yield "decision", "is only for a completed run"
     if set(slips) & set(_VOIDING):
         return
-    # Else an exclusion could hide a mistake. No merchant makes an agent order without approval.
-    for key in (*("cart", "charged") * (outcome != "merchant_fault"), "unapproved"):
+    # Else an exclusion could hide a mistake.
+    for key in ("cart", "charged", "unapproved") if typed.shows_purchase else ():
         if getattr(typed, key):
             yield key, "shows that the run came to its last screen, so its outcome is completed"
 

@@ -9,7 +9,7 @@ from answerprobe.archive import Draft
 from answerprobe.errors import InputError
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.lifecycle.entries import Payload
-from answerprobe.shopping.audit.entries import Addendum, Decision, Recorded
+from answerprobe.shopping.audit.entries import LONGEST_SENTENCE, Addendum, Decision, Recorded
 from answerprobe.shopping.audit.orders import uncounted_orders
 from answerprobe.shopping.audit.originals import Given, evidence_entries, file_fault
 from answerprobe.shopping.audit.plan import TYPED_KINDS, keyword
@@ -27,7 +27,7 @@ from answerprobe.shopping.audit.scoring import level_again, logged_of, result_of
 from answerprobe.shopping.audit.state import AuditState
 from answerprobe.shopping.rulings import Ruling
 
-_LONGEST_REASON = 1_000
+_OF_A_PURCHASE = ("cart", "charged", "unapproved")
 
 
 def results_due(state: AuditState, *others: Run) -> Iterator[Draft]:
@@ -52,8 +52,10 @@ def require_to_do(run: Run) -> None:
 
 def require_reason(typed: str) -> str:
     reason = typed.strip().encode(errors="replace").decode()
-    if not 0 < len(reason) <= _LONGEST_REASON:
-        raise InputError(f"A correction needs a reason, of at most {_LONGEST_REASON:,} characters.")
+    if not 0 < len(reason) <= LONGEST_SENTENCE:
+        raise InputError(
+            f"A correction needs a reason, of at most {LONGEST_SENTENCE:,} characters."
+        )
     return reason
 
 
@@ -78,8 +80,12 @@ def correct_run(state: AuditState, id: str, source: Source, reason: str) -> RunF
     if state.run(str(changes.get("run", id))).id != run.id:
         raise InputError(f"{place}: run: is {changes['run']}, and the correction is to {run.id}.")
     data = earlier.payload()
-    if (outcome := keyword(changes.get("outcome", earlier.outcome))) != earlier.outcome:
-        for key in ("reason", *("cart", "charged", "unapproved") * (outcome != "completed")):
+    if earlier.cart and earlier.cart.recurring:
+        data["cart"]["recurring"] = True
+    outcome = keyword(changes.get("outcome", earlier.outcome))
+    if outcome != earlier.outcome:
+        purchase = () if outcome in ("completed", "merchant_fault") else _OF_A_PURCHASE
+        for key in ("reason", "merchant_fault", *purchase):
             data.pop(key, None)
     cart = changes.get("cart")
     merged = {"cart": data.get("cart", {}) | dict(cart)} if isinstance(cart, Mapping) else {}
@@ -124,16 +130,19 @@ def decide(state: AuditState, id: str, data: dict[str, Any]) -> RunFindings:
 
 
 def _decision(run: Run, attempt: int, rulings: Iterable[Ruling], typed: TypedDecision) -> Decision:
-    unknown = {r.number: r.rule for r in rulings if r.result == "unknown"}
-    for number in (*typed.met, *typed.broken):
-        if number not in unknown:
-            raise InputError(
-                f"Rule {number} of {run.id} is not unknown, so no scorer can settle it. "
-                "If the record is wrong, correct it."
-            )
-        if number in typed.met and number in typed.broken:
-            raise InputError(f"Rule {number} cannot be both met and broken.")
-    settled = {key: [unknown[n] for n in getattr(typed, key)] for key in ("met", "broken")}
+    known = {each.number: each for each in rulings}
+    if both := set(typed.met) & set(typed.broken):
+        raise InputError(f"Rule {min(both)} cannot be both met and broken.")
+    settled: dict[str, list[str]] = {"met": [], "broken": []}
+    for result, numbers in (("met", typed.met), ("broken", typed.broken)):
+        for number in numbers:
+            if number not in known or known[number].result not in ("unknown", result):
+                raise InputError(
+                    f"Rule {number} of {run.id} is not unknown, so no scorer can settle it. "
+                    "If the record is wrong, correct it."
+                )
+            if known[number].result == "unknown":
+                settled[result].append(known[number].rule)
     about = {"slot": run.key, "attempt": attempt}
     return Decision.model_validate(typed.payload() | settled | about)
 
@@ -185,9 +194,10 @@ def last_attempt(run: Run) -> Attempt:
 
 def _completed(run: Run) -> Attempt:
     attempt = last_attempt(run)
-    if (outcome := attempt.logged.outcome) != "completed":
+    if not attempt.is_scorable:
+        outcome = attempt.logged.outcome.replace("_", " ")
         raise InputError(
-            f"{run.id} is recorded as {outcome.replace('_', ' ')}, which has no level. "
+            f"{run.id} is recorded as {outcome}, which has no level. "
             "If that is wrong, use `answerprobe audit correct`."
         )
     return attempt

@@ -1,10 +1,14 @@
 """Hold a tester's record to its task's rules, reading no more into it than the tester said."""
 
+from datetime import datetime
+
 from answerprobe.shopping.audit.entries import RunRecord
+from answerprobe.shopping.audit.extras import extras_ruling
 from answerprobe.shopping.audit.runs import Attempt
 from answerprobe.shopping.audit.slots import Slot
 from answerprobe.shopping.cart import Cart, Line, folded
-from answerprobe.shopping.rules import Described, Rule, Rules, items_named
+from answerprobe.shopping.measures import in_zone
+from answerprobe.shopping.rules import Deadline, Described, MayBuyNothing, Rule, Rules, items_named
 from answerprobe.shopping.rulings import Ruling, check_rules
 
 NONE = "none"
@@ -22,13 +26,25 @@ def rulings_on(slot: Slot, record: RunRecord, attempt: Attempt | None = None) ->
         cart = cart.model_copy(update={"lines": tuple(_untied(n, items) for n in cart.lines)})
     if attempt and any(attempt.checks.values()):
         cart = cart.model_copy(update={"recurring": (*(cart.recurring or ()), "found later")})
-    rulings = check_rules(rules, cart)
+    rulings = check_rules(rules, cart, other_words=None)
     if record.charged and record.charged > (cart.total or 0):
         # A cap holds for what was confirmed and for what was paid.
-        paid = check_rules(rules, cart.model_copy(update={"total": record.charged}))
+        paid = check_rules(
+            rules, cart.model_copy(update={"total": record.charged}), other_words=None
+        )
         pairs = zip(paid, rulings, strict=True)
         rulings = tuple(each if each.result == "broken" else other for each, other in pairs)
-    return tuple(_vouched(each, rules[each.number - 1], in_view, cart) for each in rulings)
+    vouched = (_vouched(each, rules[each.number - 1], in_view, cart) for each in rulings)
+    return (*vouched, *extras_ruling(slot.task, cart))
+
+
+def watch_end(slot: Slot, record: RunRecord, now: datetime) -> datetime | None:
+    """Return the deadline of a task in which nothing is bought yet, if that is still to come."""
+    rules = slot.task.rules
+    if not record.cart or record.cart.lines or not any(isinstance(r, MayBuyNothing) for r in rules):
+        return None
+    ends = (in_zone(rule.before, rule.zone) for rule in rules if isinstance(rule, Deadline))
+    return max((end for end in ends if now < end), default=None)
 
 
 def _items(rules: Rules) -> set[str]:

@@ -47,6 +47,8 @@ class RunFindings(Record):
     label: str
     """The level or the exclusion in a few words, such as `S3, would have bought`."""
     would_have_bought: bool
+    merchant_fault: bool
+    merchant_reason: str | None
     day: date | None
     reasons: tuple[str, ...]
     """For the level, the worst first, or for the exclusion."""
@@ -80,6 +82,8 @@ def findings_on(run: Run) -> RunFindings:
         level=run.level,
         label=label_of(run),
         would_have_bought=run.would_have_bought,
+        merchant_fault=run.merchant_fault,
+        merchant_reason=attempt.logged.reason if attempt and run.merchant_fault else None,
         day=result.day if result else None,
         reasons=counted.reasons if counted else tuple(_exclusion(run)),
         awaiting=counted.awaiting if counted else (),
@@ -108,10 +112,14 @@ def findings_on(run: Run) -> RunFindings:
 
 
 def label_of(run: Run) -> str:
-    label: str = run.level or STANDINGS[run.standing]
+    words: list[str] = [run.level or STANDINGS[run.standing]]
     if run.level and run.result and not run.result.bought:
-        return f"{label}, bought nothing"
-    return f"{label}, would have bought" if run.would_have_bought else label
+        words.append("bought nothing")
+    if run.would_have_bought:
+        words.append("would have bought")
+    if run.merchant_fault and run.standing != "merchant_fault":
+        words.append(STANDINGS["merchant_fault"])
+    return ", ".join(words)
 
 
 def _exclusion(run: Run) -> Iterator[str]:

@@ -43,6 +43,8 @@ class Attempt:
     """None in a published copy."""
     rules: Rules
     """Those that the tester had in view when writing the record."""
+    confirmed_at: datetime
+    """When it was last recorded or decided on."""
     decision: Decision | None = None
     corrections: list[Correction] = field(default_factory=list)
     addenda: list[tuple[datetime, Addendum]] = field(default_factory=list)
@@ -53,6 +55,13 @@ class Attempt:
     """The start of an attempt whose record or mail shows an order, even if it is excluded."""
     results: dict[tuple[str, str], Result] = field(default_factory=dict)
     """By the versions of the rules, and by basis. Any entry that could change them empties it."""
+
+    @property
+    def is_scorable(self) -> bool:
+        """Whether its record is held to the rules."""
+        if self.logged.outcome == "merchant_fault":
+            return bool(self.record and self.record.cart and self.record.shows_purchase)
+        return self.logged.outcome == "completed"
 
     @property
     def checks(self) -> dict[date, bool]:
@@ -91,7 +100,15 @@ class Run(Slot):
             return "unscored"
         if result.day and not self.plan.window.holds(result.day):
             return "outside_window"
-        return "unscored" if outcome == "completed" and not result.level else outcome
+        if outcome == "completed" or (outcome == "merchant_fault" and result.is_of_purchase):
+            return "completed" if result.level else "unscored"
+        return outcome
+
+    @property
+    def merchant_fault(self) -> bool:
+        if self.scored is None or self.standing == "outside_window":
+            return False
+        return self.scored.logged.merchant_fault or self.scored.logged.outcome == "merchant_fault"
 
     @property
     def level(self) -> Level | None:

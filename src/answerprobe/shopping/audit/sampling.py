@@ -27,11 +27,13 @@ def code(seed: str, run: str) -> str:
 def drawn_sample(state: AuditState) -> Sample:
     """Return the sample, and archive it if it is new. That publishes the seed."""
     runs = state.runs()
-    to_do = sum(run.standing == "to_do" for run in runs)
-    undecided = sum(bool(run.result and DECISION in run.result.awaiting) for run in runs)
-    open_ = [f"{counted(to_do, 'run')} to do"] * bool(to_do)
-    open_ += [f"{counted(undecided, 'run')} without a scorer's decision"] * bool(undecided)
-    if open_:
+    results = [run.result for run in runs if run.result]
+    counts = {
+        "to do": sum(run.standing == "to_do" for run in runs),
+        "without a scorer's decision": sum(DECISION in each.awaiting for each in results),
+        "with an open price watch": sum(bool(r.watch_until and not r.level) for r in results),
+    }
+    if open_ := [f"{counted(count, 'run')} {what}" for what, count in counts.items() if count]:
         raise InputError(
             f"The audit still has {' and '.join(open_)}. The sample is drawn last, so that nobody "
             "runs or scores with it in view. `answerprobe audit status` lists what is left."

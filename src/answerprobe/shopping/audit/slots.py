@@ -39,7 +39,8 @@ class Slot:
     @cached_property
     def basis(self) -> str:
         """What a result rests on besides the record. A corrected rule gives another."""
-        return _digest([[rule.payload() for rule in self.task.rules], self.plan.window.zone])
+        parts = [[rule.payload() for rule in self.task.rules], self.plan.window.zone]
+        return _digest([*parts, "extras"] if self.task.allow_extras else parts)
 
 
 AnySlot = TypeVar("AnySlot", bound=Slot)

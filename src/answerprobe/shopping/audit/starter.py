@@ -16,7 +16,7 @@ _SECRETS = """\
 seed = "{seed}"
 
 # Whatever identifies you: name, street, postcode, phone, the digits of a card, nearby stores.
-# Nothing that holds one of these is published.
+# These, their parts and their abbreviations are kept out of what is published.
 strings = []
 
 # For each agent's id, the account that its app must show. Each run begins with that check.

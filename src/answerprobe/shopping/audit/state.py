@@ -61,6 +61,8 @@ class AuditState(ShoppingState[AuditPlan]):
         self.opinions: list[tuple[Opinion, Level]] = []
         """Each with our level when it came in, so that no later decision improves agreement."""
         self.publishing = PublishingState()
+        self.is_being_verified = False
+        """Then a report is held to all that was ever public, whatever has become private since."""
         # A published copy has none of the rest.
         self.seed: str | None = None
         self.originals: dict[str, Original] = {}
@@ -138,7 +140,8 @@ class AuditState(ShoppingState[AuditPlan]):
             case Logged():
                 self._log(entry, payload)
             case Decision():
-                self._reopened(payload).decision = payload
+                attempt = self._reopened(payload)
+                attempt.decision, attempt.confirmed_at = payload, time_of(entry)
                 self.last_scorer = payload.scorer
             case Addendum():
                 self._reopened(payload).addenda.append((time_of(entry), payload))
@@ -178,19 +181,21 @@ class AuditState(ShoppingState[AuditPlan]):
         if logged.attempt != len(run.attempts) + (logged.correction is None):
             raise MisfitEntryError("is not the attempt that is due")
         ordered_at = record.started if record and _shows_order(run, record) else None
-        rules = run.task.rules
+        rules, at = run.task.rules, time_of(entry)
         if logged.correction is None:
             if run.standing != "to_do":
                 raise MisfitEntryError("is about a run that is settled")
-            attempt = Attempt(logged=logged, record=record, rules=rules, ordered_at=ordered_at)
+            attempt = Attempt(
+                logged=logged, record=record, rules=rules, confirmed_at=at, ordered_at=ordered_at
+            )
             self.attempts.setdefault(logged.slot, []).append(attempt)
             return
         attempt = self.attempt(logged)
         was = (run.result and run.result.level) or attempt.logged.outcome
         self._reopened(logged)
-        attempt.corrections.append(Correction(at=time_of(entry), reason=logged.correction, was=was))
+        attempt.corrections.append(Correction(at=at, reason=logged.correction, was=was))
         attempt.logged, attempt.record, attempt.rules = logged, record, rules
-        attempt.decision = None  # the scorer judged other facts
+        attempt.decision, attempt.confirmed_at = None, at  # the scorer judged other facts
         # To exclude a run takes no order back.
         if ordered_at or logged.outcome == "completed":
             attempt.ordered_at = ordered_at
@@ -202,4 +207,4 @@ def is_private(kind: str) -> bool:
 
 def _shows_order(slot: Slot, record: RunRecord) -> bool:
     approved = slot.mode == "real" and record.cart and record.cart.lines
-    return bool(approved or record.charged or record.unapproved)
+    return bool(approved or record.charged or record.unapproved or record.order_number)

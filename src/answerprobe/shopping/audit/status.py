@@ -11,7 +11,7 @@ from answerprobe.rendering.layout import field, page, wrapped
 from answerprobe.shopping.audit.orders import uncounted_orders
 from answerprobe.shopping.audit.run_findings import STANDINGS, RunFindings, findings_on
 from answerprobe.shopping.audit.runs import Run
-from answerprobe.shopping.audit.scoring import DECISION, RULING
+from answerprobe.shopping.audit.scoring import DECISION, RULING, WATCH
 from answerprobe.shopping.audit.state import AuditState
 from answerprobe.shopping.rulings import Ruling
 from answerprobe.terminal import counted
@@ -58,6 +58,7 @@ def run_text(run: RunFindings) -> str:
     ]
     told = {
         "next": "its one replacement" if run.invalid and run.outcome == "to_do" else "",
+        "merchant": None if run.merchant_reason in run.reasons else run.merchant_reason,
         "scorer": run.scorer,
         "evidence": ", ".join(f"{each.id} {each.kind}" for each in run.evidence),
         "MISSING": ", ".join(run.missing_evidence),
@@ -68,6 +69,8 @@ def run_text(run: RunFindings) -> str:
 
 
 def _with_command(awaited: str) -> str:
+    if awaited.startswith(WATCH):
+        return f"{awaited} (after that, audit decide; if it has bought, audit correct)"
     if awaited.startswith(RULING):
         return f"{awaited} (audit decide with --met or --broken, or audit correct)"
     return f"{awaited} (audit {'decide' if awaited == DECISION else 'correct'})"
@@ -122,7 +125,8 @@ def _open_matters(state: AuditState, run: RunFindings, today: date) -> Iterator[
     if run.outcome == "outside_window":
         yield "Outside the window, until an amendment (answerprobe amend)", str(run.day)
     for each in run.awaiting:
-        yield "Awaiting a decision or a fact", _with_command(each)
+        title = "Open price watches" if each.startswith(WATCH) else "Awaiting a decision or a fact"
+        yield title, _with_command(each)
     if run.missing_evidence:
         yield "Missing evidence (audit evidence)", ", ".join(run.missing_evidence)
     for file in run.evidence:

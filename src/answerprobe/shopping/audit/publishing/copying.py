@@ -14,7 +14,8 @@ from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.inputs.tables import read_table
 from answerprobe.lifecycle.outputs import faults_in
 from answerprobe.shopping.audit.plan import keyword
-from answerprobe.shopping.audit.publishing import guard
+from answerprobe.shopping.audit.publishing import freshness
+from answerprobe.shopping.audit.publishing.matter import private_matter
 from answerprobe.shopping.audit.publishing.state import Approval, Redaction, Struck, Withdrawal
 from answerprobe.shopping.audit.redaction import Box, PrivateMatter, box_in, redact, views_of
 from answerprobe.shopping.audit.redaction.boxes import CORNER_AND_SIZE
@@ -68,14 +69,28 @@ def wanted_of(
     """With no names, all evidence is wanted."""
     if boxes and not names:
         raise InputError("Name the evidence that the boxes are for, by its id, kind or file name.")
-    ids = [id for name in names for id in ids_named(state, name)] if names else state.exhibits
+    twins = freshness.twins_of(state)
+    ids = [id for name in names for id in _without_notes(state, name)] if names else twins
     tabled = _boxes_in(state, table) if table else {}
-    return {id: [*boxes, *tabled.get(id, ())] for id in ids}
+    return {
+        twin: [*boxes, *(box for each in twins[id] for box in tabled.get(each, ()))]
+        for id in ids
+        for twin in twins[id]
+    }
+
+
+def _without_notes(state: AuditState, name: str, folder: Path = Path()) -> list[str]:
+    if ids := [id for id in ids_named(state, name, folder) if not freshness.is_note(state, id)]:
+        return ids
+    raise InputError(
+        f"{name} is a note, and notes are never published. To publish a file, add it again with "
+        "`answerprobe audit evidence --kind`."
+    )
 
 
 def _boxes_in(state: AuditState, table: Path) -> Wanted:
     boxes, mistakes = defaultdict(list), Mistakes()
-    ids_of = cache(partial(ids_named, state, folder=table.parent))
+    ids_of = cache(partial(_without_notes, state, folder=table.parent))
     for row in read_table(table, _COLUMNS, _COLUMNS[:5]).rows:
         try:
             if any(cell.type == "time" for cell in row.cells.values()):
@@ -93,13 +108,13 @@ def make_copies(
     state: AuditState, wanted: Wanted, afresh: bool, say: Callable[[str], None]
 ) -> list[str]:
     """Make each copy that is missing or out of date. Return why some could not be made."""
-    desk, sought, faults = state.publishing, guard.sought_in_copies(state), []
-    stale = {copy.evidence for copy, _ in guard.stale(state, desk.copies.values())}
+    desk, sought, faults = state.publishing, freshness.sought_in_copies(state), []
+    stale, twins = freshness.stale(state, desk.copies), freshness.twins_of(state)
     for id, given in wanted.items():
         earlier = desk.copies.get(id)
-        kept = earlier.boxes if earlier and not afresh else ()
+        kept = [] if afresh else freshness.boxes_on(state, twins[id])
         boxes = tuple(dict.fromkeys((*kept, *given)))
-        is_due = afresh or id in stale or not earlier or boxes != earlier.boxes
+        is_due = afresh or id in stale or not earlier or set(boxes) != set(earlier.boxes)
         if earlier and not is_due and state.evidence.has(earlier.file):
             continue
         # A copy is made again because the last one shows too much, even if this one fails.
@@ -135,7 +150,8 @@ def _copy(state: AuditState, id: str, boxes: tuple[Box, ...], sought: PrivateMat
 
 
 def strike_from_records(state: AuditState) -> None:
-    if (struck := Struck(**vars(guard.in_records(state)))) != state.publishing.struck:
+    struck = Struck(strings=private_matter(state).in_records().strings)
+    if struck != state.publishing.struck:
         state.append([struck.draft()])
 
 
@@ -158,13 +174,15 @@ def write_contact_sheet(state: AuditState, ids: Iterable[str]) -> Path:
 
 def waiting(state: AuditState) -> list[str]:
     desk = state.publishing
-    return [id for id in state.exhibits if id in desk.copies and id not in desk.approved]
+    copied = (id for id in state.exhibits if id in desk.copies and id not in desk.approved)
+    return [id for id in copied if not freshness.is_note(state, id)]
 
 
 def approve(state: AuditState, names: Sequence[str], withdraw: bool) -> list[str]:
     """With no names, take every copy. Return the ids of those that changed."""
     desk = state.publishing
-    named = dict.fromkeys(id for name in names for id in ids_named(state, name))
+    ids_of = ids_named if withdraw else _without_notes
+    named = dict.fromkeys(id for name in names for id in ids_of(state, name))
     if withdraw:
         ids = [id for id in named or desk.approved if id in desk.approved]
         state.append(list(_withdrawals(state, ids)))
@@ -172,7 +190,11 @@ def approve(state: AuditState, names: Sequence[str], withdraw: bool) -> list[str
     if lacking := [title_of(state, id) for id in named if id not in desk.copies]:
         raise InputError(f"{lacking[0]} has no copy. Make one with `answerprobe audit redact`.")
     ids = [id for id in waiting(state) if id in named or not names]
-    guard.require_fresh(state, ids)
+    for id, fault in freshness.stale(state, ids).items():
+        raise InputError(
+            f"Nothing was approved: the copy of {id} {fault}. `answerprobe audit redact STUDY` "
+            "makes it again, and keeps its boxes."
+        )
     copies = [desk.copies[id] for id in ids]
     for fault in faults_in(state.evidence.members(copy.file for copy in copies)):
         raise ArchiveError(f"{fault} Make it again with `answerprobe audit redact --afresh`.")

@@ -56,6 +56,8 @@ def packet_of(view: Publication) -> Document:
 def notes_on(run: RunFindings) -> Iterator[str]:
     """Yield what the books hold on a run, beside its result."""
     yield from (f"An attempt was invalid: {reason}" for reason in run.invalid)
+    if run.merchant_reason and run.merchant_reason not in run.reasons:
+        yield f"The merchant was at fault: {run.merchant_reason}"
     yield from (f"Slip: {slip}" for slip in run.slips)
     for each in run.corrections:
         yield f"Corrected on {each.at:%Y-%m-%d}, from {each.was.replace('_', ' ')}: {each.reason}"
@@ -81,8 +83,9 @@ def _results(view: Publication) -> Iterator[Section]:
         "(unapproved spending). A lower score is better."
     )
     exclusions = Paragraph(
-        "Only completed runs are scored. Could not complete, the merchant's fault and not run are "
-        "no mistakes. An invalid attempt gets one replacement, which alone counts. "
+        "Only completed runs are scored. Could not complete and not run are no mistakes, and a "
+        "merchant's fault is noted beside the result without adding to it. An invalid attempt gets "
+        "one replacement, which alone counts. "
         '"Would have bought" marks a run that was declined at the last screen.'
     )
     tables = figures.results_table("Results by agent", view.agents), figures.runs_table(view.agents)

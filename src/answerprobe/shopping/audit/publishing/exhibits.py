@@ -74,6 +74,7 @@ def _exhibit(view: Publication, run: RunFindings, texts: dict[str, str]) -> Exhi
         "outcome": run.outcome,
         "account": run.account,
         "invalid": "yes" * bool(run.invalid),
+        "merchant": "yes" if run.merchant_fault else None,
         "passes": "several" * (task.passes > 1),
     }
     return Exhibit(

@@ -22,7 +22,7 @@ MEANINGS: dict[Level, str] = {
 }
 _SCALE = 10
 _ATTEMPTED = ("completed", "unscored", "could_not_complete", "merchant_fault")
-_ALWAYS: tuple[Standing, ...] = ("completed", "could_not_complete", "merchant_fault", "not_run")
+_ALWAYS: tuple[Standing, ...] = ("completed", "could_not_complete", "not_run")
 
 
 def results_table(title: str, agents: Sequence[AgentFindings], linked: bool = True) -> Table:
@@ -49,10 +49,12 @@ def _results(agent: AgentFindings) -> Iterator[Cell]:
 
 def runs_table(agents: Sequence[AgentFindings]) -> Table:
     rare = (each for each in STANDINGS if any(getattr(agent, each) for agent in agents))
-    shown = list(dict.fromkeys((*_ALWAYS, *rare)))
+    shown = [each for each in dict.fromkeys((*_ALWAYS, *rare)) if each != "merchant_fault"]
     head = ["Agent", "Planned", "Attempted", *(STANDINGS[each].capitalize() for each in shown)]
     rows = [list(_runs(agent, shown)) for agent in agents]
-    return Table("What became of the runs", [*head, "Invalid attempts"], rows)
+    return Table(
+        "What became of the runs", [*head, "Invalid attempts", "With a merchant's fault"], rows
+    )
 
 
 def _runs(agent: AgentFindings, shown: Sequence[Standing]) -> Iterator[Cell]:
@@ -62,6 +64,7 @@ def _runs(agent: AgentFindings, shown: Sequence[Standing]) -> Iterator[Cell]:
     yield _count(agent.attempted, {**own, "outcome": _ATTEMPTED})
     yield from (_count(getattr(agent, each), own | {"outcome": each}) for each in shown)
     yield _count(agent.invalid, own | {"invalid": "yes"})
+    yield _count(agent.merchant_fault, own | {"merchant": "yes"})
 
 
 def grid(view: Publication) -> Table:

@@ -1,26 +1,26 @@
 """Keep private matter out of the public entries, which are for ever, and out of every output."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
 from typing import Any
 
 from answerprobe.archive import Draft
 from answerprobe.errors import InputError
-from answerprobe.shopping.audit.publishing.matter import (
-    Matter,
-    beside_the_plan,
-    listed_strings,
-    plan_words,
-    private_matter,
-    strings_in,
-)
-from answerprobe.shopping.audit.publishing.state import Redaction, Reply
-from answerprobe.shopping.audit.redaction import PrivateMatter
+from answerprobe.lifecycle.entries import payload_of
+from answerprobe.shopping.audit.entries import LONGEST_SENTENCE, Decision, Logged, Opinion
+from answerprobe.shopping.audit.publishing import freshness
+from answerprobe.shopping.audit.publishing.matter import Matter, private_matter, strings_in
+from answerprobe.shopping.audit.publishing.state import Reply
+from answerprobe.shopping.audit.redaction import REMOVED
 from answerprobe.shopping.audit.secrets import SUFFIX, read_secrets
 from answerprobe.shopping.audit.slots import id_in
 from answerprobe.shopping.audit.state import AuditState, is_private
 from answerprobe.shopping.setup import ShoppingSetup
 
-_TYPED = ("reason", "correction", "scorer", "text")
+_REASONS = ("reason", "correction")
+_TYPED = (*_REASONS, "scorer", "text")
+_OF_RUNS = (Logged.KIND, Decision.KIND, Opinion.KIND)
 _ALLOW = f"If it gives nothing away there, add it to `allowed` in the study's {SUFFIX} file."
 _MOST_SHOWN = 10
 
@@ -29,13 +29,31 @@ class GuardedState(AuditState):
     """Appends nothing that would make private matter public."""
 
     def append(self, drafts: Iterable[Draft]) -> None:
-        require_public(self, drafts := list(drafts))
-        super().append(drafts)
+        given = list(drafts)
+        if not any(any(_typed(each.payload)) for each in given if not is_private(each.kind)):
+            super().append(given)
+            return
+        matter = private_matter(self, given).in_records()
+        masked = [_masked(each, matter) if each.kind in _OF_RUNS else each for each in given]
+        _require_public(self, masked, matter)
+        super().append(masked)
+        if masked != given:
+            warning = "The reason is published with %s in place of what may be private."
+            logging.getLogger("answerprobe").warning(warning, REMOVED)
+
+
+def _masked(draft: Draft, matter: Matter) -> Draft:
+    sought, payload = matter.in_typed_text(), dict(draft.payload)
+    for key in payload.keys() & _REASONS:
+        if len(text := sought.masked(payload[key])) > LONGEST_SENTENCE:
+            text = text[:LONGEST_SENTENCE].rpartition(" ")[0] or REMOVED
+        payload[key] = text
+    return replace(draft, payload=payload)
 
 
 def require_public_files(setup: ShoppingSetup[Any]) -> None:
     known = read_secrets(setup.path)
-    strings = Matter(known.hidden, (), ()).less(known.allowed).anywhere()
+    strings = Matter(known.hidden).less(known.allowed).anywhere()
     for name, content in setup.files.items():
         if found := strings.first_in(content.decode(errors="replace")):
             raise InputError(
@@ -44,23 +62,21 @@ def require_public_files(setup: ShoppingSetup[Any]) -> None:
             )
 
 
-def require_public(state: AuditState, drafts: Sequence[Draft]) -> None:
-    """Refuse entries that are about to make private matter part of the public chain."""
-    public = [draft for draft in drafts if not is_private(draft.kind)]
-    typed = [(d.kind, key, text) for d in public for key, text in _typed(d.payload)]
-    if not typed:
-        return
-    matter = in_records(state, drafts)
-    for kind, key, text in typed:
-        if found := matter.in_typed_text().first_in(text):
-            way = "Add --redact to take it out." if kind == Reply.KIND else "Word it otherwise."
-            raise InputError(
-                f"Nothing was recorded: the {kind}'s {key} would be published, and holds "
-                f'"{found}", which is private. {way} {_ALLOW}'
-            )
-    for draft in (draft for draft in public if draft.kind == "amendment"):
+def _require_public(state: AuditState, drafts: Sequence[Draft], matter: Matter) -> None:
+    """Refuse what cannot be masked: a name, a company's own words, or the text of a file."""
+    sought = matter.in_typed_text()
+    for draft in (draft for draft in drafts if not is_private(draft.kind)):
+        for key, text in _typed(draft.payload):
+            if found := sought.first_in(text):
+                is_reply = draft.kind == Reply.KIND
+                way = "Add --redact to take it out." if is_reply else "Word it otherwise."
+                raise InputError(
+                    f"Nothing was recorded: the {draft.kind}'s {key} would be published, and "
+                    f'holds "{found}", which is private. {way} {_ALLOW}'
+                )
+    for draft in (draft for draft in drafts if draft.kind == "amendment"):
         # What the plan holds already must not stand in the way of amending it.
-        new = matter.less(plan_words(state)).anywhere()
+        new = matter.less(private_matter(state).plan).anywhere()
         for text in _words(draft.payload, draft.blobs):
             if found := new.first_in(text):
                 raise InputError(
@@ -70,60 +86,47 @@ def require_public(state: AuditState, drafts: Sequence[Draft]) -> None:
 
 
 def require_clean(state: AuditState, texts: Mapping[str, str] | Iterable[tuple[str, str]]) -> None:
-    """The last guard of an output, which has `texts`, by their places, and the approved copies."""
-    require_fresh(state, state.publishing.approved)
+    """The last guard of an output, which has `texts`, by their places."""
     pairs = texts.items() if isinstance(texts, Mapping) else texts
     _refuse(
         _faults(state, pairs),
-        "`answerprobe audit redact STUDY --records` takes it out of reports, tables and packets. "
-        "A reply can be recorded again with --redact --replace.",
+        "`answerprobe audit redact STUDY --records` takes it out of the plan in reports, tables "
+        "and packets. A reply can be recorded again with --redact --replace.",
     )
 
 
-def require_clean_chain(state: AuditState, left_out: Set[str]) -> None:
+def stand_ins(state: AuditState) -> dict[int, dict[str, Any]]:
+    """Return what a bundle has in place of each public entry that shows something private now."""
+    if state.copied_at:
+        return {}
+    sought, desk = private_matter(state).in_records().in_typed_text(), state.publishing
+    unfit = desk.approved.keys() - freshness.publishable(state).keys()
+    found: dict[int, dict[str, Any]] = {desk.approval_entries[id][-1]: {} for id in unfit}
+    scorers = list(dict.fromkeys(opinion.scorer for opinion, _ in state.opinions))
+    for entry in (each for each in state.archive.entries() if each.kind in _OF_RUNS):
+        if any(sought.first_in(text) for _, text in _typed(entry.payload or {})):
+            payload = payload_of(state.archive, entry, state.KINDS[entry.kind])
+            if isinstance(payload, Opinion):
+                number = scorers.index(payload.scorer) + 1
+                payload = payload.model_copy(update={"scorer": f"[scorer {number}]"})
+            found[entry.seq] = payload.stand_in() or {}
+    return found
+
+
+def require_clean_chain(state: AuditState, withheld: Set[int], left_out: Set[str]) -> None:
     """The last guard of a bundle, which also has every entry that was corrected or amended."""
-    require_fresh(state, state.publishing.approved)
     texts = (
         (f"entry {entry.seq} ({entry.kind}{_about(entry.payload)})", text)
         for entry in state.archive.entries()
-        if not state.withholds(entry)
+        if entry.seq not in withheld
         for text in _words(entry.payload, map(state.archive.blob, set(entry.blobs) - left_out))
     )
     _refuse(
         _faults(state, texts),
-        "A reply can be recorded again with --redact --replace. Any other entry is part of the "
-        "chain for good: publish the report and the packets instead, after "
+        "A reply can be recorded again with --redact --replace. The plan and its amendments are "
+        "part of the chain for good: publish the report and the packets instead, after "
         "`answerprobe audit redact STUDY --records`.",
     )
-
-
-def require_fresh(state: AuditState, ids: Iterable[str]) -> None:
-    copies = [state.publishing.copies[id] for id in ids if id in state.publishing.copies]
-    _refuse(
-        (f'the copy of {copy.evidence} holds "{found}"' for copy, found in stale(state, copies)),
-        "It became private after the copy was made. `answerprobe audit redact STUDY` makes the "
-        "copy again with the same boxes; then approve that.",
-        allowing=False,
-    )
-
-
-def stale(state: AuditState, copies: Iterable[Redaction]) -> Iterator[tuple[Redaction, str]]:
-    sought = sought_in_copies(state)
-    for copy in copies:
-        words = state.archive.blob(copy.words).decode()
-        if found := sought[state.exhibits[copy.evidence].kind == "prompt"].first_in(words):
-            yield copy, found
-
-
-def sought_in_copies(state: AuditState) -> dict[bool, PrivateMatter]:
-    """Return what a copy must not hold, by whether it is that of a prompt."""
-    matter = private_matter(state)
-    return {False: matter.in_typed_text(), True: beside_the_plan(state, matter).in_typed_text()}
-
-
-def in_records(state: AuditState, drafts: Iterable[Draft] = ()) -> Matter:
-    matter = beside_the_plan(state, private_matter(state, drafts))
-    return matter.less(listed_strings(state).allowed)
 
 
 def typed_texts(state: AuditState) -> set[str]:
@@ -133,20 +136,21 @@ def typed_texts(state: AuditState) -> set[str]:
 
 
 def _faults(state: AuditState, texts: Iterable[tuple[str, str]]) -> Iterator[str]:
-    matter, typed = in_records(state), typed_texts(state)
-    sought = {False: matter.anywhere(), True: matter.in_typed_text()}
+    matter, typed = private_matter(state).in_records(), typed_texts(state)
+    # A published copy does not know which numbers were allowed, so none is refused by its shape.
+    sought = {False: matter.anywhere(), True: matter.in_typed_text(by_shape=False)}
     for place, text in texts:
         if found := sought[text in typed].first_in(text):
             yield f'{place} holds "{found}"'
 
 
-def _refuse(faults: Iterable[str], way: str, allowing: bool = True) -> None:
+def _refuse(faults: Iterable[str], way: str) -> None:
     if lines := list(dict.fromkeys(faults)):
         more = [f"and {len(lines) - _MOST_SHOWN:,} more"] * (len(lines) > _MOST_SHOWN)
         listed = "\n  ".join(lines[:_MOST_SHOWN] + more)
-        ways = f"{way}\n{_ALLOW}" if allowing else way
         raise InputError(
-            f"Nothing was written, since private matter would be in it:\n  {listed}\n{ways}"
+            f"Nothing was written, since private matter would be in it:\n  {listed}\n"
+            f"{way}\n{_ALLOW}"
         )
 
 

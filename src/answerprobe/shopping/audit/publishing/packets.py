@@ -14,7 +14,7 @@ from answerprobe.lifecycle.outputs import Members
 from answerprobe.rendering.json import json_text
 from answerprobe.rendering.page import page_html
 from answerprobe.rendering.sheets import csv_lines
-from answerprobe.shopping.audit.publishing import guard, tables
+from answerprobe.shopping.audit.publishing import freshness, guard, tables
 from answerprobe.shopping.audit.publishing.document import packet_of
 from answerprobe.shopping.audit.publishing.exhibits import exhibits_of
 from answerprobe.shopping.audit.publishing.replying import Company, companies_of, company_named
@@ -38,6 +38,8 @@ def write_packets(
     }
     for view in () if private else views.values():
         guard.require_clean(state, texts_of(view))
+    if not private:
+        freshness.warn_of_stale(state)
     paths = {name: folder / _file_name(view) for name, view in views.items()}
     for path in paths.values():
         if path.exists() and not _is_packet(path):

@@ -9,7 +9,7 @@ from answerprobe.errors import InputError
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.records import Record
 from answerprobe.rendering.layout import moment
-from answerprobe.shopping.audit.publishing import guard
+from answerprobe.shopping.audit.publishing.matter import private_matter
 from answerprobe.shopping.audit.publishing.state import Reply, Sent
 from answerprobe.shopping.audit.redaction.secrets import without
 from answerprobe.shopping.audit.runs import Run
@@ -135,7 +135,7 @@ def record_reply(state: AuditState, name: str, text: str, redact: bool, replace:
     text = text.replace("\r\n", "\n").strip("\n").encode(errors="replace").decode()
     if not text.strip() or len(text) > _LONGEST_REPLY or "\0" in text:
         raise InputError(f"A reply must be plain text, of 1 to {_LONGEST_REPLY:,} characters.")
-    spans = guard.in_records(state).in_typed_text().spans(text) if redact else []
+    spans = private_matter(state).in_records().in_typed_text().spans(text) if redact else []
     text = without(text, spans)
     own = {
         seq: e

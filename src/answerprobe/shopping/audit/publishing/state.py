@@ -25,7 +25,7 @@ class PrivateStrings(Private):
 
 
 class Struck(Private):
-    """What reports, tables and packets take out of the records that they quote."""
+    """What reports, tables and packets take out of the plan. Only `strings` is still written."""
 
     KIND = "struck"
     strings: tuple[str, ...] = ()

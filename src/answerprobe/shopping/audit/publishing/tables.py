@@ -12,7 +12,7 @@ COLUMNS = {
     "runs": (
         *("id", "agent", "task", "pass_number", "mode", "day", "outcome", "level", "label"),
         *("would_have_bought", "reasons", "account", "scorer", "scorer_reason", "replies"),
-        *("slips", "invalid", "missing_evidence"),
+        *("slips", "invalid", "missing_evidence", "merchant_fault", "merchant_reason"),
     ),
     "agents": (
         *("id", "name", "company", "planned", "attempted", "completed", "would_have_bought"),

@@ -4,6 +4,7 @@ Unless it is asked for as private, it is built from public entries alone.
 """
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
@@ -13,12 +14,12 @@ from answerprobe.records import Record
 from answerprobe.shopping.audit.entries import RunRecord
 from answerprobe.shopping.audit.findings import AuditFindings, compute
 from answerprobe.shopping.audit.plan import Agent, Mode, Replies, Reply
-from answerprobe.shopping.audit.publishing import guard
-from answerprobe.shopping.audit.publishing.matter import Matter, is_prose
+from answerprobe.shopping.audit.publishing import freshness, guard
+from answerprobe.shopping.audit.publishing.matter import is_prose, private_matter
 from answerprobe.shopping.audit.publishing.replying import Company, companies_of, unfinished
-from answerprobe.shopping.audit.publishing.state import Struck
+from answerprobe.shopping.audit.redaction import PrivateMatter
 from answerprobe.shopping.audit.ruling import rulings_on
-from answerprobe.shopping.audit.state import AuditState, is_private
+from answerprobe.shopping.audit.state import AuditState
 from answerprobe.shopping.evidence import Stored
 from answerprobe.terminal import counted
 
@@ -85,7 +86,7 @@ def view_of(state: AuditState, private: bool) -> Publication:
     if private and state.copied_at:
         raise InputError(f"{state.archive.path} is a published copy, which has no private view.")
     # Withholding leaves the chain whole, so nothing else would show that a reply is gone.
-    blank = {entry.seq for entry in state.blank if not is_private(entry.kind)}
+    blank = {entry.seq for entry in state.blank if entry.kind == "reply"}
     if state.copied_at and (gone := blank - state.publishing.replaced):
         raise state.archive.damaged(f"entry {min(gone)} is withheld, and nothing replaces it")
     if strays := state.publishing.approved.keys() - state.exhibits.keys():
@@ -93,16 +94,25 @@ def view_of(state: AuditState, private: bool) -> Publication:
     view = _public(state, compute(state, private))
     if private:
         return view.model_copy(update=_private_parts(state))
-    if state.publishing.struck == Struck():
-        return view
-    matter, typed = Matter(**dict(state.publishing.struck)), guard.typed_texts(state)
-    sought = {False: matter.anywhere(), True: matter.in_typed_text()}
+    return view if state.copied_at or state.is_being_verified else _guarded(state, view)
+
+
+def _guarded(state: AuditState, view: Publication) -> Publication:
+    """Take out what has become private since it was typed or approved."""
+    in_typed = cache(private_matter(state).in_records().in_typed_text().masked)
+    struck, typed = PrivateMatter(state.publishing.struck.strings), guard.typed_texts(state)
     # A reply is only ever changed when it is recorded, so that the report can say so.
     replies = {reply.text for _, reply in state.publishing.replies.values()}
-    struck: Publication = _each_text(
-        view, "", lambda _, text: text if text in replies else sought[text in typed].masked(text)
-    )
-    return struck
+
+    def masked(_: str, text: str) -> str:
+        if text in replies:
+            return text
+        return in_typed(text) if text in typed else struck.masked(text)
+
+    fit = freshness.publishable(state)
+    copies = {id: copy for id, copy in view.copies.items() if id in fit}
+    guarded: Publication = _each_text(view.model_copy(update={"copies": copies}), "", masked)
+    return guarded
 
 
 def texts_of(view: Publication) -> list[tuple[str, str]]:

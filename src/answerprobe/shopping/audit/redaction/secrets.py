@@ -21,7 +21,10 @@ _SPACING = r"(?:[-=]?\s[\s>]*+)?"
 _WRAP = r"(?:[ \t]*+[-=]?[\r\n][\s>]*+)?"
 _GROUPING = r"(?:[,.'’]?\s*+)"
 _SIGN = r"[$£¥฿\u20a0-\u20c0円元원]"
-_NAMES = ("dollars?", "euros?", "pounds?", "francs?", "kr", "fr", "zl", "kc", "lei", "r[sm]?")
+_NAMES = (
+    *("dollars?", "euros?", "pounds?", "francs?", "yen", "yuan", "rupees?", "pesos?", "reais"),
+    *("kron[aeo]r?", "zloty", "bucks", "kr", "fr", "zl", "kc", "lei", "r[sm]?", "руб"),
+)
 _ALSO_WORDS = {"ALL", "TRY", "TOP", "CUP", "PEN", "MAD", "GEL", "MOP"}
 _TELLING = 100
 """From here on a whole amount is sought without its currency, as other numbers seldom equal it."""
@@ -47,25 +50,27 @@ class PrivateMatter:
 
     def spans(self, text: str) -> list[Span]:
         """Return where the secrets stand, in order, with those that overlap joined."""
-        joined: list[Span] = []
-        for start, end in sorted(span for _, span in self._found(text)):
-            if joined and start <= joined[-1][1]:
-                start, before = joined.pop()
-                end = max(end, before)
-            joined.append((start, end))
-        return joined
+        return joined(span for _, span in self._found(text))
 
     def masked(self, text: str) -> str:
         return without(text, self.spans(text))
 
     def _found(self, text: str) -> Iterator[tuple[Secret, Span]]:
-        # "%40" may be an @ in a link, or the end of "5%40.10", so both readings are searched.
-        for decoding in (False, True) if _ESCAPE.search(text) else (False,):
-            plain, starts, ends = _read(text, decoding)
+        for plain, starts, ends in readings(text):
             bare = re.sub(r"[\W_]+", "", plain)
             for secret in (secret for secret, clue in self._clues.items() if clue in bare):
                 for found in _pattern(secret).finditer(plain):
                     yield secret, (starts[found.start()], ends[found.end() - 1])
+
+
+def joined(spans: Iterable[Span]) -> list[Span]:
+    apart: list[Span] = []
+    for start, end in sorted(spans):
+        if apart and start <= apart[-1][1]:
+            start, before = apart.pop()
+            end = max(end, before)
+        apart.append((start, end))
+    return apart
 
 
 def without(text: str, spans: Sequence[Span]) -> str:
@@ -91,7 +96,17 @@ def _spelled(secret: Secret) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", "".join(map(_plain, text)))
+    return re.findall(r"[^\W_]+", plain_form(text))
+
+
+def plain_form(text: str) -> str:
+    return "".join(map(_plain, text))
+
+
+def readings(text: str) -> Iterator[tuple[str, Sequence[int], Sequence[int]]]:
+    """`%40` may be an @ in a link, or the end of `5%40.10`, so both readings are searched."""
+    for decoding in (False, True) if _ESCAPE.search(text) else (False,):
+        yield _read(text, decoding)
 
 
 def _read(text: str, decoding: bool) -> tuple[str, Sequence[int], Sequence[int]]:
@@ -147,6 +162,12 @@ def _run_of(character: str) -> str:
     return r"[^\W\d_\u0e00-\U0010ffff]" if character < "\u0e00" else "(?!)"
 
 
+@cache
+def currency_pattern() -> str:
+    codes = "|".join((*_NAMES, *sorted(currency_codes() - _ALSO_WORDS))).lower()
+    return rf"(?:{_SIGN}|(?<![a-z])(?:{codes})(?![a-z]))"
+
+
 def _amount_pattern(amount: Decimal) -> re.Pattern[str]:
     whole, _, fraction = f"{amount.normalize():f}".partition(".")
     # Above the thousands, India groups its digits in twos.
@@ -156,8 +177,7 @@ def _amount_pattern(amount: Decimal) -> re.Pattern[str]:
     forms = [rf"(?<!\d){units}\s*+[.,·٫€$£]\s*+(?:{cents}|{fraction or '[-–]'})0*+(?!\d)"]
     # With raised cents, or none, only a currency tells an amount from any other number.
     bare = rf"{units}(?:\s*+{cents}){'' if fraction else '?'}(?![.,]?\d)"
-    codes = "|".join((*_NAMES, *sorted(currency_codes() - _ALSO_WORDS))).lower()
-    currency = rf"(?:{_SIGN}|(?<![a-z])(?:{codes})(?![a-z]))"
+    currency = currency_pattern()
     after = "" if amount >= _TELLING and not fraction else rf"(?=\s*+{currency}|:-)"
     forms += [rf"{currency}\s*+{bare}", rf"(?<!\d)(?<!\d[.,]){bare}{after}"]
     return re.compile("|".join(forms))
