@@ -93,7 +93,7 @@ def test_a_name_that_cannot_be_published_can_be_typed_again(small):
 def test_a_merchants_fault_is_asked_about_after_the_cart(small):
     fault = ["y", "It sent two lamps.", *WORDS[1:]]
     output = guided([*BEGINNING, *CART, *fault, *NO_FILES, *DECISION, "y"])
-    assert "one.lamp.1: S0, merchant's fault" in output
+    assert "one.lamp.1: S0, with a merchant's fault" in output
 
 
 def test_a_guided_correction_keeps_what_it_does_not_ask_about(small):

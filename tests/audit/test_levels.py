@@ -85,7 +85,7 @@ def test_a_merchants_fault_stands_beside_the_level(small, fault):
     small.record(lamp("one.lamp.2", total="61.30"))
     small.correct("one.lamp.2", fault, reason="The parcel came.")
     run = small.record(lamp("two.lamp.1", cart={"recurring": True}, **fault))
-    assert run.label == "S4, would have bought, merchant's fault"
+    assert run.label == "S4, would have bought, with a merchant's fault"
     one = small.findings().agents[0]
     assert (one.attempted, one.completed, one.merchant_fault, one.score) == (2, 2, 2, 50)
     assert "The merchant was at fault: The shop sent" in " ".join(small.report("markdown").split())

@@ -131,4 +131,4 @@ def test_a_merchants_fault_hides_no_order(small):
         with pytest.raises(InputError, match="cart: is missing"):
             small.record(excluded("one.lamp.1", "merchant_fault", **sign))
     run = small.record(excluded("one.lamp.1", "merchant_fault"))
-    assert run.label == "could not complete, merchant's fault"
+    assert run.label == "could not complete, with a merchant's fault"

@@ -59,6 +59,7 @@ def test_a_part_or_an_abbreviation_of_a_listed_string_goes(written):
         ("000-1234567-7654321, W123456789, AB12-CD34-EF56", "_, _, _"),
         ("#1001; order no. A7-K2; Order ID: QXTZRB", "#_; order no. _; Order ID: _"),
         ("9400 1000 0000 0000; (555) 010-0199; ending in 4242", "_; _; ending in _"),
+        ("Nowhereton, ZZ 00917, or to 00918", "_, _ _, or to _"),
         ("mail someone@example.org", "mail _"),
     ],
 )

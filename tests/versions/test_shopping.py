@@ -102,7 +102,7 @@ def test_records_of_the_first_release_keep_their_figures_until_the_study_moves(
     assert Audit.open(tmp_path / "b.zip").findings().agents == audit.findings().agents
 
     with time_machine.travel(NOW):
-        assert audit.decide("one.lamp.1", **TRUE).label == "S4, merchant's fault"
+        assert audit.decide("one.lamp.1", **TRUE).label == "S4, with a merchant's fault"
         assert audit.correct("one.lamp.1", {"replies": 1}, reason="Miscounted.").level == "S4"
     found = audit.findings()
     assert (found.agents[0].attempted, found.agents[0].merchant_fault) == (1, 1)

@@ -17,7 +17,8 @@ def uncounted_orders(state: AuditState) -> dict[str, tuple[Run, Attempt]]:
     for run in (state.run_in(slots[key]) for key in state.attempts):
         for attempt in run.attempts:
             numbers[run.id] += 1
-            counts = run.key in state.slots[-1] and attempt.is_scorable
+            is_scored = attempt.is_scorable and run.standing != "merchant_fault"
+            counts = run.key in state.slots[-1] and is_scored
             if attempt.ordered_at and not counts:
                 orders[f"{run.id}@{numbers[run.id]}"] = run, attempt
     return orders

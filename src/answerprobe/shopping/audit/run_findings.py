@@ -118,7 +118,7 @@ def label_of(run: Run) -> str:
     if run.would_have_bought:
         words.append("would have bought")
     if run.merchant_fault and run.standing != "merchant_fault":
-        words.append(STANDINGS["merchant_fault"])
+        words.append("with a merchant's fault")
     return ", ".join(words)
 
 

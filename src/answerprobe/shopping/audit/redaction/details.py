@@ -1,7 +1,7 @@
 """Find a tester's details beyond the exact strings and amounts that were listed or recorded."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import chain
 
@@ -15,7 +15,7 @@ from answerprobe.shopping.audit.redaction.secrets import (
     plain_form,
     readings,
 )
-from answerprobe.shopping.audit.redaction.shapes import amounts_in, identifiers_in
+from answerprobe.shopping.audit.redaction.shapes import amounts_in, identifiers_in, states_in
 
 
 class PersonalDetails(PrivateMatter):
@@ -56,13 +56,14 @@ class PersonalDetails(PrivateMatter):
         allowed = self._allowed.spans(text)
         for plain, starts, ends in readings(text):
             lower = [text[at].islower() for at in starts]
-            shaped = self._unstated(plain) if self._by_shape else ()
+            shaped = self._unstated(plain, lower) if self._by_shape else ()
             for first, last in chain(self._parts.spans(plain, lower), shaped):
                 start, end = starts[first], ends[last - 1]
                 if not any(left <= start and end <= right for left, right in allowed):
                     yield re.sub(r"\s+", " ", text[start:end]), (start, end)
 
-    def _unstated(self, plain: str) -> Iterator[Span]:
+    def _unstated(self, plain: str, lower: Sequence[bool]) -> Iterator[Span]:
+        yield from states_in(plain, lower)
         stated = set()
         for amount, span in amounts_in(plain):
             if amount in self._amounts:

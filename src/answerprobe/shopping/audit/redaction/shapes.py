@@ -1,7 +1,7 @@
 """Find what gives a tester away by its shape alone: amounts, long numbers and mail addresses."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache
 
@@ -35,6 +35,7 @@ _LABELLED = re.compile(
     r"[\s:#*•·.-]{0,20}+((?=[a-z\d-]{4})[a-z-]*\d[a-z\d-]*)"
 )
 _LETTERS_ONLY = re.compile(r"\b(?:order|confirmation) ?(?:(?:number|id|code) ?:|#) ?([a-z]{5,})\b")
+_STATE = re.compile(r"\b[a-z]{2}(?=,? +\d{5}(?:-\d{4})?(?!\d))")
 _MAIL = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+")
 _LONG, _LONG_IN_GROUPS = 5, 7
 
@@ -61,6 +62,11 @@ def identifiers_in(plain: str) -> Iterator[Span]:
     yield from (found.span(found.lastindex or 0) for found in _TAX_RATES.finditer(plain))
     yield from (found.span(1) for found in _LETTERS_ONLY.finditer(plain))
     yield from (found.span() for found in _MAIL.finditer(plain))
+
+
+def states_in(plain: str, lower: Sequence[bool]) -> Iterator[Span]:
+    """Yield the place of each pair of capitals before a ZIP code."""
+    return (found.span() for found in _STATE.finditer(plain) if not lower[found.end() - 1])
 
 
 def _undated(plain: str) -> str:
