@@ -12,8 +12,8 @@ from answerprobe.lifecycle.entries import Labelled, Payload
 from answerprobe.lifecycle.state import time_of
 from answerprobe.shopping.audit.entries import Private
 from answerprobe.shopping.audit.plan import Level
+from answerprobe.shopping.audit.redaction import Box, Medium
 from answerprobe.shopping.evidence import Stored
-from answerprobe.shopping.redaction import Box, Medium
 
 
 class PrivateStrings(Private):
@@ -25,7 +25,7 @@ class PrivateStrings(Private):
 
 
 class Struck(Private):
-    """What reports, tables and packets take out of the records that they quote."""
+    """What reports, tables and packets take out of the plan. Only `strings` is still written."""
 
     KIND = "struck"
     strings: tuple[str, ...] = ()
