@@ -114,7 +114,7 @@ def test_both_checkers_name_the_damage(archive, damage, named):
 @pytest.mark.parametrize(
     ("kind", "old", "new", "named"),
     [
-        ("findings", '"hits":2', '"hits":3', "does not follow from the verdicts"),
+        ("findings", '"hits":1', '"hits":3', "does not follow from the verdicts"),
         ("verdicts", '"incorrect"', '"correct"', "does not follow from the answer"),
         ("reading", "€9", "€14.50", "does not follow from the raw bytes"),
     ],

@@ -59,3 +59,13 @@ def test_a_difference_is_clear_only_if_unknown_verdicts_cannot_overturn_it(
 
     assert found.p_holm < 0.05 and (found.clear, found.hangs_on) == (not hangs_on, hangs_on)
     assert ("hangs on" in study.report("markdown")) == bool(hangs_on)
+
+
+def test_unscored_answers_stand_beside_the_rate_that_they_flatter(tmp_path):
+    study = tickets(tmp_path, a=[RIGHT, WRONG], b=[RIGHT, "9 " * 300_000])
+
+    found = study.findings().assistants
+
+    assert (found["a"].uneven_exclusions, found["b"].uneven_exclusions) == (False, True)
+    assert "0 excluded, 1 unscored" in study.report("html")
+    assert "and 1 unscored" in study.report("markdown")

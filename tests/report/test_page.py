@@ -48,7 +48,7 @@ def test_the_first_screen_gives_each_rate_its_interval_and_what_was_left_out(vis
     for each in full.findings().assistants.values():
         shown = [
             f"{each.asked.value:.1%}",
-            f"{each.accuracy.low:.1%} to",
+            f"{each.asked.low:.1%} to",
             f"{each.slots.excluded} of {each.slots.planned}",
         ]
         for words in shown:

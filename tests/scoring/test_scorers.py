@@ -303,3 +303,37 @@ def test_a_mistake_in_the_scorers_is_named(tmp_path, monkeypatch, scoring, messa
     study = tickets(tmp_path, 1, APP, keys={"scoring": scoring})
 
     assert message in words(command("check", study, status=2))
+
+
+@pytest.mark.parametrize(
+    ("scorers", "invented"), [([RULES, PYTHON], (1, 1)), ([PYTHON], (0, 0))], ids=["after", "alone"]
+)
+def test_a_bare_result_says_nothing_of_other_facts(tmp_path, scorers, invented):
+    (tmp_path / "grade.py").write_text("def grade(case):\n    return 'correct'")
+    fee = fact(0, id="fee", label="cloakroom fee", published=False)
+    del fee["value"]
+    study = write_study(
+        tmp_path, [APP], [question(0)], [fact(0), fee], scoring={"scorers": scorers}
+    )
+
+    command("import", study, write_rows(study, f"{UNREAD} The cloakroom fee is €2."))
+
+    (found,) = Study.open(archive_of(study)).findings().assistants.values()
+    assert found.asked.hits == 1 and (found.invented.hits, found.invented.total) == invented
+
+
+def test_a_functions_error_does_not_publish_the_environment(scored, monkeypatch):
+    monkeypatch.setenv("GRADER_PASSWORD", "open-sesame-123")
+
+    study = scored([PYTHON], RIGHT, body="import os\nint(os.environ['GRADER_PASSWORD'])")
+
+    assert "ValueError" in (reason := column(study, "reason")[0]) and "$GRADER_PASSWORD" in reason
+    assert b"open-sesame" not in archive_of(study).read_bytes()
+
+
+def test_a_judge_that_gives_no_reply_leaves_a_reason(scored, own_prompt, provider):
+    provider.answer = (400, b"{}")
+
+    study = scored([own_prompt], RIGHT)
+
+    assert "no whole reply came" in column(study, "reason")[0]

@@ -3,7 +3,7 @@
 import csv
 import hashlib
 import io
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -67,7 +67,7 @@ def _check_table(
             holds = len(set(stated)) == len(stated) and all(
                 one
                 and other
-                and all(one[c] == other[c] or is_wording(c, other, wording) for c in compared)
+                and all(one[c] == other[c] or _is_prose(c, other, wording) for c in compared)
                 for one, other in zip_longest(theirs, ours)
             )
         except csv.Error:
@@ -78,6 +78,11 @@ def _check_table(
         yield f"{name} lacks columns that this release writes: {_listed(gone)}."
     if strays := [each for each in stated if each not in columns]:
         yield f"{name} has columns that this release does not write: {_listed(strays)}."
+
+
+def _is_prose(column: str, row: Mapping[str, str], wording: Set[str]) -> bool:
+    """One name can head a reason in one table and a count in another."""
+    return is_wording(column, row, wording) and not row[column].isdecimal()
 
 
 def _read(bundle: Path, name: str) -> bytes:

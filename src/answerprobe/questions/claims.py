@@ -50,6 +50,8 @@ class Assessment(Record):
     back, or gives less than was asked for. Any other without a deciding claim is undecided."""
     unpublished: tuple[str, ...] = ()
     """Ids of the unpublished facts that the answer was checked against, asked for or not."""
+    asked_only: bool = False
+    """Nothing but `asked` was looked at, as when a scorer gives bare results."""
     other_language: str | None = None
     """The language that the answer seems to be in, when that is not the question's."""
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from fractions import Fraction
+from functools import cached_property
 
 from answerprobe.providers.conditions import Conditions
 from answerprobe.providers.makers import maker_of
@@ -48,7 +49,6 @@ class AssistantFigures:
             conditions=conditions,
             sent=tuple({id(each.sent): each.sent for each in collected if each.sent}.values()),
             models=_models([s.collected for s in states if s.collected and s.settled]),
-            unscored=len(observed) - len(answers),
             imported=sum(each.imported for each in collected),
             withheld=sum(state.withheld for state in states),
             before_registration=sum(
@@ -68,7 +68,7 @@ class AssistantFigures:
             by_scorer=_by_scorer(states),
             judged_by_its_maker=self._shares_a_maker(conditions),
             asked_span=Tally.of(states, self._plan).span,
-            uneven_exclusions=self._is_uneven(slots),
+            uneven_exclusions=self._is_uneven(conditions.id),
             repeatability=repeatability(states, self._clusters, slots.excluded),
             by=self.parts.breakdowns(states),
             sources=sources_of(states, self._clusters, self._own_sources, slots.excluded),
@@ -78,12 +78,18 @@ class AssistantFigures:
         maker = maker_of(assistant.model, assistant.name, assistant.id)
         return bool(maker) and maker in (maker_of(e.model) for e in self._plan.scoring_models())
 
-    def _is_uneven(self, slots: SlotCounts) -> bool:
-        def share(counts: SlotCounts) -> Fraction:
-            return Fraction(counts.excluded, counts.observed + counts.excluded)
+    def _is_uneven(self, assistant: str) -> bool:
+        shares = self._left_out
+        return assistant in shares and shares[assistant] - min(shares.values()) >= _UNEVEN
 
-        tried = [each for each in self.slots.values() if each.observed + each.excluded]
-        return slots.excluded > 0 and share(slots) - min(map(share, tried)) >= _UNEVEN
+    @cached_property
+    def _left_out(self) -> dict[str, Fraction]:
+        """For each assistant, the share of its tried slots that is in no rate."""
+        return {
+            assistant: 1 - Fraction(len(scored(self.states[assistant])), tried)
+            for assistant, slots in self.slots.items()
+            if (tried := slots.observed + slots.excluded)
+        }
 
 
 def _models(settled: Sequence[Collected]) -> tuple[ReturnedModel, ...]:

@@ -61,6 +61,8 @@ class Rates(Record):
     """The five rates of some slots, with what became of those slots."""
 
     slots: SlotCounts
+    unscored: int
+    """Observations that have no verdicts, and so are in no rate."""
     asked: Rate
     accuracy: Rate
     """It has no value where over a tenth of the asked facts are undecided."""

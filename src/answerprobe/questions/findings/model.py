@@ -46,7 +46,6 @@ class AssistantFindings(Rates, _Named):
     sent: tuple[Sent, ...]
     """As found in the requests."""
     models: tuple[ReturnedModel, ...]
-    unscored: int
     imported: int
     withheld: int
     before_registration: int
@@ -69,7 +68,7 @@ class AssistantFindings(Rates, _Named):
     judged_by_its_maker: bool
     asked_span: Span | None
     uneven_exclusions: bool
-    """A far greater share of its slots was excluded than of another assistant's."""
+    """A far greater share of its slots was excluded or unscored than of another assistant's."""
     repeatability: Rate
     by: Breakdowns
     sources: SourceFindings | None

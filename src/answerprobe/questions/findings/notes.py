@@ -87,10 +87,11 @@ def _is_embedded(each: AssistantFindings) -> bool:
 def _notes_on_figures(each: AssistantFindings) -> Iterator[str]:
     slots = each.slots
     if each.uneven_exclusions:
+        tried = counted(slots.excluded + slots.observed, "slot")
         yield (
-            f"{slots.excluded:,} of the {counted(slots.excluded + slots.observed, 'slot')} tried "
-            "were excluded, a far greater share than for another assistant. What is left may be "
-            "the easier questions, or the harder ones."
+            f"{slots.excluded + each.unscored:,} of the {tried} tried were excluded"
+            f"{' or unscored' * bool(each.unscored)}, a far greater share than for another "
+            "assistant. What is left may be the easier questions, or the harder ones."
         )
     if 0 < slots.not_run < slots.planned:
         yield f"{counted(slots.not_run, 'slot')} not run, so the figures are not final."

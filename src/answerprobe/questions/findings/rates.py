@@ -85,7 +85,8 @@ def rates_of(answers: Sequence[Scored], slots: SlotCounts, clusters: Clusters) -
     if undecided > _MOST_UNDECIDED * rates["asked"].total:
         rates["accuracy"] = replace(accuracy, value=None, low=None, high=None)
     span = span_of(accuracy.hits, undecided, accuracy.total + undecided)
-    return Rates(slots=slots, undecided=undecided, accuracy_span=span, **rates)
+    unscored = slots.observed - len(answers)
+    return Rates(slots=slots, unscored=unscored, undecided=undecided, accuracy_span=span, **rates)
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 
@@ -95,9 +96,10 @@ def cell_of(rates: Rates, name: str, evidence: Filter | None) -> Cell:
 
 def line_of(label: str, rates: Rates, name: str, evidence: Filter) -> Line:
     missing = _undecided_span(rates) if name == "accuracy" else None
-    return rate_line(
+    line = rate_line(
         label, getattr(rates, name), evidence, missing or f"{NO_FIGURE}: there is nothing to count"
     )
+    return replace(line, note=line.note + f", {rates.unscored:,} unscored" * bool(rates.unscored))
 
 
 def _undecided_span(rates: Rates) -> str | None:
@@ -106,9 +108,10 @@ def _undecided_span(rates: Rates) -> str | None:
     return f"somewhere from {span_text(rates.accuracy_span)}; {rates.undecided:,} undecided"
 
 
-def excluded_cell(slots: SlotCounts, evidence: Filter) -> Cell:
+def excluded_cell(slots: SlotCounts, evidence: Filter, unscored: int = 0) -> Cell:
     picked = {**evidence, "outcome": EXCLUSIONS} if slots.excluded else None
-    return Cell(f"{slots.excluded:,} of {slots.planned:,}", exclusions_text(slots), picked)
+    notes = exclusions_text(slots), f"and {unscored:,} unscored" * bool(unscored)
+    return Cell(f"{slots.excluded:,} of {slots.planned:,}", "\n".join(filter(None, notes)), picked)
 
 
 def labels_of(findings: StudyFindings) -> dict[str, str]:

@@ -64,20 +64,21 @@ def next_verdicts(
 
 def combined(scorers: Mapping[str, Scorer], done: Sequence[ScorerVerdicts], case: Case) -> Combined:
     so_far, disputed = None, False
+    unread = case.assess(()).model_copy(update={"unpublished": ()})
     for each in done:
         if (new := each.assessment) is None:
             continue
         if so_far is None and (new.refused or set(case.asked) <= set(new.asked)):
             so_far = new
             continue
-        before, only_open = so_far or case.assess(()), scorers[each.scorer].decides == "open"
+        before, only_open = so_far or unread, scorers[each.scorer].decides == "open"
         after = _overlaid(before, new, case, only_open=only_open)
         was_decided = before.opinion not in (None, "unverifiable")
         disputed |= was_decided and not only_open and after.opinion != before.opinion
         so_far = after.model_copy(
             update={"other_language": before.other_language or new.other_language}
         )
-    return Combined(so_far or case.assess(()), disputed)
+    return Combined(so_far or unread, disputed)
 
 
 def _overlaid(before: Assessment, new: Assessment, case: Case, *, only_open: bool) -> Assessment:
@@ -85,11 +86,15 @@ def _overlaid(before: Assessment, new: Assessment, case: Case, *, only_open: boo
         decided = any(claim.verdict != "unverifiable" for claim in before.claims)
         return before if only_open and decided else new
     facts = {fact for fact in new.asked if not only_open or fact in before.undecided}
-    if not only_open and facts >= set(case.asked):
+    if not (only_open or new.asked_only) and facts >= set(case.asked):
         return new
     claims = [claim for claim in before.claims if claim.fact not in facts]
     settled = [claim for claim in new.claims if claim.fact in facts]
     # A value that an earlier scorer could tie to no fact is not counted a second time.
     claims = [c for c in claims if c.fact or not any(c.overlaps(each) for each in settled)]
     unattempted = {*before.unattempted} - facts | {*new.unattempted} & facts
-    return case.assess([*claims, *settled], unattempted)
+    after = case.assess([*claims, *settled], unattempted)
+    checked = {*before.unpublished, *facts}
+    return after.model_copy(
+        update={"unpublished": tuple(fact for fact in after.unpublished if fact in checked)}
+    )

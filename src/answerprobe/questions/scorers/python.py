@@ -1,6 +1,7 @@
 """A function of the study's own as a scorer."""
 
 import ast
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
@@ -22,6 +23,7 @@ from answerprobe.records import Text
 from answerprobe.terminal import one_line
 
 _BY = "python"
+_SHORTEST_SECRET = 8
 _RETURNED: TypeAdapter[BareResult | list[StatedClaim]] = TypeAdapter(BareResult | list[StatedClaim])
 
 
@@ -40,12 +42,13 @@ class PythonScorer(Scorer):
 
     def score(self, case: Case, resources: Resources) -> Assessment | None:
         module = _module(self.file(), resources.file(self.file(), self.file_hash))
-        grade, results, claims = getattr(module, self._name), {}, dict[Claim, None]()
+        grade, results = getattr(module, self._name), {}
+        claims: dict[Claim, None] | None = None
         for own in [case.about(fact) for fact in case.asked] or [case]:
             returned = _called(grade, own)
             if isinstance(returned, list):
                 found = _claims(returned, own)
-                claims |= dict.fromkeys(found)
+                claims = (claims or {}) | dict.fromkeys(found)
                 returned = None if {each.fact for each in found} & {*own.asked} else "not_attempted"
             if returned and own.asked:
                 results[own.asked[0]] = returned
@@ -88,7 +91,7 @@ def _called(grade: Callable[[Case], Any], case: Case) -> BareResult | list[State
         return _RETURNED.validate_python(returned)
     except ValidationError:
         raise ScorerError(
-            f"it returned {one_line(repr(returned), 80)}, and not None, a result, or claims that "
+            f"it returned {_publishable(repr(returned))}, and not None, a result, or claims that "
             "each have a quote and a verdict"
         ) from None
 
@@ -117,4 +120,14 @@ def _run(function: Callable[..., Any], *arguments: Any) -> Any:
         with redirect_stdout(sys.stderr):  # stdout is the report's
             return function(*arguments)
     except SystemExit as exit:
-        raise ScorerError(f"it called exit({exit.code!r})") from None
+        raise ScorerError(f"it called exit({_publishable(repr(exit.code))})") from None
+    except Exception as error:
+        raise ScorerError(_publishable(f"{type(error).__name__}: {error}")) from None
+
+
+def _publishable(text: str) -> str:
+    """A reason is archived, and a function's error can quote a key that it read."""
+    for name, value in sorted(os.environ.items(), key=lambda each: -len(each[1])):
+        if len(value) >= _SHORTEST_SECRET:
+            text = text.replace(value, f"${name}")
+    return one_line(text, 200)

@@ -95,10 +95,10 @@ def bare_claim(result: Verdict, fact: Fact, by: str) -> Claim:
 
 
 def assess_results(
-    case: Case, results: Mapping[str, BareResult], by: str, claims: Iterable[Claim] = ()
+    case: Case, results: Mapping[str, BareResult], by: str, stated: Iterable[Claim] | None = None
 ) -> Assessment:
-    """Return what bare results come to, each about one asked fact, beside any other `claims`."""
-    facts, claims = {fact.id: fact for fact in case.facts}, list(claims)
+    """Return what bare results come to, each about one asked fact, beside any `stated` claims."""
+    facts, claims = {fact.id: fact for fact in case.facts}, list(stated or ())
     if not claims and set(results.values()) == {"refused"}:
         return Assessment(refused=True)
     unattempted = []
@@ -107,7 +107,12 @@ def assess_results(
             unattempted.append(fact)
         else:
             claims.append(bare_claim(result, facts[fact], by))
-    return case.assess(claims, unattempted, {*results, *(each.fact or "" for each in claims)})
+    found = case.assess(claims, unattempted, {*results, *(each.fact or "" for each in claims)})
+    if stated is not None:
+        return found
+    # An answer that nobody searched for invented values must not count as free of them.
+    unpublished = tuple(fact for fact in found.unpublished if fact in found.asked)
+    return found.model_copy(update={"asked_only": True, "unpublished": unpublished})
 
 
 def _fitted(verdict: Verdict, fact: Fact | None) -> Verdict:

@@ -35,7 +35,10 @@ class SlotResources:
         except InputError as error:
             raise ScorerError(f"{name} {error}") from None
         if sha256(content) != hash:
-            raise ScorerError(f"{name} is not the file that was registered")
+            raise ScorerError(
+                f"{name} is not the file that was registered; restore it, or list the scorers "
+                "again in an amendment"
+            )
         return content.decode()
 
 

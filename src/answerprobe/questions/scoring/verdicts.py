@@ -101,10 +101,11 @@ class PendingScores:
                 if self._folder and scope is self._study.scope and asked not in self._asked:
                     self._asked.add(asked)
                     return Request(state, name, needed.about, needed.message())
-                if needed.problem is None:
+                if needed.problem is None and asked not in self._asked:
                     return None
+                problem = needed.problem or "no whole reply came; the attempts table has its calls"
                 scorer = scope.plan.chain[name]
-                raise ScorerError(f"{scorer.describe()} failed: {needed.problem}") from None
+                raise ScorerError(f"{scorer.describe()} failed: {problem}") from None
         except ScorerError as error:
             self._failed.add(key)
             self._done.pop(key, None)

@@ -51,7 +51,7 @@ def _rates(findings: StudyFindings) -> Iterator[Block]:
         [
             Cell(labels[each.id]),
             *(cell_of(each, name, {"assistant": each.id, "counted in": name}) for name in MEANINGS),
-            excluded_cell(each.slots, {"assistant": each.id}),
+            excluded_cell(each.slots, {"assistant": each.id}, each.unscored),
         ]
         for each in findings.assistants.values()
     ]
@@ -108,9 +108,10 @@ def _stack(
 def _exclusions(findings: StudyFindings) -> Iterator[Block]:
     labels, outcomes = labels_of(findings), ("observed", *EXCLUSIONS, "not_run")
     head = ["Assistant", "Planned", *map(heading, outcomes)]
+    any_unscored = any(each.unscored for each in findings.assistants.values())
     words = "Refusals, cut-off replies, time-outs and failed calls are in no rate."
     if findings.subjects:
-        head.append("Range of asked")
+        head += ["Observed, but unscored"] * any_unscored + ["Range of asked"]
         words += (
             " They can still bias one, if hard questions fail more often. The range shows where "
             "“asked” would lie had every excluded, unrun, unscored or undecided answer been wrong, "
@@ -118,10 +119,11 @@ def _exclusions(findings: StudyFindings) -> Iterator[Block]:
         )
     rows = []
     for each in findings.assistants.values():
-        uneven = "excluded far more often" * each.uneven_exclusions
+        uneven = "left out far more often" * each.uneven_exclusions
         row = [Cell(labels[each.id], uneven)]
         row.append(Cell(f"{each.slots.planned:,}", evidence={"assistant": each.id}))
         row += [count_cell(getattr(each.slots, name), each, "outcome", name) for name in outcomes]
+        row += [Cell(f"{each.unscored:,}")] * any_unscored
         rows.append(
             [*row, Cell(span_text(each.asked_span if each.asked.total else None))][: len(head)]
         )

@@ -65,8 +65,8 @@ def _changes(each: AmendmentSummary) -> list[str]:
 
 def _effect(each: AmendmentSummary) -> str:
     return (
-        f"{counted(each.new_slots, 'new slot')}, {counted(each.rescored, 'answer')} scored again, "
-        f"{each.withdrawn:,} withdrawn"
+        f"{counted(each.new_slots, 'new slot')}, {counted(each.rescored, 'answer')} to score "
+        f"again, {each.withdrawn:,} withdrawn"
     )
 
 

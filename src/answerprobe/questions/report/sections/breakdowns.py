@@ -86,7 +86,7 @@ def _tables(findings: StudyFindings, by: str) -> Iterator[Table]:
         [
             Cell(one_line(part, 200), labels[assistant]),
             *(cell_of(own, name, _evidence(assistant, by, part, name)) for name in MEANINGS),
-            excluded_cell(own.slots, {"assistant": assistant, by: part}),
+            excluded_cell(own.slots, {"assistant": assistant, by: part}, own.unscored),
         ]
         for part, rates in _parts(findings, by).items()
         for assistant, own in rates.items()
