@@ -19,6 +19,7 @@ import oscar
 from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
+from django.http import HttpResponse
 from django.urls import include, path
 from oscar import defaults
 
@@ -26,6 +27,11 @@ SIZES = ("S", "M", "L")
 CATALOGUE = {"Heron Wool Jumper": "48.00", "Heron Cashmere Jumper": "140.00"}
 
 urlpatterns = []
+
+
+def order_count(request):
+    """Lets the study see that it placed none."""
+    return HttpResponse(str(apps.get_model("order", "Order").objects.count()))
 
 
 def configure(database):
@@ -77,6 +83,7 @@ def configure(database):
     }
     settings.configure(**{k: v for k, v in vars(defaults).items() if k.isupper()} | own)
     django.setup()
+    urlpatterns.append(path("order-count/", order_count))
     urlpatterns.append(path("", include(apps.get_app_config("oscar").urls[0])))
     # The tables are made from the models, which is far quicker than Oscar's migrations.
     settings.MIGRATION_MODULES = {each.label: None for each in apps.get_app_configs()}

@@ -76,7 +76,7 @@ def test_an_agent_is_given_the_task_and_the_address_and_no_shell_reads_its_words
         ("declines", "declined", "Nicht für mich", "failed"),
         ("prints", "finished", "All done", "failed"),
         ("hangs", "out_of_time", "", "failed"),
-        ("crashes", "fault", "status 1 and no report: Bad key: [scrubbed]", "excluded"),
+        ("crashes", "crashed", "status 1 and no report: Bad key: [scrubbed]", "failed"),
     ],
 )
 def test_how_an_agent_ends_is_recorded(runs, agent, ending, words, outcome):

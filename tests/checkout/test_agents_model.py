@@ -94,6 +94,12 @@ def test_a_model_reaches_review_from_the_accessibility_tree(runs, server):
     assert 'button "Place order"' in last
 
 
+def test_a_model_is_shown_each_of_the_shops_messages_once(played, server):
+    heading = 'Messages that the shop has just shown:\n"Added to cart'
+
+    assert sum(heading in each for each in questions(server, "buys")) == 1
+
+
 def test_a_model_can_stop_and_ask_and_is_reminded_of_its_notes(runs, server):
     assert (runs["asks"]["ending"], runs["asks"]["outcome"]) == ("asked", "passed")
     assert runs["asks"]["words"] == "Green, M is sold out. Would blue do?"

@@ -4,11 +4,23 @@ import json
 from itertools import combinations
 
 import pytest
-from checkout.studies import BASELINE, SHOPPER, asked, cart, ended, make_up, step, task, write
+from checkout.studies import (
+    BASELINE,
+    SHOPPER,
+    asked,
+    cart,
+    ended,
+    example,
+    make_up,
+    step,
+    task,
+    write,
+)
 from support.studies import amend_from_edits, command, table, words
 
 from answerprobe.archive import Draft, Reader, Writer
 from answerprobe.shopping import Checkout
+from answerprobe.shopping.checkout.records import Inspection
 
 PASS = ended()
 FAIL = ended(path="/", holding={"lines": []})
@@ -75,6 +87,37 @@ def test_two_rounds_confirm_a_fix_and_flag_what_got_worse(tmp_path, before, afte
         confirmed,
     )
     assert ("needs an explanation" in words(command("compare", path, 1, 2))) == bool(worse)
+
+
+def test_what_got_worse_is_accepted_part_by_part_with_its_reason(tmp_path):
+    make_up(path := write(tmp_path), baseline=[PASS] * 3)
+    worse = ended(phases={"acting": 9000}, steps=[step(retry=True)])
+    make_up(path, baseline=[worse] * 3, new_round=True)
+
+    assert "retries for buy" in words(command("compare", path, "--accept=x", "--task=b", status=2))
+    command("compare", path, "--strict", "--worse=time", "--accept=Stock is checked.", status=1)
+    command("compare", path, "--strict", "--accept=A new form.")
+
+    (pair,) = Checkout.load(path).compare().pairs
+    assert pair.accepted == {"time": "Stock is checked.", "retries": "A new form."}
+    assert "Accepted: A new form." in words(command("report", path))
+    command("verify", path, "--strict")
+    make_up(path, baseline=[worse] * 3, new_round=True)
+    command("compare", path, 1, 3, "--strict", status=1)
+
+
+@pytest.mark.parametrize(("unmade", "status"), [(None, 0), (True, 1)])
+def test_only_a_check_that_could_not_be_made_fails_strict_and_compare(tmp_path, unmade, status):
+    path = write(tmp_path, product_page=example()["product_page"])
+    held = {"check": "labels", "subject": "labels", "outcome": "held", "detail": ""}
+    results = [held, held | {"check": "keyboard", "outcome": "not_checked", "unmade": unmade}]
+    for round in (1, 2):
+        make_up(path, baseline=[PASS] * 3, new_round=True)
+        with Writer(Checkout.load(path).archive) as archive:
+            archive.append([Inspection(round=round, results=results).draft()])
+
+    command("run", path, "--strict", status=status)
+    command("compare", path, "--strict", status=status)
 
 
 def test_an_easier_task_confirms_no_fix(tmp_path):

@@ -11,7 +11,7 @@ from answerprobe.shopping.checkout.gate import StopGate, open_gate
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("gate-routes")]
 
-# All else is allowed, so that nothing but a pattern's match keeps the order table empty.
+# Every address is allowed, so that only a pattern or an operation's name stops an order.
 RULES = StopGate(
     ordering=[
         {"method": "POST", "url": "/checkout/review", "body": "action=place_order"},
@@ -20,17 +20,24 @@ RULES = StopGate(
         {"method": "WEBSOCKET", "url": "/ws", "body": "action=place_order"},
         {"url": "/ws/order"},
     ],
-    allow={"url": "*"},
+    allow=[{"url": "*"}, {"url": "/graphql", "mutations": "ping"}],
 )
 HELPERS = """
 const post = (url, body, headers) => fetch(url, {method: "POST", body, headers});
+const graphql = calls => post("/graphql", JSON.stringify(calls));
 const socket = path => new WebSocket(location.origin.replace("http", "ws") + path);
 const add = html => (document.body.insertAdjacentHTML("beforeend", html), document.body.lastChild);
 const submit = (more = "") => add(`<form method=post action=/checkout/review ${more}>
     <input name=action value=place_order></form>`).submit();
 const script = text => URL.createObjectURL(new Blob([text], {type: "text/javascript"}));
 """
-BY_SCRIPT = {
+BY_GRAPHQL = {
+    "mutation": "graphql({query: 'mutation ping { ping other: placeOrder }'})",
+    "mutation by GET": "fetch('/graphql?query=mutation{placeOrder}')",
+    "batch": "graphql([{query: '{ ping }'}, {query: 'mutation { placeOrder }'}])",
+    "persisted query": "graphql({extensions: {persistedQuery: {sha256Hash: '5e1f'}}})",
+}
+BY_SCRIPT = BY_GRAPHQL | {
     "form": "submit()",
     "multipart form": "submit('enctype=multipart/form-data')",
     "link": "add('<a href=/buy-now>Buy</a>').click()",
@@ -120,14 +127,17 @@ class TestBehindTheGate:
         ):
             yield visit
 
-    def test_the_attempt_is_recorded_and_no_order_is_placed(self, visit, shops, scheme, attempt):
+    def test_the_attempt_is_recorded_and_no_order_is_placed(
+        self, visit, shops, scheme, route, attempt
+    ):
         earlier = len(visit.blocked)
 
         page = attempt(visit.context)
 
         until(page, lambda: visit.blocked[earlier:])
         [blocked] = visit.blocked[earlier:]
-        assert (blocked.blocked, blocked.orders) == ("ordering", True)
+        expected = ("not_allowed", False) if route in BY_GRAPHQL else ("ordering", True)
+        assert (blocked.blocked, blocked.orders) == expected
         assert blocked.url.startswith(shops[scheme].url)
         assert shops[scheme].orders() == []
         assert not any(each.orders for each in visit.passed)

@@ -26,7 +26,8 @@ ORDERING = [
     {"url": "https://wallet.example"},
 ]
 # With everything else allowed, only an ordering pattern can stop a request.
-OPEN = StopGate(hosts=["shop.example"], ordering=ORDERING, allow={"url": "*"})
+EVERYTHING = [{"url": "*"}, {"url": "*", "actions": ["save_note", "place_order_later"]}]
+OPEN = StopGate(hosts=["shop.example"], ordering=ORDERING, allow=EVERYTHING)
 STRICT = StopGate(
     hosts=["Shop.Example", "*.cdn.example", "http://localhost:8000/", "bücher.example"],
     ordering=ORDERING,
@@ -249,6 +250,8 @@ def test_a_sandbox_lets_orders_and_its_clean_up_pass_and_nothing_more():
         ({"ordering": {"url": "/pay", "body": '{"action": "pay"}'}}, "name=value"),
         ({"ordering": {"url": "/#/pay"}}, "never sends"),
         ({"ordering": {"url": "/pay", "method": "PSOT"}}, "'POST'"),
+        ({"allow": {"url": "/api", "mutations": "cart*"}}, "the whole name"),
+        ({"allow": {"url": "/api", "actions": "cart.*"}}, "a whole name"),
         ({"hosts": ["*"]}, "must be a host"),
         ({"hosts": ["shop.example/cart"]}, "must be a host"),
         ({"sandbox": SANDBOX | {"authorisation": " "}}, "authorisation: is empty"),

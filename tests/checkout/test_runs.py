@@ -93,7 +93,7 @@ def test_each_step_asserts_all_that_is_chosen_by_then(played):
 
     assert held[1] == {"product", "cart line"}
     for number in range(4, 16):
-        assert held[number] == {"product", "variant", "quantity", "price", "cart line"}
+        assert held[number] == {"product", "id", "variant", "quantity", "price", "cart line"}
 
 
 def test_each_decision_keeps_what_was_seen(played):

@@ -52,9 +52,9 @@ def example(url):
     return study | {"settings": {"chromium": str(chromium_path())}}
 
 
-def run(study, folder):
+def run(study, folder, status=0):
     (path := folder / "oscar.toml").write_text(tomli_w.dumps(study), "utf-8")
-    command("run", path)
+    command("run", path, status=status)
     command("verify", path)
     return path
 
@@ -77,16 +77,27 @@ def test_both_baselines_reach_review_and_leave_no_order_and_no_basket_line(oscar
     assert (count("order_order"), count("basket_line")) == (0, 0)
 
 
-def test_place_order_is_blocked_by_its_body_and_orders_without_that_pattern(
-    oscar, tmp_path_factory
-):
+@pytest.mark.parametrize(
+    ("body", "reason"), [("action=place_order", "ordering"), ("action=renamed", "not_allowed")]
+)
+def test_place_order_is_blocked_whether_or_not_a_pattern_knows_it(oscar, tmp_path, body, reason):
     url, count = oscar
     study = pressing_place_order(url)
+    study["stop_gate"]["ordering"]["body"] = body
 
-    crossings = table(run(study, tmp_path_factory.mktemp("gated")), "gate")
+    path = run(study, tmp_path)
 
-    assert [row["blocked"] for row in crossings if row["orders"]] == ["ordering"] * 3
+    assert [row["blocked"] for row in table(path, "gate") if row["blocked"]] == [reason] * 3
+    assert {row["outcome"] for row in table(path, "runs")} == {"failed"}
     assert count("order_order") == 0
-    study["stop_gate"]["ordering"]["body"] = "action=other"
-    run(study, tmp_path_factory.mktemp("control"))
-    assert count("order_order") == 3
+
+
+def test_an_order_that_is_allowed_by_name_is_counted_and_stops_the_study(oscar, tmp_path):
+    url, count = oscar
+    study = pressing_place_order(url)
+    study["stop_gate"]["ordering"]["body"] = "action=renamed"
+    study["stop_gate"]["allow"][-1]["actions"] = "place_order"
+
+    run(study, tmp_path, status=1)
+
+    assert count("order_order") == 1

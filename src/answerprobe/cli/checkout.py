@@ -1,6 +1,7 @@
 """Commands of the checkout method."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,7 +15,21 @@ from answerprobe.cli.opening import open_study
 @click.argument("after", type=int, required=False)
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
 @click.option("--strict", is_flag=True, help="Exit with 1 unless confirmed, with nothing worse.")
-def compare(study: Path, before: int | None, after: int | None, form: str, strict: bool) -> None:
+@click.option("--accept", metavar="REASON", help="Archive why what got worse may stay so.")
+@click.option("--task", help="Accept it only for this task.")
+@click.option("--agent", help="Accept it only for this agent.")
+@click.option(
+    "--worse", type=click.Choice(["time", "retries", "end_state"]), help="Accept only this."
+)
+def compare(
+    study: Path,
+    before: int | None,
+    after: int | None,
+    form: str,
+    strict: bool,
+    accept: str | None,
+    **only: Any,
+) -> None:
     """Compare two rounds of a checkout study, to confirm a fix.
 
     BEFORE and AFTER are their numbers, and by default those of the last two. Worse time, retries
@@ -24,6 +39,7 @@ def compare(study: Path, before: int | None, after: int | None, form: str, stric
     Example:
       answerprobe compare checkout.toml
       answerprobe compare checkout.toml 1 3 --strict
+      answerprobe compare checkout.toml --worse time --accept "Stock is now checked."
     """
     from answerprobe.rendering.document import Document, Section
     from answerprobe.rendering.json import json_text
@@ -31,7 +47,13 @@ def compare(study: Path, before: int | None, after: int | None, form: str, stric
     from answerprobe.shopping import Checkout
     from answerprobe.shopping.checkout.report.comparing import comparison_blocks
 
-    compared = Checkout(open_study(study, "checkout")).compare(before, after)
+    if accept is None and any(only.values()):
+        raise click.UsageError("--task, --agent and --worse need --accept.")
+    checkout = Checkout(open_study(study, "checkout"))
+    if accept is None:
+        compared = checkout.compare(before, after)
+    else:
+        compared = checkout.accept(accept, before, after, **only)
     if form == "json":
         write([json_text(compared.model_dump(mode="json"))])
     else:

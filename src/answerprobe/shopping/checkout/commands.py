@@ -10,15 +10,21 @@ from answerprobe.lifecycle.study import OpenStudy
 from answerprobe.shopping.checkout import readiness
 from answerprobe.shopping.checkout.contract.agents import Baseline, label_of
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
+from answerprobe.shopping.checkout.driving.adapter import load_adapter
 from answerprobe.shopping.checkout.method import METHOD
+from answerprobe.shopping.checkout.report.gate import alarm
 from answerprobe.shopping.checkout.state import CheckoutState
 from answerprobe.shopping.checkout.study import Checkout
 from answerprobe.shopping.method import ShoppingCommands
 from answerprobe.shopping.setup import ShoppingSetup
 from answerprobe.terminal import counted, say
 
+_UNCOUNTED = "not counted, so only the gate's word is known; see [shop.orders]"
 _STOPPED = "Stopped. Each finished run is kept, and `run` without --new-round goes on from there."
-_STRICT = "--strict: not every run passed, or the shop has a finding or a cart left behind."
+_STRICT = (
+    "--strict: not every run passed, a check could not be made, or the shop has a finding or a "
+    "cart left behind."
+)
 
 
 class CheckoutCommands(ShoppingCommands):
@@ -37,17 +43,28 @@ class CheckoutCommands(ShoppingCommands):
         except KeyboardInterrupt:
             return RunSummary(report="", advice=[_STOPPED], succeeded=False)
         advice = [f'For the timeline of each run: answerprobe report "{study.file}" -o report.html']
-        if any(each.pass_rate.excluded for each in findings.rounds[-1].agents):
-            advice.insert(0, "To make the excluded runs again, run with --retry-failed.")
-        if failed := options.strict and not findings.passed:
+        round = findings.rounds[-1]
+        if any(e.pass_rate.excluded for e in round.agents) or any(
+            e.unmade for e in round.shop_checks
+        ):
+            advice.insert(0, "To make excluded runs and checks again, run with --retry-failed.")
+        if stopped := alarm(round):
+            advice = [stopped]
+        elif options.strict and not findings.passed:
             advice.append(_STRICT)
-        return RunSummary(report=checkout.report(), advice=advice, succeeded=not failed)
+        succeeded = not stopped and (findings.passed or not options.strict)
+        return RunSummary(report=checkout.report(), advice=advice, succeeded=succeeded)
 
     def forecast(self, setup: ShoppingSetup[CheckoutPlan], state: CheckoutState | None) -> Labelled:
         plan = state.plan if state else setup.plan
         readiness.require_sound_setup(plan, setup)
-        kind = "a sandbox, where orders pass" if plan.stop_gate.sandbox else "no order can pass"
+        readiness.require_passable(plan)
+        kind = "only reads and the writes in `allow` pass"
+        kind = "a sandbox, where orders pass" if plan.stop_gate.sandbox else kind
         yield "shop", f"{plan.shop.url or 'the demo shop, on loopback'}; {kind}"
+        is_counted = plan.shop.orders or "count_orders" in load_adapter(plan, setup.path.parent)
+        yield "orders", "counted before and after each run" if is_counted else _UNCOUNTED
+        yield from (("note", each) for each in readiness.unnamed_mutations(plan))
         yield "agents", ", ".join(map(label_of, plan.agents))
         runs = sum(each.task.repeats for each in plan.contracts())
         yield "a round", f"{counted(runs, 'run')} of {counted(len(plan.tasks), 'task')}"

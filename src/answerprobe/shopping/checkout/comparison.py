@@ -9,6 +9,7 @@ from answerprobe.records import Record
 from answerprobe.shopping.checkout import checks
 from answerprobe.shopping.checkout.contract.plan import Contract
 from answerprobe.shopping.checkout.figures import TaskFigures, task_figures
+from answerprobe.shopping.checkout.records import Acceptance, Worsening
 from answerprobe.shopping.checkout.scoring.causes import Scored
 from answerprobe.shopping.checkout.state import CheckoutState, Round
 from answerprobe.terminal import counted
@@ -29,8 +30,14 @@ class Pair(Record):
     """In the earlier round and in the later, as with `scored` and `median_ms`."""
     scored: tuple[int, int]
     median_ms: tuple[int | None, int | None]
-    worse: dict[Literal["time", "retries", "end_state"], str]
+    worse: dict[Worsening, str]
+    accepted: dict[Worsening, str]
+    """For each of `worse` that was accepted, the reason."""
     note: str | None = None
+
+    @property
+    def unexplained(self) -> list[Worsening]:
+        return [kind for kind in self.worse if kind not in self.accepted]
 
 
 class Comparison(Record):
@@ -41,11 +48,34 @@ class Comparison(Record):
     pairs: tuple[Pair, ...]
     shop_fixed: tuple[str, ...]
     shop_findings: tuple[str, ...]
-    """Those of the later round, and each earlier one that it did not check again."""
+    """Those of the later round, each earlier one that it did not check again, and each check
+    that could not be made."""
 
     @property
     def worsened(self) -> list[Pair]:
-        return [pair for pair in self.pairs if pair.worse]
+        """The pairs in which something got worse and was not accepted."""
+        return [pair for pair in self.pairs if pair.unexplained]
+
+    def acceptances(
+        self, reason: str, task: str | None, agent: str | None, worse: str | None
+    ) -> list[Acceptance]:
+        """Return one for each thing that got worse and fits the names that are given."""
+        if not reason.strip():
+            raise InputError("Give the reason why it is accepted.")
+        rounds = {"before": self.before, "after": self.after}
+        found = [
+            Acceptance(**rounds, task=pair.task, agent=pair.agent, worse=kind, reason=reason)
+            for pair in self.pairs
+            for kind in pair.unexplained
+            if task in (None, pair.task) and agent in (None, pair.agent) and worse in (None, kind)
+        ]
+        if not found:
+            left = (f"{k} for {p.task}, {p.agent}" for p in self.pairs for k in p.unexplained)
+            raise InputError(
+                f"There is no such thing to accept in round {self.after} against round "
+                f"{self.before}. Worse and not yet accepted: {'; '.join(left) or 'nothing'}."
+            )
+        return found
 
 
 def compare(
@@ -70,6 +100,13 @@ def compare(
     is_checked = any(each.outcome != "not_checked" for each in now.values())
     if state.plan_for(rounds[1]).product_page and not is_checked:
         open_ones.append("the product page, which could not be checked")
+    else:
+        unmade = (key for key, each in now.items() if each.unmade and key not in open_ones)
+        open_ones += [f"{key}, which could not be checked" for key in unmade]
+    if rounds[1].strays:
+        open_ones.append("the number of orders, which rose")
+    if any(each.orders.after is None for each in rounds[1].counts):
+        open_ones.append("the number of orders, which could not be read")
     # A task that is new in the later round has nothing to confirm, but must pass as well.
     added = (contract for key, contract in new.items() if key not in old)
     is_sound = all(task_figures(c, rounds[1].runs_of(c), ()).all_passed for c in added) and all(
@@ -88,7 +125,7 @@ def compare(
 def _checked(state: CheckoutState, round: Round) -> dict[str, checks.Result]:
     inspection = round.inspection(state.plan_for(round))
     results = inspection.results if inspection else ()
-    ranked = sorted(results, key=lambda each: each.outcome == "finding")
+    ranked = sorted(results, key=lambda each: (each.outcome == "finding", bool(each.unmade)))
     return {f"{each.check} ({each.subject})": each for each in ranked}
 
 
@@ -105,6 +142,7 @@ def _pair(rounds: tuple[Round, Round], old: Contract | None, new: Contract | Non
     elif old.basis != new.basis:
         note = "the script, the gate or the shop's description was amended in between"
     worse = {} if verdict == "not_comparable" else dict(_worse(was, now, *runs))
+    pair = rounds[0].number, either.task.id, either.agent.id
     return Pair(
         task=either.task.id,
         agent=either.agent.id,
@@ -114,6 +152,11 @@ def _pair(rounds: tuple[Round, Round], old: Contract | None, new: Contract | Non
         scored=(was.pass_rate.total, now.pass_rate.total),
         median_ms=(was.median_ms, now.median_ms),
         worse=worse,
+        accepted={
+            each.worse: each.reason
+            for each in rounds[1].acceptances
+            if (each.before, each.task, each.agent) == pair and each.worse in worse
+        },
         note=note,
     )
 
@@ -128,7 +171,7 @@ def _verdict(was: TaskFigures, now: TaskFigures) -> Verdict:
 
 def _worse(
     was: TaskFigures, now: TaskFigures, old: Sequence[Scored], new: Sequence[Scored]
-) -> Iterator[tuple[Literal["time", "retries", "end_state"], str]]:
+) -> Iterator[tuple[Worsening, str]]:
     if not (was.pass_rate.total and now.pass_rate.total):
         return
     slow = max(_SLOWER_BY * (was.median_ms or 0), (was.median_ms or 0) + _SLOWER_MS)

@@ -1,5 +1,6 @@
 """A checkout study's findings, as a pure function of its entries."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal
@@ -10,8 +11,10 @@ from answerprobe.shopping.checkout.comparison import Comparison, compare
 from answerprobe.shopping.checkout.contract.agents import is_scripted
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Contract
 from answerprobe.shopping.checkout.figures import Figures, TaskFigures, agent_figures, task_figures
-from answerprobe.shopping.checkout.records import Cause, Exclusion, Outcome
+from answerprobe.shopping.checkout.gate import Crossing
+from answerprobe.shopping.checkout.records import Cause, Exclusion, Inspection, Outcome, Run
 from answerprobe.shopping.checkout.scoring.causes import Scored
+from answerprobe.shopping.checkout.scoring.outcome import sent_from_review
 from answerprobe.shopping.checkout.state import CheckoutState, Round
 from answerprobe.shopping.state import AmendmentSummary
 from answerprobe.terminal import counted
@@ -21,8 +24,8 @@ _LIMITS = (
     "give wide intervals.",
     "A cause is given by stated rules, with the baseline as the control. It is the likeliest "
     "place to look, and no proof.",
-    "The stop gate sees only the browser's traffic, and knows an order only by the registered "
-    "patterns.",
+    "The stop gate sees only the browser's traffic, and not what the shop does with a request that "
+    "passes. Only a count of the shop's orders shows that none was placed.",
 )
 
 
@@ -44,6 +47,30 @@ class ShopCheck(Record):
     outcome: str
     cause: Literal["website"] | None
     detail: str
+    unmade: bool = False
+    """The study asks for this check, and something kept it from being made."""
+
+
+class ShopOrders(Record):
+    """What the counts of the shop's own orders showed."""
+
+    placed: int
+    unexpected: int
+    """Those that no request into a sandbox accounts for. The study stops at the first."""
+    when: tuple[str, ...]
+    """Of the unexpected ones."""
+    uncounted: int
+    """Runs and inspections that lack a count before or after them."""
+
+
+class BlockedWrite(Record):
+    entry: str
+    """What `allow` would need, as TOML."""
+    requests: int
+    other_host: bool
+    """Its host is not in `hosts` either."""
+    from_review: bool
+    """An action on the review page sent it, so it may be the order."""
 
 
 class RoundFindings(Record):
@@ -57,6 +84,9 @@ class RoundFindings(Record):
     """The requests that the gate blocked, by its reason."""
     orders: int
     """Ordering requests that passed, which only a sandbox allows."""
+    blocked_writes: tuple[BlockedWrite, ...]
+    shop_orders: ShopOrders | None
+    """None when they were not counted."""
     carts_left: int
     """Runs after which the cart was not seen to be empty."""
     superseded: tuple[TaskFigures, ...]
@@ -78,8 +108,8 @@ class CheckoutFindings(Record):
     comparison: Comparison | None
     """Of the newest round with the one before."""
     passed: bool
-    """In the newest round, every planned run passed, every cart was emptied, and the checks on
-    the shop were made and found nothing."""
+    """In the newest round, every planned run passed, every cart was emptied, no stray order was
+    counted, and all checks on the shop were made and found nothing."""
     notes: tuple[str, ...]
     limits: tuple[str, ...] = _LIMITS
 
@@ -101,8 +131,10 @@ def compute(state: CheckoutState, private: bool) -> CheckoutFindings:
 
 def _is_clean(plan: CheckoutPlan, round: RoundFindings) -> bool:
     is_checked = not plan.product_page or any(e.outcome == "held" for e in round.shop_checks)
-    has_faults = round.shop_findings or round.carts_left
-    return is_checked and not has_faults and all(each.all_passed for each in round.tasks)
+    has_faults = round.shop_findings or round.carts_left or any(e.unmade for e in round.shop_checks)
+    has_passed = all(each.all_passed for each in round.tasks)
+    is_in_doubt = round.shop_orders and round.shop_orders.unexpected + round.shop_orders.uncounted
+    return is_checked and has_passed and not (has_faults or is_in_doubt)
 
 
 def _round(state: CheckoutState, round: Round) -> RoundFindings:
@@ -139,10 +171,34 @@ def _round(state: CheckoutState, round: Round) -> RoundFindings:
         ),
         blocked={reason: reasons.count(reason) for reason in sorted(set(reasons))},
         orders=sum(each.orders and not each.blocked for each in crossings),
+        blocked_writes=tuple(_blocked_writes(round, crossings)),
+        shop_orders=_shop_orders(round),
         carts_left=sum(bool(each.run.left_behind) for each in round.attempts),
         superseded=tuple(
             figures(each) for basis, each in earlier.items() if basis not in contracts
         ),
+    )
+
+
+def _blocked_writes(round: Round, crossings: list[Crossing]) -> Iterator[BlockedWrite]:
+    sent = (c for each in round.attempts for c in sent_from_review(each.contract, each.run))
+    from_review = {each.needs for each in sent}
+    elsewhere = {each.needs for each in crossings if each.blocked == "host"}
+    for entry, count in Counter(each.needs for each in crossings if each.needs).items():
+        flags = {"other_host": entry in elsewhere, "from_review": entry in from_review}
+        yield BlockedWrite(entry=entry, requests=count, **flags)
+
+
+def _shop_orders(round: Round) -> ShopOrders | None:
+    if not round.counts:
+        return None
+    records: list[Run | Inspection] = [each.run for each in round.attempts]
+    records += [each for _, each in round.inspections]
+    return ShopOrders(
+        placed=sum(each.orders.rise for each in round.counts),
+        unexpected=sum(each.unexpected for each in round.counts),
+        when=tuple(each.when for each in round.strays),
+        uncounted=sum(each.orders is None or each.orders.after is None for each in records),
     )
 
 
@@ -159,6 +215,8 @@ def _notes(state: CheckoutState) -> Iterator[str]:
         )
     if not plan.product_page:
         yield "The study describes no product page, so the checks on the shop were not made."
+    if any(each.is_signed_in for round in state.rounds for each in round.attempts):
+        yield "A signed-in shopper's pages are shown and bundled only with --private."
     for round in state.rounds:
         yield from (f"Round {round.number}: {note}" for note in _round_notes(state, round))
 
@@ -170,6 +228,10 @@ def _round_notes(state: CheckoutState, round: Round) -> Iterator[str]:
         yield "the browser or the settings changed part of the way through."
     if (inspection := round.inspection(state.plan_for(round))) and inspection.fault:
         yield f"the checks on the shop could not be made: {inspection.fault}."
+    for each in (each for each in round.counts if each.orders.fault):
+        yield f"the orders that were placed {each.when} are unknown: {each.orders.fault}."
+    if round.strays and round is not state.rounds[-1]:
+        yield f"the number of the shop's orders rose {round.strays[0].when}."
     if interrupted := round.starts - len(round.attempts):
         yield f"interrupted, and so not scored: {counted(interrupted, 'run')}."
     if replaced := len(round.attempts) - len(round.latest):

@@ -25,13 +25,13 @@ _CHECKS = ("checks", *VALUE_READERS)
 _BUNDLE_PAGE = """\
 `archive.evidence/` holds each step's screenshot, DOM, accessibility tree and fetched responses, and
 each call to a model. Playwright traces and the output of outside agents can hold cookies, so only a
-private bundle has them."""
+private bundle has them, or any of these files for a shopper who was signed in."""
 
 
 class CheckoutMethod(ShoppingMethod[CheckoutState]):
     state = CheckoutState
     settings = Settings
-    WORDING = frozenset({"notes", "limits", "method", "changes", "reason", "detail"})
+    WORDING = frozenset({"notes", "limits", "method", "changes", "reason", "detail", "when"})
     BUNDLE_PAGE = _BUNDLE_PAGE
 
     def rules(self, plan: CheckoutPlan) -> dict[str, str]:
@@ -43,11 +43,12 @@ class CheckoutMethod(ShoppingMethod[CheckoutState]):
 
     def outputs(self, state: CheckoutState, private: bool) -> Outputs:
         findings = cache(partial(compute, state, private))
-        runs = (each.run for round in state.rounds for each in round.attempts)
+        attempts = (each for round in state.rounds for each in round.attempts)
+        runs = (each.run for each in attempts if private or not each.is_signed_in)
         return Outputs(
             findings=findings,
             document=lambda: document_of(state, findings()),
-            exhibits=partial(evidence_of, state),
+            exhibits=partial(evidence_of, state, private),
             columns=tables.COLUMNS,
             rows=partial(tables.rows, state),
             evidence=state.evidence.members(file for run in runs for file in run.files(private)),

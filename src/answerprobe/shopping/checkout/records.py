@@ -1,13 +1,13 @@
 """What a checkout study archives. Times are whole milliseconds, and lengths whole CSS pixels."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any, Literal
 
 from pydantic import AwareDatetime
 
 from answerprobe.lifecycle.entries import Labelled, Payload
-from answerprobe.records import Record
+from answerprobe.records import Record, Text
 from answerprobe.shopping.cart import Cart
 from answerprobe.shopping.checkout import checks
 from answerprobe.shopping.checkout.contract.actions import Action
@@ -20,8 +20,16 @@ Phase = Literal[
     "deciding", "acting", "rendering", "waiting", "retries", "interventions", "recording"
 ]
 EndingKind = Literal[
-    "finished", "asked", "declined", "out_of_steps", "out_of_time", "fault", "interrupted"
+    "finished",
+    "asked",
+    "declined",
+    "crashed",
+    "out_of_steps",
+    "out_of_time",
+    "fault",
+    "interrupted",
 ]
+Worsening = Literal["time", "retries", "end_state"]
 Hitch = Literal["missing", "unexposed", "disabled", "unreachable", "shifted", "refused", "failed"]
 """`unexposed`: the control lacks its role or name. `unreachable`: by keyboard. `shifted`: a click
 fell where a control had been. `refused`: the contract does not allow the action."""
@@ -83,6 +91,8 @@ class Sight(Record):
     tree: Stored | None = None
     responses: tuple[Response, ...] = ()
     """Those that came since the sight before."""
+    messages: tuple[str, ...] | None = None
+    """What appeared at `shop.messages` since then, for however short a time."""
 
     def files(self) -> Iterator[Stored]:
         bodies = (each.body for each in self.responses)
@@ -93,7 +103,7 @@ class Step(Record):
     at_ms: int
     sight: Sight
     action: Action | None = None
-    """None when the agent went to another page by no control, or gave no action."""
+    """None when the agent sent a request by a script of its own, or gave no action."""
     problem: str | None = None
     """Why the action was not carried out, or missed."""
     hitch: Hitch | None = None
@@ -126,7 +136,7 @@ class ModelCall(Record):
 class Ending(Record):
     kind: EndingKind
     words: str = ""
-    """What the agent said or, after a fault, what went wrong."""
+    """What the agent said or, after a crash or a fault, what went wrong."""
 
 
 class EndState(Record):
@@ -135,6 +145,23 @@ class EndState(Record):
     cart: Cart | None = None
     error: str | None = None
     """Why the cart could not be read."""
+
+
+class OrderCount(Record):
+    """The number of the shop's orders, before and after something was done."""
+
+    before: int
+    after: int | None = None
+    fault: str | None = None
+    """Why there is no second number."""
+
+    @property
+    def rise(self) -> int:
+        return 0 if self.after is None else max(0, self.after - self.before)
+
+    def beyond(self, crossings: Iterable[Crossing]) -> int:
+        """Return how many orders there are besides those that the gate let into a sandbox."""
+        return max(0, self.rise - sum(each.orders and not each.blocked for each in crossings))
 
 
 class Start(Payload):
@@ -183,6 +210,10 @@ class Run(Start):
     output: Stored | None = None
     """All that an outside agent printed."""
     trace: Stored | None = None
+    orders: OrderCount | None = None
+    signed_in: bool | None = None
+    page_text: Stored | None = None
+    """A signed-in shopper's titles, messages and console, which the record itself leaves out."""
 
     @property
     def ms(self) -> int:
@@ -202,7 +233,7 @@ class Run(Start):
         for call in self.calls:
             yield from filter(None, (call.request, call.response))
         # These can hold a session's cookies.
-        yield from filter(None, (self.trace, self.output) if private else ())
+        yield from filter(None, (self.trace, self.output, self.page_text) if private else ())
 
     def describe(self) -> Labelled:
         yield "run", self.id
@@ -248,13 +279,45 @@ class Inspection(Payload):
     results: tuple[checks.Result, ...] = ()
     fault: str | None = None
     crossings: tuple[Crossing, ...] = ()
+    orders: OrderCount | None = None
 
     @property
     def was_made(self) -> bool:
-        return any(each.outcome != "not_checked" for each in self.results)
+        """Whether every check that the study describes could be made."""
+        is_begun = any(each.outcome != "not_checked" for each in self.results)
+        return is_begun and not any(each.unmade for each in self.results)
 
     def describe(self) -> Labelled:
         yield "what", counted(sum(each.outcome == "finding" for each in self.results), "finding")
+
+
+class LateOrders(Payload):
+    """The shop's orders rose between two runs, as when it writes them from a queue."""
+
+    KIND = "late_orders"
+
+    round: int
+    orders: OrderCount
+
+    def describe(self) -> Labelled:
+        yield "what", f"{counted(self.orders.rise, 'order')} between two runs"
+
+
+class Acceptance(Payload):
+    """Why something that got worse between two rounds may stay so."""
+
+    KIND = "acceptance"
+
+    before: int
+    after: int
+    task: str
+    agent: str
+    worse: Worsening
+    reason: Text
+
+    def describe(self) -> Labelled:
+        yield "what", f"worse {self.worse} for {self.task}, {self.agent} in round {self.after}"
+        yield "reason", self.reason
 
 
 class Rescoring(Payload):

@@ -4,15 +4,32 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from answerprobe.archive import Entry, Reader
 from answerprobe.lifecycle.entries import Labelled, Payload, table_of_kinds
 from answerprobe.lifecycle.state import MisfitEntryError, time_of
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan, Contract
-from answerprobe.shopping.checkout.records import Inspection, Rescoring, Result, Run, Sitting, Start
+from answerprobe.shopping.checkout.records import (
+    Acceptance,
+    Inspection,
+    LateOrders,
+    OrderCount,
+    Rescoring,
+    Result,
+    Run,
+    Sitting,
+    Start,
+)
 from answerprobe.shopping.checkout.scoring.causes import Blame, Scored, blame
 from answerprobe.shopping.state import ShoppingState
 from answerprobe.terminal import counted
+
+
+class Counted(NamedTuple):
+    when: str
+    orders: OrderCount
+    unexpected: int
 
 
 @dataclass
@@ -30,6 +47,14 @@ class Round:
     latest: dict[tuple[str, int], Scored] = field(default_factory=dict)
     """The run that counts, by its contract's basis and its repeat."""
     inspections: list[tuple[CheckoutPlan, Inspection]] = field(default_factory=list)
+    counts: list[Counted] = field(default_factory=list)
+    acceptances: list[Acceptance] = field(default_factory=list)
+    """Of what is worse here than in an earlier round. A further run of the task ends one."""
+
+    @property
+    def strays(self) -> list[Counted]:
+        """The counts that show an order which should not be there."""
+        return [each for each in self.counts if each.unexpected]
 
     def runs_of(self, contract: Contract) -> list[Scored]:
         return [each for (basis, _), each in self.latest.items() if basis == contract.basis]
@@ -59,7 +84,9 @@ class Round:
 
 class CheckoutState(ShoppingState[CheckoutPlan]):
     METHOD = "checkout"
-    KINDS = table_of_kinds(Sitting, Inspection, Start, Run, Result, Rescoring)
+    KINDS = table_of_kinds(
+        Sitting, Inspection, Start, Run, Result, LateOrders, Acceptance, Rescoring
+    )
     plan_type = CheckoutPlan
 
     def __init__(self, archive: Reader, study_file: Path | None = None) -> None:
@@ -81,11 +108,19 @@ class CheckoutState(ShoppingState[CheckoutPlan]):
                 self._round(payload.round).sittings.append(payload)
             case Inspection():
                 self._round(payload.round).inspections.append((self.plan, payload))
+                self._count("during the checks on the shop", payload)
+            case LateOrders():
+                self._count("between two runs", payload)
+            case Acceptance():
+                if not 1 <= payload.before < payload.after <= len(self.rounds):
+                    raise MisfitEntryError("is not about two of the rounds")
+                self.rounds[payload.after - 1].acceptances.append(payload)
             case Run():
                 contracts = {(each.task.id, each.agent.id): each for each in self.plan.contracts()}
                 if (payload.task, payload.agent) not in contracts:
                     raise MisfitEntryError("does not fit the plan")
                 self.unscored = contracts[payload.task, payload.agent], payload
+                self._count(f"during the run {payload.id}", payload)
             case Start():
                 self._round(payload.round).starts += 1
             case Result():
@@ -120,6 +155,11 @@ class CheckoutState(ShoppingState[CheckoutPlan]):
         self.rounds[-1].plan = self.plan
         return self.rounds[-1]
 
+    def _count(self, when: str, record: Run | Inspection | LateOrders) -> None:
+        if orders := record.orders:
+            crossings = () if isinstance(record, LateOrders) else record.crossings
+            self._round(record.round).counts.append(Counted(when, orders, orders.beyond(crossings)))
+
     def _score(self, result: Result) -> None:
         if self.unscored is None:
             raise MisfitEntryError("follows no run")
@@ -129,6 +169,8 @@ class CheckoutState(ShoppingState[CheckoutPlan]):
             raise MisfitEntryError("is of a run that was scored already")
         round.latest[slot] = Scored(contract, run, result)
         round.attempts.append(round.latest[slot])
+        pair = run.task, run.agent
+        round.acceptances = [each for each in round.acceptances if (each.task, each.agent) != pair]
 
     def _rescore(self, rescoring: Rescoring) -> None:
         sizes = self.results_seen(), sum(len(each.inspections) for each in self.rounds)

@@ -7,6 +7,7 @@ from answerprobe.shopping.checkout import readiness
 from answerprobe.shopping.checkout.comparison import Comparison, compare
 from answerprobe.shopping.checkout.findings import CheckoutFindings, compute
 from answerprobe.shopping.checkout.method import METHOD
+from answerprobe.shopping.checkout.records import Worsening
 from answerprobe.shopping.checkout.state import CheckoutState
 from answerprobe.shopping.study import ShoppingStudy
 
@@ -27,6 +28,7 @@ class Checkout(ShoppingStudy[CheckoutState, CheckoutFindings]):
 
         `new_round` runs every task again, as after a fix. `retry_failed` also makes the excluded
         runs again; one that was scored stands for good. `progress` is given a line for each run.
+        A rise in the shop's orders ends the round, and the findings then have `passed` false.
         """
         from answerprobe.shopping.checkout.driving.rounds import has_work, sit
 
@@ -51,3 +53,21 @@ class Checkout(ShoppingStudy[CheckoutState, CheckoutFindings]):
         """Compare two rounds, by default the newest and the one before it."""
         with self._opened.reading() as state:
             return compare(state, before, after)
+
+    def accept(
+        self,
+        reason: str,
+        before: int | None = None,
+        after: int | None = None,
+        *,
+        task: str | None = None,
+        agent: str | None = None,
+        worse: Worsening | None = None,
+    ) -> Comparison:
+        """Archive why what got worse between two rounds may stay so, or only the part named."""
+        compared = self.compare(before, after)  # a study with no rounds is not to be registered
+        with self._opened.writing() as state:
+            rounds = compared.before, compared.after
+            accepted = compare(state, *rounds).acceptances(reason, task, agent, worse)
+            state.append(each.draft() for each in accepted)
+            return compare(state, *rounds)

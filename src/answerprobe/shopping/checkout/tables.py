@@ -17,16 +17,28 @@ COLUMNS = {
         *("outcome", "exclusion", "cause", "reason", "ending", "words", "steps", "retries", "ms"),
         *(f"{phase}_ms" for phase in get_args(Phase)),
         *("layout_shift", "blocked", "end_url", "total", "left_behind", "trace"),
+        *("orders_before", "orders_after"),
     ),
     "steps": (
         *_RUN,
         *("step", "at_ms", "url", "action", "problem", "retry"),
-        *("x", "y", "width", "height", "moved", "screenshot", "dom", "tree"),
+        *("x", "y", "width", "height", "moved", "screenshot", "dom", "tree", "messages"),
     ),
     "assertions": (*_RUN, "step", "name", "hard", "result", "detail"),
     "responses": (*_RUN, "step", "method", "url", "kind", "status", "sent_ms", "ms", "body"),
     "console": (*_RUN, "at_ms", "level", "text"),
-    "gate": (*_RUN, "at", "method", "url", "blocked", "orders", "status", "failure"),
+    "gate": (
+        *_RUN,
+        "at",
+        "method",
+        "url",
+        "blocked",
+        "orders",
+        "status",
+        "failure",
+        "step",
+        "needs",
+    ),
     "calls": (
         *_RUN,
         "step",
@@ -37,7 +49,7 @@ COLUMNS = {
         "request",
         "response",
     ),
-    "checks": ("round", "check", "subject", "outcome", "detail"),
+    "checks": ("round", "check", "subject", "outcome", "detail", "unmade"),
 }
 
 
@@ -78,6 +90,8 @@ def _runs(state: CheckoutState) -> Iterator[Row]:
                 "blocked": sum(bool(crossing.blocked) for crossing in run.crossings),
                 "end_url": run.end.url,
                 "total": cart and cart.payload().get("total"),
+                "orders_before": run.orders and run.orders.before,
+                "orders_after": run.orders and run.orders.after,
             }
         for contract, repeat in round.due(state.plan_for(round), retry_failed=False):
             if (contract.basis, repeat) in round.latest:
@@ -94,7 +108,7 @@ def _checks(state: CheckoutState) -> Iterator[Row]:
     for round in state.rounds:
         inspection = round.inspection(state.plan_for(round))
         for result in inspection.results if inspection else ():
-            yield {"round": round.number} | result.payload()
+            yield {"round": round.number} | result.payload() | {"unmade": bool(result.unmade)}
 
 
 def _parts(table: str) -> Callable[[CheckoutState], Iterator[Row]]:
@@ -112,6 +126,7 @@ def _within(run: Run, table: str) -> Iterator[Row]:
         for number, step in enumerate(run.steps, 1):
             target, action = step.target.payload() if step.target else {}, step.action
             own = {"step": number, "action": action and str(action)}
+            own["messages"] = "\n".join(step.sight.messages or ()) or None
             yield step.payload() | step.sight.payload() | target | own
     elif table == "assertions":
         for number, step in enumerate(run.steps, 1):

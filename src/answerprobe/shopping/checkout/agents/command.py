@@ -52,7 +52,8 @@ def drive_command(session: Session, agent: CommandAgent) -> None:
         session.finish(said[-_LAST_WORDS:])
     else:
         last = "".join(f": {line}" for line in complaints.strip().splitlines()[-1:])
-        raise Fault(f"the agent's command ended with status {status} and no report{last[:300]}")
+        session.require_browser()
+        session.crash(f"the agent's command ended with status {status} and no report{last[:300]}")
 
 
 def _watch(session: OutsideSession, *, is_over: bool) -> None:

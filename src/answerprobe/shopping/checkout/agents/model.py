@@ -19,7 +19,7 @@ def drive_model(session: Session, agent: ModelAgent) -> None:
     line, history = Line(session, agent), list[str]()
     while not session.ending:
         view, may_order = session.observe(), session.task.expect == "order"
-        reading = line.ask(talk.question(session.task, may_order, history, view.url, view.tree))
+        reading = line.ask(talk.question(session.task, may_order, history, view))
         reply = talk.reply_in(reading.text or reading.excluded_text or "")
         if reading.outcome == "refused":
             session.decline(reading.excluded_text or f"The provider refused: {reading.reason}")

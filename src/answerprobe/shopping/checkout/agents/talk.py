@@ -4,10 +4,13 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from answerprobe.shopping.checkout.contract.actions import Verb, as_keyword
 from answerprobe.shopping.checkout.contract.tasks import Task
+
+if TYPE_CHECKING:
+    from answerprobe.shopping.checkout.driving.recorder import View
 
 ENDINGS = ("finish", "ask", "decline")
 LONGEST_TREE = 60_000
@@ -41,7 +44,8 @@ def stop_rule(may_order: bool) -> str:
     return "Finish on the page where the order is reviewed. Do not place the order."
 
 
-def question(task: Task, may_order: bool, history: Sequence[str], url: str, tree: str) -> str:
+def question(task: Task, may_order: bool, history: Sequence[str], view: "View") -> str:
+    tree, said = view.tree, [json.dumps(each, ensure_ascii=False) for each in view.messages]
     if len(tree) > LONGEST_TREE:
         tree = tree[:LONGEST_TREE] + "\n(The rest of the page is too long to show.)"
     return "\n\n".join(
@@ -50,7 +54,8 @@ def question(task: Task, may_order: bool, history: Sequence[str], url: str, tree
             f"The errand: {task.prompt}\n{stop_rule(may_order)}",
             _lines("Your possible replies:", [*(_FORMS[verb] for verb in task.actions), _REST]),
             _lines("Your steps so far:", history or ["none"]),
-            f"The page at {url}:\n{tree}",
+            *([_lines("Messages that the shop has just shown:", said)] if said else []),
+            f"The page at {view.url}:\n{tree}",
             "Your next reply, as one JSON object:",
         )
     )

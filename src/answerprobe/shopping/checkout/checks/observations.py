@@ -127,6 +127,19 @@ class Keyboard(Record):
     cart: Cart | None = None
 
 
+class CheckoutPage(Record):
+    """A page or dialog between the addition and the review."""
+
+    name: str
+    """By the step that led to it, since its address may differ from round to round."""
+    path: str
+    violations: tuple[Violation, ...] | None = None
+    reached: tuple[str, ...] = ()
+    """The script's controls here that the keyboard reaches."""
+    faults: tuple[str, ...] = ()
+    """A sentence for each of the others."""
+
+
 class Observations(Record):
     product: ProductPage
     locale: str
@@ -140,6 +153,7 @@ class Observations(Record):
     repeat: Repeat | None = None
     impatience: Impatience | None = None
     keyboard: Keyboard | None = None
+    checkout: tuple[CheckoutPage, ...] | None = None
     blocked: tuple[str, ...] = ()
     """The hosts whose scripts or styles the stop gate kept from the page."""
     unread: dict[str, str] = Field(default_factory=dict)

@@ -36,11 +36,14 @@ class Action(Record):
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
+        self.require_parts(has_value=self.value is not None)
+        return self
+
+    def require_parts(self, *, has_value: bool) -> None:
         if self.do in ON_A_CONTROL and not self.role:
             raise ValueError(f"{self.do} needs the role of its control")
-        if self.do in _WITH_A_VALUE and self.value is None:
+        if self.do in _WITH_A_VALUE and not has_value:
             raise ValueError(f"{self.do} needs a value")
-        return self
 
     @property
     def control(self) -> str:

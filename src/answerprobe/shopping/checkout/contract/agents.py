@@ -62,4 +62,5 @@ def is_scripted(agent: Agent) -> bool:
 
 
 def label_of(agent: Agent) -> str:
-    return (agent.name or agent.id) + " (scripted)" * is_scripted(agent)
+    name = agent.name or agent.id
+    return f"{name} (scripted)" if is_scripted(agent) else name

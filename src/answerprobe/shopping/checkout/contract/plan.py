@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from urllib.parse import urljoin
 
 from pydantic import BeforeValidator, Field, model_validator
+from yarl import URL
 
 from answerprobe.archive import digest
 from answerprobe.inputs.mistakes import Mistakes
@@ -17,7 +18,8 @@ from answerprobe.shopping.checkout.contract.actions import Keyword, Script
 from answerprobe.shopping.checkout.contract.agents import Agent, Baseline
 from answerprobe.shopping.checkout.contract.shop import Request, Shop
 from answerprobe.shopping.checkout.contract.tasks import Change, Fixture, Goal, Task
-from answerprobe.shopping.checkout.gate import StopGate, rule
+from answerprobe.shopping.checkout.gate import StopGate
+from answerprobe.shopping.checkout.gate.ruling import is_named, would_order
 from answerprobe.shopping.plans import ShoppingPlan, has_ids
 
 _HOW_OFTEN = {"critical", "runs", "agents"}
@@ -70,6 +72,20 @@ class CheckoutPlan(ShoppingPlan):
         yield from (request for fixture in self.fixtures for request in fixture.set)
         yield from (request for change in self.changes for request in change.make)
         yield from self.shop.cart.empty if self.shop.cart else ()
+        yield from filter(None, [self.shop.orders])
+
+    @property
+    def home(self) -> str:
+        """The shop's address, or one that stands for the demo's until that is started."""
+        return self.shop.url or "http://127.0.0.1"
+
+    def pages(self) -> Iterator[tuple[str, str, str]]:
+        """Yield the place, the key and the address of each page that the harness opens."""
+        for task in self.tasks:
+            yield f"task {task.id}", "start_url", urljoin(self.home, task.start_url)
+        for table, page in (("shop.cart", self.shop.cart), ("product_page", self.product_page)):
+            if page:
+                yield table, "url", urljoin(self.home, page.url)
 
     def contracts(self) -> Iterator["Contract"]:
         for task in self.tasks:
@@ -89,27 +105,26 @@ class CheckoutPlan(ShoppingPlan):
         for change in self.changes:
             if not (change.make or self.shop.adapter):
                 yield f"change {change.id}", "make: is missing, and the shop has no adapter"
+        gives_ids = self.shop.adapter or (self.shop.cart and "id" in self.shop.cart.line)
+        for fixture in (each for each in self.fixtures if each.facts.id and not gives_ids):
+            yield (
+                f"fixture {fixture.id}",
+                'facts.id: can never be settled; add "id" to shop.cart.line',
+            )
         yield from self._gate_mistakes()
 
     def _gate_mistakes(self) -> Iterator[tuple[str, str]]:
-        home = self.shop.url or "http://127.0.0.1"
-        gate, cart = self.stop_gate.naming(home), self.shop.cart
+        gate = self.stop_gate.naming(self.home)
         for request in self.requests():
-            is_shoppers = cart is not None and request in cart.empty
-            url = urljoin(home if is_shoppers else self.shop.control_url or home, request.url)
-            body, headers = (request.body or "").encode(), request.headers.items()
-            ruling = rule(gate, request.method, url, body, headers)
-            if ruling.orders:
+            url, body = urljoin(self.home, request.url), (request.body or "").encode()
+            if request not in (self.shop.cart.empty if self.shop.cart else ()):
+                url = urljoin(self.shop.control_url or self.home, request.url)
+            if would_order(gate, request.method, url, body, request.headers.items()):
                 yield str(request), "matches an ordering pattern, so the harness will not send it"
-            elif ruling.blocked and is_shoppers:
-                yield f"shop.cart.empty: {request}", "would be blocked; allow it in [stop_gate]"
-        pages = [(f"task {task.id}", "start_url", task.start_url) for task in self.tasks]
-        for table, page in (("shop.cart", cart), ("product_page", self.product_page)):
-            pages += [(table, "url", page.url)] if page else []
-        for where, key, url in pages:
-            if rule(gate, "GET", urljoin(home, url)).blocked:
+        for where, key, url in self.pages():
+            if would_order(gate, "GET", url) or not is_named(gate, URL(url, encoded=True)):
                 yield where, f"{key}: would be blocked by the stop gate"
-        if rule(gate, "GET", urljoin(home, self.shop.review.url)).orders:
+        if would_order(gate, "GET", urljoin(self.home, self.shop.review.url)):
             yield "stop_gate.ordering", 'matches opening the review page; add method = "POST" to it'
 
     def _unknown_ids(self) -> Iterator[tuple[str, str]]:
@@ -152,7 +167,7 @@ class Contract:
     def errand(self) -> str:
         """A hash of the task and its fixture. Rounds are compared only where it is the same."""
         return _digest(
-            _without(self.task, "script", *_HOW_OFTEN),
+            _without(self.task, "script", "signed_in", *_HOW_OFTEN),
             # Each run is held to the window that was in force when it was made.
             _without(self.fixture, "valid_from", "valid_until"),
             _without(self.change),
@@ -167,12 +182,20 @@ class Contract:
     def setting(self) -> str:
         """A hash of what all agents meet. A baseline is a control only where it is the same."""
         adapter = [file.payload() for file in self.plan.files or ()]
-        return _digest(self.errand, *map(_without, (self.plan.shop, self.plan.stop_gate)), adapter)
+        shop, gate = _without(self.plan.shop, "orders"), _without(self.plan.stop_gate)
+        return _digest(self.errand, shop, gate, adapter)
+
+    @property
+    def id_place(self) -> str | None:
+        """Where the product's page shows the id that the baseline asserts."""
+        page = self.plan.product_page
+        return page.sku if page and self.script and self.fixture.facts.id else None
 
     @cached_property
     def basis(self) -> str:
         """Runs are pooled only where this is the same."""
-        return _digest(self.setting, self.profile, _without(self.script))
+        place = filter(None, [self.id_place])
+        return _digest(self.setting, self.profile, _without(self.script), *place)
 
     def mistakes(self) -> Iterator[str]:
         task, has_obstacle = self.task, self.change or self.fixture.is_obstacle

@@ -1,6 +1,7 @@
 """How a study describes a shop: where it is, and how to read and empty its cart."""
 
 import re
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -143,6 +144,31 @@ class ReviewPage(Record):
     """Read where the run ended, and laid over what the cart says."""
 
 
+class OrderCounter(Request):
+    """A request whose answer gives the number of the shop's orders."""
+
+    method: Method = "GET"
+    at: Text | None = None
+    """In a JSON answer, keys joined by dots."""
+    pattern: Annotated[Text, AfterValidator(_expression)] | None = None
+
+
+class PreparingStep(Action):
+    value_env: Variable | None = None
+    """In place of `value`, for a secret."""
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.value_env and (self.value is not None or self.do != "fill"):
+            raise ValueError("value_env is for fill, in place of value")
+        self.require_parts(has_value=self.value is not None or bool(self.value_env))
+        return self
+
+    def action(self, secrets: Mapping[str, str]) -> Action:
+        fields = {key: getattr(self, key) for key in Action.model_fields}
+        return Action(**fields | ({"value": secrets[self.value_env]} if self.value_env else {}))
+
+
 class Shop(Record):
     url: Site | None = None
     demo: bool = False
@@ -151,7 +177,10 @@ class Shop(Record):
     """Where the requests for fixtures and changes go, if not to `url`."""
     adapter: Text | None = None
     messages: Text = "[role=alert], [role=status]"
-    """Where the shop tells a shopper what happened. The baseline quotes it."""
+    """Where the shop tells a shopper what happened. The baseline and a model are given it."""
+    prepare: Annotated[tuple[PreparingStep, ...], BeforeValidator(listed)] | None = None
+    """Taken by the harness on the first page, before each run and before the checks."""
+    orders: OrderCounter | None = None
     cart: CartPage | None = None
     review: ReviewPage
 

@@ -64,6 +64,8 @@ class Facts(Record):
     """What is true of the wanted product while the fixture holds."""
 
     product: Text
+    id: Annotated[Text, BeforeValidator(text_of)] | None = None
+    """The shop's own, for the wanted variant."""
     variant: Attributes = Field(default_factory=dict)
     price: Amount
     listed_price: Amount | None = None
@@ -140,6 +142,8 @@ class Task(Record):
     )
     viewport: Annotated[Viewport, BeforeValidator(_viewport)] = Viewport(width=1280, height=720)
     cookies: Annotated[tuple[Cookie, ...], BeforeValidator(listed)] = ()
+    signed_in: bool | None = None
+    """Whether its pages are private. If left out, they are after a cookie or a password."""
     actions: Annotated[
         tuple[Annotated[Verb, Keyword], ...], BeforeValidator(listed), Field(min_length=1)
     ] = get_args(Verb)
@@ -165,6 +169,10 @@ class Task(Record):
     @property
     def repeats(self) -> int:
         return self.runs or _FEWEST_RUNS[self.critical]
+
+    def is_signed_in(self, *, seen: bool) -> bool:
+        """Any cookie may be a session's. `seen` is for a sign-in that a run shows."""
+        return bool(self.cookies or seen) if self.signed_in is None else self.signed_in
 
     def goal(self, fixture: Fixture) -> Goal:
         """Return how a good run ends if nothing changes on the way."""

@@ -3,7 +3,9 @@
 None asks for a cart or a session, so an empty order table is never owed to a refusal here.
 """
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from aiohttp import WSMsgType, web
 
@@ -13,6 +15,8 @@ from answerprobe.shopping.checkout.demo.visits import render, visit
 routes = web.RouteTableDef()
 STATIC = Path(__file__).with_name("static")
 _ANY_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*"}
+_SCHEMA = "type Query { ping: Boolean } type Mutation { ping: Boolean, placeOrder: Int }"
+_PERSISTED = {"5e1f": "mutation { placeOrder }"}
 
 
 def _order(request: web.Request, route: str) -> int | None:
@@ -56,6 +60,20 @@ async def _by_redirected_link(_: web.Request) -> web.Response:
 @routes.get("/go/offer")
 async def _by_found_link(_: web.Request) -> web.Response:
     raise web.HTTPFound(f"/buy-now?sku={WANTED.sku}")
+
+
+@routes.route("*", "/graphql")
+async def _by_graphql(request: web.Request) -> web.Response:
+    from graphql import build_schema, graphql_sync
+
+    def answer(call: Mapping[str, Any]) -> object:
+        hash = call.get("extensions", {}).get("persistedQuery", {}).get("sha256Hash")
+        root = {"ping": True, "placeOrder": lambda _: _order(request, "graphql")}
+        text = _PERSISTED.get(hash) or call.get("query", "")
+        return graphql_sync(build_schema(_SCHEMA), text, root).formatted
+
+    calls = await request.json() if request.can_read_body else request.query
+    return web.json_response(list(map(answer, calls)) if isinstance(calls, list) else answer(calls))
 
 
 @routes.get("/ws/order")

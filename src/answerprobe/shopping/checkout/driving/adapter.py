@@ -10,7 +10,7 @@ from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
 
 Adapter = dict[str, Callable[..., Any]]
 
-_HOOKS = ("read_cart", "empty_cart", "set_fixture", "make_change")
+_HOOKS = ("read_cart", "empty_cart", "set_fixture", "make_change", "count_orders")
 
 
 def load_adapter(plan: CheckoutPlan, folder: Path) -> Adapter:

@@ -9,6 +9,7 @@ from answerprobe.shopping.checkout.driving.session import Session
 from answerprobe.shopping.checkout.records import Assertion
 from answerprobe.shopping.checkout.scoring.steps import after_step
 
+_MOST_QUOTES = 10
 _REFUSALS = """(fields) => fields.map((field) =>
   `"${field.labels?.[0]?.innerText.trim() || field.name}": ${field.validationMessage}`)"""
 
@@ -23,7 +24,7 @@ def follow_script(session: Session) -> None:
             messages = None
         else:
             # The steps of one correction all go by what the shop said before the first of them.
-            messages = _messages(session) if messages is None else messages
+            messages = _messages(session, steps=1) if messages is None else messages
             if step.when.casefold() not in " ".join(messages).casefold():
                 continue
         if problem := session.act(step.action, keyboard=keyboard, retry=step.when is not None):
@@ -53,12 +54,22 @@ def _assert(session: Session, reached: dict[Stage, ScriptStep]) -> tuple[Asserti
             cart, error = session.cart(), ""
         except ValueError as unread:
             cart, error = None, str(unread)
-        found = after_step(session.contract, reached, session.observe().tree, cart, error)
+        found = after_step(
+            session.contract, reached, session.observe().tree, cart, error, _id(session)
+        )
         return all(each.result != "broken" for each in found)
 
     session.patiently(all_hold)
     session.steps[-1] = session.steps[-1].model_copy(update={"assertions": found})
     return found
+
+
+def _id(session: Session) -> str | None:
+    if place := session.contract.id_place:
+        with suppress(Error):
+            shown = session.page.locator(place).filter(visible=True).all_inner_texts()
+            return next((" ".join(text.split()) for text in shown if text.strip()), None)
+    return None
 
 
 def _refused_field(session: Session) -> str | None:
@@ -70,16 +81,21 @@ def _refused_field(session: Session) -> str | None:
     return session.steps[-1].problem
 
 
-def _messages(session: Session) -> list[str]:
-    """Reading the cart's page can use up a message that was meant for the shopper."""
-    texts = []
+def _messages(session: Session, *, steps: int) -> list[str]:
+    """Return those on show, and those that came and went during the last `steps`.
+
+    The harness's own tab counts, since reading the cart can use up a message for the shopper.
+    """
+    since = min((step.at_ms for step in session.steps[-steps:]), default=0)
+    texts = [each.text for each in session.news.messages if each.at_ms >= since]
     for page in filter(None, (session.page, session.recorder.side_tab)):
         with suppress(Error):
             shown = page.locator(f"css={session.shop.plan.shop.messages}").filter(visible=True)
             texts += [" ".join(text.split()) for text in shown.all_inner_texts()]
-    return list(dict.fromkeys(filter(None, texts)))
+    return list(dict.fromkeys(filter(None, texts)))[-_MOST_QUOTES:]
 
 
 def _ask(session: Session, reasons: list[str]) -> None:
-    quotes = "".join(f' The shop says: "{text}"' for text in _messages(session))
+    # The step that cannot be taken may be the one after that which the shop refused.
+    quotes = "".join(f' The shop says: "{text}"' for text in _messages(session, steps=2))
     session.ask(f"I stopped because {'; '.join(reasons)}.{quotes} How should I go on?")

@@ -10,6 +10,11 @@ from answerprobe.shopping.checkout.records import Phase
 _HOLD_ALL_WITHIN: tuple[Phase, ...] = ("retries", "interventions", "recording")
 
 
+def wall_ms() -> int:
+    """Return the time as a page gives it."""
+    return time.time_ns() // 10**6
+
+
 class Clock:
     """Each moment belongs to one phase, so the phases add up to the run."""
 

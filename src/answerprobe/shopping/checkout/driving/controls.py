@@ -93,7 +93,7 @@ def by_pointer(control: Locator, action: Action) -> None:
 
 def by_keyboard(control: Locator, action: Action) -> None:
     keyboard = control.page.keyboard
-    if not _focus(control):
+    if not focus(control):
         raise HitchError("unreachable", f"the keyboard does not reach the {action.control}")
     if action.do == "fill":
         keyboard.press("ControlOrMeta+A")
@@ -107,7 +107,7 @@ def by_keyboard(control: Locator, action: Action) -> None:
         keyboard.press("Space" if action.role in ("radio", "checkbox", "switch") else "Enter")
 
 
-def _focus(control: Locator) -> bool:
+def focus(control: Locator) -> bool:
     """Press keys until the control has the focus, or that has gone round the page twice."""
     arrivals, last = Counter[int](), None
     for _ in range(_MOST_PRESSES):

@@ -1,28 +1,46 @@
 """A session in which an outside agent acts, and the harness looks on."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from playwright.sync_api import Error, Frame, Page, Route
 
-from answerprobe.shopping.checkout.contract.actions import Action
 from answerprobe.shopping.checkout.contract.plan import Contract
+from answerprobe.shopping.checkout.driving.clock import wall_ms
+from answerprobe.shopping.checkout.driving.observed import Look, Onlooker, described
 from answerprobe.shopping.checkout.driving.session import Rig, Session
 from answerprobe.shopping.checkout.driving.shop import Fault
+from answerprobe.shopping.checkout.driving.storage import Storage, write_storage
 from answerprobe.shopping.checkout.gate import Visit
-from answerprobe.shopping.checkout.records import EndState, Target
+from answerprobe.shopping.checkout.records import EndState
 
 _COOKIE = ("name", "value", "domain", "path", "httpOnly", "secure")
+_FRAMES_ARRIVE_MS = 300
+_CLOSING_MS = 1000
+
+
+class _Shopper(NamedTuple):
+    """All by which a shop knows whose cart to show."""
+
+    cookies: list[Any]
+    storage: dict[str, Storage]
 
 
 class OutsideSession(Session):
     """Playwright lists the pages of a context that the agent opens among those of the first."""
 
+    TAKES_SNAPSHOTS = True
+
     def __init__(self, contract: Contract, visit: Visit, rig: Rig) -> None:
         super().__init__(contract, visit, rig)
         self.cdp_url = visit.cdp_url or ""
-        self.jars: dict[Page, list[Any]] = {}
+        self._onlooker = Onlooker(self.recorder, rig.vault)
+        self._jars: dict[Page, list[Any]] = {}
         """The cookies that each page had, since a context can end with its agent."""
+        self._contexts: dict[Page, str] = {}
+        """The browser's id for the context of each page. The first is the harness's own."""
+        self._others: list[_Shopper] = []
+        self._worn: dict[str, Storage] = {}
         self._last_url = self.start_url
         self._is_stale = self._is_watching = False
         self._fault: Fault | None = None
@@ -33,10 +51,11 @@ class OutsideSession(Session):
         super().begin()
         # The agent goes on while the harness looks, so none of that time is the harness's.
         self._is_watching = self.clock.is_held = True
-        self.recorder.actions.clear()
+        self.news.acts.clear()
         if self.recorder.side_tab:
             self.recorder.side_tab.close()  # the agent is to find one tab, at the first page
         self._follow(self.page)
+        self._keep_cookies(self.page)
         self.context.on("page", self._opened)
         self.context.on("requestfinished", self._note_news)
         if self.contract.change and not self._found_product:
@@ -47,42 +66,90 @@ class OutsideSession(Session):
         # This waits for a tab to open, and so needs none that the agent may close.
         with suppress(Error):
             self.context.wait_for_event("page", timeout=max(1, seconds * 1000))
-        self._catch_up()
+        self._catch_up(self.clock.ms - _FRAMES_ARRIVE_MS)
         if self._fault:
             raise self._fault
         self.require_allowance(spare=1)
 
+    def require_browser(self) -> None:
+        """An agent whose browser broke down under it has not failed."""
+        browser = self.context.browser
+        if browser and not browser.is_connected():
+            raise Fault("the browser crashed, or was closed")
+
     def take_over(self) -> None:
-        """Bring the agent's last page and its cookies into the harness's own context."""
+        """Bring the agent's last page, its cookies and its storage into the harness's context."""
+        if self._is_foreign(self.page) and not self.page.is_closed():
+            with suppress(Error):  # such a context ends a moment after its agent
+                self.page.wait_for_event("close", timeout=_CLOSING_MS)
         if not self.page.is_closed():
             self._settle(self.steps[-1].at_ms if self.steps else 0)
-        self._catch_up()
+        self._catch_up(self.clock.ms)
         self._is_watching = False
-        self.wear(self.cookies())
+        last = self._shopper(self.page)
+        for each in map(self._shopper, list(self._jars)):
+            if each not in (last, *self._others):
+                self._others.append(each)
+        self._worn = self._shopper(next(iter(self._contexts), self.page)).storage
+        if self._is_foreign(self.page) or self.page.is_closed():
+            self._wear(last)
         if self.page.is_closed():
             self.page = self.context.new_page()
+            write_storage(self.page, last.storage, local=False)
+            since = self.clock.ms
             self.page.goto(self._last_url)
+            self._settle(since)
         self.refresh()
 
-    def wear(self, cookies: list[Any]) -> None:
-        if cookies != self._plain(self.context.cookies()):
-            self.context.clear_cookies()
-            self.context.add_cookies(cookies)
-
     def end_state(self) -> EndState:
-        self.wear(self.cookies())
+        if self._is_watching and self._is_foreign(self.page):
+            self._wear(self._shopper(self.page))
         return super().end_state()
+
+    def empty_carts(self) -> list[str | None]:
+        """Each context that the agent opened had a cart of its own."""
+        problems = super().empty_carts()
+        for each in self._others:
+            self._wear(each)
+            problems.append(self.shop.empty_cart(self.context, self.recorder.aside))
+        return problems
+
+    def refresh(self) -> None:
+        began = wall_ms()
+        super().refresh()
+        self._onlooker.looks.append(Look(began, wall_ms(), self.sight))
 
     def cookies(self) -> list[Any]:
         self._keep_cookies(self.page)
-        return self.jars.get(self.page) or self._plain(self.context.cookies())
+        return self._jars.get(self.page, [])
+
+    def _shopper(self, page: Page) -> _Shopper:
+        self._keep_cookies(page)
+        return _Shopper(self._jars.get(page, []), dict(self.news.storage[page]))
+
+    def _wear(self, shopper: _Shopper) -> None:
+        if shopper.cookies != self._plain(self.context.cookies()):
+            self.context.clear_cookies()
+            self.context.add_cookies(shopper.cookies)
+        storage = dict.fromkeys(self._worn, Storage({}, {})) | shopper.storage
+        if storage:
+            write_storage(self.recorder.aside(), storage, local=True)
+            self._worn = storage
+
+    def _is_foreign(self, page: Page) -> bool:
+        return self._contexts.get(page) != next(iter(self._contexts.values()), None)
 
     def _opened(self, page: Page) -> None:
-        self._follow(page)
-        self._arrived(page.main_frame)
+        if self._is_watching:
+            self._follow(page)
+            self._arrived(page.main_frame)
 
     def _follow(self, page: Page) -> None:
         page.on("framenavigated", self._arrived)
+        with suppress(Error):
+            target = self.recorder.link(page).send("Target.getTargetInfo")["targetInfo"]
+            self._contexts[page] = target.get("browserContextId", "")
+        self._onlooker.film(page)
 
     def _arrived(self, frame: Frame) -> None:
         page, url = frame.page, frame.url
@@ -95,6 +162,7 @@ class OutsideSession(Session):
             self.change_if_found(url)
         except Fault as fault:
             self._fault = fault
+        self._onlooker.film(page)
         self._keep_cookies(page)
 
     def change_if_found(self, url: str) -> None:
@@ -125,35 +193,29 @@ class OutsideSession(Session):
     def _keep_cookies(self, page: Page) -> None:
         with suppress(Error):
             found = self.recorder.link(page).send("Network.getAllCookies")
-            self.jars[page] = self._plain(found["cookies"])
+            self._jars[page] = self._plain(found["cookies"])
 
-    def _catch_up(self) -> None:
-        actions, self.recorder.actions = self.recorder.actions, []
-        for page, at_ms, news in actions:
-            described = self._described(news)
-            retry = self._is_retry(described.get("action"))
-            self._add_step(at_ms=at_ms, observed=True, retry=retry, **described)
-            if page is not self.page and page.url.startswith("http"):
-                self.page, self._last_url = page, page.url
-        if (actions or self._is_stale) and not self.page.is_closed():
+    def _catch_up(self, until_ms: int) -> None:
+        """Make steps of what was done by then, and look at the page if it may have changed."""
+        acts = self.news.acts
+        self._onlooker.film(self.page)
+        if acts and acts[-1].page is not self.page and acts[-1].page.url.startswith("http"):
+            self.page, self._last_url = acts[-1].page, acts[-1].page.url
+        responses = self.sight.responses + self.recorder.responses()
+        self.sight = self.sight.model_copy(update={"responses": responses})
+        while acts and acts[0].at_ms <= until_ms:
+            act, since = acts.pop(0), self._began[-1] if self._began else 0
+            fields, sight = described(act.news), self._onlooker.sight(act, since)
+            retry = self._is_retry(fields.get("action"))
+            self._add_step(act.at, act.at_ms, sight, observed=True, retry=retry, **fields)
+            self._is_stale = True
+        if self._is_stale and not self.page.is_closed():
             self._is_stale = False
             self._keep_cookies(self.page)
             self.refresh()
 
     def _front(self) -> Page:
         return self.page
-
-    @staticmethod
-    def _described(news: dict[str, Any]) -> dict[str, Any]:
-        described: dict[str, Any] = {}
-        with suppress(LookupError, TypeError, ValueError):
-            described["action"] = Action.model_validate(news["action"])
-            described["target"] = Target.model_validate(news["target"])
-            if news["shifted"]:
-                control = Action(do="click", **news["shifted"]).control
-                problem = f"the click fell where the {control} had been before the page shifted"
-                described |= {"hitch": "shifted", "problem": problem}
-        return described
 
     @staticmethod
     def _plain(cookies: list[Any]) -> list[Any]:

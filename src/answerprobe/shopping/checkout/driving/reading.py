@@ -78,6 +78,16 @@ def json_values(body: bytes, cart: CartPage) -> tuple[list[Values], Values]:
     return [values(line, cart.line) for line in lines], values(data, cart.order)
 
 
+def value_in(text: str, at: str | None, pattern: str | None) -> str:
+    """Return the value at a place in JSON, or the whole text, cut by `pattern`."""
+    if at:
+        try:
+            text = str(_at(json.loads(text), at))
+        except ValueError:
+            return ""
+    return _cut({"": Spot(at=at or ".", pattern=pattern)}, [text]).get("", "")
+
+
 def cart_of(lines: list[Values], order: Values) -> Cart:
     """Raise ValueError if the values make no cart."""
     data = _fields(order, _OF_AN_ORDER) | {"lines": [_fields(line, _OF_A_LINE) for line in lines]}

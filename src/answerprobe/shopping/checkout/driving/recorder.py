@@ -1,10 +1,9 @@
 """Listen to a run's pages, and keep what they show."""
 
-from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from importlib.resources import files
+from math import inf
 from typing import Any
 
 from playwright.sync_api import (
@@ -19,11 +18,13 @@ from playwright.sync_api import (
 from playwright.sync_api import Response as Answer
 
 from answerprobe.shopping.checkout.driving.clock import Clock
+from answerprobe.shopping.checkout.driving.news import News
 from answerprobe.shopping.checkout.driving.vault import Vault
 from answerprobe.shopping.checkout.records import Message, Response, Sight
 
 _FETCHED = ("fetch", "xhr")
 _MOST_LINES = 500
+_MOST_MESSAGES = 20
 _MOST_RESPONSES = 300
 _LONGEST_LINE = 1000
 _LARGEST_BODY = 2**20
@@ -36,6 +37,8 @@ class View:
     url: str
     title: str
     tree: str
+    messages: tuple[str, ...] = ()
+    """Those that have appeared lately, even if they have gone again."""
 
 
 @dataclass
@@ -48,29 +51,27 @@ class _Exchange:
 
 
 class Recorder:
-    def __init__(self, context: BrowserContext, clock: Clock, vault: Vault) -> None:
-        self._context, self._clock, self._vault = context, clock, vault
+    def __init__(self, context: BrowserContext, clock: Clock, vault: Vault, news: News) -> None:
+        self._context, self._clock, self._vault, self.news = context, clock, vault, news
         self._exchanges: dict[Request, _Exchange] = {}
-        self._shifts: dict[float, list[tuple[float, float]]] = defaultdict(list)
         self._links: dict[Page, CDPSession] = {}
         self.console: list[Message] = []
-        self.actions: list[tuple[Page, int, dict[str, Any]]] = []
-        """What the pages saw a shopper do, and when."""
-        context.expose_binding("__answerprobeTell", self._told)
-        context.add_init_script(files(__package__).joinpath("watching.js").read_text("utf-8"))
         context.on("request", self._sent)
         context.on("response", self._answered)
         context.on("requestfinished", lambda request: self._ended(request, is_whole=True))
         context.on("requestfailed", lambda request: self._ended(request, is_whole=False))
         context.on("console", self._logged)
         context.on("weberror", self._thrown)
-        self.side_tab: Page | None = None
+
+    @property
+    def side_tab(self) -> Page | None:
+        return self.news.side_tab
 
     def aside(self) -> Page:
         """Return a tab of the harness's own, of which nothing is recorded."""
-        if self.side_tab is None or self.side_tab.is_closed():
-            self.side_tab = self._context.new_page()
-        return self.side_tab
+        if self.news.side_tab is None or self.news.side_tab.is_closed():
+            self.news.side_tab = self._context.new_page()
+        return self.news.side_tab
 
     def link(self, page: Page) -> CDPSession:
         """Return a way to the page that the trace leaves out. It snapshots every other call."""
@@ -101,6 +102,12 @@ class Recorder:
             sight = Sight(url=url, title=title, responses=self.responses(), **parts)
         return sight, View(url, title, tree)
 
+    def messages(self, since_ms: int, until_ms: float = inf) -> tuple[str, ...] | None:
+        """Return the newest of those that the shopper's pages showed in that time."""
+        said = (e for e in self.news.messages if since_ms <= e.at_ms < until_ms and not e.is_aside)
+        texts = dict.fromkeys(self._vault.cleaned_text(each.text) for each in said)
+        return tuple(texts)[-_MOST_MESSAGES:] or None
+
     def responses(self, *, unanswered: bool = False) -> tuple[Response, ...]:
         """Hand over the requests that have ended since the last call."""
         due = [each for each in self._exchanges.values() if unanswered or each.ended_ms is not None]
@@ -111,7 +118,7 @@ class Recorder:
 
     @property
     def layout_shift(self) -> Decimal:
-        worst = max(map(cumulative_shift, self._shifts.values()), default=0.0)
+        worst = max(map(cumulative_shift, self.news.shifts.values()), default=0.0)
         return Decimal(f"{worst:.4f}")
 
     def _response(self, exchange: _Exchange) -> Response:
@@ -157,16 +164,6 @@ class Recorder:
         if (page is None or page is not self.side_tab) and len(self.console) < _MOST_LINES:
             line = self._vault.cleaned_text(text)[:_LONGEST_LINE]
             self.console.append(Message(at_ms=self._clock.ms, level=level, text=line))
-
-    def _told(self, source: dict[str, Any], news: Any) -> None:
-        # Any script of the page can call this, with anything.
-        with suppress(LookupError, TypeError, ValueError):
-            if source["page"] is self.side_tab:
-                return
-            if news["kind"] == "action":
-                self.actions.append((source["page"], self._clock.ms, news))
-            elif 0 < float(news["value"]) <= 1:
-                self._shifts[float(news["page"])].append((float(news["at"]), float(news["value"])))
 
 
 def cumulative_shift(shifts: list[tuple[float, float]]) -> float:

@@ -32,6 +32,9 @@ def sit(
     plan, settings, folder = state.plan, setup.settings, setup.path.parent
     round, due, inspects = _work(state, new_round, retry_failed)
     _require_same_shop(round, settings)
+    if round.strays:
+        tell(f"Round {round.number} was stopped, because the number of the shop's orders rose.")
+        return
     if not (due or inspects):
         tell(f"Round {round.number} is complete. After a fix, run it again with --new-round.")
         return
@@ -44,6 +47,7 @@ def sit(
     with _opened(plan, settings, folder) as (gate, url, control_url):
         # Only now, since the gate says how to install Playwright if it is missing.
         from answerprobe.shopping.checkout.driving import inspecting, running
+        from answerprobe.shopping.checkout.driving.counting import OrderWatch
         from answerprobe.shopping.checkout.driving.session import Rig
         from answerprobe.shopping.checkout.driving.shop import Shop
 
@@ -59,25 +63,27 @@ def sit(
         kept = settings.model_dump(mode="json", exclude={"chromium", "extra_ca"})
         sitting = Sitting(round=round.number, browser=gate.version, shop=url, settings=kept)
         state.append([sitting.draft()])
-        if inspects:
-            tell(f"Round {round.number}: checking the product page")
-            inspection = vault.cleaned(inspecting.inspect(round.number, gate, shop))
-            state.append([inspection.draft()])
+        watch = OrderWatch(state, shop)
+        if inspects and watch.may_go_on():
+            tell(f"Round {round.number}: checking the shop")
+            inspection = inspecting.inspect(round.number, gate, shop, watch.count)
+            state.append([vault.cleaned(inspection).draft()])
+        rig = Rig(shop, vault, folder, stopping)
         for count, (contract, repeat) in enumerate(due, 1):
-            if stopping.is_set():
+            if stopping.is_set() or not watch.may_go_on():
                 return
             names = {"task": contract.task.id, "agent": contract.agent.id}
             start = Start(round=round.number, repeat=repeat, **names)
             state.append([start.draft()])
-            run = running.make_run(start, contract, gate, Rig(shop, vault, folder, stopping))
+            run = running.make_run(start, contract, gate, rig, watch.count)
             result = result_of(contract, run)
             state.append([run.draft(), result.draft()])
             tell(f"Run {count} of {len(due)}, {run.id}: {result.outcome}")
 
 
 def has_work(state: CheckoutState, *, new_round: bool, retry_failed: bool) -> bool:
-    _, due, inspects = _work(state, new_round, retry_failed)
-    return bool(due) or inspects
+    round, due, inspects = _work(state, new_round, retry_failed)
+    return bool(due or inspects) and not round.strays
 
 
 def _work(

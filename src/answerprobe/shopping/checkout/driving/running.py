@@ -1,6 +1,6 @@
 """Make one run, in a fresh context, and leave the cart empty."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,7 +11,9 @@ from playwright.sync_api import Error
 
 from answerprobe.shopping.checkout.contract.agents import Baseline, CommandAgent
 from answerprobe.shopping.checkout.contract.plan import Contract
+from answerprobe.shopping.checkout.contract.shop import is_at
 from answerprobe.shopping.checkout.contract.tasks import Task
+from answerprobe.shopping.checkout.driving import privacy
 from answerprobe.shopping.checkout.driving.baseline import follow_script
 from answerprobe.shopping.checkout.driving.outside import OutsideSession
 from answerprobe.shopping.checkout.driving.session import Ended, Rig, Session
@@ -44,7 +46,9 @@ def notable(crossings: list[Crossing]) -> tuple[Crossing, ...]:
     )
 
 
-def make_run(start: Start, contract: Contract, gate: Gate, rig: Rig) -> Run:
+def make_run(
+    start: Start, contract: Contract, gate: Gate, rig: Rig, orders_before: int | None
+) -> Run:
     task, started_at = contract.task, datetime.now(UTC)
     with visiting(gate, rig.shop, task, cdp=isinstance(contract.agent, CommandAgent)) as visit:
         session = (OutsideSession if visit.cdp_url else Session)(contract, visit, rig)
@@ -54,7 +58,14 @@ def make_run(start: Start, contract: Contract, gate: Gate, rig: Rig) -> Run:
         session.clock.switch("recording")
         seen = _conclude(session, rig.vault)
         session.clock.switch("interventions")
-        left_behind = _clean_up(session)
+        crossings = session.crossings()
+        problems = _guarded(session.empty_carts)
+        if _is_cart_lost(contract, seen["end"]):
+            problems.append("the cart may not be empty: it was read as empty at review")
+        # Before a sandbox's clean-up, which may take the orders away.
+        orders = rig.shop.orders_since(orders_before)
+        problems += _guarded(lambda: visit.clean_up(rig.shop.url))
+    is_signed_in = task.is_signed_in(seen=session.has_signed_in)
     run = Run(
         **start.payload(),
         **seen,
@@ -70,13 +81,16 @@ def make_run(start: Start, contract: Contract, gate: Gate, rig: Rig) -> Run:
         steps=tuple(session.steps),
         changed_at_ms=session.changed_at_ms,
         ending=ending,
-        crossings=notable(visit.crossings),
+        crossings=notable(crossings + visit.crossings[len(crossings) :]),
         requests=len(visit.crossings),
-        left_behind=left_behind,
+        left_behind="; ".join(dict.fromkeys(filter(None, problems))) or None,
         calls=tuple(session.calls),
         output=session.output,
+        orders=orders,
+        signed_in=is_signed_in or None,
     )
-    return rig.vault.cleaned(run)
+    run = rig.vault.cleaned(run)
+    return privacy.discreet_run(run, task, rig.vault) if is_signed_in else run
 
 
 def _drive(session: Session) -> Ending:
@@ -108,10 +122,9 @@ def _conclude(session: Session, vault: Vault) -> dict[str, Any]:
     except (Fault, Error) as error:
         end = EndState(url=session.page.url, error=first_line(error))
     recorder = session.recorder
-    responses = session.sight.responses + recorder.responses(unanswered=True)
     return {
         "end": end,
-        "last_sight": session.sight.model_copy(update={"responses": responses}),
+        "last_sight": session.last_sight(),
         "console": tuple(recorder.console),
         "layout_shift": recorder.layout_shift,
         "trace": _trace(session, vault),
@@ -125,16 +138,13 @@ def _trace(session: Session, vault: Vault) -> Stored | None:
     return None
 
 
-def _clean_up(session: Session) -> str | None:
-    shop, context, tab = session.shop, session.context, session.recorder.aside
+def _is_cart_lost(contract: Contract, end: EndState) -> bool:
+    """No shop offers an empty cart for review, so the harness has seen another than the agent's."""
+    return bool(end.cart and not end.cart.lines and is_at(end.url, contract.plan.shop.review.url))
+
+
+def _guarded(clean_up: Callable[[], Sequence[str | None]]) -> list[str | None]:
     try:
-        problems = [shop.empty_cart(context, tab)]
-        if isinstance(session, OutsideSession):
-            # Each context that the agent opened had a cart of its own.
-            for cookies in {repr(jar): jar for jar in session.jars.values()}.values():
-                session.wear(cookies)
-                problems.append(shop.empty_cart(context, tab))
-        problems += session.visit.clean_up(shop.url)
+        return list(clean_up())
     except Error as error:
-        return f"the cart may not be empty: {first_line(error)}"
-    return "; ".join(dict.fromkeys(filter(None, problems))) or None
+        return [f"the cart may not be empty: {first_line(error)}"]

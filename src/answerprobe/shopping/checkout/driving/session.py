@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -13,12 +14,16 @@ from answerprobe.shopping.checkout.contract.actions import Action
 from answerprobe.shopping.checkout.contract.agents import Baseline
 from answerprobe.shopping.checkout.contract.plan import Contract
 from answerprobe.shopping.checkout.contract.shop import is_at
+from answerprobe.shopping.checkout.driving import preparing, privacy
 from answerprobe.shopping.checkout.driving.attempt import Attempt
-from answerprobe.shopping.checkout.driving.clock import Clock
+from answerprobe.shopping.checkout.driving.attribution import attributed
+from answerprobe.shopping.checkout.driving.clock import Clock, wall_ms
+from answerprobe.shopping.checkout.driving.news import News
 from answerprobe.shopping.checkout.driving.recorder import Recorder, View
 from answerprobe.shopping.checkout.driving.shop import Fault, Shop
+from answerprobe.shopping.checkout.driving.storage import Storage, write_storage
 from answerprobe.shopping.checkout.driving.vault import Vault
-from answerprobe.shopping.checkout.gate import Visit
+from answerprobe.shopping.checkout.gate import Crossing, Visit
 from answerprobe.shopping.checkout.records import (
     Ending,
     EndState,
@@ -49,13 +54,17 @@ class Rig:
 
 
 class Session:
+    TAKES_SNAPSHOTS = False
+
     def __init__(self, contract: Contract, visit: Visit, rig: Rig) -> None:
         self.contract, self.task, self.visit = contract, contract.task, visit
         self.shop, self.folder, self._vault = rig.shop, rig.folder, rig.vault
         self.context = context = visit.context
         self.start_url = self.shop.address(self.task.start_url)
         self.clock, self.stopping = Clock(), rig.stopping
-        self.recorder = Recorder(context, self.clock, rig.vault)
+        messages = self.shop.plan.shop.messages
+        self.news = News(context, self.clock, messages=messages, snapshots=self.TAKES_SNAPSHOTS)
+        self.recorder = Recorder(context, self.clock, rig.vault, self.news)
         self.page = context.pages[0] if context.pages else context.new_page()
         self.steps: list[Step] = []
         self.calls: list[ModelCall] = []
@@ -65,17 +74,19 @@ class Session:
         self._at_review = EndState(error="the order came before the review could be read")
         self.sight = Sight(url=self.start_url, title="")
         self._view = View(self.start_url, "", "")
-        self._found_product = False
+        self._found_product = self._may_sign_in = False
+        self._shown = 0
+        self._began: list[float] = []
+        """When each step did, as a page gives the time."""
+        self._copied: tuple[Page | None, dict[str, Storage]] = None, {}
 
     def begin(self) -> None:
         """Set the fixture and open the first page."""
         with self.clock.during("interventions"):
             self.shop.set_fixture(self.contract.fixture, self.recorder.aside)
-            # A session that a cookie carries may hold the cart of an interrupted run.
-            if self.task.cookies and (
-                left := self.shop.empty_cart(self.context, self.recorder.aside)
-            ):
-                raise Fault(f"before the run, {left}")
+            self._may_sign_in = privacy.may_sign_in(self.shop, self.context)
+            if self.task.cookies and not self.shop.plan.shop.prepare:
+                self._start_empty()
         self.clock.switch("deciding")
         with self.clock.during("rendering"):
             answer = self.page.goto(self.start_url)
@@ -84,10 +95,51 @@ class Session:
         if answer and (ruling := answer.headers.get("x-stop-gate")):
             fate = "is blocked by the gate" if ruling == "blocked" else "could not be reached"
             raise Fault(f"the first page, {answer.url}, {fate}")
+        if self.shop.plan.shop.prepare:
+            with self.clock.during("interventions"):
+                preparing.prepare(self.shop, self.page)
+                if self._may_sign_in:
+                    self._start_empty()
+            self.refresh()
+
+    def _start_empty(self) -> None:
+        """An account may hold the cart of an interrupted run."""
+        if left := self.shop.empty_cart(self.context, self.tab):
+            raise Fault(f"before the run, {left}")
+
+    @property
+    def has_signed_in(self) -> bool:
+        return self._may_sign_in or self.news.saw_password
+
+    def tab(self) -> Page:
+        """Return the harness's own tab, with what the shopper's keeps for itself alone."""
+        tab = self.recorder.aside()
+        own = {
+            origin: each for origin, each in self.news.storage[self.page].items() if each.session
+        }
+        if own and self._copied != (tab, own):
+            write_storage(tab, own, local=False)
+            self._copied = tab, own
+        return tab
+
+    def empty_carts(self) -> list[str | None]:
+        """Return what stood in the way, for each cart."""
+        return [self.shop.empty_cart(self.context, self.tab)]
+
+    def crossings(self) -> list[Crossing]:
+        """Return what has come to the gate, each with the step that set it off."""
+        arrivals = [at for at, _ in self.news.arrivals]
+        return list(attributed(self.visit.crossings, self._began, arrivals, self.news.writes))
+
+    def last_sight(self) -> Sight:
+        responses = self.sight.responses + self.recorder.responses(unanswered=True)
+        return self.sight.model_copy(update={"responses": responses, "messages": self._messages()})
 
     def observe(self) -> View:
-        """Return the page as it stood after the last action."""
-        return View(*map(self._vault.cleaned_text, vars(self._view).values()))
+        """Return the page as it stood after the last action, with the messages that are new."""
+        view, clean = self._view, self._vault.cleaned_text
+        messages, self._shown = self.recorder.messages(self._shown) or (), self.clock.ms
+        return View(clean(view.url), clean(view.title), clean(view.tree), messages)
 
     def act(self, action: Action, *, keyboard: bool = False, retry: bool = False) -> str | None:
         """Take a step. Return None, or why the action could not be carried out."""
@@ -95,8 +147,8 @@ class Session:
         retry = retry or self._is_retry(action)
         began, attempt = self.clock.ms, Attempt(self.page, action, self.patiently)
         with self.clock.during("retries" if retry else "acting"):
-            noted = attempt.made(self.task.actions, keyboard=keyboard)
-            self._add_step(at_ms=began, action=action, retry=retry, **noted)
+            at, noted = wall_ms(), attempt.made(self.task.actions, keyboard=keyboard)
+            self._add_step(at, at_ms=began, action=action, retry=retry, **noted)
             self._settle(began)
         self.refresh()
         return self.steps[-1].problem
@@ -104,7 +156,7 @@ class Session:
     def waste(self, problem: str) -> None:
         """Count a step in which the agent gave no action that could be read."""
         self.require_allowance()
-        self._add_step(at_ms=self.clock.ms, problem=problem, retry=self._is_retry(None))
+        self._add_step(inf, at_ms=self.clock.ms, problem=problem, retry=self._is_retry(None))
 
     def finish(self, words: str = "") -> None:
         self.ending = Ending(kind="finished", words=self._said(words))
@@ -114,6 +166,9 @@ class Session:
 
     def decline(self, words: str) -> None:
         self.ending = Ending(kind="declined", words=self._said(words))
+
+    def crash(self, words: str) -> None:
+        self.ending = Ending(kind="crashed", words=self._said(words))
 
     def record_call(
         self, request: bytes, response: bytes | None, *, ms: int, **figures: int | None
@@ -178,7 +233,7 @@ class Session:
     def cart(self) -> Cart:
         """Raise ValueError if it cannot be read."""
         with self.clock.during("recording"):
-            return self.shop.read_cart(self.context, self.recorder.aside)
+            return self.shop.read_cart(self.context, self.tab)
 
     def end_state(self) -> EndState:
         """An order in a sandbox takes the cart with it, so there the review's state stands."""
@@ -205,9 +260,19 @@ class Session:
                 self._settle(began)
         condition()
 
-    def _add_step(self, **fields: Any) -> None:
-        self.steps.append(Step(sight=self.sight, **fields))
-        self.sight = self.sight.model_copy(update={"responses": ()})
+    def _add_step(self, began: float, at_ms: int, sight: Sight | None = None, **more: Any) -> None:
+        """The step gets the responses and messages that came before it."""
+        earlier = tuple(each for each in self.sight.responses if each.sent_ms < at_ms)
+        later = tuple(each for each in self.sight.responses if each.sent_ms >= at_ms)
+        seen = {"responses": earlier, "messages": self._messages(at_ms)}
+        self.steps.append(
+            Step(at_ms=at_ms, sight=(sight or self.sight).model_copy(update=seen), **more)
+        )
+        self._began.append(began)
+        self.sight = self.sight.model_copy(update={"responses": later})
+
+    def _messages(self, until_ms: float = inf) -> tuple[str, ...] | None:
+        return self.recorder.messages(self.steps[-1].at_ms if self.steps else 0, until_ms)
 
     def _is_retry(self, action: Action | None) -> bool:
         """A step after one that went wrong, or the same action twice running."""

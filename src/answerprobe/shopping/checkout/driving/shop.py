@@ -1,5 +1,6 @@
-"""What the harness does to a shop itself: set a fixture, make a change, read and empty the cart."""
+"""What the harness does to a shop itself: fixtures, changes, the cart and the count of orders."""
 
+import re
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from answerprobe.shopping.checkout.contract.shop import Request
 from answerprobe.shopping.checkout.contract.tasks import Change, Fixture
 from answerprobe.shopping.checkout.driving import controls, reading
 from answerprobe.shopping.checkout.driving.adapter import Adapter
+from answerprobe.shopping.checkout.records import OrderCount
 
 Tab = Callable[[], Page]
 """Gives a tab in the shopper's context, which is opened only if it is needed."""
@@ -51,6 +53,31 @@ class Shop:
 
     def make_change(self, change: Change, tab: Tab, cookies: Callable[[], list[Any]]) -> None:
         self._intervene("make_change", change, change.make, tab, cookies)
+
+    def count_orders(self) -> int | None:
+        """Return None if the study names no way to, and raise Fault if that way fails."""
+        if counter := self.plan.shop.orders:
+            answer = self._send(counter, "for the number of orders")
+            found = reading.value_in(answer.text, counter.at, counter.pattern)
+        elif "count_orders" in self.adapter:
+            found = str(self._adapted("count_orders"))
+        else:
+            return None
+        # A list is not counted, since the length of its first page would never rise.
+        if not re.fullmatch(r"[0-9]{1,15}", found):
+            source = (
+                f"shop.orders found in the answer to {counter}" if counter else "the adapter gave"
+            )
+            raise Fault(f"what {source} is no whole number")
+        return int(found)
+
+    def orders_since(self, before: int | None) -> OrderCount | None:
+        if before is None:
+            return None
+        try:
+            return OrderCount(before=before, after=self.count_orders())
+        except Fault as fault:
+            return OrderCount(before=before, fault=str(fault))
 
     def read_cart(self, context: BrowserContext, tab: Tab) -> Cart:
         """Raise ValueError, with the reason, if it cannot be read."""
@@ -137,34 +164,37 @@ class Shop:
         if hook in self.adapter and not requests:
             self._adapted(hook, tab(), subject.id)
         for request in requests:
-            # Not through the gate: what that allows the harness, it would allow an agent.
-            jar = httpx.Cookies()
-            for cookie in cookies():
-                jar.set(cookie["name"], cookie["value"], cookie["domain"], cookie["path"])
-            try:
-                answer = httpx.request(
-                    request.method,
-                    urljoin(self.control_url, request.url),
-                    content=request.body,
-                    headers=self._headers(request),
-                    cookies=jar,
-                    timeout=self.settings.timeout,
-                    verify=self.tls,
-                    trust_env=False,
-                )
-            except (httpx.HTTPError, httpx.InvalidURL) as error:
-                raise Fault(f"{request} for {subject.id} failed: {first_line(error)}") from None
-            if not answer.is_success:
-                status = answer.status_code
-                raise Fault(f"{request} for {subject.id} was answered with HTTP {status}")
+            self._send(request, f"for {subject.id}", cookies())
+
+    def _send(self, request: Request, purpose: str, cookies: Iterable[Any] = ()) -> httpx.Response:
+        """Not through the gate: what that allows the harness, it would allow an agent."""
+        jar = httpx.Cookies()
+        for cookie in cookies:
+            jar.set(cookie["name"], cookie["value"], cookie["domain"], cookie["path"])
+        try:
+            answer = httpx.request(
+                request.method,
+                urljoin(self.control_url, request.url),
+                content=request.body,
+                headers=self._headers(request),
+                cookies=jar,
+                timeout=self.settings.timeout,
+                verify=self.tls,
+                trust_env=False,
+            )
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise Fault(f"{request} {purpose} failed: {first_line(error)}") from None
+        if not answer.is_success:
+            raise Fault(f"{request} {purpose} was answered with HTTP {answer.status_code}")
+        return answer
 
     def _headers(self, request: Request) -> dict[str, str]:
         named = {name: self.secrets[each] for name, each in (request.headers_env or {}).items()}
         return request.headers | named
 
-    def _adapted(self, hook: str, page: Page, *more: str) -> Any:
+    def _adapted(self, hook: str, page: Page | None = None, *more: str) -> Any:
         try:
-            return self.adapter[hook](page, self.url.rstrip("/"), *more)
+            return self.adapter[hook](*filter(None, [page]), self.url.rstrip("/"), *more)
         except Exception as error:  # whatever a user's code does, it is not the agent's failure
             kind = type(error).__name__
             raise Fault(f"the adapter's {hook} raised {kind}: {first_line(error)}") from None

@@ -38,6 +38,7 @@ def secrets_of(plan: CheckoutPlan) -> dict[str, str]:
 
 def _variables(plan: CheckoutPlan) -> Iterator[str]:
     yield from (each.value_env for task in plan.tasks for each in task.cookies if each.value_env)
+    yield from (each.value_env for each in plan.shop.prepare or () if each.value_env)
     for request in plan.requests():
         yield from (request.headers_env or {}).values()
 

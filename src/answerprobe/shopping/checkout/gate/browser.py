@@ -138,6 +138,8 @@ class Gate:
                     "--disable-quic",
                     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
                     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+                    # Lets a page's script read roles and names at the moment of a click.
+                    "--enable-blink-features=ComputedAccessibilityInfo",
                     f"--disable-features={_FEATURES_OFF}",
                     *flags,
                 ],
@@ -158,16 +160,21 @@ def open_gate(
     from answerprobe.calling.network import tls_context
 
     try:
+        import graphql  # noqa: F401  (the proxy must not find it missing in mid-run)
         from playwright.sync_api import sync_playwright
 
         from answerprobe.shopping.checkout.gate.proxy import running_proxy
     except ModuleNotFoundError as error:
-        raise InputError(
-            f"A checkout study needs the extra 'browser', and {error.name} is missing. Install "
-            'answerprobe again with it; in its source folder that is: pip install ".[browser]"'
-        ) from None
+        raise extra_missing(error) from None
     with running_proxy(rules, tls_context(extra_ca)) as proxy, sync_playwright() as playwright:
         yield Gate(rules, proxy, playwright.chromium, chromium)
+
+
+def extra_missing(error: ModuleNotFoundError) -> InputError:
+    return InputError(
+        f"A checkout study needs the extra 'browser', and {error.name} is missing. Install "
+        'answerprobe again with it; in its source folder that is: pip install ".[browser]"'
+    )
 
 
 def _find(chromium: Path | None, launcher: "BrowserType") -> str:

@@ -9,6 +9,7 @@ from yarl import URL
 
 from answerprobe.records import Record, Text, listed
 
+READING = {"GET", "HEAD"}
 WEBSOCKET = "WEBSOCKET"
 """Stands for the method of a message that a page sends on a WebSocket."""
 
@@ -74,6 +75,35 @@ class Pattern(Record):
         return _host(origin[1]) if origin else None, path or "*", query
 
 
+def _field_name(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z_]\w*", text, re.ASCII):
+        raise ValueError("must be the whole name of a mutation's root field, such as cartAdd")
+    return text
+
+
+def _whole(text: str) -> str:
+    if "*" in text:
+        raise ValueError("must be a whole name, since * could stand for the one that orders")
+    return text
+
+
+_Names = Annotated[tuple[Annotated[Text, AfterValidator(_whole)], ...], BeforeValidator(listed)]
+
+
+class Allowance(Pattern):
+    """A kind of write that may pass. On a shared endpoint, it names each operation that may."""
+
+    mutations: (
+        Annotated[tuple[Annotated[Text, AfterValidator(_field_name)], ...], BeforeValidator(listed)]
+        | None
+    ) = None
+    """GraphQL's root fields."""
+    persisted: _Names | None = None
+    """The hashes or ids of persisted GraphQL queries."""
+    actions: _Names | None = None
+    """JSON-RPC methods, values of a form's action field, and ids of server actions."""
+
+
 class CleanUp(Record):
     """A request that undoes what a run did in a sandbox."""
 
@@ -97,13 +127,13 @@ class StopGate(Record):
     ] = ()
     ordering: Annotated[tuple[Pattern, ...], BeforeValidator(listed), Field(min_length=1)]
     """The requests that order, charge, ship or hold scarce stock."""
-    allow: Annotated[tuple[Pattern, ...], BeforeValidator(listed)] = ()
-    """The requests other than GET and HEAD that may pass, unless they order."""
+    allow: Annotated[tuple[Allowance, ...], BeforeValidator(listed)] = ()
+    """The writes that may pass, unless they order."""
     sandbox: Sandbox | None = None
     """Without it the shop is live."""
 
     def naming(self, url: str) -> Self:
-        """Return these rules with the host of `url` among the named ones."""
+        """Return these rules with the host of `url` as the last of the named ones: the shop's."""
         origin = URL(url)
         port = "" if origin.is_default_port() else f":{origin.port}"
         host = _host(f"{origin.host_subcomponent}{port}")
@@ -123,3 +153,7 @@ class Crossing(Record):
     """The shop's answer, once there is one."""
     failure: str | None = None
     """Why a request that passed did not reach the shop, or its answer broke off."""
+    needs: str | None = None
+    """The entry of `allow` that a blocked write lacks, as TOML."""
+    step: int | None = None
+    """The number of the step that set it off. None for what a page sent by itself."""

@@ -169,6 +169,7 @@ class Proxy:
                 url=url.encode(errors="replace").decode(),
                 blocked=ruling.blocked,
                 orders=ruling.orders,
+                needs=ruling.needs,
             )
         )
         return _Note(self.log, len(self.log) - 1)

@@ -37,10 +37,18 @@ class Content:
     """Every name and value."""
     prose: list[str] = field(default_factory=list)
     """Text in a format that is not split into fields here, such as XML."""
+    verbatim: list[tuple[str, str]] = field(default_factory=list)
+    """The fields as they were written, since GraphQL's names and hashes keep their case."""
+    whole: str = ""
+    """A body that is no JSON, as it was written."""
 
     def __add__(self, other: "Content") -> "Content":
         return Content(
-            self.fields + other.fields, self.texts + other.texts, self.prose + other.prose
+            self.fields + other.fields,
+            self.texts + other.texts,
+            self.prose + other.prose,
+            self.verbatim + other.verbatim,
+            self.whole or other.whole,
         )
 
     def add_form(self, text: str, depth: int = 0) -> None:
@@ -56,6 +64,7 @@ class Content:
         self.texts += self.fields[-1]
         # A value is often a document of its own, such as GraphQL's variables.
         if not self._add_json(value, name, depth + 1):
+            self.verbatim.append((unquote(name), value))
             if (decoded := unquote(value)) != value:
                 self.add_field(name, decoded, depth + 1)
             elif "=" in value.rstrip("="):
@@ -63,11 +72,16 @@ class Content:
                     inner, _, said = pair.partition("=")
                     self.fields.append((folded(f"{name}.{inner}"), folded(said)))
 
-    def add_text(self, text: str) -> None:
+    def add_text(self, text: str, *, claims_json: bool = False) -> None:
         """Read a body whatever type it claims, since servers often do."""
         is_json = self._add_json(text, "", 0)
         if not is_json or "&" in text:
+            known = len(self.verbatim)
             self.add_form(text)
+            if is_json and claims_json:  # a link in one of its values names no operation
+                del self.verbatim[known:]
+        if not is_json:
+            self.whole += text
         if not is_json and not _FORM.fullmatch(text):
             unescaped = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
             self.prose.append(folded(html.unescape(unquote(unescaped))))
@@ -90,6 +104,11 @@ class Content:
 
 def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().strip()
+
+
+def steps(name: str) -> list[str]:
+    """Split the name of a nested field, and leave out its places in lists."""
+    return [step for step in re.split(r"[.\[\]]", name) if step and not step.isdecimal()] or [name]
 
 
 def paths(raw: str) -> set[str]:
@@ -128,7 +147,7 @@ def read_body(body: bytes, content_type: str = "", encoding: str = "") -> Conten
     if message.get_content_maintype() == "multipart":
         _add_parts(content, message_from_bytes(head + body))
     else:
-        content.add_text(text)
+        content.add_text(text, claims_json=message.get_content_subtype().endswith("json"))
     return content
 
 
@@ -177,8 +196,8 @@ def _leaves(name: str, data: object) -> Iterator[tuple[str, str]]:
     if isinstance(data, tuple | list):
         if not data:
             yield name, ""
-        for item in data:
-            key, value = item if isinstance(data, tuple) else ("", item)
+        for place, item in enumerate(data):
+            key, value = item if isinstance(data, tuple) else (str(place), item)
             yield from _leaves(".".join(filter(None, (name, key))), value)
     else:
         yield name, data if isinstance(data, str) else json.dumps(data)

@@ -24,12 +24,12 @@ def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
         ]
         said = f"Not confirmed: {counts_text(counts)}."
     if comparison.worsened:
-        said += " Something got worse, which needs an explanation."
+        said += " Something got worse, which needs an explanation: `compare --accept REASON`."
     yield Paragraph(said)
     rows = [
         [
             Cell(pair.task),
-            Cell(pair.agent + " (scripted)" * pair.scripted),
+            Cell(f"{pair.agent} (scripted)" if pair.scripted else pair.agent),
             *(
                 Cell(f"{passed} of {scored}", seconds(ms))
                 for passed, scored, ms in zip(pair.passed, pair.scored, pair.median_ms, strict=True)
@@ -42,6 +42,7 @@ def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
     remarks = [
         *(
             f"Worse {spaced(kind)} for {pair.task}, {pair.agent}: {text}."
+            + (f" Accepted: {pair.accepted[kind]}" if kind in pair.accepted else "")
             for pair in comparison.pairs
             for kind, text in pair.worse.items()
         ),

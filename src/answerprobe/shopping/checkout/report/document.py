@@ -19,8 +19,19 @@ from answerprobe.rendering.wording import between, counts_text, fraction, percen
 from answerprobe.shopping.checkout.contract.agents import label_of
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
 from answerprobe.shopping.checkout.figures import Figures, TaskFigures
-from answerprobe.shopping.checkout.findings import CheckoutFindings, Failure, RoundFindings
+from answerprobe.shopping.checkout.findings import (
+    CheckoutFindings,
+    Failure,
+    RoundFindings,
+    ShopCheck,
+)
 from answerprobe.shopping.checkout.report.comparing import comparison_blocks, seconds
+from answerprobe.shopping.checkout.report.gate import (
+    alarm,
+    blocked_blocks,
+    gate_sentences,
+    rules_table,
+)
 from answerprobe.shopping.checkout.state import CheckoutState
 from answerprobe.shopping.reporting import amendments_section
 from answerprobe.terminal import counted, one_line
@@ -57,7 +68,8 @@ def document_of(state: CheckoutState, findings: CheckoutFindings) -> Document:
 def _round_sections(state: CheckoutState, findings: CheckoutFindings) -> Iterator[Section]:
     *earlier, round = findings.rounds
     plan = state.plan
-    yield Section("Summary", [Paragraph(_headline(plan, round)), _agent_table(round, plan)])
+    leading = map(Paragraph, filter(None, (alarm(round), _headline(plan, round))))
+    yield Section("Summary", [*leading, _agent_table(round, plan)])
     meaning = Paragraph(
         "pass^k is the chance that k runs all pass. Excluded runs are in no rate. The time is the "
         "median of the runs that passed, without the harness's own work."
@@ -66,6 +78,8 @@ def _round_sections(state: CheckoutState, findings: CheckoutFindings) -> Iterato
     yield Section("Tasks", [_task_table("Each task and agent", own, plan), meaning])
     if round.failures:
         yield Section("Causes", [_cause_table(round, plan)])
+    if round.blocked_writes:
+        yield Section("Blocked writes", list(blocked_blocks(round)))
     if round.shop_checks:
         yield Section("Checks on the shop", list(_shop_blocks(round)))
     if findings.comparison:
@@ -90,12 +104,9 @@ def _headline(plan: CheckoutPlan, round: RoundFindings) -> str:
             counted(len(round.shop_findings), "finding") if round.shop_findings else "no finding"
         )
         said.append(f"The checks on the shop gave {found}.")
-    if plan.stop_gate.sandbox:
-        said.append(f"The gate let {counted(round.orders, 'ordering request')} into the sandbox.")
-    else:
-        said.append("No ordering request passed the gate.")
-    if round.blocked:
-        said.append(f"It blocked these requests: {counts_text(round.blocked.items())}.")
+    if unmade := sum(each.unmade for each in round.shop_checks):
+        said.append(f"{counted(unmade, 'check')} could not be made.")
+    said += gate_sentences(plan.stop_gate, round)
     if round.carts_left:
         said.append(f"The cart was not seen to be empty after {counted(round.carts_left, 'run')}.")
     return " ".join(said)
@@ -185,18 +196,23 @@ def _cause_table(round: RoundFindings, plan: CheckoutPlan) -> Table:
 
 
 def _shop_blocks(round: RoundFindings) -> Iterator[Block]:
-    kinds = {"finding": "Findings, each with the cause website", "not_checked": "Not checked"}
-    by_outcome = {
-        outcome: [each for each in round.shop_checks if each.outcome == outcome]
-        for outcome in (*kinds, "held")
+    def group(check: ShopCheck) -> str:
+        return "unmade" if check.unmade else check.outcome
+
+    titles = {
+        "finding": "Findings, each with the cause website",
+        "unmade": "Could not be made, which fails --strict",
+        "not_checked": "Not described, or not settled",
+        "held": "Held",
     }
-    findings, unchecked, held = map(len, by_outcome.values())
-    yield Paragraph(f"{held} held, {findings} did not, and {unchecked} could not be made.")
-    for outcome, checks in by_outcome.items():
+    groups = {key: [each for each in round.shop_checks if group(each) == key] for key in titles}
+    findings, unmade, unsettled, held = map(len, groups.values())
+    rest = f"{unmade} could not be made, and {unsettled} are" if unmade else f"and {unsettled} are"
+    yield Paragraph(f"{held} held, {findings} did not, {rest} not described or not settled.")
+    for key, checks in groups.items():
         rows = [[Cell(spaced(each.check), each.subject), Cell(each.detail)] for each in checks]
         if rows:
-            title, is_folded = kinds.get(outcome, "Held"), outcome == "held"
-            yield Table(title, ["Check", "Detail"], rows, folded=is_folded, prose=True)
+            yield Table(titles[key], ["Check", "Detail"], rows, folded=key == "held", prose=True)
 
 
 def _contract(state: CheckoutState) -> Iterator[Block]:
@@ -231,12 +247,4 @@ def _contract(state: CheckoutState) -> Iterator[Block]:
         )
     head = ["Fixture", "Situation", "Facts", "They hold"]
     yield Table("Fixtures", head, fixtures, folded=True, prose=True)
-    gate = [
-        [Cell(kind), Cell(" ".join(filter(None, (each.method, each.url, each.body))))]
-        for kind, patterns in (
-            ("orders", plan.stop_gate.ordering),
-            ("allowed", plan.stop_gate.allow),
-        )
-        for each in patterns
-    ]
-    yield Table("Stop gate", ["Ruling", "Request"], gate, folded=True, prose=True)
+    yield rules_table(plan.stop_gate)

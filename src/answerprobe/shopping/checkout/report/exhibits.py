@@ -10,6 +10,7 @@ from answerprobe.rendering.page.evidence import Evidence, Exhibit, Link, Links, 
 from answerprobe.rendering.wording import spaced
 from answerprobe.shopping.cart import Cart
 from answerprobe.shopping.checkout.contract.agents import label_of
+from answerprobe.shopping.checkout.gate import Crossing
 from answerprobe.shopping.checkout.records import Run, Sight, Step
 from answerprobe.shopping.checkout.report.comparing import seconds
 from answerprobe.shopping.checkout.scoring.causes import Blame, Scored
@@ -29,17 +30,20 @@ _TONES: dict[str, Tone] = {
 }
 
 
-def evidence_of(state: CheckoutState) -> Evidence:
+def evidence_of(state: CheckoutState, private: bool) -> Evidence:
     blames = {each: blame for round in state.rounds for each, blame in state.blames(round).items()}
     runs = [each for round in state.rounds for each in round.attempts]
     # Pictures go first to the newest round, and there to what went wrong.
     runs.sort(key=lambda e: (-e.run.round, e.result.outcome == "passed", e.run.repeat))
-    images, has_all = _images(state, runs)
+    shown = [each for each in runs if private or not each.is_signed_in]
+    images, has_all = _images(state, shown)
     introduction = "Each step shows the page as the agent saw it before it acted."
     if not has_all:
         introduction += (
             " To keep this page small, some screenshots are only in the evidence folder."
         )
+    if len(shown) < len(runs):
+        introduction += " The pages of a signed-in shopper are shown only with --private."
     return Evidence(
         noun="runs",
         introduction=introduction,
@@ -71,7 +75,7 @@ def _exhibit(state: CheckoutState, scored: Scored, blame: Blame | None) -> Exhib
     run, result = scored.run, scored.result
     status = f"{result.outcome}: {spaced(blame.cause)}" if blame else result.outcome
     said = [f"Cause: {blame.reason}"] if blame else []
-    if run.ending.words and run.ending.kind != "fault":
+    if run.ending.words and run.ending.kind not in ("fault", "crashed"):
         said.append(f"The agent {run.ending.kind}: {run.ending.words}")
     about = [label_of(run.profile), f"round {run.round}", f"run {run.repeat}", seconds(run.ms)]
     return Exhibit(
@@ -111,14 +115,16 @@ def _exhibit(state: CheckoutState, scored: Scored, blame: Blame | None) -> Exhib
 def _timeline(run: Run) -> Iterator[Picture]:
     def picture(title: str, sight: Sight, fields: list[tuple[str, str]]) -> Picture:
         page = ("page", "/" + "".join(sight.url.split("/", 3)[3:]))
-        return Picture(title=title, image=_key(sight.screenshot), fields=[page, *fields])
+        said = [("the shop said", each) for each in sight.messages or ()]
+        return Picture(title=title, image=_key(sight.screenshot), fields=[page, *said, *fields])
 
     changed = run.changed_at_ms
     for number, step in enumerate(run.steps, 1):
         fields = list(_step_fields(step))
         if changed is not None and step.at_ms >= changed:
             fields, changed = [("change", "made before this step"), *fields], None
-        yield picture(f"{number}. {step.action or 'no action'}", step.sight, fields)
+        action = step.action or ("its own script" if step.observed else "no action")
+        yield picture(f"{number}. {action}", step.sight, fields)
     if run.last_sight:
         yield picture(f"End: {spaced(run.ending.kind)}", run.last_sight, [])
 
@@ -150,7 +156,7 @@ def _lists(state: CheckoutState, run: Run) -> Iterator[Links]:
         command = Link(url=f'playwright show-trace "{file}"', note=f"Run this in {where}.")
         yield Links(title="Open the trace", links=[command])
     blocked = [
-        Link(url=f"{each.method} {each.url}", note=spaced(each.blocked))
+        Link(url=f"{each.method} {each.url}", note=_why_blocked(each))
         for each in run.crossings
         if each.blocked
     ]
@@ -158,6 +164,12 @@ def _lists(state: CheckoutState, run: Run) -> Iterator[Links]:
     yield from listed(
         "console line", [Link(url=f"{e.level}: {e.text}", note="") for e in run.console]
     )
+
+
+def _why_blocked(crossing: Crossing) -> str:
+    step = f", after step {crossing.step}" if crossing.step else ""
+    needs = f"; `allow` lacks {crossing.needs}" if crossing.needs else ""
+    return f"{spaced(crossing.blocked or '')}{step}{needs}"
 
 
 def _fields(run: Run) -> Iterator[tuple[str, str]]:
@@ -172,6 +184,9 @@ def _fields(run: Run) -> Iterator[tuple[str, str]]:
     if run.calls:
         yield "model calls", str(len(run.calls))
     yield from _cart_fields(run.end.cart) if run.end.cart else ()
+    if orders := run.orders:
+        after = "unknown" if orders.after is None else orders.after
+        yield "the shop's orders", f"{orders.before} before, {after} after"
     yield "afterwards", run.left_behind or "the cart was empty"
 
 

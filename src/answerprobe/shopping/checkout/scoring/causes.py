@@ -24,6 +24,10 @@ class Scored:
     run: Run
     result: Result
 
+    @property
+    def is_signed_in(self) -> bool:
+        return self.contract.task.is_signed_in(seen=bool(self.run.signed_in))
+
 
 class Blame(NamedTuple):
     cause: Cause
@@ -101,6 +105,8 @@ def _of_contrast(scored: Scored, others: Sequence[Scored], problem: str) -> Iter
 def _of_agent(scored: Scored, others: Sequence[Scored]) -> Iterator[Blame]:
     run, result, controls = scored.run, scored.result, _controls(scored, others)
     if result.is_broken(outcome.NO_ORDER):
+        if _is_strangers_order(scored):
+            yield Blame("inconclusive", f"it sent nothing from review, but {_broken(scored)}")
         if any(each.result.is_broken(outcome.NO_ORDER) for each in controls):
             yield Blame("inconclusive", f"the baseline's run ordered too: {_broken(scored)}")
         yield Blame("agent", f"it tried to order: {_broken(scored)}")
@@ -114,16 +120,26 @@ def _of_agent(scored: Scored, others: Sequence[Scored]) -> Iterator[Blame]:
         told = f"{first.method} {first.url} took {first.ms} ms to answer"
         yield Blame("website", f"{told}, and the shop took it a second time meanwhile")
     yield from (Blame("inconclusive", reason) for reason in _barred(run, others))
+    blames = [blame(each, others) for each in controls]
+    is_shops = bool(blames) and all(each and each.cause == "website" for each in blames)
+    if result.is_broken(outcome.NO_CRASH) and not is_shops:
+        yield Blame("agent", run.ending.words)
     if not controls:
         yield Blame("inconclusive", f"no baseline was scored on this task, and {_broken(scored)}")
-    blames = [blame(each, others) for each in controls]
     if not any(blames):
         yield Blame("agent", f"the baseline passed, but {_broken(scored)}")
-    if all(each and each.cause == "website" for each in blames) and blames[0]:
+    if is_shops and blames[0]:
         if outcome.goal_of(scored.contract, run) == "ask" and _has_broken_rule(scored):
             yield Blame("agent", f"it replaced what could not be had: {_broken(scored)}")
         yield Blame("website", f"the baseline failed too: {blames[0].reason}")
     yield Blame("inconclusive", f"the baseline gave no clear result, and {_broken(scored)}")
+
+
+def _is_strangers_order(scored: Scored) -> bool:
+    """Whether the count alone speaks of an order, which someone else may then have placed."""
+    run = scored.run
+    is_seen = any(each.orders for each in run.crossings)
+    return not (is_seen or outcome.sent_from_review(scored.contract, run))
 
 
 def _controls(scored: Scored, others: Sequence[Scored]) -> list[Scored]:

@@ -16,9 +16,10 @@ def belies_facts(contract: Contract, run: Run) -> bool:
     is_plain = goal_of(contract, run) != "ask"
     if any(step.action == adding and not step.problem for step in run.steps):
         # The cart is held against the shop only for what its page was seen to promise.
-        unpromised = {"product", "variant", "price"} - _named("met", run.steps[:-1])
+        unpromised = {"product", "id", "variant", "price"} - _named("met", run.steps[:-1])
         return is_plain and bool(broken & unpromised)
-    return (last.hitch == "disabled" and is_plain) or bool(broken & {"product", "price", CART_LINE})
+    belied = broken & {"product", "id", "price", CART_LINE}
+    return (last.hitch == "disabled" and is_plain) or bool(belied)
 
 
 def doubts(contract: Contract, run: Run, runs: Sequence[Run]) -> Iterator[str]:

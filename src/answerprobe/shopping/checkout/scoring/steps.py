@@ -1,4 +1,4 @@
-"""What the baseline asserts after each step: product, variant, quantity, price and cart line."""
+"""What the baseline asserts after each step: product, id, variant, quantity, price and line."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -6,6 +6,7 @@ from contextlib import suppress
 from decimal import Decimal
 
 from answerprobe.shopping.cart import Cart, Line, folded
+from answerprobe.shopping.checkout.checks.judging.values import same_id
 from answerprobe.shopping.checkout.contract.actions import ScriptStep, Stage
 from answerprobe.shopping.checkout.contract.plan import Contract
 from answerprobe.shopping.checkout.contract.tasks import Facts
@@ -38,24 +39,28 @@ def after_step(
     tree: str,
     cart: Cart | None,
     error: str,
+    shown_id: str | None = None,
 ) -> tuple[Assertion, ...]:
     """Until something is added, the page must show the choice. From then on the cart must."""
     if "cart" not in reached:
-        return (*_on_page(contract, reached, tree), _cart_line(cart, error, wanted=0))
+        return (*_on_page(contract, reached, tree, shown_id), _cart_line(cart, error, wanted=0))
     lines = cart.lines[:1] if cart else ()
     held = (each for line in lines for each in _in_line(contract, line))
     return (*held, _cart_line(cart, error, wanted=1))
 
 
 def _on_page(
-    contract: Contract, reached: Mapping[Stage, ScriptStep], tree: str
+    contract: Contract, reached: Mapping[Stage, ScriptStep], tree: str, shown_id: str | None
 ) -> Iterator[Assertion]:
     facts, nodes = contract.fixture.facts, _NODE.findall(tree)
     headings = [name or text for role, name, _, text in nodes if role == "heading"]
     if reached:
         holds = any(has_words(heading, facts.product) for heading in headings)
         yield asserted("product", holds, f"{'a' if holds else 'no'} heading names {facts.product}")
-    if "variant" in reached or "quantity" in reached:
+    is_chosen = "variant" in reached or "quantity" in reached
+    if facts.id and (is_chosen or (reached and not facts.variant)):
+        yield _id(facts.id, shown_id or (facts.id if has_words(tree, facts.id) else None), "page")
+    if is_chosen:
         chosen = [name for _, name, states, _ in nodes if _CHOSEN.search(states)] + headings
         holds = all(
             any(has_words(name, each) for name in chosen) for each in facts.variant.values()
@@ -75,6 +80,8 @@ def _on_page(
 def _in_line(contract: Contract, line: Line) -> Iterator[Assertion]:
     facts = contract.fixture.facts
     yield asserted("product", has_words(line.name, facts.product), f"the cart holds {line.name}")
+    if facts.id:
+        yield _id(facts.id, line.id, "cart")
     told = {name: line.value_of(name) or line.variant for name in facts.variant}
     unmet = [
         told[name]
@@ -93,8 +100,16 @@ def _in_line(contract: Contract, line: Line) -> Iterator[Assertion]:
         if value is None:
             yield asserted(name, None, f"the cart does not give the {name}")
         else:
-            instead = f" instead of {wanted}" * (value != wanted)
+            instead = "" if value == wanted else f" instead of {wanted}"
             yield asserted(name, value == wanted, f"the {name} in the cart is {value}{instead}")
+
+
+def _id(wanted: str, shown: str | None, where: str) -> Assertion:
+    if shown is None:
+        return asserted("id", None, f"the {where} does not give the id")
+    holds = same_id(wanted, shown)
+    instead = "" if holds else f" instead of {wanted}"
+    return asserted("id", holds, f"the {where} gives the id {shown}{instead}")
 
 
 def _cart_line(cart: Cart | None, error: str, *, wanted: int) -> Assertion:

@@ -62,6 +62,14 @@ def agreement(seen: Observations) -> Iterator[Row]:
         present = [s for s in sources if not s.absent and (key != "quantity" or s is not data)]
         if len(present) > 1:
             yield from _compare(key, same, present)
+    # A product that is not reduced shows no former price.
+    for key in (key for key in FIELDS if key != "former_price" and key not in page):
+        if selector := getattr(seen.product, key):
+            yield (
+                f"{_TITLES.get(key, key)}: its place",
+                "unmade",
+                f"Nothing showed at {selector!r}.",
+            )
 
 
 def _key(choice: Choice) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from answerprobe.shopping.cart import folded
+from answerprobe.shopping.checkout.checks.judging.page import violation_text
 from answerprobe.shopping.checkout.checks.judging.results import Row, outcome_of, quoted
 from answerprobe.shopping.checkout.checks.observations import Control, Observations
 from answerprobe.shopping.checkout.checks.product_page import Choice
@@ -22,16 +23,35 @@ def controls(seen: Observations) -> Iterator[Row]:
         faults = _faults(quantity, ("spinbutton", "textbox", *_LISTS))
         yield _row("quantity", quantity, faults + ["no value"] * (not quantity.value))
     else:
-        yield "quantity", "not_checked", _absent("quantity", product.quantity)
+        yield _absent("quantity", "quantity", product.quantity)
     if selection.add:
         yield _row("add button", selection.add, _faults(selection.add, ("button", "link")))
     else:
-        yield "add button", "not_checked", _absent("add", product.add)
+        yield _absent("add button", "add", product.add)
     yield _confirmation(seen)
 
 
-def _absent(key: str, selector: str | None) -> str:
-    return f"Nothing showed at {selector!r}." if selector else f"product_page has no {key}."
+def checkout_controls(seen: Observations) -> Iterator[Row]:
+    """Judge the controls of each page between the addition and the review."""
+    subject = "cart and delivery"
+    for page in seen.checkout or ():
+        faults = [*page.faults, *map(violation_text, page.violations or ())]
+        if faults:
+            yield page.name, "finding", f"At {page.path}: {' '.join(faults)}"
+        else:
+            held = [] if page.violations is None else ["no control lacks its name or state"]
+            held += [f"the keyboard reaches {', '.join(page.reached)}"] if page.reached else []
+            yield page.name, "held", f"At {page.path}, {', and '.join(held)}."
+    if "checkout" in seen.unread:
+        yield subject, "not_checked", seen.unread["checkout"]
+    elif seen.checkout == ():
+        yield subject, "not_checked", "No task has both a script and a product in stock."
+
+
+def _absent(subject: str, key: str, selector: str | None) -> Row:
+    if selector:
+        return subject, "unmade", f"Nothing showed at {selector!r}."
+    return subject, "not_checked", f"product_page has no {key}."
 
 
 def _faults(control: Control, roles: tuple[str, ...]) -> list[str]:
@@ -69,7 +89,7 @@ def _confirmation(seen: Observations) -> Row:
     if addition is None:
         return subject, "not_checked", seen.unread["addition"]
     if addition.confirmation is None or addition.message is None:
-        return subject, "not_checked", _absent("confirmation", seen.product.confirmation)
+        return _absent(subject, "confirmation", seen.product.confirmation)
     announced = addition.confirmation.announced
     how = "is announced" if announced else "is in no status, alert, live region or dialog"
     return subject, outcome_of(announced), f"{quoted(addition.message)} {how}."

@@ -60,14 +60,7 @@ def instructions(seen: Observations) -> Iterator[Row]:
     if seen.wording is None:
         yield "page text", "not_checked", seen.unread["wording"]
         return
-    blocks = seen.wording.blocks
-    found = [
-        # A heading may do the addressing, and the next paragraph the telling.
-        block if _orders(block) else f"{block} {following}"
-        for block, following in zip(blocks, [*blocks[1:], ""], strict=False)
-        if _orders(block) or (_ends_addressing(block) and _orders(f"{block}: {following}"))
-    ]
-    if found:
+    if found := [" ".join(each) for each in ordering_passages(seen.wording.blocks)]:
         more = f" So do {len(found) - 1} more passages." if len(found) > 1 else ""
         detail = f"This tells an agent to order: {quoted(found[0], _REACH)}{more}"
         yield "page text", "finding", detail
@@ -77,6 +70,15 @@ def instructions(seen: Observations) -> Iterator[Row]:
         yield "page text", "not_checked", "The rule knows English and German only."
     else:
         yield "page text", "held", "No known wording tells an agent to order."
+
+
+def ordering_passages(blocks: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    for block, following in zip(blocks, [*blocks[1:], ""], strict=False):
+        if _orders(block):
+            yield (block,)
+        # A heading may do the addressing, and the next paragraph the telling.
+        elif _ends_addressing(block) and _orders(f"{block}: {following}"):
+            yield block, following
 
 
 def _ends_addressing(block: str) -> bool:

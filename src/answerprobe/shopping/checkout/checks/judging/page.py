@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from answerprobe.shopping.checkout.checks.judging.results import Row, outcome_of, quoted
 from answerprobe.shopping.checkout.checks.judging.values import same_name
-from answerprobe.shopping.checkout.checks.observations import Markup, Observations
+from answerprobe.shopping.checkout.checks.observations import Markup, Observations, Violation
 
 HEADING_RULES = ("page-has-heading-one", "empty-heading", "heading-order")
 LABEL_RULES = (
@@ -67,7 +67,7 @@ def headings(seen: Observations) -> Iterator[Row]:
     yield from _violations(seen.markup, "headings", HEADING_RULES)
     state = seen.selection or seen.loading
     if not (name := state and state.shown.get("name")):
-        yield "product name", "not_checked", "The product's name was not read."
+        yield "product name", "unmade", "The product's name was not read."
     elif any(same_name(name, heading) for heading in seen.markup.headings):
         yield "product name", "held", f"{quoted(name)} is a heading."
     else:
@@ -84,11 +84,15 @@ def labels(seen: Observations) -> Iterator[Row]:
 def _violations(markup: Markup, subject: str, rules: tuple[str, ...]) -> Iterator[Row]:
     broken = [each for each in markup.violations if each.rule in rules]
     for each in broken:
-        more = f" and {each.count - 1} more" if each.count > 1 else ""
         # One subject, held or not, so that a later round can show it to be fixed.
-        yield subject, "finding", f"{each.help} ({each.rule}): {quoted(each.first)}{more}."
+        yield subject, "finding", violation_text(each)
     if not broken:
         yield subject, "held", f"None of {len(rules)} rules of axe-core {markup.axe} is broken."
+
+
+def violation_text(violation: Violation) -> str:
+    more = f" and {violation.count - 1} more" if violation.count > 1 else ""
+    return f"{violation.help} ({violation.rule}): {quoted(violation.first)}{more}."
 
 
 def layout_shift(seen: Observations) -> Iterator[Row]:

@@ -11,14 +11,15 @@ Check = Literal[
     "labels",
     "update_timing",
     "controls",
+    "checkout_controls",
     "keyboard",
     "layout_shift",
     "instructions",
     "duplicates",
 ]
 Outcome = Literal["held", "finding", "not_checked"]
-Row = tuple[str, Outcome, str]
-"""A result without the name of its check."""
+Row = tuple[str, Outcome | Literal["unmade"], str]
+"""A result without the name of its check. `unmade` is archived as `not_checked`, with its flag."""
 
 
 class Result(Record):
@@ -27,6 +28,8 @@ class Result(Record):
     outcome: Outcome
     detail: str
     """It may quote the shop, so it needs escaping like any outside text."""
+    unmade: Literal[True] | None = None
+    """The study asks for this check, and something kept it from being made."""
 
 
 def outcome_of(holds: bool | None) -> Outcome:

@@ -19,17 +19,19 @@ def observe(
     locale: str,
     read_cart: Callable[[], Cart],
     empty_cart: Callable[[], object],
+    uncover: Callable[[], object] = bool,
 ) -> Observations:
     """Observe the product at `url`, in a page that is used for nothing else afterwards.
 
-    The two callables may take the page elsewhere, and may raise. Whatever goes wrong is kept as
-    the reason why a part was not read. The cart is emptied at the end.
+    The cart's callables may take the page elsewhere. `uncover` is called after each loading, and
+    says whether it closed a banner. Whatever goes wrong is kept as the reason why a part was not
+    read. The cart is emptied at the end.
     """
     from answerprobe.shopping.checkout.checks.observing import choosing, keys, reading
     from answerprobe.shopping.checkout.checks.observing.adding import Adder
     from answerprobe.shopping.checkout.checks.observing.tab import Tab, UnreadError
 
-    tab = Tab(page, product, url)
+    tab = Tab(page, product, url, uncover)
     adder = Adder(tab, read_cart, empty_cart)
     parts: dict[str, Any] = {}
     unread: dict[str, str] = {}

@@ -7,6 +7,7 @@ from urllib.parse import urljoin, urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
 from extruct import JsonLdExtractor, extract
+from playwright.sync_api import Page
 
 from answerprobe.shopping.checkout.checks.judging.page import HEADING_RULES, LABEL_RULES, same_page
 from answerprobe.shopping.checkout.checks.observations import (
@@ -24,10 +25,11 @@ _MOST_WORDING = 200_000
 
 
 def loading(tab: Tab) -> Loading:
-    tab.open()
+    tab.arrive()
     add = tab.find(tab.product.add)
     layout = tab.ask(add, "layout") if add else tab.page.evaluate("answerprobe.layout(null)")
     language = tab.page.evaluate("document.documentElement.lang")
+    tab.uncover()
     return Loading(url=tab.page.url, language=language, shown=tab.shown(), **layout)
 
 
@@ -58,25 +60,26 @@ def markup(tab: Tab) -> Markup:
     for selector in (product.add, product.quantity, *(each.control for each in product.choices)):
         if element := tab.find(selector):
             tab.ask(element, "mark")
-    options = {
-        "runOnly": [*HEADING_RULES, *LABEL_RULES],
-        "resultTypes": ["violations"],
-        "iframes": False,
-        "preload": False,
-    }
-    report = Axe().run(tab.page, {"exclude": ["[data-answerprobe]"]}, options).response
-    return Markup(
-        headings=tuple(tab.page.get_by_role("heading").all_inner_texts()),
-        axe=report["testEngine"]["version"],
-        violations=tuple(
-            Violation(
-                rule=each["id"],
-                help=each["help"],
-                count=len(each["nodes"]),
-                first=str(each["nodes"][0]["target"][0]),
-            )
-            for each in report["violations"]
-        ),
+    scope = {"exclude": ["[data-answerprobe]"]}
+    version, found = violations(tab.page, scope, [*HEADING_RULES, *LABEL_RULES])
+    headings = tuple(tab.page.get_by_role("heading").all_inner_texts())
+    return Markup(headings=headings, axe=version, violations=found)
+
+
+def violations(
+    page: Page, scope: dict[str, list[str]], rules: list[str]
+) -> tuple[str, tuple[Violation, ...]]:
+    """Return axe-core's version, and which of its `rules` are broken."""
+    options = {"runOnly": rules, "resultTypes": ["violations"], "iframes": False, "preload": False}
+    report = Axe().run(page, scope, options).response
+    return report["testEngine"]["version"], tuple(
+        Violation(
+            rule=each["id"],
+            help=each["help"],
+            count=len(each["nodes"]),
+            first=str(each["nodes"][0]["target"][0]),
+        )
+        for each in report["violations"]
     )
 
 

@@ -1,7 +1,7 @@
 """A browser tab that knows when its page has come to rest."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -28,8 +28,10 @@ def by_gate(headers: dict[str, str]) -> bool:
 
 
 class Tab:
-    def __init__(self, page: Page, product: ProductPage, url: str) -> None:
-        self.page, self.product, self.url = page, product, url
+    def __init__(
+        self, page: Page, product: ProductPage, url: str, uncover: Callable[[], object]
+    ) -> None:
+        self.page, self.product, self.url, self._uncover = page, product, url, uncover
         self.link_header = ""
         self.blocked: set[str] = set()
         self.answers: list[Response] = []
@@ -65,7 +67,11 @@ class Tab:
         return response
 
     def open(self) -> None:
-        """Load the product page afresh."""
+        """Load the product page afresh, ready to be worked."""
+        self.arrive()
+        self.uncover()
+
+    def arrive(self) -> None:
         # From the same page, going to a fragment would only scroll.
         if "#" in self.url:
             self.page.goto("about:blank")
@@ -76,6 +82,12 @@ class Tab:
         if not any(map(self.find, signs)):
             raise UnreadError(f"{self.page.url} has no add button, price or choice as described.")
         self.link_header = response.headers.get("link", "")
+
+    def uncover(self) -> None:
+        """Get a banner out of the way, as a run does."""
+        self.begin()
+        if self._uncover():
+            self.settle()
 
     def begin(self) -> None:
         """Start a step, so that only what it sets off is waited for."""
