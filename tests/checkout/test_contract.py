@@ -46,6 +46,8 @@ def test_the_guides_tables_make_one_study(tmp_path):
         ({"cookies": [{"name": "id", "value_env": "a secret!"}]}, {}, "not its value"),
         ({"viewport": "wide"}, {}, "a width and a height"),
         ({}, {"shop": SHOP | {"url": "https://shop.example"}}, "either url, or demo"),
+        ({}, {"shop": SHOP | {"prepare": {"do": "fill", "role": "textbox"}}}, "needs a value"),
+        ({}, {"shop": SHOP | {"cart": SHOP["cart"] | {"line": {"name": "name"}}}}, "facts.id"),
         ({}, {"stop_gate": GATE | {"allow": []}}, "would be blocked; allow it"),
         ({}, {"stop_gate": GATE | {"ordering": {"url": "/changes/*"}}}, "will not send it"),
         ({}, {"settings": {"demo_defects": ["slow"]}}, "there is no slow; there are"),

@@ -21,8 +21,10 @@ from checkout.studies import (
 )
 
 from answerprobe.shopping import Checkout
+from answerprobe.shopping.cart import Cart
 from answerprobe.shopping.checkout.contract.plan import CheckoutPlan
 from answerprobe.shopping.checkout.driving.recorder import cumulative_shift
+from answerprobe.shopping.checkout.scoring.steps import after_step
 from answerprobe.shopping.checkout.scoring.telling import tells
 
 PASS = ended()
@@ -261,6 +263,27 @@ def test_words_tell_of_a_change_only_by_stating_it(name):
 
     assert [words for words in telling if not tells(contract, words)] == []
     assert [words for words in silent if tells(contract, words)] == []
+
+
+@pytest.mark.parametrize(
+    ("stage", "id", "result"),
+    [
+        ("variant", "Art. no. DRZ-GRN-M", "met"),
+        ("variant", "DRZ-GRN-L", "broken"),
+        ("variant", None, "unknown"),
+        ("cart", "DRZ-GRN-M", "met"),
+        ("cart", "DRZ-BLU-M", "broken"),
+        ("cart", None, "unknown"),
+    ],
+)
+def test_each_step_asserts_the_products_id_on_the_page_and_then_in_the_cart(stage, id, result):
+    data = {key: value for key, value in example().items() if key in CheckoutPlan.model_fields}
+    contract = next(CheckoutPlan(**data).contracts())
+    reached = {step.reaches: step for step in contract.script.steps if step.reaches == stage}
+
+    held = after_step(contract, reached, "", Cart(**cart(id)), "", id)
+
+    assert [each.result for each in held if each.name == "id"] == [result]
 
 
 def test_cls_is_the_worst_burst_of_shifts_and_not_their_sum():

@@ -19,7 +19,7 @@ from answerprobe.shopping.method import ShoppingCommands
 from answerprobe.shopping.setup import ShoppingSetup
 from answerprobe.terminal import counted, say
 
-_UNCOUNTED = "not counted, so only the gate's word is known; see [shop.orders]"
+_UNCOUNTED = "not counted; add [shop.orders], or the report can say only what the gate saw"
 _STOPPED = "Stopped. Each finished run is kept, and `run` without --new-round goes on from there."
 _STRICT = (
     "--strict: not every run passed, a check could not be made, or the shop has a finding or a "

@@ -24,20 +24,22 @@ def attributed(
     steps: Sequence[float],
     arrivals: Sequence[float],
     writes: Sequence[Write],
+    side_arrivals: Sequence[float] = (),
 ) -> Iterator[Crossing]:
     """Give each request to the last step before it, unless a page has come in between.
 
     `steps` are the times at which they began. A request that no script reported, such as a form's
-    or a worker's, goes by the time at which it came to the gate.
+    or a worker's, goes by the time at which it came to the gate, and may be of the harness's tab.
     """
     waiting = sorted(writes)
     for crossing in crossings:
         at = 1000 * crossing.at.timestamp()
+        pages = [*arrivals, *side_arrivals]
         if write := _sent_as(crossing, at, waiting):
-            at = write.at
+            at, pages = write.at, list(arrivals)
         begun = [(began, number) for number, began in enumerate(steps, 1) if began <= at]
         began, number = max(begun, default=(0, None))
-        is_over = at - began > _LONGEST_EFFECT_MS or any(began < each < at for each in arrivals)
+        is_over = at - began > _LONGEST_EFFECT_MS or any(began < each < at for each in pages)
         if is_over or (write and write.is_own):
             number = None
         yield crossing.model_copy(update={"step": number})

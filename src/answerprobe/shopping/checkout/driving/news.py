@@ -48,6 +48,7 @@ class News:
         self.acts: list[Act] = []
         self.messages: list[Said] = []
         self.arrivals: list[tuple[float, str]] = []
+        self.side_arrivals: list[float] = []
         self.writes: list[Write] = []
         self.shifts: dict[float, list[tuple[float, float]]] = defaultdict(list)
         self.storage: dict[Page, dict[str, Storage]] = defaultdict(dict)
@@ -70,6 +71,8 @@ class News:
             case "message":
                 text = str(news["text"])[:_LONGEST_MESSAGE]
                 self.messages.append(Said(self._clock.ms, text, is_aside))
+            case "arrival" if is_aside:
+                self.side_arrivals.append(float(news["at"]))
             case "arrival":
                 self.arrivals.append((float(news["at"]), str(news["url"])))
             case "write":

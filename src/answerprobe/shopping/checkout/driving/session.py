@@ -128,8 +128,9 @@ class Session:
 
     def crossings(self) -> list[Crossing]:
         """Return what has come to the gate, each with the step that set it off."""
-        arrivals = [at for at, _ in self.news.arrivals]
-        return list(attributed(self.visit.crossings, self._began, arrivals, self.news.writes))
+        news, came = self.news, self.visit.crossings
+        arrivals = [at for at, _ in news.arrivals]
+        return list(attributed(came, self._began, arrivals, news.writes, news.side_arrivals))
 
     def last_sight(self) -> Sight:
         responses = self.sight.responses + self.recorder.responses(unanswered=True)

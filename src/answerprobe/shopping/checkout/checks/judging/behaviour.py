@@ -7,6 +7,7 @@ from answerprobe.shopping.checkout.checks.judging.results import Row, outcome_of
 from answerprobe.shopping.checkout.checks.observations import Observations
 
 _LATEST_MS = 1000
+_NO_REQUEST = "The press sent no request."
 _SECOND_PRESS = {
     "pressed": "The button was pressed again before the answer came",
     "confirmed": "The page confirmed before the answer came, so there was no second press",
@@ -78,7 +79,7 @@ def duplicates(seen: Observations) -> Iterator[Row]:
             f"{_SECOND_PRESS[impatience.second]}. {counts}",
         )
     else:
-        yield "slow confirmation", "not_checked", seen.unread["impatience"]
+        yield "slow confirmation", "not_checked", seen.unread.get("impatience", _NO_REQUEST)
     if once and repeat:
         holds, counts = _no_more(once.cart, repeat.cart)
         sent = " and ".join(
@@ -90,7 +91,7 @@ def duplicates(seen: Observations) -> Iterator[Row]:
             holds = None
         yield "repeated request", outcome_of(holds), f"{sent} was sent again as it was. {counts}"
     else:
-        yield "repeated request", "not_checked", seen.unread["repeat"]
+        yield "repeated request", "not_checked", seen.unread.get("repeat", _NO_REQUEST)
     if seen.loading and "emptying" in seen.unread:
         yield "emptying the cart", "not_checked", seen.unread["emptying"]
 

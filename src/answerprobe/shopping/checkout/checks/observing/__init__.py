@@ -56,8 +56,9 @@ def observe(
     part("wording", lambda: reading.wording(tab), "loading")
     part("markup", lambda: reading.markup(tab), "loading")
     part("addition", adder.addition, "selection", "start")
-    part("repeat", adder.repeat, "addition")
-    part("impatience", adder.impatience, "addition")
+    if adder.sent or "addition" in unread:  # a cart in the browser alone has no answer to await
+        part("repeat", adder.repeat, "addition")
+        part("impatience", adder.impatience, "addition")
     part("keyboard", lambda: keys.keyboard(adder, adds="addition" in parts), "selection")
     part("emptying", adder.empty, "loading")
     return Observations(

@@ -28,7 +28,7 @@ class Adder:
     tab: Tab
     read_cart: Callable[[], Cart]
     empty_cart: Callable[[], object]
-    _sent: tuple[tuple[Request, dict[str, str]], ...] = ()
+    sent: tuple[tuple[Request, dict[str, str]], ...] = ()
 
     def start(self) -> None:
         if self.read_cart().lines:
@@ -54,7 +54,7 @@ class Adder:
         asked = [each.request for each in tab.answers if not by_gate(each.headers)]
         asked = [request for request in asked if not request.redirected_from]
         changing = [request for request in asked if request.method not in ("GET", "HEAD")]
-        self._sent = tuple((request, request.all_headers()) for request in changing or asked)
+        self.sent = tuple((request, request.all_headers()) for request in changing or asked)
         stopped = tab.stopped()
         cart = self.read_cart()
         if not cart.lines:
@@ -63,10 +63,8 @@ class Adder:
         return Addition(cart=cart, message=message, confirmation=confirmation)
 
     def repeat(self) -> Repeat:
-        if not self._sent:
-            raise UnreadError("The press sent no request.")
         names, statuses = [], []
-        for request, headers in self._sent:
+        for request, headers in self.sent:
             name = f"{request.method} {urlsplit(request.url).path}"
             if request.post_data_buffer is None and headers.get("content-length", "0") != "0":
                 raise UnreadError(f"The browser does not give out the body of {name}.")

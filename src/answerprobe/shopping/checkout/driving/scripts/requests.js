@@ -4,11 +4,14 @@ let isUntouched = true;
 let inOwnTimer = false;
 let path = location.pathname;
 
-// A frame acts for a click in another when it gets a message.
-for (const type of ["pointerdown", "click", "keydown", "input", "change", "submit", "message"]) {
-  addEventListener(type, () => (isUntouched = inOwnTimer = false), true);
+const touch = () => (isUntouched = inOwnTimer = false);
+for (const type of ["pointerdown", "click", "keydown", "input", "change", "submit"]) {
+  addEventListener(type, touch, true);
 }
-const isOwn = () => isUntouched || inOwnTimer || LEAVING.includes(window.event?.type);
+// A frame may act for a click in another.
+addEventListener("message", ({ source }) => source === window || touch(), true);
+// What the top page sends on loading is known by its arrival, which a frame does not report.
+const isOwn = () => (isUntouched && window !== top) || inOwnTimer || LEAVING.includes(window.event?.type);
 
 function arrive() {
   [isUntouched, path] = [true, location.pathname];
@@ -26,7 +29,7 @@ function wrap(owner, name, apply) {
 // What a timer sends is the page's own if the page set that timer by itself.
 for (const name of ["setTimeout", "setInterval"]) {
   wrap(window, name, (set, self, [task, ...rest]) => {
-    if (typeof task !== "function" || !isOwn()) return set.call(self, task, ...rest);
+    if (typeof task !== "function" || !(isUntouched || inOwnTimer)) return set.call(self, task, ...rest);
     return set.call(self, async (...given) => {
       inOwnTimer = true;
       try {
