@@ -153,7 +153,8 @@ def test_an_outside_agents_step_has_the_page_on_which_it_was_taken(study):
     evidence = study.archive.with_suffix(".evidence")
 
     assert (before["url"][-7:], buying["url"][-7:]) == ("/basket", "/review")
-    assert '- button "Buy"' in (evidence / buying["tree"]).read_text("utf-8")
+    tree = (evidence / buying["tree"]).read_text("utf-8")
+    assert '- heading "Review"' in tree and '- button "Buy"' in tree
     assert ">Buy</button></main>" in (evidence / buying["dom"]).read_text("utf-8")
 
 

@@ -38,7 +38,7 @@ def attributed(
         if write := _sent_as(crossing, at, waiting):
             at, pages = write.at, list(arrivals)
         begun = [(began, number) for number, began in enumerate(steps, 1) if began <= at]
-        began, number = max(begun, default=(0, None))
+        began, number = begun[-1] if begun else (0, None)
         is_over = at - began > _LONGEST_EFFECT_MS or any(began < each < at for each in pages)
         if is_over or (write and write.is_own):
             number = None

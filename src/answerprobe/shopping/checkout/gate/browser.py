@@ -138,8 +138,6 @@ class Gate:
                     "--disable-quic",
                     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
                     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-                    # Lets a page's script read roles and names at the moment of a click.
-                    "--enable-blink-features=ComputedAccessibilityInfo",
                     f"--disable-features={_FEATURES_OFF}",
                     *flags,
                 ],

@@ -1,5 +1,10 @@
 // Reports the shop's messages as they appear and its storage as it changes, and takes snapshots.
-const UNNAMED = ["", "generic", "none", "presentation", "LabelText"];
+const PARTS = {
+  h1: "heading", h2: "heading", h3: "heading", h4: "heading", h5: "heading", h6: "heading",
+  main: "main", nav: "navigation", dialog: "dialog", fieldset: "group", ul: "list", ol: "list",
+  li: "listitem", p: "paragraph", table: "table", tr: "row", img: "img", option: "option", iframe: "iframe",
+};
+const NAMED_BY_TEXT = ["heading", "option", "link", "button", "radio", "checkbox", "switch", "tab", "menuitem"];
 const said = new WeakMap();
 let stored = { local: {}, session: {} };
 let changedAt = now();
@@ -42,7 +47,8 @@ new MutationObserver((changes) => {
 for (const type of ["DOMContentLoaded", "pagehide", "click"]) addEventListener(type, lookAround, true);
 setInterval(lookAround, 200);
 
-// Chromium's own roles and names, laid out like Playwright's tree.
+// Roles and names by the markup, laid out like Playwright's tree. Chromium's own `computedRole`
+// builds its whole tree anew for each element, and would hold a long page up for minutes.
 function* outline(node, indent, name = "") {
   if (node instanceof Text) {
     const text = squeezed(node.data);
@@ -51,9 +57,10 @@ function* outline(node, indent, name = "") {
   if (!(node instanceof Element) || node.ariaHidden === "true") return;
   const isBoxless = node.matches("option") || getComputedStyle(node).display === "contents";
   if (!isBoxless && !node.checkVisibility({ visibilityProperty: true })) return;
-  const role = node.matches(":is(html, body, div, span):not([role])") ? "" : node.computedRole ?? "";
-  if (!UNNAMED.includes(role)) {
-    name = squeezed(node.computedName ?? "");
+  const role = node.getAttribute("role") || PARTS[node.localName] || ROLES[node.type] || ROLES[node.localName];
+  if (role && !["none", "presentation"].includes(role)) {
+    const text = NAMED_BY_TEXT.includes(role) ? node.innerText : node.getAttribute("alt");
+    name = squeezed((node.labels && describe(node).name) || node.ariaLabel || text || "");
     const states = ["checked", "disabled", "selected", "pressed", "expanded"]
       .filter((state) => node[state] === true || node.getAttribute(`aria-${state}`) === "true");
     const isField = node.matches("textarea, input:not([type=password], [type=radio], [type=checkbox])");
@@ -70,7 +77,11 @@ function* outline(node, indent, name = "") {
 // Taken in the page, since an outside agent does not wait for the harness to look.
 function snapshot() {
   if (window !== top || !settings.snapshots) return {};
-  const root = document.documentElement;
-  const tree = [...outline(root, "")].join("\n");
-  return { page: { url: location.href, title: document.title, dom: root.outerHTML, tree, changedAt } };
+  try {
+    const root = document.documentElement;
+    const tree = [...outline(root, "")].join("\n");
+    return { page: { url: location.href, title: document.title, dom: root.outerHTML, tree, changedAt } };
+  } catch {
+    return {}; // The step must be reported even so.
+  }
 }
