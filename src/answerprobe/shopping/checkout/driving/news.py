@@ -13,7 +13,10 @@ from answerprobe.shopping.checkout.driving.clock import Clock
 from answerprobe.shopping.checkout.driving.storage import Storage
 
 _SCRIPTS = ("page.js", "actions.js", "requests.js")
+# In a context that an agent opens, Playwright now and then runs a page's first script twice.
 _SHARED = """
+if (Object.hasOwn(document, "__answerprobe")) return;
+Object.defineProperty(document, "__answerprobe", { value: true });
 const now = Date.now;
 const tell = (news) => window.__answerprobeTell?.(news).catch(() => {});
 """
