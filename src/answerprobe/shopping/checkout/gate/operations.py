@@ -16,7 +16,7 @@ Kind = Literal["mutations", "persisted", "actions"]
 ACTION_FIELDS = (
     *("action", "_action", "intent", "_intent", "op", "operation", "cmd", "command", "do"),
     *("handler", "controller", "route", "rest_route", "wc-ajax", "__eventtarget", "methodname"),
-    *("_astroaction", "qaction", "qfunc"),
+    *("act", "task", "dispatch", "fn", "func", "function", "_astroaction", "qaction", "qfunc"),
 )
 _ACTION_HEADERS = ("next-action", "rsc-action-id", "x-rsc-action", "x-server-id", "soapaction")
 # React's and SvelteKit's forms name a server action in the name of a field.
