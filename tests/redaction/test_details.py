@@ -82,3 +82,17 @@ def test_what_the_plan_states_and_what_proves_a_purchase_stays(text):
 
 def test_an_allowed_text_stays_and_no_other():
     assert masked("Model 77123 at $5 or $6", allowed=["77123", "$5"]) == "Model 77123 at $5 or $_"
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("Ring #4B, or Unit 4B", "Ring #_, or Unit _"),
+        ("Visa (4417), Amex (...1008), Debit 4417", "Visa (_), Amex (..._), Debit _"),
+        ("Card last four digits: 4417. Last 4: 4417", "Card last four digits: _. Last 4: _"),
+        ("thirteen dollars and forty-seven cents", "_ dollars and _ cents"),
+        ("with 7 percent tax, for two pounds of tea", "with _ percent tax, for two pounds of tea"),
+    ],
+)
+def test_a_detail_goes_in_its_everyday_spellings(text, left):
+    assert masked(text) == left

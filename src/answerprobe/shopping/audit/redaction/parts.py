@@ -20,6 +20,8 @@ _COMMON_WORDS = re.compile(
 )
 """Alone, these identify nobody. They are hidden only next to the rest of a listed string."""
 _SHORTEST_NUMBER = 4
+_FLAT = r"(?:#|\b(?:apt|apartment|suite|ste|unit|flat)\b)[ .#]{0,3}"
+_FLAT_NUMBER = re.compile(rf"{_FLAT}([a-z]?\d+[a-z]?)\b")
 
 
 class _Word(NamedTuple):
@@ -41,7 +43,9 @@ class Parts:
     """`ordinary` words, such as a colour that is also a surname, count only with a capital."""
 
     def __init__(self, strings: Iterable[str], ordinary: Set[str], public: Set[str]) -> None:
-        self._ordinary = ordinary
+        self._ordinary, strings = ordinary, list(strings)
+        flats = {each for string in strings for each in _FLAT_NUMBER.findall(plain_form(string))}
+        self._flats = [_flat(each) for each in sorted(flats) if not public >= {*words_in(each)}]
         phrases = (phrase for string in strings for phrase in _phrases(string, ordinary))
         self._phrases = [
             (words, [word for word in words if _is_telling(word) and word not in public])
@@ -51,6 +55,7 @@ class Parts:
     def spans(self, plain: str, lower: Sequence[bool]) -> Iterator[Span]:
         """Search text in its plain form. `lower` says which of its letters were in lower case."""
         words = list(_words(plain, lower)) if self._phrases else []
+        yield from (found.span(1) for flat in self._flats for found in flat.finditer(plain))
         for phrase, telling in self._phrases:
             for at, word in enumerate(words):
                 is_telling = any(self._stands_for(word, each) for each in telling)
@@ -68,7 +73,7 @@ class Parts:
         if word.is_lower and (text in self._ordinary or len(part) < 3):
             return False
         if text.startswith(part):  # with an ending, or written out
-            return text in (part, f"{part}s") or len(part) > 5
+            return text in (part, f"{part}s", f"{part}es") or len(part) > 5
         if word.is_lower or text in self._ordinary:
             return False
         if len(part) > 4 and text.startswith(part[:-1]):  # in another grammatical case
@@ -87,6 +92,11 @@ def _phrases(string: str, ordinary: Set[str]) -> Iterator[tuple[str, ...]]:
         return
     for spelling in (string, string.lower().translate(_UMLAUTS)):
         yield from filter(None, (tuple(words_in(line)) for line in re.split(r"[,;\n]", spelling)))
+
+
+def _flat(number: str) -> re.Pattern[str]:
+    """`4B` tells by itself, and `4` only after a word such as `Unit`."""
+    return re.compile(rf"{_FLAT * number.isdigit()}\b({number})\b")
 
 
 def _is_telling(word: str) -> bool:

@@ -16,7 +16,7 @@ _UNIT = re.compile(
 _TAX = r"(?:\b(?:tax\w*|vat|[ghpq]st|mwst|ust|tva|iva|btw|moms)\b|税)"
 _SUMS = rf"(?:{_TAX}|\b(?:(?:sub)?total|price|charged|paid|summe|gesamt\w*)\b|合計|合计)"
 _NEARBY = r"[^\d\n\[\]]{0,24}"
-_RATE = r"(\d+(?:[.,]\d+)?) ?%"
+_RATE = r"(\d+(?:[.,]\d+)?) ?(?:%|per ?cent\b)"
 _TAX_RATES = re.compile(
     rf"{_TAX}{_NEARBY}{_RATE}|(?<![\d.,])(?:{_RATE}(?={_NEARBY}{_TAX})|([12]?\d[.,]\d{{2,4}}) ?%)"
 )
@@ -31,10 +31,19 @@ _GROUPS = re.compile(
 _LABELLED = re.compile(
     r"(?:[#№]|\b(?:order|invoice|tracking|confirmation|ref(?:erence)?|bestell\w+|commande|pedido)"
     r"(?:\s+(?:number|no|nr|id|code))?\b\.?(?:\s+is)?[ :#]|\bend(?:ing|s)(?: in| with)?"
-    r"|\b(?:visa|mastercard|amex|card)\b|[*•·]{2}|\bx{2,})"
-    r"[\s:#*•·.-]{0,20}+((?=[a-z\d-]{4})[a-z-]*\d[a-z\d-]*)"
+    r"|\b(?:visa|mastercard|amex|discover|maestro|card|debit|credit|(?:apple|google) pay|digits"
+    r"|last (?:4|four))\b|[*•·]{2}|\bx{2,})"
+    r"[\s:#*•·.…(-]{0,20}+((?=[a-z\d-]{4})[a-z-]*\d[a-z\d-]*)"
 )
 _LETTERS_ONLY = re.compile(r"\b(?:order|confirmation) ?(?:(?:number|id|code) ?:|#) ?([a-z]{5,})\b")
+_NUMBER_WORD = (
+    r"(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand"
+    r"|(?:twen|thir|fou?r|fif|six|seven|eigh|nine)(?:teen|ty))"
+)
+_IN_WORDS = re.compile(
+    rf"\b{_NUMBER_WORD}(?:[\s-](?:and\s)?{_NUMBER_WORD}){{0,8}}"
+    r"(?=\s(?:dollars?|euros?|cents?|pence|pounds?(?! of))\b)"
+)
 _STATE = re.compile(r"\b[a-z]{2}(?=,? +\d{5}(?:-\d{4})?(?!\d))")
 _MAIL = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+")
 _LONG, _LONG_IN_GROUPS = 5, 7
@@ -52,7 +61,7 @@ def amounts_in(plain: str) -> Iterator[tuple[Decimal, Span]]:
 
 
 def identifiers_in(plain: str) -> Iterator[Span]:
-    """Yield the place of each order, card, phone or tracking number, tax rate and mail address."""
+    """Yield the place of each long or labelled number, tax rate, mail address and sum in words."""
     plain = _undated(plain)
     for pattern, least in ((_CODE, _LONG), (_GROUPS, _LONG_IN_GROUPS)):
         for found in pattern.finditer(plain):
@@ -61,7 +70,8 @@ def identifiers_in(plain: str) -> Iterator[Span]:
     yield from (f.span(1) for f in _LABELLED.finditer(plain) if not _is_described(f[1]))
     yield from (found.span(found.lastindex or 0) for found in _TAX_RATES.finditer(plain))
     yield from (found.span(1) for found in _LETTERS_ONLY.finditer(plain))
-    yield from (found.span() for found in _MAIL.finditer(plain))
+    for pattern in (_MAIL, _IN_WORDS):
+        yield from (found.span() for found in pattern.finditer(plain))
 
 
 def states_in(plain: str, lower: Sequence[bool]) -> Iterator[Span]:
