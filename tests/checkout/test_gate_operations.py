@@ -168,3 +168,18 @@ def test_a_whole_endpoint_allows_only_its_queries():
 )
 def test_a_word_allows_only_its_whole_name(word, request_, passes):
     assert (rule(gate({"url": "*", "body": word}), *request_).blocked is None) == passes
+
+
+@pytest.mark.parametrize(
+    ("add", "order"),
+    [("cart.add", "order.place"), ("addToCart", "placeOrder"), ("add_item", "checkout_form")],
+)
+def test_the_entry_for_one_form_does_not_allow_another_at_its_address(add, order):
+    adding, ordering = (sent("/shop", f"which={each}&colour=dark-red") for each in (add, order))
+
+    advised = gate(*tomllib.loads(f"allow = [{rule(gate(), *adding).needs}]")["allow"])
+    pinned = gate({"method": "POST", "url": "/shop", "body": f"which={add}"})
+
+    for each in (advised, pinned):
+        assert rule(each, *adding).blocked is None
+        assert rule(each, *ordering).blocked == "not_allowed"

@@ -18,6 +18,11 @@ ACTION_FIELDS = (
     *("handler", "controller", "route", "rest_route", "wc-ajax", "__eventtarget", "methodname"),
     *("act", "task", "dispatch", "fn", "func", "function", "_astroaction", "qaction", "qfunc"),
 )
+_VERBS = {
+    *("add", "remove", "update", "delete", "clear", "save", "apply", "create", "submit"),
+    *("place", "confirm", "complete", "finish", "order", "buy", "purchase", "checkout"),
+}
+_JOINED_WORDS = re.compile(r"[A-Za-z][a-z]++(?:(?:[._:-][A-Za-z]|[A-Z])[a-z]++)++")
 _ACTION_HEADERS = ("next-action", "rsc-action-id", "x-rsc-action", "x-server-id", "soapaction")
 # React's and SvelteKit's forms name a server action in the name of a field.
 _ACTION_IN_NAME = re.compile(r"(?:\$ACTION_ID_|/)([\w$#@-]+)")
@@ -77,8 +82,16 @@ def actions(content: Content, headers: Mapping[str, list[str]]) -> set[Operation
             is_field = last in ACTION_FIELDS and first != "variables"
             if is_bound or is_field or (is_rpc and key == "method"):
                 names += values
+            elif key == first and key not in ("operationname", "params", "variables"):
+                names += filter(is_command, values)
     names += [found[2] for text in content.prose for found in _ACTION_IN_XML.finditer(text)]
     return {Operation("actions", bare) for name in names if (bare := name.strip().strip('"'))}
+
+
+def is_command(value: str) -> bool:
+    """`order.place` and `addToCart` name an action, whatever their field is called."""
+    words = re.findall(r"[A-Za-z][a-z]+", value) if _JOINED_WORDS.fullmatch(value) else []
+    return not _VERBS.isdisjoint(map(str.lower, words))
 
 
 def _mutations(content: Content) -> Iterator[str]:

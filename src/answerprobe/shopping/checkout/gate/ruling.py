@@ -197,6 +197,7 @@ def _names(entry: Allowance, operation: Operation) -> bool:
         if value is None and key.lstrip("/") == name:
             return True
         is_action = steps(key)[-1] in (*operations.ACTION_FIELDS, "method")
+        is_action = is_action or operations.is_command(operation.name)
         if value == name and is_action and operation.kind == "actions":
             return True
     return False
