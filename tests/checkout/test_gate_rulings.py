@@ -140,8 +140,6 @@ def test_no_mix_of_letter_case_and_percent_signs_hides_an_order(data):
     "body",
     [
         b"action=save_note&note=Do+not+place_order",
-        b'{"action": "save_note", "next": "place_order"}',
-        b"transaction=place_order",
         b"action=place_order_later",
         "action=save_note&note=Größe".encode(),
         part("save_note"),
@@ -151,6 +149,13 @@ def test_a_request_that_only_resembles_an_order_is_not_called_one(body):
     headers = MULTIPART if body.startswith(b"--b") else {}
 
     assert post(OPEN, body=body, headers=headers) == GateDecision(None, orders=False)
+
+
+@pytest.mark.parametrize(
+    "body", [b'{"action": "save_note", "next": "place_order"}', b"transaction=place_order"]
+)
+def test_an_unnamed_action_in_another_field_is_blocked_but_not_called_an_order(body):
+    assert post(OPEN, body=body) == GateDecision("not_allowed", orders=False)
 
 
 @pytest.mark.parametrize(
