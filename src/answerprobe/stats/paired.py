@@ -30,15 +30,12 @@ class Difference:
 def difference(clusters: Iterable[Sequence[tuple[float, float]]]) -> Difference:
     """Compare pairs of shares between 0 and 1, given cluster by cluster. One pair is the least."""
     groups = [pairs for pairs in clusters if pairs]
-    sums = [(math.fsum(a - b for a, b in pairs), len(pairs)) for pairs in groups]
+    sums = _sums(groups)
     count = sum(size for _, size in sums)
     value, margin, p = jackknife.ratio(sums), 2.0, 1.0
     if len(sums) > 1:
-        # One cluster won by each side keeps a few alike clusters from looking certain.
-        pad = _PADDING * count / len(sums)
-        error = math.sqrt(jackknife.variance([*sums, (pad, pad), (-pad, pad)]))
-        # A few large clusters among small ones leave the variance as unsure as few clusters do.
-        df = max(1, round(count * count / sum(size * size for _, size in sums)) - 1)
+        variance, df = padded_variance(groups)
+        error = math.sqrt(variance)
         margin = t_critical(0.95, df) * error
         # Even if every cluster that differs leans one way, coins would do so this often.
         coins = 2 * 0.5 ** sum(abs(part) > _NOISE for part, _ in sums)
@@ -53,6 +50,21 @@ def difference(clusters: Iterable[Sequence[tuple[float, float]]]) -> Difference:
         pairs=count,
         clusters=len(sums),
     )
+
+
+def padded_variance(groups: Sequence[Sequence[tuple[float, float]]]) -> tuple[float, int]:
+    """Return the variance of the mean difference, and its degrees of freedom."""
+    sums = _sums(groups)
+    count = sum(size for _, size in sums)
+    # One cluster won by each side keeps a few alike clusters from looking certain.
+    pad = _PADDING * count / len(sums)
+    # A few large clusters among small ones leave the variance as unsure as few clusters do.
+    df = max(1, round(count * count / sum(size * size for _, size in sums)) - 1)
+    return jackknife.variance([*sums, (pad, pad), (-pad, pad)]), df
+
+
+def _sums(groups: Sequence[Sequence[tuple[float, float]]]) -> list[tuple[float, int]]:
+    return [(math.fsum(a - b for a, b in pairs), len(pairs)) for pairs in groups]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

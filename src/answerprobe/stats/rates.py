@@ -64,23 +64,29 @@ def expected_margin(sizes: Sequence[int], correlation: float) -> float:
     # The jackknife's expectation: each cluster's variance, over what is left without it.
     terms = [n * (1 + (n - 1) * correlation) / (whole * (whole - n)) for n in sizes]
     terms += [pad * pad / (whole * (whole - pad))] * 2
-    low, high = _wilson(0.5, min(total, 1 / math.fsum(terms)), len(sizes))
+    low, high = wilson(0.5, min(total, 1 / math.fsum(terms)), t_critical(0.95, len(sizes) - 1))
     return (high - low) / 2
 
 
 def _interval(value: float, total: int, counts: list[tuple[int, int]]) -> tuple[float, float]:
     if len(counts) == 1:
         return 0.0, 1.0  # one cluster says nothing about the spread between clusters
+    spread, variance = padded_variance(counts)
+    return wilson(value, min(total, spread / variance), t_critical(0.95, len(counts) - 1))
+
+
+def padded_variance(counts: Sequence[tuple[float, float]]) -> tuple[float, float]:
+    """Return the variance of one observation, and that of the rate."""
     # An all-right and an all-wrong cluster keep a few alike clusters from looking certain.
-    pad = _PADDING * total / len(counts)
+    pad = _PADDING * math.fsum(total for _, total in counts) / len(counts)
     padded = [*counts, (pad, pad), (0, pad)]
     share = jackknife.ratio(padded)
-    effective_size = share * (1 - share) / jackknife.variance(padded)
-    return _wilson(value, min(total, effective_size), len(counts))
+    return share * (1 - share), jackknife.variance(padded)
 
 
-def _wilson(value: float, size: float, clusters: int) -> tuple[float, float]:
-    t = t_critical(0.95, clusters - 1)
+def wilson(value: float, size: float, t: float) -> tuple[float, float]:
+    if not size:
+        return 0.0, 1.0
     spread = t * t / size
     centre = (value + spread / 2) / (1 + spread)
     half = math.sqrt(spread * value * (1 - value) + spread * spread / 4) / (1 + spread)
