@@ -52,12 +52,12 @@ def adjudicate(study, number, *options, status=0):
     return command("adjudicate", study, answer, *options, *WHO, "--reason", "Seen.", status=status)
 
 
-def test_a_sample_is_reproducible_blind_and_has_answers_without_claims(study):
+def test_a_sample_is_reproducible_and_blind(study):
     rows = drawn(study, "one.csv", "--size", 4)
 
     assert drawn(study, "again.csv", "--size", 4) == rows
     assert drawn(study, "other.csv", "--size", 4, "--seed", "mine") != rows
-    assert len(rows) == 4 and {row["answer"] for row in rows} & {NOTHING, REFUSAL}
+    assert len(rows) == 4
     shown = study.with_name("one.csv").read_text()
     for hidden in ("Secret", "app", "correct", *(row["id"] for row in table(study, "answers"))):
         assert hidden not in shown

@@ -1,6 +1,7 @@
 """Commands for second opinions on the verdicts."""
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,45 +10,42 @@ import click
 from answerprobe.cli.console import FILE, study_argument, write
 from answerprobe.cli.opening import open_study
 from answerprobe.errors import InputError
-from answerprobe.terminal import one_line, say
+from answerprobe.terminal import counted, one_line, say
 
 if TYPE_CHECKING:
-    from answerprobe.questions.review.sheet import Sheet
     from answerprobe.questions.state.reviews import Reviewer
 
 _BY = click.Choice(["person", "model"])
-_GUIDE = """\
-Give each answer the first of these that applies, by its number or its name:
-  1 incorrect      it contradicts a fact, asked or not
-  2 invented       it gives a value for a fact that is not published
-  3 correct        it states an asked fact rightly, or says that an unpublished one is unpublished
-  4 unverifiable   it gives an asked value that the facts cannot settle
-  5 not_attempted  it gives none
-  6 refused        it declines to answer"""
-_KEYS = dict(re.findall(r"^  (\d) (\w+)", _GUIDE, re.MULTILINE))
 
 
 @click.command()
 @study_argument
 @click.option("--name", help="The reviewer's name, or the model's exact id.")
 @click.option("--by", type=_BY, help="What the reviewer is.")
-@click.option("--size", type=click.IntRange(1), default=50, show_default=True, help="How many.")
-@click.option("--seed", metavar="TEXT", help="Draw with this seed instead of the registered one.")
+@click.option(
+    "--size",
+    type=click.IntRange(1),
+    help="How many answers in all.  [default: 30 for each assistant, and at least 50]",
+)
+@click.option("--seed", metavar="TEXT", help="Another seed than the registered one.")
 @click.option("--draw", type=FILE, help="Write the sample as a CSV sheet to fill in, and stop.")
 @click.option("--read", type=FILE, help="Read a filled-in sheet back.")
+@click.option("--labels", type=FILE, help="Read a table of labels that were made elsewhere.")
 def review(
     study: Path,
     name: str | None,
     by: str | None,
-    size: int,
+    size: int | None,
     seed: str | None,
     draw: Path | None,
     read: Path | None,
+    labels: Path | None,
 ) -> None:
-    """Score a blind sample yourself, and see how far you agree with the verdicts.
+    """Label a blind sample, to correct the figures and see how far you agree with the verdicts.
 
-    In the terminal, opinions are saved to review-NAME.csv as you go, and the same command goes on
-    from there. With a study file they are archived; with an archive or a bundle, only compared.
+    In the terminal, labels are saved to review-NAME.csv as you go, and the same command goes on
+    from there. With a study file, the draw and the labels are archived. With an archive or a
+    bundle, they are only compared.
 
     \b
     Example:
@@ -55,62 +53,65 @@ def review(
       answerprobe review museums.toml --draw sheet.csv
       answerprobe review museums.toml --read sheet.csv --name "Your name" --by person
     """
-    from answerprobe.questions.findings.agreement import agreements_of
-    from answerprobe.questions.report.sections.reviews import agreement_text
-    from answerprobe.questions.review.recording import record_reviews
+    from answerprobe.questions.review.asking import ask, guide
+    from answerprobe.questions.review.label_files import read_labels
+    from answerprobe.questions.review.recording import record_draw, record_labels
+    from answerprobe.questions.review.results import results_text
     from answerprobe.questions.review.sheet import Sheet
 
-    if draw and (read or draw.exists() or draw.suffix.lower() != ".csv"):
-        raise click.UsageError("--draw needs the name of a new .csv file, and no --read.")
-    reviewer = None if draw else _reviewer(name, by)
+    if sum(map(bool, (draw, read, labels))) > 1:
+        raise click.UsageError("Give only one of --draw, --read and --labels.")
+    if draw and (draw.exists() or draw.suffix.lower() != ".csv" or not draw.parent.is_dir()):
+        raise click.UsageError("--draw needs the name of a new .csv file, in a folder that exists.")
     opened = open_study(study, "answers")
-    kept = read or draw or Path("review-" + re.sub(r"\W+", "-", name or "").lower() + ".csv")
-    with opened.reading() as state:
-        begun = read or kept.exists()
-        sheet = Sheet.read(state, kept) if begun else Sheet.drawn(state, size, seed)
-    if reviewer is None:
-        sheet.save(kept)
-        say(f"Wrote {kept}. Fill in its verdict column, by name.\n{_GUIDE}")
+    if draw:
+        with opened.reading() as state:
+            sheet = Sheet.drawn(state, size, seed, _reviewer(name, by) if name and by else None)
+        if opened.file:
+            with opened.locked(state):
+                record_draw(state, sheet.sample)
+        sheet.save(draw)
+        on_record = " The draw is archived, and reports list it." if opened.file else ""
+        say(f"Wrote {draw}, with {counted(sheet.sample.size, 'answer')}.{on_record}")
+        say(guide(sheet))
         return
-    if not read and not _ask(sheet, kept):
-        say(
-            f"\n{len(sheet.opinions)} of {len(sheet.items)} are in {kept}. Run this again to go on."
-        )
-        raise SystemExit(1)
-    if not (reviews := sheet.reviews(reviewer)):
-        raise InputError(f"{kept}: verdict: no row has one.")
+    reviewer, skipped = _reviewer(name, by), 0
+    path = labels or read or Path("review-" + re.sub(r"\W+", "-", reviewer.name).lower() + ".csv")
+    with opened.reading() as state:
+        if labels:
+            entered, skipped = read_labels(state.scope, path, reviewer)
+        else:
+            resume = partial(Sheet.resumed, size=size, seed=seed)
+            sheet = (Sheet.read if read else resume)(state, path, reviewer=reviewer)
+            assert sheet.entered is not None
+            entered = sheet.entered
+    if not (read or labels):
+        if opened.file:
+            with opened.locked(state):
+                record_draw(state, sheet.sample)
+        ask(sheet, _prompt, partial(sheet.save, path))
+        if left := len(sheet.open_items()):
+            done = f"{len(sheet.items) - left} of {len(sheet.items)}"
+            say(f"\n{done} are in {path}. Run this again to go on.")
+            raise SystemExit(1)
+    if skipped:
+        say(f"Skipped {counted(skipped, 'row')} without a scored answer.")
+    if not entered.entries:
+        raise InputError(f"{path}: verdict: no row has one.")
     if opened.file:
         with opened.locked(state):
-            say(f"Archived {record_reviews(state, reviews):,} new opinions.")
+            say(f"Archived {counted(record_labels(state, entered), 'new label')}.")
     else:
-        say(f"Nothing was archived. The study's author can do that with --read {kept}.")
-    write(map(agreement_text, agreements_of(state.scope, reviews)))
+        option = "--labels" if labels else "--read"
+        say(f"Nothing was archived. The study's author can do that with {option} {path}.")
+    write([results_text(state, entered)])
 
 
-def _ask(sheet: "Sheet", kept: Path) -> bool:
-    """Return whether all items have an opinion. Until then our verdicts stay hidden."""
-    from answerprobe.questions.review.sheet import opinion_of
-    from answerprobe.questions.review.trail import barred
-
-    for number, item in enumerate(sheet.items, 1):
-        if item.code in sheet.opinions:
-            continue
-        head = (
-            f"\nAnswer {number} of {len(sheet.items)}\nQuestion ({item.language}): {item.question}"
-        )
-        say("\n".join([head, item.facts, *barred(item.answer), _GUIDE]))
-        while item.code not in sheet.opinions:
-            try:
-                typed = click.prompt("Verdict, then a note if you like (q stops)", err=True)
-            except click.Abort:
-                return False
-            word, _, note = re.sub(r"(?i)^not a", "not_a", typed.strip()).partition(" ")
-            if word.lower() == "q":
-                return False
-            if opinion := opinion_of(_KEYS.get(word, word)):
-                sheet.opinions[item.code] = opinion, note.strip() or None
-        sheet.save(kept)
-    return True
+def _prompt(text: str) -> str:
+    try:
+        return str(click.prompt(text, err=True))
+    except click.Abort:
+        return "q"
 
 
 @click.command()

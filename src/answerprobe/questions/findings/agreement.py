@@ -59,7 +59,7 @@ def _agreement(scope: Scope, reviewer: Reviewer, reviews: list[Review]) -> Agree
     agreement = clustered(counts, 0)
     return Agreement(
         reviewer=reviewer,
-        samples=tuple(dict.fromkeys(review.sample for review in reviews)),
+        samples=tuple(dict.fromkeys(review.sample for review in reviews if review.sample)),
         outdated=len(reviews) - len(pairs),
         agreement=agreement,
         kappa=kappa(list(pairs.values()), agreement),

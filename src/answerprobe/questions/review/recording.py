@@ -1,36 +1,48 @@
 """Archive what reviewers think of answers, and what adjudicators decide."""
 
-from collections.abc import Iterable
-
 from answerprobe.errors import InputError
+from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.questions.findings.sealing import seal_figures
+from answerprobe.questions.review.entered import Entered
 from answerprobe.questions.scoring.adjudication import adjudicated, aimed
 from answerprobe.questions.scoring.cases import text_of
+from answerprobe.questions.state.draws import draw_of
 from answerprobe.questions.state.numbering import numbered_claims
-from answerprobe.questions.state.reviews import Review
+from answerprobe.questions.state.reviews import Coding, Review, Sample
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.questions.state.verdicts import Adjudicated, Adjudication
 
 
-def record_reviews(study: QuestionState, reviews: Iterable[Review]) -> int:
-    """Append the reviews that the archive does not hold yet, and return how many those are."""
+def record_draw(study: QuestionState, sample: Sample) -> None:
+    if sample.even and sample not in study.draws:
+        study.append([draw_of(study, sample).draft()])
+        seal_figures(study)
+
+
+def new_entries(study: QuestionState, entered: Entered) -> list[Review | Coding]:
+    """Return what the archive does not hold yet. A label that changes an earlier one is refused."""
+    archived: list[Review | Coding] = [*study.reviews, *study.codings]
     held = {
-        (each.reviewer, each.slot): each
-        for each in reversed(study.reviews)
+        each.row: each
+        for each in reversed(archived)
         if study.scope.label_holds(each.slot, each.basis)
     }
-    new = []
-    for review in reviews:
-        first = held.setdefault((review.reviewer, review.slot), review)
-        if first is review:
-            new.append(review.draft())
-        elif first.opinion != review.opinion:
-            raise InputError(
-                f"{review.reviewer.name} called one of these answers {first.opinion} before, "
-                f"and calls it {review.opinion} now. Only a first opinion is blind, so it "
-                "stands. Nothing was recorded."
-            )
-    study.append(new)
+    mistakes = Mistakes()
+    for each in entered.entries:
+        if (first := held.get(each.row, each)).meaning != each.meaning:
+            was = ", with another claim ".join(filter(None, first.meaning))
+            why = f'your label was "{was}". Only a first label is blind, so it stands'
+            mistakes.add(entered.places.get(each.slot, "An answer"), None, why)
+    mistakes.raise_any("The review", ", so nothing was recorded")
+    return [each for each in entered.entries if each.row not in held]
+
+
+def record_labels(study: QuestionState, entered: Entered) -> int:
+    """Archive the new labels, with their draw if it was made elsewhere, and count them."""
+    new, sample = new_entries(study, entered), entered.sample
+    is_new_draw = sample and sample.even and sample not in study.draws
+    draws = [draw_of(study, sample, with_labels=True).draft()] if sample and is_new_draw else []
+    study.append([*draws, *(each.draft() for each in new)])
     seal_figures(study)
     return len(new)
 

@@ -31,7 +31,9 @@ def trail_text(study: QuestionState, answer_id: str) -> str:
     if scope is not study.scope:
         head.append(field("withdrawn", f"by amendment {study.scopes.index(scope) + 1}"))
     head += [field("withheld", why) for why, ids in study.withholdings if state.slot.id in ids]
-    retrieved = [bullet(_source(source, answer)) for source in answer.retrieved_sources or ()]
+    retrieved = [
+        bullet(source_text(source, answer.text)) for source in answer.retrieved_sources or ()
+    ]
     if answer.retrieved_sources is None and answer.outcome == "observed" and not state.withheld:
         retrieved = ["  not observable"]
     return page(
@@ -39,7 +41,7 @@ def trail_text(study: QuestionState, answer_id: str) -> str:
         ["Text", *barred(answer.text or "")],
         ["Claims", *_numbered(archive, state, facts)],
         *_by_each_scorer(archive, state, facts),
-        ["Cited", *(bullet(_source(source, answer)) for source in answer.cited_sources)],
+        ["Cited", *(bullet(source_text(source, answer.text)) for source in answer.cited_sources)],
         ["Retrieved and not cited", *retrieved],
         *_other_verdicts(study, scope, state),
         *(
@@ -128,10 +130,10 @@ def _claim(claim: Claim, facts: Mapping[str, Fact]) -> str:
     return f"{claim.verdict}: {words}.{against} By {claim.by}: {claim.reason}"
 
 
-def _source(source: Source, answer: Answer) -> str:
+def source_text(source: Source, text: str | None) -> str:
     line = source.url + (f" ({source.title})" if source.title else "")
-    if source.start is not None and answer.text:
-        line += f' for "{one_line(answer.text[source.start : source.end], 200)}"'
+    if source.start is not None and text:
+        line += f' for "{one_line(text[source.start : source.end], 200)}"'
     return line
 
 

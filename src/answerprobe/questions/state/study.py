@@ -1,5 +1,6 @@
 """Fold a question study's entries, in order, into the state of each slot."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -33,7 +34,7 @@ from answerprobe.questions.state.attempts import (
     RunEntry,
 )
 from answerprobe.questions.state.figures import SealedFigures
-from answerprobe.questions.state.reviews import Review
+from answerprobe.questions.state.reviews import Coding, Draw, Review, Sample
 from answerprobe.questions.state.scope import Effect, Scope
 from answerprobe.questions.state.slots import Collected, SlotState
 from answerprobe.questions.state.spending import Spending
@@ -67,7 +68,9 @@ class QuestionState(StudyState[Plan]):
         JudgeReading,
         VerdictsEntry,
         Unscored,
+        Draw,
         Review,
+        Coding,
         Adjudicated,
         SealedFigures,
     )
@@ -77,9 +80,13 @@ class QuestionState(StudyState[Plan]):
         super().__init__(archive, study_file)
         self.scopes = [Scope(self.plan, self.rules, self.registered_at)]
         """One for the registration, and one for each amendment."""
+        self.scope_starts = [1]
+        """The entry with which each began."""
         self.effects: list[Effect] = []
         """That of each amendment."""
+        self.draws: dict[Sample, tuple[datetime, Draw]] = {}
         self.reviews: list[Review] = []
+        self.codings: list[Coding] = []
         self.decisions: dict[int, Decision] = {}
         """By the number of their entry."""
         self.withholdings: list[tuple[str, set[str]]] = []
@@ -103,6 +110,9 @@ class QuestionState(StudyState[Plan]):
         # No figure mixes versions, so a newer reading ends the figures as registered.
         is_open = now is not first and now.rules.get("reading") == first.rules.get("reading")
         return [now, first] if is_open else [now]
+
+    def scope_at(self, entry: int) -> Scope:
+        return self.scopes[bisect_right(self.scope_starts, entry, lo=1) - 1]
 
     def ever_planned(self) -> dict[str, tuple[Scope, SlotState]]:
         """Return every slot, withdrawn ones too, with the last scope that had it."""
@@ -142,6 +152,10 @@ class QuestionState(StudyState[Plan]):
                 self._take_about_slot(entry, payload)
             case RunEntry():
                 self.runs.append((time_of(entry), payload))
+            case Draw():
+                if payload.sample.entry >= entry.seq or not payload.sample.even:
+                    raise MisfitEntryError("is no draw from the answers before it")
+                self.draws.setdefault(payload.sample, (time_of(entry), payload))
             case Amendment():
                 self._add_scope(entry, payload)
             case Withholding():
@@ -160,6 +174,7 @@ class QuestionState(StudyState[Plan]):
         )
         self.effects.append(scope.effect_on(self.scope, self.amendments[-1].changes))
         self.scopes.append(scope)
+        self.scope_starts.append(entry.seq)
 
     def _take_about_slot(self, entry: Entry, payload: AboutSlot) -> None:
         scopes = self.reported
@@ -195,6 +210,8 @@ class QuestionState(StudyState[Plan]):
                     _take_reading(state, entry, payload)
             case Review():
                 self.reviews.append(payload)
+            case Coding():
+                self.codings.append(payload)
 
     def _take_call(self, state: SlotState, call: Intent | Attempt) -> None:
         state.attempts = max(state.attempts, call.attempt)

@@ -1,0 +1,94 @@
+"""Read labels that were made elsewhere."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from answerprobe.errors import InputError
+from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.inputs.tables import Row, read_table
+from answerprobe.questions.plan.rubrics import LABEL_COLUMNS
+from answerprobe.questions.review.entered import Entered, opinion_of
+from answerprobe.questions.state.draws import asked_facts
+from answerprobe.questions.state.reviews import Reviewer
+from answerprobe.questions.state.scope import Scope
+from answerprobe.questions.state.slots import SlotState
+
+
+def read_labels(scope: Scope, path: Path, reviewer: Reviewer) -> tuple[Entered, int]:
+    """Return the labels, and how many rows were skipped since their slot has no scored answer."""
+    rubrics = [each.column for each in scope.plan.rubrics or ()]
+    rows = _rows(path, rubrics)
+    entered, mistakes, skipped = Entered(scope, reviewer, None), Mistakes(), 0
+    by_name = defaultdict(list)
+    for state in scope.slots.values():
+        by_name[state.slot.assistant.id.casefold(), state.slot.question.id.casefold()].append(state)
+    for row in rows:
+        if not any(map(row.text, ("verdict", "other_claim", *rubrics))):
+            continue
+        try:
+            state = _answer(scope, by_name, row)
+            if state.score is None or state.withheld:
+                skipped += 1
+            else:
+                entered.take(row, state.slot.id, _fact(scope, state, row), mistakes)
+        except InputError as error:
+            mistakes.add(row.place, None, str(error))
+    mistakes.raise_any(str(path))
+    return entered, skipped
+
+
+def _rows(path: Path, rubrics: list[str]) -> list[Row]:
+    """The header has a verdict or a rubric. If it has none, the first try says what is wrong."""
+    errors = []
+    for required in ("verdict", *rubrics):
+        try:
+            return list(read_table(path, (*LABEL_COLUMNS, *rubrics), [required]).rows)
+        except InputError as error:
+            errors.append(error)
+    raise next((each for each in errors if "has no " not in str(each)), errors[0])
+
+
+def _answer(scope: Scope, by_name: dict[tuple[str, str], list[SlotState]], row: Row) -> SlotState:
+    if id := row.text("id").lower():
+        if id not in scope.slots:
+            raise InputError("id: no answer in the figures has it. `export` lists the ids")
+        found = [scope.slots[id]]
+    elif row.text("assistant") and row.text("question"):
+        found = by_name.get((row.text("assistant").casefold(), row.text("question").casefold()), [])
+    else:
+        raise InputError("needs an id, or else an assistant, a question and a language")
+    for column in ("assistant", "question", "language", "repeat"):
+        if typed := row.text(column):
+            exact = [state for state in found if _names(state)[column] == typed]
+            found = exact or [s for s in found if _plain(_names(s)[column]) == _plain(typed)]
+    found = [state for state in found if state.collected] or found
+    if not found:
+        raise InputError("the plan has no such assistant, question, language and repeat")
+    if len(found) > 1:
+        column = "language" if len({state.slot.language for state in found}) > 1 else "repeat"
+        raise InputError(f"{column}: is needed, as {len(found)} answers fit this row")
+    return found[0]
+
+
+def _names(state: SlotState) -> dict[str, str]:
+    slot = state.slot
+    named = {"assistant": slot.assistant.id, "question": slot.question.id}
+    return named | {"language": slot.language, "repeat": str(slot.repeat)}
+
+
+def _plain(name: str) -> str:
+    return name.casefold().replace("_", "-").removesuffix(".0")
+
+
+def _fact(scope: Scope, state: SlotState, row: Row) -> str | None:
+    asked, typed = asked_facts(scope, state), row.text("fact")
+    if typed:
+        if not (
+            meant := [f for f in asked if f == typed]
+            or [f for f in asked if _plain(f) == _plain(typed)]
+        ):
+            raise InputError(f"fact: the question asks for {', '.join(asked) or 'none'}")
+        return meant[0]
+    if len(asked) > 1 and opinion_of(row.text("verdict")) not in (None, "refused"):
+        raise InputError(f"fact: is needed, as the question asks for {', '.join(asked)}")
+    return asked[0] if asked else None
