@@ -26,7 +26,9 @@ from answerprobe.questions.state.attempts import (
     Rereading,
     kept,
 )
+from answerprobe.questions.state.draws import draw_of
 from answerprobe.questions.state.figures import SealedFigures
+from answerprobe.questions.state.reviews import Draw
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState
@@ -69,6 +71,9 @@ class _Checks:
                 self._check_verdicts(entry, payload)
             case SealedFigures():
                 self._check_figures(entry, payload)
+            case Draw():
+                drawn = draw_of(self._study, payload.sample, payload.with_labels)
+                self._checker.compare(entry, payload.payload(), drawn.payload(), "its seed")
             case Amendment():
                 self._was_amended = True
 

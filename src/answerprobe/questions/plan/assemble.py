@@ -19,6 +19,7 @@ from answerprobe.inputs.mistakes import Mistakes, Model
 from answerprobe.lifecycle.setup import BaseSetup, StudyName, amendments_path, archive_path
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.questionsets import QuestionSet
+from answerprobe.questions.plan.rubrics import Rubric, rubric_mistakes
 from answerprobe.questions.plan.rules import fact_mistakes, language_mistakes
 from answerprobe.questions.plan.scoring import ScoringTable, read_scoring
 from answerprobe.questions.plan.typed import QuestionEntry, as_meant
@@ -67,6 +68,7 @@ class _StudyFile(Record):
     assistants: list[object] = Field(default_factory=list)
     collection: Collection = Collection()
     scoring: ScoringTable = ScoringTable()
+    rubric: Annotated[tuple[Rubric, ...], BeforeValidator(listed)] = ()
 
 
 class _SetFile(QuestionSet):
@@ -99,6 +101,8 @@ def assemble(
     slots = len(assistants) * sum(len(s.questions) for s in sets) * (head.repeats if head else 1)
     if slots > MAX_SLOTS:
         mistakes.add(study.name, "repeats", f"gives {slots:,} slots; the limit is {MAX_SLOTS:,}")
+    for field, message in rubric_mistakes(head.rubric if head else ()):
+        mistakes.add(study.name, field, message)
     mistakes.raise_any(study.name)
     assert head is not None
     plan = Plan(
@@ -108,6 +112,7 @@ def assemble(
         questionsets=tuple(sets),
         facts=tuple(facts),
         contact=as_meant(head.contact),
+        rubrics=head.rubric or None,
         **scoring.plan_fields(),
     )
     for taken in ids_of_scorers(plan):

@@ -9,6 +9,7 @@ from answerprobe.archive import canonical
 from answerprobe.lifecycle.plans import STUDY, BasePlan, Outline
 from answerprobe.providers.conditions import Conditions
 from answerprobe.questions.plan.questionsets import Question, QuestionSet
+from answerprobe.questions.plan.rubrics import Rubric
 from answerprobe.questions.scorers.base import Scorer
 from answerprobe.questions.scorers.by_rules import Rules
 from answerprobe.questions.scorers.chain import AnyScorer
@@ -31,6 +32,7 @@ class Plan(BasePlan):
     """Any other list of scorers but the rules alone."""
     contact: str | None = None
     """Where to send a correction."""
+    rubrics: tuple[Rubric, ...] | None = None
 
     def questions(self) -> Iterator[tuple[str, Question]]:
         """Yield each question with its language."""
@@ -69,6 +71,7 @@ class Plan(BasePlan):
         parts |= {JUDGE_PART: self.judge.payload()} if self.judge else {}
         parts |= {f"assistant {each.id}": each.payload() for each in self.assistants}
         parts |= {f"fact {fact.id}": fact.payload() for fact in self.facts}
+        parts |= {f"rubric {each.id}": each.payload() for each in self.rubrics or ()}
         for questionset in self.questionsets:
             shared = questionset.payload()
             for question in shared.pop("questions"):
@@ -87,7 +90,7 @@ class Plan(BasePlan):
             questionset["questions"].append(fields)
         lists = {"assistants": of_kind("assistant"), "facts": of_kind("fact")}
         rest = {"questionsets": list(sets.values()), "judge": parts.get(JUDGE_PART)}
-        return {**parts[STUDY], **lists, **rest}
+        return {**parts[STUDY], **lists, **rest, "rubrics": of_kind("rubric") or None}
 
     @cached_property
     def _facts_by_subject(self) -> dict[str, list[Fact]]:
