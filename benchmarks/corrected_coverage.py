@@ -72,7 +72,7 @@ def study(random, subjects, correlation, truth, reviewed, scorer):
     subject, shared = subject_of[question], by_subject(random, truth, correlation, subjects)
     covered, widths, sides = [], [], []
     for errors in SCORERS[scorer]:
-        # Half of the subjects are as hard for one assistant as for the other.
+        # Most subjects are as hard for one assistant as for the other.
         own = by_subject(random, truth, correlation, subjects)
         shares = np.where(random.random(subjects) < 0.7, shared, own)
         right, scored = answers(random, subject, shares, errors)
@@ -111,4 +111,4 @@ def main(studies):
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 1000))
+    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 500))

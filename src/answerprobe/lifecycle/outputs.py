@@ -33,6 +33,8 @@ class Outputs:
     """Spells out what a spreadsheet's empty cell could not tell apart."""
     evidence: Members = field(default_factory=dict)
     """The files beside the archive. Reading one raises ArchiveError if it is gone or changed."""
+    caveats: Callable[[], Iterable[str]] = tuple
+    """What the author did that a reviewer must see first, though the archive holds."""
     require_publishable: Callable[[], None] = lambda: None
 
     def data(self) -> dict[str, Any]:

@@ -1,9 +1,12 @@
 """A plan of any method, as named parts that are compared and amended one by one."""
 
 import json
+import unicodedata
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from answerprobe.records import Record
 
@@ -11,6 +14,7 @@ Outline = Mapping[str, Mapping[str, Any]]
 """A plan's parts with their fields, such as `{"fact harbour.adult": {"value": ...}}`."""
 STUDY = "study"
 """The part that holds the plan's single values."""
+_FEW, _LONG = 3, 100
 
 
 class BasePlan(Record):
@@ -41,7 +45,8 @@ def differences(registered: Outline, current: Outline) -> Iterator[str]:
             for field in {**old, **new}:
                 was, now = old.get(field), new.get(field)
                 if was != now:
-                    yield f"{part}: {field} was {_shown(was)} and is now {_shown(now)}"
+                    unseen = _unseen_edit(was, now)
+                    yield f"{part}: {field}{unseen} was {_shown(was)} and is now {_shown(now)}"
 
 
 def with_edits(current: Outline, before: Outline, after: Outline) -> Outline:
@@ -67,3 +72,26 @@ def with_edits(current: Outline, before: Outline, after: Outline) -> Outline:
 
 def _shown(value: object) -> str:
     return "unset" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def _unseen_edit(was: object, now: object) -> str:
+    """Spell out an edit that a reader would miss: of spaces, look-alikes, or far into a text."""
+    if not (isinstance(was, str) and isinstance(now, str)):
+        return ""
+    start = Prefix.similarity(was, now)
+    end = Postfix.similarity(was[start:], now[start:])
+    old, new = (text[start : len(text) - end] for text in (was, now))
+    if _visible(was) == _visible(now):
+        return f" (only spaces or invisible characters differ, from character {start + 1} on)"
+    if max(len(old), len(new)) <= _FEW and not (old + new).isascii():
+        old, new = (" ".join(f"U+{ord(each):04X}" for each in text) for text in (old, new))
+    elif len(was) > _LONG:
+        old, new = (text and _shown(text[:_LONG]) for text in (old, new))
+    else:
+        return ""
+    return f" (at character {start + 1}, {old or 'nothing'} became {new or 'nothing'})"
+
+
+def _visible(text: str) -> str:
+    letters = unicodedata.normalize("NFKC", text)
+    return "".join(each for each in letters if unicodedata.category(each)[0] not in "CZ")

@@ -20,10 +20,12 @@ _MEGABYTES = 200
 _REQUIRED = ("study", "seal", "amendments")
 # What only repeats or counts the entries, and so is the same under any statistics.
 _NO_STATISTIC = re.compile(
-    r"^report\.(study|registration_seal|rules|judge|amendments|adjudications)\b"
-    r"|\.(conditions|slots|claims|results|levels|outcome|level)\b"
+    r"^(?!.*as_registered)(report\.(study|registration_seal|rules|judge|amendments|adjudications)"
+    r"|.*\.(conditions|slots|claims|results|levels|outcome|level))\b"
 )
-_LOST_BY_WITHHOLDING = re.compile(r"\.(sources|overlaps|search_failed|withheld|note|reason)\b")
+_LOST_BY_WITHHOLDING = re.compile(
+    r"\.(sources|cited|overlaps|search_failed|withheld|note|reason)\b"
+)
 
 
 class PublishedReport:

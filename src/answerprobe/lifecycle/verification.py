@@ -32,6 +32,8 @@ class Verification:
     """The author's files that this copy leaves out. No figure is derived from them."""
     drift: Drift | None = None
     """None when all that was derived again rests on today's versions, or agrees all the same."""
+    caveats: list[str] = field(default_factory=list)
+    """What the author changed or chose with the answers in view, and how that moved the figures."""
     unchecked: list[str] = field(default_factory=list)
     """A sentence for each thing that could not be checked exactly."""
 
@@ -60,6 +62,7 @@ def verification_text(done: Verification, *, seal_given: bool) -> str:
     title = f"Everything {'else ' if done.drift else ''}that was checked holds."
     return page(
         list(_drift_lines(done.drift)) if done.drift else [],
+        ["THE AUTHOR'S CHANGES AND CHOICES", *map(bullet, done.caveats)],
         [title, *field_lines(fields)],
         ["NOT CHECKED", *map(bullet, done.unchecked)],
     )

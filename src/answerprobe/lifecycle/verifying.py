@@ -67,6 +67,7 @@ def verify(
         reports=len(reports),
         omitted=[name for name, blob in archived_files(state).items() if blob in archive.omitted],
         drift=drift,
+        caveats=list(outputs.caveats()),
         unchecked=[*(drift_sentences(drift) if drift else ()), *checker.unchecked],
     )
 

@@ -12,6 +12,7 @@ from answerprobe.lifecycle.plans import STUDY
 from answerprobe.questions.collect.callees import settings_for
 from answerprobe.questions.plan.assemble import MAX_SLOTS, Setup, ids_of_scorers
 from answerprobe.questions.plan.model import JUDGE_PART, Plan
+from answerprobe.questions.plan.primary import Primary, primary_mistakes
 from answerprobe.questions.plan.questionsets import Credits, Question, Writers, language_tag
 from answerprobe.questions.plan.rules import fact_mistakes
 from answerprobe.questions.plan.scoring import Scoring, ScoringTable, read_scoring
@@ -37,6 +38,7 @@ class _QuestionName(Record):
 
 
 class _Values(ScoringTable):
+    primary: Annotated[Primary, Field(min_length=1)] | None = None
     repeats: Annotated[StrictInt, Field(ge=1, le=MAX_SLOTS)] | None = None
     contact: Text | None = None
 
@@ -56,7 +58,9 @@ class QuestionPlanEditor(PlanEditor[Plan]):
 
     def set_values(self, values: dict[str, Any]) -> None:
         if typed := self.mistakes.parse(_Values, values, self.place):
-            self.parts[STUDY] |= typed.model_dump(include={"repeats", "contact"}, exclude_none=True)
+            self.parts[STUDY] |= typed.model_dump(
+                mode="json", exclude=set(ScoringTable.model_fields), exclude_none=True
+            )
             if typed.judge is not None or typed.scorers is not None:
                 self._set_scorers(typed)
 
@@ -109,6 +113,8 @@ class QuestionPlanEditor(PlanEditor[Plan]):
             mistakes.add(place, None, f"would give more than the limit of {MAX_SLOTS:,} slots")
         if plan.judge and plan.scorers:
             mistakes.add(place, None, "would leave both a judge and a list of scorers")
+        for misfit in primary_mistakes(plan):
+            mistakes.add(place, "primary", misfit)
         for taken in ids_of_scorers(plan):
             mistakes.add(place, None, f'would leave an assistant with a scorer\'s id, "{taken}"')
         for language, question in questions:

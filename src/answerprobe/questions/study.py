@@ -1,7 +1,7 @@
 """Study: the one object that a script needs. It only connects the other parts."""
 
 import asyncio
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from os import fspath
 from pathlib import Path
@@ -48,6 +48,7 @@ class Study(BaseStudy[QuestionState, Setup]):
         questionsets: Iterable[QuestionSet | Mapping[str, Any]],
         facts: Iterable[Fact | Mapping[str, Any]] = (),
         repeats: int = 1,
+        primary: Iterable[Sequence[str]] = (),
         contact: str | None = None,
         archive: AnyPath | None = None,
         amendments: AnyPath | None = None,
@@ -59,6 +60,7 @@ class Study(BaseStudy[QuestionState, Setup]):
             "name": name,
             "assistants": list(assistants),
             "repeats": repeats,
+            "primary": list(primary),
             "contact": contact,
             "archive": archive and fspath(archive),
             "amendments": amendments and fspath(amendments),

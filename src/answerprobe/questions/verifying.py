@@ -228,15 +228,15 @@ def _with_numbers(figures: SealedFigures) -> dict[str, Any]:
     """An entry holds no floats, so its shares are text."""
     data = figures.payload()
     for assistant in (*data["assistants"], *data.get("as_registered", ())):
-        for rate in (assistant[name] for name in RATES):
+        corrected = assistant.get("corrected") or {}
+        for rate in (*(assistant[name] for name in RATES), *corrected.values()):
             rate |= Figure.of_rate(rate)._asdict()
     return data
 
 
 def _tallies(figures: dict[str, Any]) -> dict[str, Any]:
-    plans = {name: figures.get(name, ()) for name in ("assistants", "as_registered")}
-    tallies = {name: [kept(each, *_TALLIES) for each in own] for name, own in plans.items()}
-    return kept(figures, "seal", "reviews") | tallies
+    tallies = [kept(each, *_TALLIES) for each in figures["assistants"]]
+    return kept(figures, "seal", "reviews") | {"assistants": tallies}
 
 
 def _has_conditions(body: Json, assistant: Conditions, stated: Sent | None) -> bool:

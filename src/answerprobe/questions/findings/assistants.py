@@ -1,7 +1,7 @@
 """Add up each assistant's slots."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from fractions import Fraction
 from functools import cached_property
@@ -10,7 +10,9 @@ from answerprobe.providers.conditions import Conditions
 from answerprobe.providers.makers import maker_of
 from answerprobe.questions.findings.breakdowns import Parts
 from answerprobe.questions.findings.clusters import Clusters
-from answerprobe.questions.findings.figures import ClaimCounts, ResultCounts, SlotCounts
+from answerprobe.questions.findings.corrected import corrected_of
+from answerprobe.questions.findings.figures import ClaimCounts, Corrected, ResultCounts, SlotCounts
+from answerprobe.questions.findings.labels import Checked
 from answerprobe.questions.findings.model import AssistantFindings, ReturnedModel
 from answerprobe.questions.findings.own_source import OwnSources
 from answerprobe.questions.findings.rates import Tally, rates_of, repeatability, scored
@@ -24,7 +26,8 @@ _UNEVEN = Fraction(1, 10)
 class AssistantFigures:
     """The assistants' figures under one plan, as amended or as registered."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, checked: Mapping[str, Checked] | None = None) -> None:
+        self._checked = checked or {}
         plan, states = scope.plan, scope.by_assistant()
         self._plan, self.states = plan, states
         self._clusters, self._own_sources = Clusters(plan), OwnSources(plan)
@@ -49,7 +52,9 @@ class AssistantFigures:
             conditions=conditions,
             sent=tuple({id(each.sent): each.sent for each in collected if each.sent}.values()),
             models=_models([s.collected for s in states if s.collected and s.settled]),
+            corrected=self._corrected(conditions.id),
             imported=sum(each.imported for each in collected),
+            replaced=sum(state.is_replaced for state in states),
             withheld=sum(state.withheld for state in states),
             before_registration=sum(
                 s.collected.at < s.planned_at
@@ -73,6 +78,12 @@ class AssistantFigures:
             by=self.parts.breakdowns(states),
             sources=sources_of(states, self._clusters, self._own_sources, slots.excluded),
         )
+
+    def _corrected(self, assistant: str) -> Corrected | None:
+        if (checked := self._checked.get(assistant)) is None:
+            return None
+        excluded = self.slots[assistant].excluded
+        return corrected_of(self.states[assistant], checked, self._plan, self._clusters, excluded)
 
     def _shares_a_maker(self, assistant: Conditions) -> bool:
         maker = maker_of(assistant.model, assistant.name, assistant.id)

@@ -33,8 +33,6 @@ class AdjudicationSummary(Record):
     reason: str
     applies: bool
     """False once an amendment has withdrawn the answer or changed its facts."""
-    applies_as_registered: bool
-    """Whether it counts in the figures as registered, where those are given apart."""
 
 
 def amendments_of(study: QuestionState) -> Iterator[AmendmentSummary]:
@@ -52,7 +50,7 @@ def amendments_of(study: QuestionState) -> Iterator[AmendmentSummary]:
 def adjudications_of(study: QuestionState) -> Iterator[AdjudicationSummary]:
     planned = study.ever_planned() if study.decisions else {}
     for entry, made, _ in study.decisions.values():
-        now, first = (scope.slots.get(made.slot) for scope in (study.scope, study.scopes[0]))
+        now = study.slots.get(made.slot)
         yield AdjudicationSummary(
             id=made.slot,
             assistant=planned[made.slot][1].slot.assistant.id,
@@ -61,7 +59,4 @@ def adjudications_of(study: QuestionState) -> Iterator[AdjudicationSummary]:
             verdict=made.adjudication.verdict,
             reason=made.adjudication.reason,
             applies=bool(now and now.has_decision(entry.seq)),
-            applies_as_registered=bool(
-                study.amendments and first and first.has_decision(entry.seq)
-            ),
         )

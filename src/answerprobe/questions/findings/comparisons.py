@@ -1,148 +1,156 @@
 """Compare `asked` between assistants and between languages, question by question."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import combinations
-from typing import Literal, NamedTuple, TypeVar
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
 
-from answerprobe.providers.conditions import Conditions
-from answerprobe.questions.findings.clusters import Cluster, Clusters
-from answerprobe.questions.findings.figures import Comparison, Side, Unknown
+from answerprobe.questions.findings.clusters import Cluster
+from answerprobe.questions.findings.corrected import Fill, question_estimate
+from answerprobe.questions.findings.figures import Comparison, Unknown
+from answerprobe.questions.findings.labels import Checked
+from answerprobe.questions.findings.pairings import Pairing, Repeats, pairings_of
 from answerprobe.questions.findings.rates import Tally
 from answerprobe.questions.plan.model import Plan
-from answerprobe.questions.state.slots import SlotState
+from answerprobe.questions.plan.primary import side_name
+from answerprobe.questions.state.draws import reviewable
+from answerprobe.questions.state.scope import Scope
 from answerprobe.stats import Difference, difference, holm
+from answerprobe.stats.corrected import Estimate, corrected_difference
 
 _LEVEL = 0.05
-# A location and the accepted terms only ever go with a search.
-_APART_FROM_SEARCH = {"id", "name", "search", "location", "terms_accepted"}
-
-_Tallies = dict[tuple[str, str], tuple[Cluster, Tally]]
-"""By language and question, over all repeats."""
-_Key = TypeVar("_Key")
-_Share = Callable[[Tally], float | None]
+_FILLS: tuple[Fill, ...] = (None, 0, 1)
 
 
-class _Pairing(NamedTuple):
-    kind: Literal["assistants", "search", "languages"]
-    first: Side
-    second: Side
-    questions: list[tuple[Cluster, Tally, Tally]]
+class _Tests(NamedTuple):
+    """The differences that decide a comparison."""
 
-    def difference(self, share: _Share) -> Difference | None:
-        pairs: dict[Cluster, list[tuple[float, float]]] = defaultdict(list)
-        for cluster, first, second in self.questions:
-            if (one := share(first)) is not None and (other := share(second)) is not None:
-                pairs[cluster].append((one, other))
-        return difference(pairs.values()) if pairs else None
+    differences: Sequence[Difference]
+    """Without the unknown facts, with all of them wrong, and with all of them right."""
+    spans: Sequence[tuple[float, float]]
+    """Each side's rate with them wrong, and with them right."""
+    unknown: Counter[Unknown]
 
-    def sides(self) -> tuple[Tally, Tally]:
-        sides = Tally(), Tally()
-        for _, *own in self.questions:
-            for side, tally in zip(sides, own, strict=True):
-                side.right, side.scored = side.right + tally.right, side.scored + tally.scored
-                side.unknown.update(tally.unknown)
-        return sides
+    def is_robust(self, adjusted: Sequence[float]) -> bool:
+        value = self.differences[0].value
+        ahead, behind = self.spans if value > 0 else reversed(self.spans)
+        return (
+            all(p < _LEVEL for p in adjusted)
+            and all(each.value * value > 0 for each in self.differences)
+            and (not self.unknown.total() or ahead[0] > behind[1])
+        )
 
 
 def comparisons_of(
-    plan: Plan, states: Mapping[str, Sequence[SlotState]], uncovered: Sequence[str]
+    scope: Scope, checked: Mapping[str, Checked] | None = None
 ) -> tuple[Comparison, ...]:
-    clusters = Clusters(plan)
-    tallies = {each.id: _tallies(states[each.id], plan, clusters) for each in plan.assistants}
-    pairings = (*_assistants(plan, tallies), *_languages(tallies, uncovered))
-    made = [(each, found) for each in pairings if (found := each.difference(_as_scored))]
-    corrected = holm([found.p for _, found in made])
-    holds = [all(each) for each in zip(*(_holds(made, s) for s in _GUARDS), strict=True)]
+    plan, reviewed = scope.plan, _Reviewed(scope.plan, checked or {})
+    made = [(each, found) for each in pairings_of(scope) if (found := _scored(each, None))]
+    corrected = [reviewed.tests(pairing) for pairing, _ in made]
+    tests = [own or _scored_tests(*each) for each, own in zip(made, corrected, strict=True)]
+    primary = [_is_primary(plan, pairing) for pairing, _ in made]
+    by_fill = [_adjusted([t.differences[n].p for t in tests], primary, plan) for n in range(3)]
     comparisons = []
-    for (pairing, found), p, is_robust in zip(made, corrected, holds, strict=True):
-        first, second = pairing.sides()
-        clear = p < _LEVEL and is_robust and _are_apart(first, second, found)
-        unknown: Counter[Unknown] = first.unknown + second.unknown
+    for n, ((pairing, found), own) in enumerate(zip(made, tests, strict=True)):
+        adjusted = [each[n] for each in by_fill]
+        clear = own.is_robust(adjusted)
+        hangs = adjusted[0] < _LEVEL and not clear
         comparisons.append(
             Comparison(
                 kind=pairing.kind,
                 first=pairing.first,
                 second=pairing.second,
                 difference=found,
-                p_holm=p,
+                corrected=own.differences[0] if corrected[n] else None,
+                exploratory=bool(plan.primary) and not primary[n],
+                p_holm=adjusted[0],
                 clear=clear,
-                hangs_on=dict(sorted(unknown.items())) if p < _LEVEL and not clear else {},
+                hangs_on=dict(sorted(own.unknown.items())) if hangs else {},
             )
         )
     return tuple(comparisons)
 
 
-def _as_scored(tally: Tally) -> float | None:
-    return tally.right / tally.scored if tally.scored else None
+def _is_primary(plan: Plan, pairing: Pairing) -> bool:
+    names = {side_name(side.assistant, side.language) for side in (pairing.first, pairing.second)}
+    return any(names == set(each) for each in plan.primary or ())
 
 
-def _unknown_as_wrong(tally: Tally) -> float | None:
-    return tally.right / tally.planned if tally.planned else None
-
-
-def _unknown_as_right(tally: Tally) -> float | None:
-    return (tally.right + tally.unknown.total()) / tally.planned if tally.planned else None
-
-
-_GUARDS = (_unknown_as_wrong, _unknown_as_right)
-
-
-def _holds(made: Sequence[tuple[_Pairing, Difference]], share: _Share) -> list[bool]:
-    """Whether each difference is significant, and points the same way, under `share` too."""
-    again = [pairing.difference(share) or found for pairing, found in made]
-    corrected = holm([each.p for each in again])
+def _adjusted(p_values: Sequence[float], primary: Sequence[bool], plan: Plan) -> list[float]:
+    own = [p for p, is_primary in zip(p_values, primary, strict=True) if is_primary]
+    # A primary comparison without answers counts too, or leaving them out would help the others.
+    first = iter(holm(own + [1.0] * (len(plan.primary or ()) - len(own))))
     return [
-        p < _LEVEL and each.value * found.value > 0
-        for (_, found), each, p in zip(made, again, corrected, strict=True)
+        next(first) if is_primary else p
+        for p, is_primary in zip(holm(p_values), primary, strict=True)
     ]
 
 
-def _are_apart(first: Tally, second: Tally, found: Difference) -> bool:
-    """Whether the side that is ahead stays so with its unknowns wrong and the other's right."""
-    if not (first.unknown.total() or second.unknown.total()):
-        return True
-    ahead, behind = (first.span, second.span) if found.value > 0 else (second.span, first.span)
-    return bool(ahead and behind and ahead.low > behind.high)
+def _scored(pairing: Pairing, fill: Fill) -> Difference | None:
+    pairs: dict[Cluster, list[tuple[float, float]]] = defaultdict(list)
+    for first, second in pairing.questions:
+        one, other = _share(first.tally, fill), _share(second.tally, fill)
+        if one is not None and other is not None:
+            pairs[first.cluster].append((one, other))
+    return difference(pairs.values()) if pairs else None
 
 
-def _tallies(states: Sequence[SlotState], plan: Plan, clusters: Clusters) -> _Tallies:
-    tallies: _Tallies = {}
-    for state in (state for state in states if state.slot.question.facts):
-        key = state.slot.language, state.slot.question.id
-        if key not in tallies:
-            tallies[key] = clusters.of(state.slot.question), Tally()
-        tallies[key][1].add(state, plan)
-    return tallies
+def _share(tally: Tally, fill: Fill) -> float | None:
+    if fill is None:
+        return tally.right / tally.scored if tally.scored else None
+    return (tally.right + fill * tally.unknown.total()) / tally.planned if tally.planned else None
 
 
-def _assistants(plan: Plan, tallies: Mapping[str, _Tallies]) -> Iterator[_Pairing]:
-    for first, second in combinations(plan.assistants, 2):
-        by_search = _differ_in_search_alone(first, second)
-        if by_search and second.search:
-            first, second = second, first
-        sides = Side(assistant=first.id), Side(assistant=second.id)
-        questions = _paired(tallies[first.id], tallies[second.id])
-        yield _Pairing("search" if by_search else "assistants", *sides, questions)
+def _scored_tests(pairing: Pairing, found: Difference) -> _Tests:
+    sides = _sides(pairing)
+    return _Tests(
+        [found, *(_scored(pairing, fill) or found for fill in _FILLS[1:])],
+        [(_share(each, 0) or 0, _share(each, 1) or 0) for each in sides],
+        sides[0].unknown + sides[1].unknown,
+    )
 
 
-def _languages(tallies: Mapping[str, _Tallies], uncovered: Sequence[str]) -> Iterator[_Pairing]:
-    for assistant, own in tallies.items():
-        languages: dict[str, dict[str, tuple[Cluster, Tally]]] = defaultdict(dict)
-        for (language, question), tally in own.items():
-            languages[language][question] = tally
-        # Where the rules lack words, a difference could be theirs and not the assistant's.
-        for pair in combinations([each for each in languages if each not in uncovered], 2):
-            first, second = (Side(assistant=assistant, language=each) for each in pair)
-            yield _Pairing("languages", first, second, _paired(*map(languages.__getitem__, pair)))
+def _sides(pairing: Pairing) -> tuple[Tally, Tally]:
+    sides = Tally(), Tally()
+    for own in pairing.questions:
+        for side, tally in zip(sides, (each.tally for each in own), strict=True):
+            side.right, side.scored = side.right + tally.right, side.scored + tally.scored
+            side.unknown.update(tally.unknown)
+    return sides
 
 
-def _paired(
-    first: Mapping[_Key, tuple[Cluster, Tally]], second: Mapping[_Key, tuple[Cluster, Tally]]
-) -> list[tuple[Cluster, Tally, Tally]]:
-    return [(*first[key], second[key][1]) for key in first if key in second]
+class _Reviewed:
+    """Corrected differences. An assistant's estimate serves all of its pairs that it fits."""
 
+    def __init__(self, plan: Plan, checked: Mapping[str, Checked]) -> None:
+        self._plan, self._checked = plan, checked
+        self._estimate = cache(self._new_estimate)
 
-def _differ_in_search_alone(first: Conditions, second: Conditions) -> bool:
-    rest = [each.model_dump(exclude=_APART_FROM_SEARCH) for each in (first, second)]
-    return first.search != second.search and rest[0] == rest[1]
+    def tests(self, pairing: Pairing) -> _Tests | None:
+        if not {pairing.first.assistant, pairing.second.assistant} <= self._checked.keys():
+            return None
+        found = [each for fill in _FILLS if (each := self._difference(pairing, fill))]
+        if len(found) < len(_FILLS):
+            return None
+        first, second = _sides(pairing)
+        unknown = first.unknown + second.unknown
+        del unknown["undecided"]  # the reviewers decide those
+        spans = (found[1].first, found[2].first), (found[1].second, found[2].second)
+        return _Tests(found, spans, unknown)
+
+    def _difference(self, pairing: Pairing, fill: Fill) -> Difference | None:
+        def counts(own: Repeats) -> bool:
+            return bool(own.tally.planned) and (
+                fill is not None or any(map(reviewable, own.states))
+            )
+
+        pairs = [pair for pair in pairing.questions if all(map(counts, pair))]
+        first, second = (
+            self._estimate(side.assistant, tuple(pair[n] for pair in pairs), fill)
+            for n, side in enumerate((pairing.first, pairing.second))
+        )
+        return corrected_difference(first, second, {n: e.cluster for n, (e, _) in enumerate(pairs)})
+
+    def _new_estimate(self, assistant: str, questions: Sequence[Repeats], fill: Fill) -> Estimate:
+        states = (each.states for each in questions)
+        return question_estimate(states, self._checked[assistant], self._plan, fill)

@@ -10,6 +10,9 @@ from answerprobe.questions.findings.agreement import agreements_of
 from answerprobe.questions.findings.assistants import AssistantFigures
 from answerprobe.questions.findings.changes import adjudications_of, amendments_of
 from answerprobe.questions.findings.comparisons import comparisons_of
+from answerprobe.questions.findings.earlier import as_registered
+from answerprobe.questions.findings.influence import author_changes
+from answerprobe.questions.findings.labels import checked_samples
 from answerprobe.questions.findings.model import (
     Cost,
     QuestionSetCredits,
@@ -26,7 +29,9 @@ from answerprobe.questions.state.study import QuestionState
 
 def findings_of(study: QuestionState) -> StudyFindings:
     plan = study.plan
-    figures = AssistantFigures(study.scope)
+    checked, registered = checked_samples(study, study.scope), as_registered(study)
+    figures = AssistantFigures(study.scope, checked)
+    assistants, comparisons = figures.of_all(), comparisons_of(study.scope, checked)
     states = figures.states
     times = [state.collected.at for state in study.slots.values() if state.collected]
     excluded = {assistant: slots.excluded for assistant, slots in figures.slots.items()}
@@ -53,13 +58,15 @@ def findings_of(study: QuestionState) -> StudyFindings:
         ),
         uncovered_languages=uncovered,
         amendments=tuple(amendments_of(study)),
-        assistants=figures.of_all(),
-        as_registered=AssistantFigures(study.scopes[0]).of_all() if study.amendments else None,
+        assistants=assistants,
+        as_registered=AssistantFigures(registered).of_all() if registered else None,
+        comparisons_as_registered=comparisons_of(registered) if registered else None,
+        author_changes=author_changes(study, assistants, comparisons),
         withdrawn=len(study.withdrawn()),
         reviews=tuple(agreements_of(study.scope, study.reviews)),
         adjudications=tuple(adjudications_of(study)),
         withholding=tuple(reason for reason, _ in study.withholdings),
-        comparisons=comparisons_of(plan, states, uncovered),
+        comparisons=comparisons,
         overlaps=tuple(overlaps_of(plan, states, excluded)),
         questions=hardest_questions(plan, study.slots.values()),
         setting_changes=tuple(_setting_changes(study.runs)),

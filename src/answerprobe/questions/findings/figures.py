@@ -6,6 +6,7 @@ from typing import Literal, Self
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.records import Record
 from answerprobe.stats import Difference, Rate
+from answerprobe.stats.corrected import CorrectedRate
 
 Unknown = Literal["undecided", "excluded", "unscored", "not_run"]
 """Why an asked fact has no verdict."""
@@ -74,6 +75,21 @@ class Rates(Record):
     accuracy_span: Span | None
 
 
+class Corrected(Record):
+    """An assistant's rates as the reviewers would have scored all of its answers."""
+
+    by: Literal["person", "model"]
+    reviewers: tuple[str, ...]
+    reviewed: int
+    answers: int
+    """Those from which the reviewed ones were drawn."""
+    asked: CorrectedRate | None
+    """None if the reviewers call every answer a refusal."""
+    wrong: CorrectedRate | None
+    """Answers with an incorrect or invented claim."""
+    wrong_as_scored: Rate
+
+
 class Breakdowns(Record):
     """An assistant's rates, part by part."""
 
@@ -95,11 +111,22 @@ class Comparison(Record):
     first: Side
     second: Side
     difference: Difference
+    """By the scorers' verdicts."""
+    corrected: Difference | None
+    """As the reviewers would have scored it. Where there is one, it decides all that follows."""
+    exploratory: bool
+    """The study registered its primary comparisons, and this is not among them."""
     p_holm: float
-    """Corrected for all comparisons of the study."""
+    """Adjusted for the primary comparisons if it is one, and else for all."""
     clear: bool
     hangs_on: dict[Unknown, int]
     """If unknown verdicts could overturn a significant difference, the asked facts behind them."""
+
+    @property
+    def ahead(self) -> Side | None:
+        if not self.clear:
+            return None
+        return self.first if (self.corrected or self.difference).value > 0 else self.second
 
 
 class PagesPerAnswer(Record):

@@ -13,10 +13,13 @@ from answerprobe.questions.findings.figures import (
     Breakdowns,
     ClaimCounts,
     Comparison,
+    Corrected,
     Overlap,
     QuestionResults,
     Rates,
     ResultCounts,
+    Side,
+    SlotCounts,
     SourceFindings,
     Span,
 )
@@ -46,7 +49,11 @@ class AssistantFindings(Rates, _Named):
     sent: tuple[Sent, ...]
     """As found in the requests."""
     models: tuple[ReturnedModel, ...]
+    corrected: Corrected | None
+    """None until reviewers have labelled a random sample of its answers."""
     imported: int
+    replaced: int
+    """Slots that a later command filled after a failure."""
     withheld: int
     before_registration: int
     searched: int | None
@@ -73,6 +80,44 @@ class AssistantFindings(Rates, _Named):
     by: Breakdowns
     sources: SourceFindings | None
     """None when it was offered no search and showed no page."""
+
+
+class Leading(Record):
+    """One assistant's leading figures, by the scorers' verdicts."""
+
+    slots: SlotCounts
+    asked: Rate
+    asked_span: Span | None
+    cited: Rate | None
+
+
+class AssistantChange(_Named):
+    """`before` or `after` is None if the plan then lacks the assistant. The rest count answers."""
+
+    before: Leading | None
+    after: Leading | None
+    adjudicated: int
+    replaced: int
+    withdrawn: int
+    asked_again: int
+    """Those of `withdrawn` whose question has another answer now."""
+
+
+class ComparisonChange(Record):
+    first: Side
+    second: Side
+    before: Comparison | None
+    after: Comparison | None
+    depends: bool
+    """Who is ahead, if anyone is, depends on the changes."""
+
+
+class AuthorChanges(Record):
+    """The figures without and with all that was changed after the first answer."""
+
+    amendments: int
+    assistants: tuple[AssistantChange, ...]
+    comparisons: tuple[ComparisonChange, ...]
 
 
 class ScorerSummary(Record):
@@ -132,7 +177,9 @@ class StudyFindings(Record):
     amendments: tuple[AmendmentSummary, ...]
     assistants: dict[str, AssistantFindings]
     as_registered: dict[str, AssistantFindings] | None = None
-    """The figures without the amendments, when there are any."""
+    """The figures without amendments and adjudications, when there are any."""
+    comparisons_as_registered: tuple[Comparison, ...] | None = None
+    author_changes: AuthorChanges | None = None
     withdrawn: int
     """Answers that amendments took out of the figures. They stay in the archive."""
     reviews: tuple[Agreement, ...]

@@ -20,8 +20,9 @@ def limits_of(findings: StudyFindings) -> Iterator[str]:
     yield from _LIMITS
     if findings.facts:
         yield (
-            "Intervals allow for the luck of the draw in subjects and answers. They do not allow "
-            "for a wrong reference fact, a misread claim, or questions unlike those people ask."
+            "Intervals allow for the luck of the draw in subjects and answers, and only corrected "
+            "ones for misread claims. None allows for a wrong reference fact, a reviewer's "
+            "mistakes, or questions unlike those people ask."
         )
 
 
@@ -43,10 +44,6 @@ def notes_on(findings: StudyFindings) -> Iterator[str]:
         yield f"{'Each of ' * (len(ids) > 1)}{', '.join(ids)}: {note}"
     for reason in findings.withholding:
         yield f"The reason for withholding: {reason}"
-    if changed := sum(each.applies for each in findings.adjudications):
-        yield f"The figures rest on {counted(changed, 'adjudication')}, listed with reasons."
-    if changed := sum(each.applies_as_registered for each in findings.adjudications):
-        yield f"The figures as registered rest on {counted(changed, 'adjudication')}."
     if findings.subjects == 1:
         yield "The study has one subject, so its intervals hold for that subject alone."
     if findings.subjects > MOST_SUBJECTS:

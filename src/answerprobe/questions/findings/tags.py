@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from answerprobe.questions.findings.breakdowns import Parts, model_of
+from answerprobe.questions.findings.labels import checked_samples
 from answerprobe.questions.findings.own_source import OwnSources
 from answerprobe.questions.findings.questions import standing
 from answerprobe.questions.findings.rates import TRIALS, counted_score
@@ -19,6 +20,8 @@ class Tagger:
         self._parts, self._own = Parts(study.plan), OwnSources(study.plan)
         states = study.slots.values()
         self._results = Counter(_asking(s) for s in states if s.score and s.score.result)
+        checked = checked_samples(study, study.scope).values()
+        self._reviewed = {id for each in checked for id in each.labels}
         pools = [pools_of(own) for own in study.scope.by_assistant().values()]
         self._citing = {each.slot.id for pool in pools for each in pool.citing}
         self._fetching = {each.slot.id for pool in pools for each in pool.fetching}
@@ -41,6 +44,8 @@ class Tagger:
         for fact in slot.question.facts:
             yield "subject", self._parts.subjects[fact]
             yield "kind", self._parts.kinds[fact]
+        if slot.id in self._reviewed:
+            yield "counted in", "reviewed"
         if state.score and state.score.disputed:
             yield "counted in", "disputed"
         for scorer, opinion in state.score.opinions if state.score else ():

@@ -18,6 +18,7 @@ from answerprobe.calling.settings import (
 from answerprobe.inputs.mistakes import Mistakes, Model
 from answerprobe.lifecycle.setup import BaseSetup, StudyName, amendments_path, archive_path
 from answerprobe.questions.plan.model import Plan
+from answerprobe.questions.plan.primary import Primary, primary_mistakes
 from answerprobe.questions.plan.questionsets import QuestionSet
 from answerprobe.questions.plan.rubrics import Rubric, rubric_mistakes
 from answerprobe.questions.plan.rules import fact_mistakes, language_mistakes
@@ -61,6 +62,7 @@ class _StudyFile(Record):
     method: Text = "answers"
     questionsets: Annotated[Paths, Field(min_length=1)]
     references: Paths = ()
+    primary: Primary = ()
     repeats: Annotated[StrictInt, Field(ge=1, le=MAX_SLOTS)] = 1
     contact: Text | None = None
     archive: Text | None = None
@@ -108,6 +110,7 @@ def assemble(
     plan = Plan(
         name=head.name,
         repeats=head.repeats,
+        primary=head.primary or None,
         assistants=tuple(each.conditions() for each in assistants),
         questionsets=tuple(sets),
         facts=tuple(facts),
@@ -115,6 +118,8 @@ def assemble(
         rubrics=head.rubric or None,
         **scoring.plan_fields(),
     )
+    for mistake in primary_mistakes(plan):
+        mistakes.add(study.name, "primary", mistake)
     for taken in ids_of_scorers(plan):
         mistakes.add(place + "scorers", None, f'one is called "{taken}", so no assistant can be')
     mistakes.raise_any(study.name)

@@ -26,6 +26,8 @@ class Plan(BasePlan):
     assistants: tuple[Conditions, ...]
     questionsets: tuple[QuestionSet, ...]
     facts: tuple[Fact, ...]
+    primary: tuple[tuple[str, ...], ...] | None = None
+    """The pairs of sides that the study is about. Other comparisons are exploratory."""
     judge: JudgeConditions | None = None
     """Stands for the rules and then this judge."""
     scorers: tuple[AnyScorer, ...] | None = None
@@ -66,7 +68,7 @@ class Plan(BasePlan):
         return [fact for subject in sorted(subjects) for fact in self._facts_by_subject[subject]]
 
     def outline(self) -> Outline:
-        own = {"name", "repeats", "contact", "scorers"}
+        own = {"name", "repeats", "contact", "scorers", "primary"}
         parts = {STUDY: self.model_dump(mode="json", include=own, exclude_none=True)}
         parts |= {JUDGE_PART: self.judge.payload()} if self.judge else {}
         parts |= {f"assistant {each.id}": each.payload() for each in self.assistants}

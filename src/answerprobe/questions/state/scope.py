@@ -1,6 +1,7 @@
 """The slots of one version of the plan: the registered one, or an amended one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -77,6 +78,12 @@ class Scope:
         for state in self.slots.values():
             states[state.slot.assistant.id].append(state)
         return states
+
+    def with_slots(self, states: Iterable[SlotState], plan: Plan | None = None) -> "Scope":
+        """Return a view for figures, with other states in it."""
+        view = copy(self)
+        view.plan, view.slots = plan or self.plan, {each.slot.id: each for each in states}
+        return view
 
     def effect_on(self, before: "Scope", changes: tuple[str, ...]) -> Effect:
         kept = [(before.slots[id], self.slots[id]) for id in self.slots.keys() & before.slots]

@@ -55,6 +55,10 @@ class Collected:
     imported: bool
     sent: Sent | None
     retry_due: bool
+    command: int = 0
+    """The entry that began its run or import."""
+    replaces: "Collected | None" = None
+    """The failure that it follows, if that was imported or had ended an earlier run."""
     outcome: Outcome = "failed"
     reading_entry: int = 0
     model: str | None = None
@@ -162,6 +166,11 @@ class SlotState:
     @property
     def unscored(self) -> bool:
         return self.score is None and self.outcome == "observed"
+
+    @property
+    def is_replaced(self) -> bool:
+        """Whether a later command filled the slot after a failure."""
+        return self.settled and bool(self.collected and self.collected.replaces)
 
     def has_decision(self, entry: int) -> bool:
         return any(decided == entry for decided, _ in self.adjudications)

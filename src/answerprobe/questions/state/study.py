@@ -93,6 +93,8 @@ class QuestionState(StudyState[Plan]):
         """Each reason for withholding, with the ids of its answers."""
         self.runs: list[tuple[datetime, RunSettings]] = []
         self.spending = Spending()
+        self._commands = [0]
+        """The entry that began each run and import."""
         self._sent: dict[Sent | None, Sent | None] = {}
 
     @property
@@ -152,6 +154,9 @@ class QuestionState(StudyState[Plan]):
                 self._take_about_slot(entry, payload)
             case RunEntry():
                 self.runs.append((time_of(entry), payload))
+                self._commands.append(entry.seq)
+            case ImportEntry():
+                self._commands.append(entry.seq)
             case Draw():
                 if payload.sample.entry >= entry.seq or not payload.sample.even:
                     raise MisfitEntryError("is no draw from the answers before it")
@@ -195,7 +200,7 @@ class QuestionState(StudyState[Plan]):
             case Intent() | Attempt():
                 self._count_cost(first.slot.assistant.id, payload)
                 for state in states:
-                    self._take_call(state, payload)
+                    self._take_call(state, entry.seq, payload)
             case JudgeReading() | VerdictsEntry() | Unscored():
                 if isinstance(payload, Adjudicated) and payload.carried_from is None:
                     before = first.score.entry if first.score else 0
@@ -203,7 +208,8 @@ class QuestionState(StudyState[Plan]):
                 for scope in scopes:
                     scope.take_verdicts(entry.seq, payload)
             case Rereading():
-                self._take_call(first, payload_of(self.archive, payload.attempt_entry, Attempt))
+                made = payload.attempt_entry
+                self._take_call(first, made, payload_of(self.archive, made, Attempt))
                 _take_reading(first, entry, payload)
             case ReadingEntry():
                 for state in states:
@@ -213,9 +219,13 @@ class QuestionState(StudyState[Plan]):
             case Coding():
                 self.codings.append(payload)
 
-    def _take_call(self, state: SlotState, call: Intent | Attempt) -> None:
+    def _take_call(self, state: SlotState, seq: int, call: Intent | Attempt) -> None:
         state.attempts = max(state.attempts, call.attempt)
         if isinstance(call, Attempt) and not state.settled:
+            failed, command = state.collected, self._commands[bisect_right(self._commands, seq) - 1]
+            is_over = failed and (
+                failed.imported or not (failed.retry_due or failed.command == command)
+            )
             state.collected = Collected(
                 attempt=call.attempt,
                 at=call.collected_at.astimezone(UTC),
@@ -224,6 +234,8 @@ class QuestionState(StudyState[Plan]):
                 # One shared record for each distinct value, not one for each of a million answers.
                 sent=self._sent.setdefault(call.sent, call.sent),
                 retry_due=call.retry_due,
+                command=command,
+                replaces=failed and (failed.replaces or (failed if is_over else None)),
             )
 
     def _count_cost(self, callee: str, call: Intent | Attempt) -> None:

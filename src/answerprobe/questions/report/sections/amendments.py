@@ -15,7 +15,7 @@ _MOST_CHANGES = 10
 
 
 def sections(findings: StudyFindings) -> Iterator[Section]:
-    if findings.as_registered is None:
+    if not findings.amendments or findings.as_registered is None:
         return
     listed = [
         [
@@ -39,7 +39,10 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
     yield Section(
         "Amendments",
         [
-            Paragraph(f"{in_brief(findings)} Every other part of this report is as amended."),
+            Paragraph(
+                f"{in_brief(findings)} The figures as registered are without amendments "
+                "and adjudications. Every other part of this report is as amended."
+            ),
             Table("Amendments", ["Number", "Made", "Reason", "Change"], listed, prose=True),
             Table("As amended and as registered", ["Assistant", *map(heading, names)], rows),
         ],

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from answerprobe.questions.findings.figures import Comparison
-from answerprobe.questions.findings.model import StudyFindings
+from answerprobe.questions.findings.figures import Comparison, Side
+from answerprobe.questions.findings.model import ComparisonChange, StudyFindings
 from answerprobe.questions.report.wording import labels_of, p_value, points
 from answerprobe.rendering.document import Block, Cell, Paragraph, Section, Table
 from answerprobe.rendering.wording import joined, percent, spaced
@@ -18,7 +18,7 @@ _TITLES = {
     "languages": "Language against language",
 }
 _HEAD = ("First against second", "Finding", "First", "Second", "Difference", "p (Holm)", "Paired")
-_MOST_UNFOLDED = 12
+_MOST_UNFOLDED, _MOST_NAMED = 12, 3
 
 
 def sections(findings: StudyFindings) -> Iterator[Section]:
@@ -34,67 +34,82 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
     yield Section("Comparisons", blocks)
 
 
-def in_brief(findings: StudyFindings) -> Iterator[str]:
-    pairs = [each for each in findings.comparisons if each.kind != "languages"]
-    clear = sum(each.clear for each in pairs)
-    if pairs and not clear:
-        yield f"There is {UNCLEAR} between them."
-    elif len(pairs) == 1:
-        yield "The difference between them is clear."
-    elif pairs:
-        yield f"The difference is clear for {clear:,} of the {len(pairs):,} pairs of assistants."
-    if unsure := sum(bool(each.hangs_on) for each in pairs):
-        yield f"For {counted(unsure, 'pair')}, undecided or missing answers could overturn the gap."
-
-
-def _method(findings: StudyFindings) -> str:
-    few = min(each.difference.clusters for each in findings.comparisons) < FEW_CLUSTERS
-    return (
-        "A comparison takes “asked” on the questions that both sides answered, each question "
-        "counting once. A difference is clear when its p-value is below 0.05 after Holm's "
-        f"correction for the study's {counted(len(findings.comparisons), 'comparison')}, and "
-        "when undecided and missing answers could not overturn it. The 95% "
-        f"intervals are not corrected. “{UNCLEAR.capitalize()}” does not mean equal"
-        + (", least of all with as few clusters as here." if few else ".")
-    )
-
-
-def _title(each: Comparison, labels: Mapping[str, str]) -> str:
-    sides = " against ".join(_sides(each, labels))
-    return f"{labels[each.first.assistant]}: {sides}" if each.kind == "languages" else sides
-
-
-def _finding(each: Comparison, labels: Mapping[str, str]) -> str:
-    first, second = _sides(each, labels)
-    return f"{first if each.difference.value > 0 else second} is ahead" if each.clear else UNCLEAR
-
-
 def _hangs_on(each: Comparison) -> str:
     facts = [f"{count:,} {spaced(why)}" for why, count in each.hangs_on.items()]
     return f"it hangs on asked facts without a verdict: {joined(facts)}" if facts else ""
 
 
-def _interval(each: Comparison) -> str:
-    return f"{points(each.difference.low)} to {points(each.difference.high)}"
+def _sides(each: Comparison | ComparisonChange, labels: Mapping[str, str]) -> list[str]:
+    return [_name(side, labels) for side in (each.first, each.second)]
 
 
-def _sides(each: Comparison, labels: Mapping[str, str]) -> list[str]:
-    return [side.language or labels[side.assistant] for side in (each.first, each.second)]
+def in_brief(findings: StudyFindings) -> Iterator[str]:
+    labels = labels_of(findings)
+    pairs = [each for each in findings.comparisons if each.kind != "languages"]
+    clear = sorted((each for each in pairs if each.clear), key=lambda each: each.exploratory)
+    if pairs and not clear:
+        yield f"There is {UNCLEAR} between them."
+    elif len(pairs) > 1:
+        yield f"Of the {len(pairs):,} pairs of assistants, the gap is clear for {len(clear):,}."
+    for each in clear[:_MOST_NAMED]:
+        ahead, behind = _sides(each, labels)[:: 1 if each.ahead == each.first else -1]
+        kind = ", in an exploratory comparison" if each.exploratory else ""
+        yield f"{ahead} is clearly ahead of {behind}{kind}."
+    if clear and any(each.exploratory for each in pairs):
+        unclear = [e for e in findings.comparisons if not (e.exploratory or e.clear)]
+        for each in unclear[:_MOST_NAMED]:
+            yield f"The primary comparison of {title_of(each, labels)} shows {UNCLEAR}."
+    if unsure := sum(bool(each.hangs_on) for each in pairs):
+        yield f"For {counted(unsure, 'pair')}, undecided or missing answers could overturn the gap."
+
+
+def _method(findings: StudyFindings) -> str:
+    every = findings.comparisons
+    family = f"the study's {counted(len(every), 'comparison')}"
+    if any(each.exploratory for each in every):
+        family = f"the primary comparisons, or for all {len(every):,} if it is exploratory"
+    words = (
+        "A comparison takes “asked” on the questions that both sides answered, each question "
+        "counting once. A difference is clear when its p-value is below 0.05 after Holm's "
+        f"adjustment for {family}, and when undecided and missing answers could not overturn it. "
+        f"The 95% intervals are not adjusted. “{UNCLEAR.capitalize()}” does not mean equal"
+    )
+    if min(each.difference.clusters for each in every) < FEW_CLUSTERS:
+        words += ", least of all with as few clusters as here"
+    if any(each.corrected for each in every):
+        words += ". Where reviewers corrected both sides, the corrected difference decides"
+    return f"{words}."
+
+
+def title_of(each: Comparison | ComparisonChange, labels: Mapping[str, str]) -> str:
+    sides = " against ".join(_sides(each, labels))
+    return f"{labels[each.first.assistant]} in {sides}" if each.first.language else sides
+
+
+def finding_of(each: Comparison, labels: Mapping[str, str]) -> str:
+    return f"{_name(each.ahead, labels)} is ahead" if each.ahead else UNCLEAR
+
+
+def _name(side: Side, labels: Mapping[str, str]) -> str:
+    return side.language or labels[side.assistant]
 
 
 def _row(each: Comparison, labels: Mapping[str, str]) -> list[Cell]:
-    found, sides = each.difference, (each.first, each.second)
+    found, sides = each.corrected or each.difference, (each.first, each.second)
     evidence = {
         "assistant": list(dict.fromkeys(side.assistant for side in sides)),
         "language": [side.language for side in sides if side.language],
         "counted in": ["asked"],
     }
+    interval = f"{points(found.low)} to {points(found.high)}"
+    if each.corrected:
+        interval += f"\ncorrected; {points(each.difference.value)} as scored"
     return [
-        Cell(_title(each, labels)),
-        Cell(_finding(each, labels), _hangs_on(each), strong=each.clear),
+        Cell(title_of(each, labels), "exploratory" if each.exploratory else ""),
+        Cell(finding_of(each, labels), _hangs_on(each), strong=each.clear),
         Cell(percent(found.first)),
         Cell(percent(found.second)),
-        Cell(f"{points(found.value)} points", _interval(each), evidence),
+        Cell(f"{points(found.value)} points", interval, evidence),
         Cell(p_value(each.p_holm)),
         Cell(counted(found.pairs, "question"), counted(found.clusters, "cluster")),
     ]

@@ -49,7 +49,6 @@ def _disagreement(each: Disagreement) -> str:
 
 def _decision(each: AdjudicationSummary) -> tuple[str, str, str]:
     verdict = spaced(each.verdict) + ", lapsed with an amendment" * (not each.applies)
-    verdict += ", and counts as registered" * (each.applies_as_registered and not each.applies)
     return f"{moment(each.at)} by {each.adjudicator}", verdict, each.reason
 
 

@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
-from answerprobe.questions.report.sections import amendments, comparisons, scoring, sources
+from answerprobe.questions.report.sections import (
+    amendments,
+    changes,
+    comparisons,
+    corrected,
+    scoring,
+    sources,
+)
 from answerprobe.questions.report.wording import (
     EXCLUSIONS,
     LEADING,
@@ -12,7 +19,16 @@ from answerprobe.questions.report.wording import (
     language_name,
     line_of,
 )
-from answerprobe.rendering.document import Bullets, Line, Paragraph, Plot, Plots, Section, Segment
+from answerprobe.rendering.document import (
+    Block,
+    Bullets,
+    Line,
+    Paragraph,
+    Plot,
+    Plots,
+    Section,
+    Segment,
+)
 from answerprobe.rendering.wording import between, counts_text, heading, joined, percent
 from answerprobe.terminal import counted
 
@@ -25,7 +41,11 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
         "Planned answers that were excluded, not run or not scored, and so are in no rate.",
         [_left_out(labels[each.id], each) for each in findings.assistants.values()],
     )
-    yield Section("Summary", [Paragraph(" ".join(_lede(findings))), Plots([*leading, left_out])])
+    blocks: list[Block] = [Paragraph(" ".join(_lede(findings)))]
+    if changed := " ".join(changes.in_brief(findings)):
+        blocks += [Paragraph(changed), *changes.tables(findings)]
+    blocks += [Plots([*corrected.plots(findings), *leading, left_out]), *corrected.tables(findings)]
+    yield Section("Summary", blocks)
     if findings.notes:
         yield Section("Notes", [Bullets(findings.notes)])
 
@@ -41,16 +61,19 @@ def _lede(findings: StudyFindings) -> Iterator[str]:
         f"This study puts {questions}{about} in {languages} to "
         f"{counted(len(every), 'assistant')}, {times} each."
     )
+    yield from corrected.in_brief(findings)
+    as_scored = "As scored, " if any(each.corrected for each in every) else ""
     rates = [each.asked for each in every if each.asked.value is not None]
     values = sorted(rate.value or 0 for rate in rates)
     if len(rates) == 1:
         interval = between(rates[0].low or 0, rates[0].high or 1)
-        who = next(labels[each.id] for each in every if each.asked.total)
+        who = as_scored + next(labels[each.id] for each in every if each.asked.total)
         yield f"{who} stated {percent(values[0])} of the asked facts rightly ({interval})."
     elif rates:
         least, most = percent(values[0]), percent(values[-1])
         spread = least if least == most else f"between {least} and {most}"
         who = "They" if len(rates) == len(every) else "Those with answers"
+        who = as_scored + who.lower() if as_scored else who
         yield f"{who} stated {spread} of the asked facts rightly."
     elif not findings.subjects:
         yield "It looks at the pages behind the answers, and not at whether those are right."
@@ -62,10 +85,15 @@ def _lede(findings: StudyFindings) -> Iterator[str]:
     }
     parts = [f"{n:,} {'was' if n == 1 else 'were'} {why}" for why, n in gone.items() if n]
     planned = counted(sum(each.slots.planned for each in every), "planned answer")
-    yield f"Of {planned}, {joined(parts) or 'none was left out'}."
+    if findings.withdrawn:
+        rest = f"; of the {planned} that remain, {joined(parts)}" if parts else ""
+        yield f"Amendments withdrew {counted(findings.withdrawn, 'answer')}{rest}."
+    else:
+        yield f"Of {planned}, {joined(parts) or 'none was left out'}."
     if findings.subjects:
         yield from scoring.in_brief(findings)
-    if findings.amendments:
+        yield from corrected.unchecked(findings)
+    if findings.amendments and not findings.amendments[-1].answers_seen:
         yield amendments.in_brief(findings)
     if uneven := [labels[each.id] for each in every if each.uneven_exclusions]:
         yield f"Exclusions were far more frequent for {joined(uneven)}, which may bias the figures."

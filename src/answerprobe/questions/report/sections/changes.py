@@ -1,0 +1,155 @@
+"""The figures before and after the author's changes, for the first screen and for `verify`."""
+
+from collections.abc import Iterator, Mapping
+
+from answerprobe.questions.findings.figures import Comparison
+from answerprobe.questions.findings.model import (
+    AssistantChange,
+    AuthorChanges,
+    Leading,
+    StudyFindings,
+)
+from answerprobe.questions.report.sections.comparisons import finding_of, title_of
+from answerprobe.questions.report.wording import (
+    NO_FIGURE,
+    labels_of,
+    p_value,
+    points,
+    rate_cell,
+    span_text,
+)
+from answerprobe.rendering.document import Block, Cell, Table
+from answerprobe.rendering.wording import fraction, joined, percent
+from answerprobe.terminal import counted
+
+_MOST_UNFOLDED, _MOST_NAMED = 10, 3
+
+
+def in_brief(findings: StudyFindings) -> Iterator[str]:
+    if (changes := findings.author_changes) is None:
+        return
+    labels = _labels(findings, changes)
+    made = [counted(changes.amendments, "amendment")] if changes.amendments else []
+    made += _what_changed(*changes.assistants)
+    yield f"After answers were in, the author changed the study: {joined(made)}."
+    depending = [each for each in changes.comparisons if each.depends]
+    for each in depending[:_MOST_NAMED]:
+        before, after = (_finding(one, labels) for one in (each.before, each.after))
+        yield (
+            f"The conclusion on {title_of(each, labels)} depends on those changes. Before them: "
+            f"{before}. After them: {after}."
+        )
+    if len(depending) > _MOST_NAMED:
+        yield f"So does that on {counted(len(depending) - _MOST_NAMED, 'more comparison')}."
+    elif changes.comparisons and not depending:
+        yield "No comparison's conclusion depends on those changes."
+
+
+def tables(findings: StudyFindings) -> Iterator[Block]:
+    if (changes := findings.author_changes) is None:
+        return
+    labels = _labels(findings, changes)
+    has_facts = any(
+        one and one.asked.total for e in changes.assistants for one in (e.before, e.after)
+    )
+    what = (
+        "Facts stated rightly, as scored,"
+        if findings.subjects or has_facts
+        else "Answers that cite a page,"
+    )
+    rows = [
+        [
+            Cell(labels[each.id]),
+            *(
+                _rate(one, bool(findings.subjects or has_facts))
+                for one in (each.before, each.after)
+            ),
+            Cell("", "\n".join(_what_changed(each))),
+        ]
+        for each in changes.assistants
+    ]
+    head = ["Assistant", "Before", "After", "Changes"]
+    yield Table(f"{what} before and after the author's changes", head, rows)
+    rows = [
+        [
+            Cell(title_of(each, labels)),
+            *(_comparison(one, labels) for one in (each.before, each.after)),
+            Cell("yes" if each.depends else "no", strong=each.depends),
+        ]
+        for each in changes.comparisons
+    ]
+    if rows:
+        head = ["Comparison", "Before", "After", "Depends on the changes"]
+        title = "Comparisons before and after the author's changes"
+        yield Table(title, head, rows, folded=len(rows) > _MOST_UNFOLDED)
+
+
+def lines(findings: StudyFindings) -> Iterator[str]:
+    """Say all that the tables do, a line for each row."""
+    if (changes := findings.author_changes) is None:
+        return
+    labels = _labels(findings, changes)
+    yield " ".join(in_brief(findings))
+    for each in changes.assistants:
+        before, after = (_rate_text(one, findings) for one in (each.before, each.after))
+        made = f" ({joined(own)})" if (own := _what_changed(each)) else ""
+        yield f"{labels[each.id]}: {before} before, {after} after{made}."
+    for pair in changes.comparisons:
+        cells = (_comparison(one, labels) for one in (pair.before, pair.after))
+        before, after = (f"{e.text} ({e.note})" if e.text else e.note for e in cells)
+        yield f"{title_of(pair, labels)}: before, {before}; after, {after}."
+
+
+def _labels(findings: StudyFindings, changes: AuthorChanges) -> dict[str, str]:
+    return {each.id: each.name for each in changes.assistants} | labels_of(findings)
+
+
+def _what_changed(*assistants: AssistantChange) -> list[str]:
+    def total(name: str) -> int:
+        return sum(getattr(each, name) for each in assistants)
+
+    again = f" ({total('asked_again'):,} asked again)" if total("asked_again") else ""
+    parts = (
+        (total("withdrawn"), "answer", f"withdrawn{again}"),
+        (total("replaced"), "failure", "replaced by a later answer"),
+        (total("adjudicated"), "answer", "adjudicated"),
+    )
+    return [f"{counted(count, noun)} {how}" for count, noun, how in parts if count]
+
+
+def _rate(figures: Leading | None, has_facts: bool) -> Cell:
+    if figures is None:
+        return Cell("", "not in the plan")
+    if not has_facts:
+        return rate_cell(figures.cited, None) if figures.cited else Cell("", NO_FIGURE)
+    cell = rate_cell(figures.asked, None)
+    if missing := figures.slots.planned - figures.slots.observed:
+        span = f"{missing:,} missing, so it could be {span_text(figures.asked_span)}"
+        return Cell(cell.text, f"{cell.note}\n{span}")
+    return cell
+
+
+def _rate_text(figures: Leading | None, findings: StudyFindings) -> str:
+    if figures is None:
+        return "not in the plan"
+    rate = figures.asked if findings.subjects or figures.asked.total else figures.cited
+    if rate is None or rate.value is None:
+        return NO_FIGURE
+    missing = figures.slots.planned - figures.slots.observed
+    left_out = f", {missing:,} missing" if missing else ""
+    return f"{percent(rate.value)} ({fraction(rate)}{left_out})"
+
+
+def _finding(each: Comparison | None, labels: Mapping[str, str]) -> str:
+    return finding_of(each, labels) if each else "no comparison"
+
+
+def _comparison(each: Comparison | None, labels: Mapping[str, str]) -> Cell:
+    if each is None:
+        return Cell("", _finding(each, labels))
+    note = f"{points((each.corrected or each.difference).value)} points, p {p_value(each.p_holm)}"
+    if each.corrected:
+        note += ", corrected"
+    if each.hangs_on:
+        note += ", but it hangs on answers without a verdict"
+    return Cell(_finding(each, labels), note)

@@ -1,0 +1,131 @@
+import csv
+
+from support.studies import APP, amend, command, report, table, tickets, words, write_rows
+
+RIGHT, WRONG = "Adults pay €14.50.", "Adults pay €99.00."
+# The rules call the first right and cannot read the second. Reviewers think otherwise.
+HEDGED, UNREAD = "Adults pay €14.50, it seems.", "It sets you back a tenner and some coins."
+OPINIONS = {RIGHT: "correct", WRONG: "incorrect", HEDGED: "incorrect", UNREAD: "correct"}
+
+
+def imported(folder, **answers):
+    count = max(map(len, answers.values()))
+    study = tickets(folder, count, *(APP | {"id": name} for name in answers))
+    rows = (
+        {"assistant": name, "question": f"q{n}", "text": text}
+        for name, own in answers.items()
+        for n, text in enumerate(own)
+        if text
+    )
+    command("import", study, write_rows(study, *rows))
+    return study
+
+
+def review(study, size, by="person"):
+    sheet = study.with_name(f"sheet-{size}.csv")
+    command("review", study, "--draw", sheet, "--size", size)
+    with sheet.open(encoding="utf-8-sig", newline="") as file:
+        rows = [row | {"verdict": OPINIONS[row["answer"]]} for row in csv.DictReader(file)]
+    with sheet.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+    command("review", study, "--read", sheet, "--name", "N", "--by", by)
+
+
+def summary(study):
+    return words(command("report", study)).partition("Notes")[0]
+
+
+def test_a_review_of_every_answer_gives_the_reviewers_rates_beside_the_scorers(tmp_path):
+    study = imported(tmp_path, a=[RIGHT] * 20 + [HEDGED] * 12 + [WRONG] * 6 + [UNREAD] * 2)
+    assert "Nobody has checked the verdicts" in summary(study)
+
+    review(study, 40)
+
+    found = report(study)["assistants"][0]
+    own = found["corrected"]
+    assert (own["asked"]["value"], own["wrong"]["value"], own["reviewed"]) == (0.55, 0.45, 40)
+    assert (found["asked"]["value"], own["wrong_as_scored"]["value"]) == (0.8, 0.15)
+    text = summary(study)
+    assert "People (N) reviewed 40 answers." in text
+    assert "Nobody" not in text
+    assert text.index("55.0%") < text.index("80.0%")
+    command("verify", study, "--strict")
+
+
+def test_a_review_by_a_model_is_never_passed_off_as_peoples(tmp_path):
+    study = imported(tmp_path, a=[RIGHT] * 30 + [WRONG] * 10)
+
+    review(study, 30, by="model")
+
+    assert "A model (N) reviewed 30 answers, and no person did." in summary(study)
+
+
+def test_the_corrected_difference_decides_who_is_ahead(tmp_path):
+    study = imported(tmp_path, a=[RIGHT, HEDGED] * 20, b=[WRONG, RIGHT] * 20)
+    assert report(study)["comparisons"][0]["clear"]
+
+    review(study, 80)
+
+    found = report(study)["comparisons"][0]
+    assert (found["difference"]["value"], found["corrected"]["value"]) == (0.5, 0)
+    assert not found["clear"]
+
+
+def test_reviewers_decide_what_the_scorer_left_undecided(tmp_path):
+    study = imported(tmp_path, a=[UNREAD] * 60, b=[WRONG] * 60)
+    assert not report(study)["comparisons"][0]["clear"]
+
+    review(study, 60)
+
+    assert "a is clearly ahead of b." in summary(study)
+
+
+def test_missing_answers_still_keep_a_corrected_difference_from_being_clear(tmp_path):
+    study = imported(tmp_path, a=[RIGHT] * 30 + [None] * 30, b=[WRONG] * 30 + [RIGHT] * 30)
+
+    review(study, 90)
+
+    found = report(study)["comparisons"][0]
+    assert found["corrected"]["value"] == 1
+    assert (found["clear"], found["hangs_on"]) == (False, {"not_run": 30})
+
+
+def test_adjudicating_the_reviewed_answers_does_not_move_a_corrected_rate(tmp_path):
+    study = imported(tmp_path, a=[RIGHT, HEDGED] * 25)
+    review(study, 30)
+    before = report(study)
+
+    for each in before["reviews"][0]["disagreements"][:5]:
+        who = "--name", "N", "--by", "person", "--reason", "As reviewed."
+        command("adjudicate", study, each["id"], "--claim", 1, "--verdict", "incorrect", *who)
+
+    after = report(study)["assistants"][0]
+    assert after["asked"]["value"] == 0.9
+    assert after["corrected"]["asked"] == before["assistants"][0]["corrected"]["asked"]
+
+
+def test_withdrawing_the_questions_that_reviewers_faulted_corrects_nothing(tmp_path):
+    study = imported(tmp_path, a=[RIGHT] * 90 + [HEDGED] * 30)
+    review(study, 60)
+    faulted = [each["question"] for each in report(study)["reviews"][0]["disagreements"]]
+
+    amend(study, withdraw={"questions": faulted})
+
+    assert len(table(study, "answers")) == 120 - len(faulted) < 120
+    assert report(study)["assistants"][0]["corrected"] is None
+
+
+def test_the_advice_on_width_names_a_sample_that_reaches_it(tmp_path):
+    study = imported(tmp_path, a=[RIGHT] * 150 + [HEDGED] * 50 + [WRONG] * 50)
+    assert "first review a draw with 30" in words(command("review", study, "--width", 20))
+    review(study, 30)
+    assert "only more subjects can narrow it" in words(command("review", study, "--width", 5))
+
+    size = int(words(command("review", study, "--width", 18)).split("--size ")[1].split(".")[0])
+    review(study, size)
+
+    rate = report(study)["assistants"][0]["corrected"]["asked"]
+    assert 30 < size < 250
+    assert rate["high"] - rate["low"] == pytest.approx(0.18, abs=0.06)
