@@ -1,5 +1,6 @@
 import csv
 
+import pytest
 from support.studies import APP, amend, command, report, table, tickets, words, write_rows
 
 RIGHT, WRONG = "Adults pay €14.50.", "Adults pay €99.00."
