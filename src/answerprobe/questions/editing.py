@@ -8,16 +8,19 @@ from pydantic import AfterValidator, Field, StrictInt
 from answerprobe.calling import settings
 from answerprobe.calling.settings import Assistant, assistant_mistakes
 from answerprobe.lifecycle.amendment_files import PlanEditor
-from answerprobe.lifecycle.plans import STUDY
+from answerprobe.lifecycle.plans import STUDY, Outline
 from answerprobe.questions.collect.callees import settings_for
 from answerprobe.questions.plan.assemble import MAX_SLOTS, Setup, ids_of_scorers
-from answerprobe.questions.plan.model import JUDGE_PART, Plan
+from answerprobe.questions.plan.model import JUDGE_PART, SITES_PART, Plan
 from answerprobe.questions.plan.questionsets import Credits, Question, Writers, language_tag
 from answerprobe.questions.plan.rules import fact_mistakes
 from answerprobe.questions.plan.scoring import Scoring, ScoringTable, read_scoring
+from answerprobe.questions.plan.sites import read_sites
 from answerprobe.questions.plan.typed import as_meant
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.records import Record, Text
+from answerprobe.values.entities import Entity
+from answerprobe.values.entities.spellings import clashes
 from answerprobe.values.facts import Fact
 from answerprobe.values.references import canonical_fact
 
@@ -39,6 +42,7 @@ class _QuestionName(Record):
 class _Values(ScoringTable):
     repeats: Annotated[StrictInt, Field(ge=1, le=MAX_SLOTS)] | None = None
     contact: Text | None = None
+    sites: object = None
 
 
 class QuestionPlanEditor(PlanEditor[Plan]):
@@ -48,10 +52,15 @@ class QuestionPlanEditor(PlanEditor[Plan]):
         self._scoring: Scoring | None = None
 
     def lists(self) -> Collection[str]:
-        return "assistants", "facts", "questions"
+        return "assistants", "entities", "facts", "questions"
 
     def entry(self, key: str, row: Any, place: str) -> _Part | None:
-        read = {"assistants": self._assistant, "facts": self._fact, "questions": self._question}
+        read = {
+            "assistants": self._assistant,
+            "facts": self._fact,
+            "questions": self._question,
+            "entities": self._entity,
+        }
         return read[key](row, place)
 
     def set_values(self, values: dict[str, Any]) -> None:
@@ -59,9 +68,14 @@ class QuestionPlanEditor(PlanEditor[Plan]):
             self.parts[STUDY] |= typed.model_dump(include={"repeats", "contact"}, exclude_none=True)
             if typed.judge is not None or typed.scorers is not None:
                 self._set_scorers(typed)
+            if typed.sites is not None:
+                groups = read_sites(typed.sites, self.place, self.mistakes)
+                self.parts[SITES_PART] = self.parts.get(SITES_PART, {}) | groups
 
     def parts_named(self, key: str, name: Any) -> list[str]:
         """A question's id alone stands for all of its languages."""
+        if key == "entities":
+            return [f"entity {str(name).strip()}"]
         if key != "questions":
             return super().parts_named(key, name)
         typed = name if isinstance(name, dict) else {"id": name}
@@ -75,6 +89,13 @@ class QuestionPlanEditor(PlanEditor[Plan]):
         if "language" in fields:
             return {"id": fields["id"], "language": fields["language"]}
         return super().name_of(fields)
+
+    def file_between(self, old: Outline, new: Outline) -> dict[str, Any]:
+        file = super().file_between(old, new)
+        for action in ("add", "replace", "withdraw"):
+            if "entitys" in file.get(action, ()):  # the lifecycle's plural
+                file[action]["entities"] = file[action].pop("entitys")
+        return file
 
     def plan(self) -> Plan:
         plan = self.mistakes.parse(Plan, Plan.data_of(self.parts), self.place)
@@ -118,6 +139,12 @@ class QuestionPlanEditor(PlanEditor[Plan]):
         for fact in plan.facts:
             for mistake in fact_mistakes(fact):
                 mistakes.add(f"{place}: fact {fact.id}", *mistake)
+        for id, clash in clashes(plan.entities or ()):
+            mistakes.add(place, f"entity {id}", clash)
+
+    def _entity(self, row: Any, place: str) -> _Part | None:
+        entity = self.mistakes.parse(Entity, row, place)
+        return (f"entity {entity.id}", entity.payload()) if entity else None
 
     def _assistant(self, row: Any, place: str) -> _Part | None:
         if not (assistant := self.mistakes.parse(Assistant, row, place)):

@@ -1,21 +1,25 @@
 """The pages behind the answers. What an API hides is in no numerator and no denominator."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple, get_args
 
+from answerprobe.providers.sources.hosts import Site
 from answerprobe.questions.findings.clusters import Cluster, Clusters, clustered
+from answerprobe.questions.findings.domains import SiteTally, domain_of
 from answerprobe.questions.findings.figures import (
     Domain,
     Overlap,
     PagesPerAnswer,
     Presence,
+    SiteGroup,
     SourceFindings,
 )
 from answerprobe.questions.findings.own_source import OwnSources
 from answerprobe.questions.findings.rates import counted_score
 from answerprobe.questions.plan.model import Plan
+from answerprobe.questions.plan.sites import Groups
 from answerprobe.questions.plan.slots import Slot
 from answerprobe.questions.state.slots import Collected, Score, SlotState
 from answerprobe.stats import Rate
@@ -38,6 +42,19 @@ class Pools(NamedTuple):
     citing: list[_Seen]
     fetching: list[_Seen]
 
+    def tally(
+        self, clusters: Clusters, names_of: Callable[[Site], Iterable[str]], excluded: int
+    ) -> SiteTally:
+        citing, fetching = (
+            [(clusters.of(each.slot.question), each.collected) for each in pool]
+            for pool in (self.citing, self.fetching)
+        )
+        return SiteTally(citing, fetching, names_of, excluded)
+
+    def sites(self) -> set[Site]:
+        pages = (p for each in self.seen for p in (each.collected.cited, each.collected.retrieved))
+        return {site for each in pages if each for site in each.sites}
+
 
 def pools_of(states: Iterable[SlotState]) -> Pools:
     seen = list(_seen(states))
@@ -52,10 +69,10 @@ def pools_of(states: Iterable[SlotState]) -> Pools:
 
 
 def sources_of(
-    states: Iterable[SlotState], clusters: Clusters, own: OwnSources, excluded: int
+    states: Iterable[SlotState], clusters: Clusters, own: OwnSources, groups: Groups, excluded: int
 ) -> SourceFindings | None:
     """Return None for an assistant that was offered no search and shows no page."""
-    seen, citing, fetching = pools_of(states)
+    seen, citing, fetching = pools = pools_of(states)
     if not any(s.slot.assistant.search or s.collected.cited or s.collected.retrieved for s in seen):
         return None
 
@@ -71,7 +88,10 @@ def sources_of(
                 trials[find(fact, collected)].append((clusters.of(slot.question, fact), right, 1))
         return {case: clustered(trials[case], excluded) for case in get_args(Presence)}
 
-    domains = _domains([each.collected for each in seen], [each.collected for each in fetching])
+    def top(names: Iterable[str]) -> tuple[Domain, ...]:
+        return tuple(Domain(domain=n, **domains.figures(n)) for n in islice(names, MOST_DOMAINS))
+
+    domains = pools.tally(clusters, domain_of, excluded)
     return SourceFindings(
         answers=len(seen),
         searched=share(seen, lambda each: (bool(each.searched), each.searched is not None)),
@@ -81,9 +101,12 @@ def sources_of(
         cited_of_fetched=share(
             fetching, lambda each: (len(each.cited), len(each.cited) + len(each.retrieved or ()))
         ),
-        top_cited=_top(domains, lambda each: each.cited),
-        top_retrieved=_top(domains, lambda each: each.retrieved),
-        seldom_cited=_top(filter(_is_seldom_cited, domains), lambda each: each.fetched),
+        top_cited=top(domains.ranked(lambda each: each.cited.total())),
+        top_retrieved=top(domains.ranked(lambda each: each.retrieved.total())),
+        seldom_cited=top(
+            domains.ranked(lambda e: _if_seldom_cited(e.fetched, e.fetched_and_cited))
+        ),
+        groups=_groups(pools, clusters, groups, excluded) if groups.names else (),
         own_page=own_source(own.page),
         own_site=own_source(own.site),
     )
@@ -132,43 +155,20 @@ def _per_answer(pages: Sequence[int]) -> PagesPerAnswer:
     return PagesPerAnswer(pages=sum(pages), answers=len(pages), value=value)
 
 
-class _Tally(NamedTuple):
-    """A `Domain` that is cheap to make, since few of a study's domains are shown."""
-
-    domain: str
-    cited: int
-    retrieved: int | None
-    fetched: int | None
-    fetched_and_cited: int | None
-
-
-def _domains(answers: Sequence[Collected], observable: Sequence[Collected]) -> list[_Tally]:
-    cited = Counter(domain for each in answers for domain in _named(each.cited.domains))
-    retrieved, fetched, both = Counter[str](), Counter[str](), Counter[str]()
-    for each in observable:
-        used = _named(each.cited.domains)
-        unused = _named(each.retrieved.domains) if each.retrieved else set()
-        retrieved.update(unused)
-        fetched.update(used | unused)
-        both.update(used)
-    # A domain that shows only in answers with hidden fetches has no known count of fetches.
-    return [
-        _Tally(name, cited[name], retrieved[name], fetched[name], both[name])
-        if name in fetched
-        else _Tally(name, cited[name], None, None, None)
-        for name in cited.keys() | fetched.keys()
-    ]
+def _groups(
+    pools: Pools, clusters: Clusters, groups: Groups, excluded: int
+) -> tuple[SiteGroup, ...]:
+    tally = pools.tally(clusters, groups.of, excluded)
+    in_doubt = {group for site in pools.sites() for group in groups.in_doubt(site)}
+    return tuple(
+        SiteGroup(group=name, **tally.figures(name, known=name not in in_doubt))
+        for name in groups.names
+    )
 
 
 def _named(domains: Iterable[str | None]) -> set[str]:
     return set(filter(None, domains))
 
 
-def _is_seldom_cited(each: _Tally) -> bool:
-    fetched = each.fetched or 0
-    return fetched >= OFTEN and (each.fetched_and_cited or 0) / fetched <= SELDOM
-
-
-def _top(domains: Iterable[_Tally], count: Callable[[_Tally], int | None]) -> tuple[Domain, ...]:
-    ranked = sorted(filter(count, domains), key=lambda each: (-(count(each) or 0), each.domain))
-    return tuple(Domain(**each._asdict()) for each in ranked[:MOST_DOMAINS])
+def _if_seldom_cited(fetched: int, cited: int) -> int:
+    return fetched if fetched >= OFTEN and cited / fetched <= SELDOM else 0

@@ -1,5 +1,6 @@
 """Tidy tables. A value is text, a number, a truth value, a list of texts, or None for unknown."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -8,7 +9,14 @@ from answerprobe.lifecycle.outputs import Row
 from answerprobe.progress import tracked
 from answerprobe.questions.findings.answers import answer_of
 from answerprobe.questions.findings.attempts import attempt_rows
+from answerprobe.questions.findings.clusters import Clusters
+from answerprobe.questions.findings.domains import domain_of
+from answerprobe.questions.findings.figures import SlotCounts
+from answerprobe.questions.findings.mentions import names_in
 from answerprobe.questions.findings.rates import counted_score
+from answerprobe.questions.findings.sources import pools_of
+from answerprobe.questions.plan.sites import Groups
+from answerprobe.questions.scoring.cases import text_of
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState
@@ -18,6 +26,7 @@ _SENT = (
     "sent_search", "sent_search_engine", "sent_effort", "sent_location", "sent_temperature",
     "sent_max_tokens", "sent_store",
 )  # fmt: skip
+_RATES = ("citing", "share", "retrieving")
 COLUMNS: dict[str, tuple[str, ...]] = {
     "answers": (
         *_SLOT, "outcome", "reason", "result", "question_text", "text", "subjects", "asked",
@@ -31,6 +40,13 @@ COLUMNS: dict[str, tuple[str, ...]] = {
         "reference", "reason", "by",
     ),
     "sources": (*_SLOT, "role", "url", "page", "domain", "title", "start", "end", "statement"),
+    "domains": (
+        "assistant", "domain", "groups", "cited", "pages", "retrieved", "fetched",
+        "fetched_and_cited",
+        *(f"{rate}{part}" for rate in _RATES for part in ("", "_low", "_high", "_total")),
+        "excluded",
+    ),
+    "mentions": (*_SLOT, "entity", "name", "rank", "unprompted_rank", "quote", "start", "end"),
     "attempts": (
         *_SLOT, "judge", "attempt", "outcome", "reason", "started_at", "collected_at", "seconds",
         "provider", "status", "model", "input_tokens", "output_tokens", "searches", "reserved",
@@ -43,6 +59,8 @@ _OWN_TABLES = {"claims", "cited_sources", "retrieved_sources"}
 
 
 def rows_of(study: QuestionState, table: str) -> Iterator[Row]:
+    if table == "domains":
+        return _domains(study.scope)
     planned = [(study.scope, state) for state in study.slots.values()]
     slots = study.withdrawn() if table == "withdrawn" else planned
     return (
@@ -92,6 +110,38 @@ def _sources(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:
         yield _row("sources", state, {"role": "withheld" if state.withheld else "not_observable"})
 
 
+def _domains(scope: Scope) -> Iterator[Row]:
+    clusters, groups = Clusters(scope.plan), Groups(scope.plan.sites)
+    for assistant, states in scope.by_assistant().items():
+        pools, excluded = pools_of(states), SlotCounts.of(states).excluded
+        tally = pools.tally(clusters, domain_of, excluded)
+        within: dict[str | None, set[str]] = defaultdict(set)
+        for site in pools.sites():
+            within[site.domain] |= groups.of(site)
+        for domain in tally.ranked(lambda each: 1 + each.cited.total()):
+            row = tally.figures(domain)
+            row |= {"assistant": assistant, "domain": domain, "groups": sorted(within[domain])}
+            row |= {"pages": row["share"].hits, "excluded": excluded}
+            for name, rate in [(name, row[name]) for name in _RATES]:
+                row |= {name: rate.value, f"{name}_low": rate.low, f"{name}_high": rate.high}
+                row[f"{name}_total"] = rate.total
+            yield {name: row[name] for name in COLUMNS["domains"]}
+
+
+def _mentions(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:
+    if not (names := names_in(archive, scope, state)) or not names.mentions:
+        return
+    text, ranks = text_of(archive, state), names.ranks()
+    for rank, each in enumerate(names.mentions, 1):
+        about = {
+            "name": scope.plan.entity_by_id[each.entity].name,
+            "rank": rank,
+            "unprompted_rank": ranks.get(each.entity),
+            "quote": text[each.start : each.end],
+        }
+        yield _row("mentions", state, each._asdict() | about)
+
+
 def _attempts(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:
     for judge in (False, True) if state.judge_attempts else (False,):
         for attempt in attempt_rows(archive, state, judge=judge):
@@ -108,6 +158,7 @@ TABLES: dict[str, Callable[[Reader, Scope, SlotState], Iterator[Row]]] = {
     "answers": _answers,
     "claims": _claims,
     "sources": _sources,
+    "mentions": _mentions,
     "attempts": _attempts,
     "withdrawn": _answers,
 }

@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from answerprobe.questions.findings.breakdowns import Parts, model_of
+from answerprobe.questions.findings.mentions import names_in
 from answerprobe.questions.findings.own_source import OwnSources
 from answerprobe.questions.findings.questions import standing
 from answerprobe.questions.findings.rates import TRIALS, counted_score
 from answerprobe.questions.findings.sources import pools_of
+from answerprobe.questions.plan.sites import Groups
 from answerprobe.questions.state.slots import Collected, Score, SlotState
 from answerprobe.questions.state.study import QuestionState
 
@@ -17,6 +19,7 @@ _Tags = Iterator[tuple[str, str | None]]
 class Tagger:
     def __init__(self, study: QuestionState) -> None:
         self._parts, self._own = Parts(study.plan), OwnSources(study.plan)
+        self._study, self._groups = study, Groups(study.plan.sites)
         states = study.slots.values()
         self._results = Counter(_asking(s) for s in states if s.score and s.score.result)
         pools = [pools_of(own) for own in study.scope.by_assistant().values()]
@@ -51,6 +54,7 @@ class Tagger:
             yield from self._of_score(score)
             if not state.withheld:
                 yield from self._of_sources(slot.id, state.collected, score)
+            yield from self._of_names(state)
             if score.result and self._results[_asking(state)] > 1:
                 yield "counted in", "repeatability"
 
@@ -67,15 +71,27 @@ class Tagger:
             yield "counted in", "searched"
         if slot in self._citing:
             yield "counted in", "cited"
-        for domain in collected.cited.domains:
-            yield from (("cites", "a page"), ("cited domain", domain), ("domain", domain))
+        for site in collected.cited.sites:
+            yield from (("cites", "a page"), ("cited domain", site.domain), ("domain", site.domain))
+            yield from (("cited group", group) for group in sorted(self._groups.of(site)))
         if slot in self._fetching:
             yield "counted in", "cited_of_fetched"
-            for domain in collected.retrieved.domains if collected.retrieved else ():
-                yield from (("retrieved domain", domain), ("domain", domain))
+            yield from (("fetched domain", domain) for domain in collected.cited.domains)
+            for site in collected.retrieved.sites if collected.retrieved else ():
+                for tag in ("retrieved domain", "fetched domain", "domain"):
+                    yield tag, site.domain
+                yield from (("retrieved group", group) for group in sorted(self._groups.of(site)))
         for fact in score.asked:
             yield "own page", self._own.page(fact, collected)
             yield "own site", self._own.site(fact, collected)
+
+    def _of_names(self, state: SlotState) -> _Tags:
+        if names := names_in(self._study.archive, self._study.scope, state):
+            yield "counted in", "mentions"
+            for entity in names.ranks():
+                yield from (("mentions", "any entity"), ("names", entity))
+            yield from (("may name", entity) for entity in names.doubts())
+            yield from (("question names", entity) for entity in sorted(names.prompted))
 
 
 def _asking(state: SlotState) -> tuple[str, str, str]:

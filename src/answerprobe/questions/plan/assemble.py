@@ -21,8 +21,11 @@ from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.questionsets import QuestionSet
 from answerprobe.questions.plan.rules import fact_mistakes, language_mistakes
 from answerprobe.questions.plan.scoring import ScoringTable, read_scoring
+from answerprobe.questions.plan.sites import read_sites
 from answerprobe.questions.plan.typed import QuestionEntry, as_meant
 from answerprobe.records import Record, Text, listed
+from answerprobe.values.entities import Entity
+from answerprobe.values.entities.spellings import clashes
 from answerprobe.values.facts import Fact
 from answerprobe.values.references import canonical_fact
 
@@ -67,6 +70,8 @@ class _StudyFile(Record):
     assistants: list[object] = Field(default_factory=list)
     collection: Collection = Collection()
     scoring: ScoringTable = ScoringTable()
+    entities: object = None
+    sites: object = None
 
 
 class _SetFile(QuestionSet):
@@ -82,6 +87,7 @@ def assemble(
     study: Document,
     questionsets: Sequence[Document],
     references: Sequence[Document],
+    entities: Document | None,
     folder: Path,
     mistakes: Mistakes,
 ) -> Setup:
@@ -96,6 +102,8 @@ def assemble(
     # Every question would seem to lack its fact when a whole file is unreadable.
     known = fact_places if all(each.data is not None for each in references) else None
     sets = [each for each, _ in questionsets_in(questionsets, known, mistakes)]
+    named = _entities(entities, mistakes) if entities else ()
+    sites = read_sites(as_meant((study.data or {}).get("sites", {})), study.name, mistakes)
     slots = len(assistants) * sum(len(s.questions) for s in sets) * (head.repeats if head else 1)
     if slots > MAX_SLOTS:
         mistakes.add(study.name, "repeats", f"gives {slots:,} slots; the limit is {MAX_SLOTS:,}")
@@ -108,6 +116,8 @@ def assemble(
         questionsets=tuple(sets),
         facts=tuple(facts),
         contact=as_meant(head.contact),
+        entities=named or None,
+        sites=sites or None,
         **scoring.plan_fields(),
     )
     for taken in ids_of_scorers(plan):
@@ -149,6 +159,14 @@ def _assistants(
         for mistake in assistant_mistakes(assistant, shared):
             mistakes.add(place, *mistake)
         yield assistant
+
+
+def _entities(document: Document, mistakes: Mistakes) -> tuple[Entity, ...]:
+    entries = dict(_entries(document, "entities", Entity, {}, mistakes))
+    places = {entity.id: place for place, entity in entries.items()}
+    for id, mistake in clashes(entries.values()):
+        mistakes.add(places[id], None, mistake)
+    return tuple(entries.values())
 
 
 def facts_in(
@@ -201,11 +219,13 @@ def _entries(
         return
     rows = document.data.get(key)
     if not rows or not isinstance(rows, list):
-        or_table = ', or table = "FILE"' * (model is not Assistant)
+        table = {"assistants": None, "entities": "entities"}.get(key, "table")
+        or_table = f', or {table} = "FILE"' if table else ""
         mistakes.add(document.name, key, f"needs at least one [[{key}]] entry{or_table}")
         return
+    noun = "entity" if model is Entity else key.removesuffix("s")
     for number, row in enumerate(rows, 1):
-        place = f"{document.name}: {key.removesuffix('s')} {number}"
+        place = f"{document.name}: {noun} {number}"
         place = document.rows[number - 1] if document.rows else place
         row = as_meant(row, fact=model is Fact)
         if isinstance(row, dict) and isinstance(row.get("id"), str):

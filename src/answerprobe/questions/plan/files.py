@@ -1,7 +1,8 @@
 """Read a study's files, or take the same content from code."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, ValuesView
 from dataclasses import replace
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,7 +18,7 @@ from answerprobe.questions.plan.assemble import Document, Setup, assemble
 from answerprobe.questions.plan.sheets import COLUMNS, REQUIRED, entry_of
 from answerprobe.records import listed
 
-Entries = Literal["questions", "facts"]
+Entries = Literal["questions", "facts", "entities"]
 
 
 def read_setup(study: StudyFile) -> Setup:
@@ -43,14 +44,33 @@ def read_setup(study: StudyFile) -> Setup:
 
     questionsets = list(documents("questionsets", "questions"))
     references = list(documents("references", "facts"))
-    setup = assemble(Document(str(path), data), questionsets, references, path.parent, mistakes)
-    return replace(setup, files=files | setup.files)
+    head = Document(str(path), data)
+    entities, table = _read_entities(head, path.parent, mistakes)
+    setup = assemble(head, questionsets, references, entities, path.parent, mistakes)
+    return replace(setup, files=files | table | setup.files)
+
+
+def _read_entities(
+    study: Document, folder: Path, mistakes: Mistakes
+) -> tuple[Document | None, dict[str, bytes]]:
+    """They stand in the study itself, or in the file that it names."""
+    given = (study.data or {}).get("entities")
+    if isinstance(given, list) and len(given) == 1 and isinstance(given[0], str):
+        given = given[0]  # in brackets, as the other files are named
+    if not isinstance(given, str):
+        return None if given in (None, []) else study, {}
+    if not is_table(as_path(given)):
+        wanted = "must be [[entities]] entries, or the name of a CSV or XLSX file"
+        mistakes.add(study.name, "entities", wanted)
+        return None, {}
+    path = as_path(given)
+    return read_document(folder / path, "entities", mistakes, path.name if path.anchor else given)
 
 
 def read_document(
     path: Path, entries: Entries, mistakes: Mistakes, kept_as: str = ""
 ) -> tuple[Document, dict[str, bytes]]:
-    """Read a question set or a reference, with the rows of its table as its entries.
+    """Read a question set, a reference or entities, with the rows of its table as its entries.
 
     The file's bytes come back under the name `kept_as`, and its table's relative to that.
     """
@@ -101,12 +121,18 @@ def setup_from_code(
     head = _plain(study) | {"questionsets": [each.name for each in sets]}
     rows = _plain(list(facts))
     references = [Document("facts", {"facts": rows})] if rows else []
-    return assemble(Document("the study", head), sets, references, Path(), Mistakes())
+    document, mistakes = Document("the study", head), Mistakes()
+    entities, table = _read_entities(document, Path(), mistakes)
+    setup = assemble(document, sets, references, entities, Path(), mistakes)
+    return replace(setup, files=table | setup.files)
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, BaseModel):
         value = value.model_dump(exclude_unset=True)
+    if isinstance(value, PathLike):
+        return fspath(value)
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items() if item is not None}
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+    is_list = isinstance(value, list | tuple | Iterator | ValuesView)
+    return [_plain(item) for item in value] if is_list else value

@@ -1,15 +1,24 @@
-"""A row of a question or fact table, as the entry that TOML would give."""
+"""A row of a table of questions, facts or entities, as the entry that TOML would give."""
 
 import re
 
 from answerprobe.inputs.tables import Cell, Row
 from answerprobe.inputs.tables.cells import RETYPE
-from answerprobe.questions.plan.typed import QuestionEntry, kind_of
+from answerprobe.questions.plan.typed import QuestionEntry, kind_of, truth_of
+from answerprobe.values.entities import Entity
 from answerprobe.values.facts import Fact
 from answerprobe.values.typed import IS_SERIAL, SERIAL_DATE
 
-COLUMNS = {"questions": tuple(QuestionEntry.model_fields), "facts": tuple(Fact.model_fields)}
-REQUIRED = {"questions": ("id", "text"), "facts": ("id", "subject", "label", "kind")}
+COLUMNS = {
+    "questions": tuple(QuestionEntry.model_fields),
+    "facts": tuple(Fact.model_fields),
+    "entities": tuple(Entity.model_fields),
+}
+REQUIRED = {
+    "questions": ("id", "text"),
+    "facts": ("id", "subject", "label", "kind"),
+    "entities": ("id", "name"),
+}
 
 _NOTHING = re.compile(r"[-–—]+|n/a", re.IGNORECASE)
 _DAYS = ("checked", "valid_from", "valid_until")
@@ -47,6 +56,13 @@ def _field(column: str, cell: Cell, kind: str) -> object:
         return _value(cell, "number")
     if isinstance(text := as_typed(cell), ValueError):
         return text
+    if column == "aliases":
+        return _aliases(text)
+    if column == "ordinary":
+        try:
+            return truth_of(text)
+        except ValueError:
+            return ValueError("must be yes, no or empty")
     if column == "facts":
         return _split(text, r"[\s,;|、，]")
     return _split(text, r"[\n,;|、，]") if column == "cues" else text
@@ -82,6 +98,12 @@ def _accepted(text: str, kind: str) -> list[str | ValueError] | ValueError:
     else:
         values = _split(text, r"[\n;]")
     return [_value(Cell(value), kind) for value in values]
+
+
+def _aliases(text: str) -> list[str] | ValueError:
+    if re.search("[,、，]", text) and not re.search(r"[|;；\n]", text):
+        return ValueError("may be one name or several. Put | between names, or after a single one")
+    return _split(text, r"[|;；\n]")
 
 
 def _split(text: str, separator: str) -> list[str]:

@@ -68,7 +68,7 @@ def kind_of(typed: str) -> str:
     return re.sub(r"[\s/_.-]", "", unicodedata.normalize("NFKC", typed)).lower()
 
 
-def _truth(typed: str) -> bool:
+def truth_of(typed: str) -> bool:
     return canonical_value("yesno", _TRUTHS.get(typed.strip().lower(), typed)) == "yes"
 
 
@@ -78,7 +78,7 @@ def _one_line(typed: str) -> str:
 
 _FACT_READERS: dict[str, Callable[[str], object]] = {
     "kind": kind_of,
-    "published": _truth,
+    "published": truth_of,
     **dict.fromkeys(("checked", "valid_from", "valid_until"), day_of),
     # Facts are grouped by these, so a space that nobody sees must not part them.
     **dict.fromkeys(("subject", "subject_id", "label"), _one_line),

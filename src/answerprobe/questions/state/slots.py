@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 
 from answerprobe.providers.conditions import Sent
 from answerprobe.providers.readings import SETTLING, Reading, Source
+from answerprobe.providers.sources.hosts import Site, site_of
 from answerprobe.questions.claims import Result
 from answerprobe.questions.plan.slots import Outcome, Slot
 from answerprobe.questions.state.verdicts import VerdictsEntry
@@ -20,28 +21,29 @@ from answerprobe.values.kinds.base import Verdict
 class Pages:
     """Distinct pages, in 16 bytes each: a large study has millions."""
 
-    domains: tuple[str | None, ...]
+    sites: tuple[Site, ...]
     _hashes: "array[int]" = field(hash=False)
-    hidden: frozenset[str | None]
-    """The domains of pages that a redirect link hides."""
 
     @classmethod
     def of(cls, sources: Sequence[Source]) -> "Pages":
         if not sources:
             return _NO_PAGES
-        pages = {source.page or source.url: source.domain for source in sources}
-        hidden = frozenset(source.domain for source in sources if source.page is None)
-        domains = tuple(domain and sys.intern(domain) for domain in pages.values())
-        return cls(domains, array("q", map(hash, pages)), hidden or _NO_PAGES.hidden)
+        pages = {source.page or source.url: source for source in sources}
+        sites = tuple(site_of(each.page, each.domain, each.title) for each in pages.values())
+        return cls(sites, array("q", map(hash, pages)))
+
+    @property
+    def domains(self) -> list[str | None]:
+        return [site.domain for site in self.sites]
 
     def __len__(self) -> int:
-        return len(self.domains)
+        return len(self.sites)
 
     def __contains__(self, page: str) -> bool:
         return hash(page) in self._hashes
 
 
-_NO_PAGES = Pages((), array("q"), frozenset())
+_NO_PAGES = Pages((), array("q"))
 
 
 @dataclass(kw_only=True, slots=True)

@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from answerprobe.questions.findings.figures import Domain, PagesPerAnswer, SourceFindings
+from answerprobe.questions.findings.figures import (
+    Domain,
+    PagesPerAnswer,
+    SiteFigures,
+    SourceFindings,
+)
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.sources import OFTEN, SELDOM
 from answerprobe.questions.report.wording import (
@@ -34,6 +39,7 @@ MEANINGS = {
     "cited_of_fetched": "pages that were cited, of all that were fetched",
 }
 _PLOTTED_DOMAINS = 5
+_SHARES = ("Answers that cite it", "Share of cited pages", "Answers that retrieved it")
 
 
 class _Searcher(NamedTuple):
@@ -47,12 +53,14 @@ class _Searcher(NamedTuple):
 
 def sections(findings: StudyFindings) -> Iterator[Section]:
     if searchers := _searchers(findings):
-        blocks = [*_use(findings, searchers), *_domains(searchers), *_overlap(findings)]
-        yield Section("Sources", [*blocks, *_own_source(searchers)])
+        blocks = [*_use(findings, searchers), *_groups(searchers), *_domains(searchers)]
+        yield Section("Sources", [*blocks, *_overlap(findings), *_own_source(searchers)])
 
 
 def leading_plots(findings: StudyFindings) -> list[Plot]:
-    labels = labels_of(findings)
+    labels, every = labels_of(findings), findings.assistants.values()
+    if all(each.mentions and not each.sources for each in every):
+        return []  # the study is about names alone
 
     def lines(name: str) -> Iterator[Line]:
         for each in findings.assistants.values():
@@ -114,6 +122,35 @@ def _mean(pages: float) -> str:
     return "<0.1" if 0 < pages < 0.05 else f"{pages:.1f}"
 
 
+def _groups(searchers: list[_Searcher]) -> Iterator[Block]:
+    rows = [
+        [
+            Cell(each.group, _whose(searcher, each)),
+            *_share_cells(searcher, each, "group", each.group),
+        ]
+        for searcher in searchers
+        for each in searcher.sources.groups
+    ]
+    if rows:
+        rows.sort(key=lambda row: row[0].text)
+        yield Table("The study's groups of domains", ["Group", *_SHARES], rows)
+
+
+def _whose(searcher: _Searcher, each: SiteFigures) -> str:
+    return f"{searcher.label}, {each.citing.excluded:,} excluded"
+
+
+def _share_cells(searcher: _Searcher, each: SiteFigures, tag: str, name: str) -> list[Cell]:
+    """Each leads to the answers that cite it, or that retrieved it."""
+    cites = searcher.picks(f"cited {tag}", name) if each.cited else None
+    retrieves = searcher.picks(f"retrieved {tag}", name) if each.retrieved else None
+    return [
+        rate_cell(each.citing, cites, HIDDEN),
+        rate_cell(each.share, cites, "no page was cited" if each.citing.total else HIDDEN),
+        rate_cell(each.retrieving, retrieves, HIDDEN),
+    ]
+
+
 def _domains(searchers: list[_Searcher]) -> Iterator[Block]:
     if plots := [plot for plot in map(_domain_plot, searchers) if plot.lines]:
         yield Plots(plots, in_text=True)
@@ -125,7 +162,7 @@ def _domains(searchers: list[_Searcher]) -> Iterator[Block]:
             f"{SELDOM:.0%} of them or less)"
         ),
     }
-    head = ["Domain", "Answers that cite it", "Answers that retrieved it", "Cited when fetched"]
+    head = ["Domain", *_SHARES, "Cited when fetched"]
     for name, title in lists.items():
         if rows := [_domain_row(s, each) for s in searchers for each in getattr(s.sources, name)]:
             yield Table(title, head, rows, folded=True)
@@ -136,7 +173,7 @@ def _domain_plot(searcher: _Searcher) -> Plot:
     top = (*own.top_cited[:_PLOTTED_DOMAINS], *own.top_retrieved[:_PLOTTED_DOMAINS])
     lines = []
     for each in {each.domain: each for each in top}.values():
-        bars = [Segment("cited", "good", each.cited / own.cited_pages.answers)]
+        bars = [Segment("cited", "good", (each.cited or 0) / own.cited_pages.answers)]
         words = f"cited in {each.cited:,}, retrieval {HIDDEN}"
         if each.retrieved is not None:
             bars.append(
@@ -155,19 +192,12 @@ def _domain_plot(searcher: _Searcher) -> Plot:
 
 
 def _domain_row(searcher: _Searcher, each: Domain) -> list[Cell]:
-    def cell(number: int | None, tag: str, of: str = "") -> Cell:
-        if number is None:
-            return Cell("", HIDDEN)
-        return Cell(
-            f"{number:,}{of}", "", searcher.picks(tag, each.domain) if number or of else None
-        )
-
-    return [
-        Cell(one_line(each.domain, 100), searcher.label),
-        cell(each.cited, "cited domain"),
-        cell(each.retrieved, "retrieved domain"),
-        cell(each.fetched_and_cited, "domain", f" of {each.fetched or 0:,}"),
-    ]
+    fetched = Cell("", HIDDEN)
+    if each.fetched:
+        picks = searcher.picks("fetched domain", each.domain)
+        fetched = Cell(f"{each.fetched_and_cited:,} of {each.fetched:,}", "", picks)
+    name = Cell(one_line(each.domain, 100), _whose(searcher, each))
+    return [name, *_share_cells(searcher, each, "domain", each.domain), fetched]
 
 
 def _overlap(findings: StudyFindings) -> Iterator[Block]:
@@ -191,7 +221,8 @@ def _own_source(searchers: list[_Searcher]) -> Iterator[Block]:
     yield Paragraph(
         "Each reference fact names its source. These tables show how many of the asked facts were "
         "stated rightly when that source was cited, only retrieved, or absent. This is an "
-        "association and shows no cause: a fact that is easy to find may be both cited and right."
+        "association and shows no cause: a fact that is easy to find may be both cited and right. "
+        "On a shared host, such as Facebook, the fact's site is its account there."
     )
     for level, title in (("page", "the fact's own page"), ("site", "any page of the fact's site")):
         rows = []

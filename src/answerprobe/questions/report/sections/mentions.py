@@ -1,0 +1,115 @@
+"""Who gets named. These are figures about the assistants, and no ranking of the businesses."""
+
+from collections.abc import Iterator
+
+from answerprobe.questions.findings.mentions import EntityFindings, MeanRank, MentionFindings
+from answerprobe.questions.findings.model import StudyFindings
+from answerprobe.questions.report.wording import (
+    NO_FIGURE,
+    excluded_cell,
+    labels_of,
+    rate_cell,
+    rate_line,
+)
+from answerprobe.rendering.document import (
+    Block,
+    Cell,
+    Filter,
+    Paragraph,
+    Plot,
+    Plots,
+    Section,
+    Table,
+)
+from answerprobe.terminal import counted, one_line
+
+_PLOTTED, _UNFOLDED, _LISTED = 8, 15, 500
+_HEAD = ("Entity", "Named in", "Mean rank", "Share of mentions", "Unclear", "In the question")
+
+
+def sections(findings: StudyFindings) -> Iterator[Section]:
+    labels = labels_of(findings)
+    every = {id: each.mentions for id, each in findings.assistants.items() if each.mentions}
+    if not every:
+        return
+    blocks: list[Block] = [
+        Paragraph(
+            "These figures describe the assistants: which of the study's registered names each one "
+            "brings up, and how early. They do not rate the businesses, and a mention need not be "
+            "a recommendation. Ranks and shares count the registered names alone."
+        ),
+        Plots([_plot(id, labels[id], own) for id, own in every.items()]),
+        _overview(findings, every),
+        Paragraph(
+            "An answer is outside an entity's figures if the name is in the question. It is "
+            "unclear, and counts as not naming the entity, if the name may be an everyday word "
+            "there or a part of a longer name."
+        ),
+    ]
+    for id, own in every.items():
+        blocks += _tables(id, labels[id], own)
+    yield Section("Who gets named", blocks)
+
+
+def _plot(assistant: str, label: str, own: MentionFindings) -> Plot:
+    lines = [
+        rate_line(one_line(each.name, 60), each.named, _picks(assistant, each))
+        for each in own.entities[:_PLOTTED]
+    ]
+    most = f" The {_PLOTTED} that it names most." if len(own.entities) > _PLOTTED else ""
+    return Plot(f"Named by {label}", f"Answers with the name, and the 95% interval.{most}", lines)
+
+
+def _picks(assistant: str, each: EntityFindings) -> Filter:
+    """A figure leads to the answers that name the entity. With none, the plot has no link."""
+    return {"assistant": assistant, "names": each.id} if each.named.hits else {}
+
+
+def _overview(findings: StudyFindings, every: dict[str, MentionFindings]) -> Table:
+    labels, rows = labels_of(findings), []
+    for id, own in every.items():
+        each, whose = findings.assistants[id], {"assistant": id}
+        withheld = f"and {own.withheld:,} withheld" if own.withheld else ""
+        counts = whose | {"counted in": "mentions"} if own.answers else None
+        naming = whose | {"mentions": "any entity"} if own.naming.hits else None
+        rows.append(
+            [
+                Cell(labels[id]),
+                Cell(f"{own.answers:,}", withheld, counts),
+                rate_cell(own.naming, naming),
+                excluded_cell(each.slots, whose, each.unscored),
+            ]
+        )
+    return Table("Answers searched", ["Assistant", "Answers", "Name any entity", "Excluded"], rows)
+
+
+def _tables(assistant: str, label: str, own: MentionFindings) -> Iterator[Block]:
+    rows = [_row(assistant, each) for each in own.entities[:_LISTED]]
+    title = f"Whom {label} names ({own.naming.excluded:,} excluded)"
+    yield Table(title, _HEAD, rows[:_UNFOLDED])
+    if rows[_UNFOLDED:]:
+        yield Table(f"Whom {label} names less often", _HEAD, rows[_UNFOLDED:], folded=True)
+    if len(own.entities) > _UNFOLDED:
+        yield Paragraph(f"The JSON report has all {len(own.entities):,} entities.")
+
+
+def _row(assistant: str, each: EntityFindings) -> list[Cell]:
+    def count(number: int, tag: str) -> Cell:
+        return Cell(f"{number:,}", "", {"assistant": assistant, tag: each.id} if number else None)
+
+    picks = _picks(assistant, each) or None
+    return [
+        Cell(one_line(each.name, 100)),
+        rate_cell(each.named, picks),
+        _rank_cell(each.rank, picks),
+        rate_cell(each.share, picks),
+        count(each.unclear, "may name"),
+        count(each.prompted, "question names"),
+    ]
+
+
+def _rank_cell(rank: MeanRank, picks: Filter | None) -> Cell:
+    if rank.value is None:
+        return Cell("", NO_FIGURE)
+    interval = "no interval" if rank.low is None else f"{rank.low:.1f} to {rank.high:.1f}"
+    return Cell(f"{rank.value:.1f}", f"{interval}\n{counted(rank.answers, 'answer')}", picks)
