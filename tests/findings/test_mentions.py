@@ -117,6 +117,16 @@ def test_verify_derives_the_figures_again_also_where_answers_are_withheld(study,
     assert "rank.value" in words(command("verify", study.archive, "--report", published, status=1))
 
 
+def test_other_names_are_no_damage_where_a_language_file_differs(study, tmp_path, monkeypatch):
+    study.bundle(tmp_path / "b.zip")
+    monkeypatch.setattr("answerprobe.values.entities.context.Context.is_name", lambda *_: True)
+    command("verify", tmp_path / "b.zip", status=1)
+
+    monkeypatch.setattr("answerprobe.lifecycle.method.language_hashes", lambda: {"en.toml": "new"})
+
+    assert "The mentions differ here" in words(command("verify", tmp_path / "b.zip"))
+
+
 def test_a_study_without_entities_or_sites_registers_neither_key(tmp_path):
     plan = setup_of(write_study(tmp_path, [APP], QUESTIONS, entities=[], sites={})).plan
 
@@ -186,6 +196,7 @@ def test_entities_and_sites_are_registered_and_change_only_by_amendment(tmp_path
     now, registered = (report(path)[key][0] for key in ("assistants", "as_registered"))
     assert [each["group"] for each in now["sources"]["groups"]] == ["b", "c"]
     assert [each["id"] for each in registered["mentions"]["entities"]] == ["kiln", "mill"]
+    assert "Whom app names, as registered" in command("report", path, "--format", "markdown").stdout
     dated = tomllib.loads(max((tmp_path / "amendments/s").iterdir()).read_text("utf-8"))
     assert (dated["withdraw"], dated["unset"]) == ({"entities": ["mill"]}, ["sites.a"])
     clash = amend(path, status=2, add={"entities": [DOCK | {"id": "twin"}]})

@@ -93,6 +93,8 @@ def test_a_sheet_tells_hidden_fetches_from_none(tmp_path):
 
     assert [row[head.index("retrieved")] for row in rows] == ["not observable", "", ""]
     assert [row["retrieved"] for row in study.rows("answers")] == [None, [], None]
+    head, domain = csv_rows(study, "domains")
+    assert domain[head.index("retrieved")] == "not observable"
 
 
 def test_an_empty_table_still_has_its_header(tmp_path):

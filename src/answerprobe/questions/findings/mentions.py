@@ -122,7 +122,7 @@ def mentions_of(
         answers=len(answers),
         withheld=sum(state.withheld for state in states if counted_score(state)),
         naming=clustered(((at, bool(names.ranks()), 1) for at, names in answers), excluded),
-        entities=tuple(sorted(entities, key=lambda each: (-(each.named.value or 0), each.id))),
+        entities=tuple(sorted(entities, key=lambda each: (-(each.named.value or 0), each.name))),
     )
 
 

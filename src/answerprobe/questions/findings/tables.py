@@ -72,8 +72,8 @@ def rows_of(study: QuestionState, table: str) -> Iterator[Row]:
 
 def in_sheet(row: Row) -> Row:
     """A sheet has one empty cell for unknown and for none, and hidden fetches are not none."""
-    hidden = row.get("retrieved", []) is None and row["outcome"] == "observed"
-    return row | {"retrieved": "not observable"} if hidden and not row["withheld"] else row
+    hidden = row.get("retrieved", []) is None and row.get("outcome", "observed") == "observed"
+    return row | {"retrieved": "not observable"} if hidden and not row.get("withheld") else row
 
 
 def _answers(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:

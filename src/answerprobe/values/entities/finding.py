@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from answerprobe.values.entities import Entity
-from answerprobe.values.entities.context import Candidate, Context, Prose
+from answerprobe.values.entities.context import Context
+from answerprobe.values.entities.prose import Candidate, Prose
 from answerprobe.values.entities.spellings import Spelling, Spellings, key_of, word_table
 from answerprobe.values.text.language import load_language
 from answerprobe.values.text.tokens import is_unspaced

@@ -1,6 +1,7 @@
 """Who gets named. These are figures about the assistants, and no ranking of the businesses."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from answerprobe.questions.findings.mentions import EntityFindings, MeanRank, MentionFindings
 from answerprobe.questions.findings.model import StudyFindings
@@ -48,6 +49,9 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
     ]
     for id, own in every.items():
         blocks += _tables(id, labels[id], own)
+    if (entities := len(own.entities)) > _UNFOLDED:
+        blocks.append(Paragraph(f"The JSON report has the figures of all {entities:,} entities."))
+    blocks += _as_registered(findings)
     yield Section("Who gets named", blocks)
 
 
@@ -80,7 +84,7 @@ def _overview(findings: StudyFindings, every: dict[str, MentionFindings]) -> Tab
                 excluded_cell(each.slots, whose, each.unscored),
             ]
         )
-    return Table("Answers searched", ["Assistant", "Answers", "Name any entity", "Excluded"], rows)
+    return Table("Answers counted", ["Assistant", "Answers", "Name any entity", "Excluded"], rows)
 
 
 def _tables(assistant: str, label: str, own: MentionFindings) -> Iterator[Block]:
@@ -89,8 +93,18 @@ def _tables(assistant: str, label: str, own: MentionFindings) -> Iterator[Block]
     yield Table(title, _HEAD, rows[:_UNFOLDED])
     if rows[_UNFOLDED:]:
         yield Table(f"Whom {label} names less often", _HEAD, rows[_UNFOLDED:], folded=True)
-    if len(own.entities) > _UNFOLDED:
-        yield Paragraph(f"The JSON report has all {len(own.entities):,} entities.")
+
+
+def _as_registered(findings: StudyFindings) -> Iterator[Table]:
+    """An alias that was added after the answers were seen can move a figure."""
+    for id, then in (findings.as_registered or {}).items():
+        now = findings.assistants.get(id)
+        if then.mentions and (now is None or now.mentions != then.mentions):
+            rows = [_row(id, each) for each in then.mentions.entities[:_LISTED]]
+            # The page lists the answers under the amended plan, so these lead nowhere.
+            plain = [[replace(cell, evidence=None) for cell in row] for row in rows]
+            name = labels_of(findings).get(id, then.name)
+            yield Table(f"Whom {name} names, as registered", _HEAD, plain, folded=True)
 
 
 def _row(assistant: str, each: EntityFindings) -> list[Cell]:

@@ -173,12 +173,10 @@ def _domain_plot(searcher: _Searcher) -> Plot:
     top = (*own.top_cited[:_PLOTTED_DOMAINS], *own.top_retrieved[:_PLOTTED_DOMAINS])
     lines = []
     for each in {each.domain: each for each in top}.values():
-        bars = [Segment("cited", "good", (each.cited or 0) / own.cited_pages.answers)]
+        bars = [Segment("cited", "good", each.citing.value or 0)]
         words = f"cited in {each.cited:,}, retrieval {HIDDEN}"
         if each.retrieved is not None:
-            bars.append(
-                Segment("retrieved", "unsure", each.retrieved / own.retrieved_pages.answers)
-            )
+            bars.append(Segment("retrieved", "unsure", each.retrieving.value or 0))
             words = f"cited in {each.cited:,}, retrieved in {each.retrieved:,}"
         evidence = searcher.picks("domain", each.domain)
         lines.append(Line(label=each.domain, note=words, evidence=evidence, bars=bars))
