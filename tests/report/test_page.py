@@ -84,12 +84,14 @@ def test_every_link_finds_answers_and_as_many_as_its_figure_says(visit, full):
     assert [address for *_, found, address in links if not found] == []
     # In this study an answer is asked for one fact, so these rates count answers.
     totals = ("Asked", "Invented", "Not attempted", "Searched", "Cited", "Only retrieved", "Absent")
-    counts = ("Excluded", "Failed", "Observed", "Answers that cite it", "Answers that retrieved it")
+    counts = ("Excluded", "Failed", "Observed")
     checked = 0
     for column, words, found, address in links:
         if column in totals and (total := re.search(r"\d+ of (\d+),", words)):
             assert found == int(total[1]), address
             checked += 1
+        elif column in ("Answers that cite it", "Answers that retrieved it"):
+            assert found == int(re.search(r"(\d+) of \d+,", words)[1]), address
         elif column in counts:
             assert found == int(words.split()[0]), address
     assert checked > 150

@@ -87,6 +87,13 @@ class Checker:
                 self.drift.releases.append(release)
         return bool(older)
 
+    def excuses(self, place: str) -> bool:
+        """Names are found when a report is made, so other language files may find others."""
+        if "mentions" not in place or not self._other_libraries([LANGUAGES]):
+            return False
+        self.skip("The mentions differ here, which another language file may explain.")
+        return True
+
     def skip(self, sentence: str) -> None:
         if sentence not in self.unchecked:
             self.unchecked.append(sentence)

@@ -11,6 +11,7 @@ from typing import Any
 from answerprobe.archive.packed import MEMBER, member, member_names
 from answerprobe.errors import ArchiveError
 from answerprobe.lifecycle import bundling
+from answerprobe.lifecycle.checker import Checker
 from answerprobe.lifecycle.meaning import is_wording
 from answerprobe.lifecycle.method import Method
 from answerprobe.lifecycle.outputs import Outputs
@@ -26,14 +27,14 @@ _RELEASED_CHECKERS = {"df04ce52b0c414408dfbc597920d1d03157398549bcfc4755ab8884c0
 
 
 def unconfirmed_contents(
-    method: Method[State, Any], state: State, outputs: Outputs, private: bool
+    method: Method[State, Any], state: State, outputs: Outputs, private: bool, checker: Checker
 ) -> Iterator[str]:
     """Raise ArchiveError for a file that contradicts the archive. Yield what is not confirmed."""
     bundle, made = state.archive.path, bundling.members(method, state, outputs, private)
     bundled, exact = member_names(bundle), bundling.archived_files(state)
     for name in (name for name in bundled if name in made):
         if name.startswith("tables/"):
-            yield from _check_table(bundle, name, made[name](), method.WORDING)
+            yield from _check_table(bundle, name, made[name](), method.WORDING, checker)
         elif name == bundling.PLAN:
             if parse(_read(bundle, name)) != parse(b"".join(made[name]())):
                 raise _contradiction(bundle, name)
@@ -55,7 +56,7 @@ def unconfirmed_contents(
 
 
 def _check_table(
-    bundle: Path, name: str, derived: Iterable[bytes], wording: Set[str]
+    bundle: Path, name: str, derived: Iterable[bytes], wording: Set[str], checker: Checker
 ) -> Iterator[str]:
     csv.field_size_limit(2**30)
     ours = csv.DictReader(line.decode("utf-8-sig") for line in derived)
@@ -72,7 +73,7 @@ def _check_table(
             )
         except csv.Error:
             holds = False
-    if not holds:
+    if not holds and not checker.excuses(name):
         raise _contradiction(bundle, name)
     if gone := [each for each in columns if each not in stated]:
         yield f"{name} lacks columns that this release writes: {_listed(gone)}."

@@ -24,7 +24,7 @@ _NO_STATISTIC = re.compile(
     r"|.*\.(conditions|slots|claims|results|levels|outcome|level))\b"
 )
 _LOST_BY_WITHHOLDING = re.compile(
-    r"\.(sources|cited|overlaps|search_failed|withheld|note|reason)\b"
+    r"\.(sources|cited|mentions|overlaps|search_failed|withheld|note|reason)\b"
 )
 
 
@@ -61,7 +61,7 @@ class PublishedReport:
                 lost = True
             elif self.is_older and not _NO_STATISTIC.search(place):
                 moved += place != f"report.{STATISTICS}"
-            else:
+            elif not checker.excuses(place):
                 raise ArchiveError(f"{self.name} does not match the archive at {place}.")
         sealed = checker.sealed
         if self.is_older and sealed and sealed[STATISTICS] == version[STATISTICS]:

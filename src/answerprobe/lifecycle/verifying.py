@@ -49,7 +49,7 @@ def verify(
     if faults := list(faults_in(outputs.evidence)):
         raise ArchiveError("\n".join(at_most(_MOST_FAULTS, faults)))
     if is_zip(archive.path):
-        checker.unchecked += unconfirmed_contents(method, state, outputs, private)
+        checker.unchecked += list(unconfirmed_contents(method, state, outputs, private, checker))
 
     drift = checker.drift if checker.drift.older_rules or checker.drift.libraries else None
     if drift:

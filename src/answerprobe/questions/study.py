@@ -28,7 +28,7 @@ from answerprobe.questions.state.scope import Effect
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.values.facts import Fact
 
-_Table = Literal["answers", "claims", "sources", "attempts", "withdrawn"]
+_Table = Literal["answers", "claims", "sources", "domains", "mentions", "attempts", "withdrawn"]
 
 
 class Study(BaseStudy[QuestionState, Setup]):
@@ -47,6 +47,8 @@ class Study(BaseStudy[QuestionState, Setup]):
         assistants: Iterable[Assistant | Mapping[str, Any]],
         questionsets: Iterable[QuestionSet | Mapping[str, Any]],
         facts: Iterable[Fact | Mapping[str, Any]] = (),
+        entities: Iterable[Mapping[str, Any]] | AnyPath = (),
+        sites: Mapping[str, Iterable[str]] | None = None,
         repeats: int = 1,
         primary: Iterable[Sequence[str]] = (),
         contact: str | None = None,
@@ -59,6 +61,8 @@ class Study(BaseStudy[QuestionState, Setup]):
         study = {
             "name": name,
             "assistants": list(assistants),
+            "entities": entities,
+            "sites": sites,
             "repeats": repeats,
             "primary": list(primary),
             "contact": contact,

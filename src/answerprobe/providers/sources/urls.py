@@ -6,6 +6,8 @@ from urllib.parse import unquote, urlsplit
 
 from publicsuffixlist import PublicSuffixList
 
+from answerprobe.providers.sources.hosts import site_of
+
 _TRACKING = re.compile(r"(utm_\w+|gclid|fbclid|msclkid|srsltid|msockid)(=|$)", re.IGNORECASE)
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)+")
 _REDIRECT = "vertexaisearch.cloud.google.com/grounding-api-redirect/"
@@ -29,7 +31,9 @@ def page_and_domain(url: str, title: str | None) -> tuple[str | None, str | None
     page = host.removeprefix("www.") + (f":{port}" if port not in (None, 80, 443) else "")
     page += unquote(parts.path).rstrip("/") + f"?{query}" * bool(query)
     is_address = ":" in host or host.replace(".", "").isdigit()
-    return page, host if is_address else _suffixes().privatesuffix(host) or host
+    return page, host if is_address else site_of(
+        page, _suffixes().privatesuffix(host) or host
+    ).domain
 
 
 @cache

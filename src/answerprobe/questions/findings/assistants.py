@@ -6,6 +6,7 @@ from datetime import datetime
 from fractions import Fraction
 from functools import cached_property
 
+from answerprobe.archive import Reader
 from answerprobe.providers.conditions import Conditions
 from answerprobe.providers.makers import maker_of
 from answerprobe.questions.findings.breakdowns import Parts
@@ -13,10 +14,12 @@ from answerprobe.questions.findings.clusters import Clusters
 from answerprobe.questions.findings.corrected import corrected_of
 from answerprobe.questions.findings.figures import ClaimCounts, Corrected, ResultCounts, SlotCounts
 from answerprobe.questions.findings.labels import Checked
+from answerprobe.questions.findings.mentions import mentions_of
 from answerprobe.questions.findings.model import AssistantFindings, ReturnedModel
 from answerprobe.questions.findings.own_source import OwnSources
 from answerprobe.questions.findings.rates import Tally, rates_of, repeatability, scored
 from answerprobe.questions.findings.sources import sources_of
+from answerprobe.questions.plan.sites import Groups
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import Collected, SlotState
 
@@ -26,7 +29,10 @@ _UNEVEN = Fraction(1, 10)
 class AssistantFigures:
     """The assistants' figures under one plan, as amended or as registered."""
 
-    def __init__(self, scope: Scope, checked: Mapping[str, Checked] | None = None) -> None:
+    def __init__(
+        self, scope: Scope, archive: Reader, checked: Mapping[str, Checked] | None = None
+    ) -> None:
+        self._scope, self._archive, self._groups = scope, archive, Groups(scope.plan.sites)
         self._checked = checked or {}
         plan, states = scope.plan, scope.by_assistant()
         self._plan, self.states = plan, states
@@ -76,7 +82,10 @@ class AssistantFigures:
             uneven_exclusions=self._is_uneven(conditions.id),
             repeatability=repeatability(states, self._clusters, slots.excluded),
             by=self.parts.breakdowns(states),
-            sources=sources_of(states, self._clusters, self._own_sources, slots.excluded),
+            sources=sources_of(
+                states, self._clusters, self._own_sources, self._groups, slots.excluded
+            ),
+            mentions=mentions_of(self._archive, self._scope, states, self._clusters),
         )
 
     def _corrected(self, assistant: str) -> Corrected | None:

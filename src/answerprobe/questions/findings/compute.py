@@ -30,7 +30,7 @@ from answerprobe.questions.state.study import QuestionState
 def findings_of(study: QuestionState) -> StudyFindings:
     plan = study.plan
     checked, registered = checked_samples(study, study.scope), as_registered(study)
-    figures = AssistantFigures(study.scope, checked)
+    figures = AssistantFigures(study.scope, study.archive, checked)
     assistants, comparisons = figures.of_all(), comparisons_of(study.scope, checked)
     states = figures.states
     times = [state.collected.at for state in study.slots.values() if state.collected]
@@ -59,7 +59,7 @@ def findings_of(study: QuestionState) -> StudyFindings:
         uncovered_languages=uncovered,
         amendments=tuple(amendments_of(study)),
         assistants=assistants,
-        as_registered=AssistantFigures(registered).of_all() if registered else None,
+        as_registered=AssistantFigures(registered, study.archive).of_all() if registered else None,
         comparisons_as_registered=comparisons_of(registered) if registered else None,
         author_changes=author_changes(study, assistants, comparisons),
         withdrawn=len(study.withdrawn()),

@@ -135,16 +135,27 @@ class PagesPerAnswer(Record):
     value: float | None
 
 
-class Domain(Record):
-    """Each figure is a number of answers. None is not observable."""
+class SiteFigures(Record):
+    """Each count is a number of answers. None is not observable."""
 
-    domain: str
-    cited: int
+    cited: int | None
     retrieved: int | None
     """Answers that fetched a page of the domain and did not cite that page."""
     fetched: int | None
     """Answers with observable retrieval that cited or retrieved the domain."""
     fetched_and_cited: int | None
+    citing: Rate
+    share: Rate
+    """Its cited pages, of all cited pages."""
+    retrieving: Rate
+
+
+class Domain(SiteFigures):
+    domain: str
+
+
+class SiteGroup(SiteFigures):
+    group: str
 
 
 class SourceFindings(Record):
@@ -159,10 +170,11 @@ class SourceFindings(Record):
     top_cited: tuple[Domain, ...]
     top_retrieved: tuple[Domain, ...]
     seldom_cited: tuple[Domain, ...]
+    groups: tuple[SiteGroup, ...]
     own_page: dict[Presence, Rate]
     """`asked`, by what became of the page that each asked fact names as its source."""
     own_site: dict[Presence, Rate]
-    """The same for any page of that page's domain."""
+    """The same for any page of that page's site, which on a shared host is its account."""
 
 
 class Overlap(Record):

@@ -26,7 +26,7 @@ def author_changes(
 ) -> AuthorChanges | None:
     if (scope := before_changes(study)) is None:
         return None
-    before = AssistantFigures(scope).of_all()
+    before = AssistantFigures(scope, study.archive).of_all()
     gone = [state for _, state in study.withdrawn()]
     answered = {_asking(each) for each in study.slots.values() if each.settled} if gone else set()
     withdrawn = Counter(each.slot.assistant.id for each in gone)

@@ -23,6 +23,7 @@ from answerprobe.questions.findings.figures import (
     SourceFindings,
     Span,
 )
+from answerprobe.questions.findings.mentions import MentionFindings
 from answerprobe.questions.plan.questionsets import Provenance
 from answerprobe.questions.scorers.judge import JudgeConditions
 from answerprobe.records import Record
@@ -80,6 +81,8 @@ class AssistantFindings(Rates, _Named):
     by: Breakdowns
     sources: SourceFindings | None
     """None when it was offered no search and showed no page."""
+    mentions: MentionFindings | None
+    """None in a study without entities."""
 
 
 class Leading(Record):

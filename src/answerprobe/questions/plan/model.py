@@ -14,9 +14,11 @@ from answerprobe.questions.scorers.base import Scorer
 from answerprobe.questions.scorers.by_rules import Rules
 from answerprobe.questions.scorers.chain import AnyScorer
 from answerprobe.questions.scorers.judge import Judge, JudgeConditions
+from answerprobe.values.entities import Entity
 from answerprobe.values.facts import Fact
 
 JUDGE_PART = "the judge"
+SITES_PART = "the sites"
 
 
 class Plan(BasePlan):
@@ -35,6 +37,9 @@ class Plan(BasePlan):
     contact: str | None = None
     """Where to send a correction."""
     rubrics: tuple[Rubric, ...] | None = None
+    entities: tuple[Entity, ...] | None = None
+    sites: dict[str, tuple[str, ...]] | None = None
+    """The patterns of each group of domains."""
 
     def questions(self) -> Iterator[tuple[str, Question]]:
         """Yield each question with its language."""
@@ -45,6 +50,10 @@ class Plan(BasePlan):
     @cached_property
     def fact_by_id(self) -> dict[str, Fact]:
         return {fact.id: fact for fact in self.facts}
+
+    @cached_property
+    def entity_by_id(self) -> dict[str, Entity]:
+        return {each.id: each for each in self.entities or ()}
 
     @cached_property
     def chain(self) -> dict[str, Scorer]:
@@ -74,6 +83,8 @@ class Plan(BasePlan):
         parts |= {f"assistant {each.id}": each.payload() for each in self.assistants}
         parts |= {f"fact {fact.id}": fact.payload() for fact in self.facts}
         parts |= {f"rubric {each.id}": each.payload() for each in self.rubrics or ()}
+        parts |= {f"entity {each.id}": each.payload() for each in self.entities or ()}
+        parts |= {SITES_PART: {k: list(v) for k, v in self.sites.items()}} if self.sites else {}
         for questionset in self.questionsets:
             shared = questionset.payload()
             for question in shared.pop("questions"):
@@ -92,7 +103,8 @@ class Plan(BasePlan):
             questionset["questions"].append(fields)
         lists = {"assistants": of_kind("assistant"), "facts": of_kind("fact")}
         rest = {"questionsets": list(sets.values()), "judge": parts.get(JUDGE_PART)}
-        return {**parts[STUDY], **lists, **rest, "rubrics": of_kind("rubric") or None}
+        named = {"entities": of_kind("entity") or None, "sites": parts.get(SITES_PART) or None}
+        return {**parts[STUDY], **lists, **rest, **named, "rubrics": of_kind("rubric") or None}
 
     @cached_property
     def _facts_by_subject(self) -> dict[str, list[Fact]]:

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from answerprobe.providers.readings import Source
 from answerprobe.questions.claims import Claim
 from answerprobe.questions.findings.answers import Answer, answer_of
+from answerprobe.questions.findings.mentions import names_in
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.questions import standing
 from answerprobe.questions.findings.tags import Tagger
+from answerprobe.questions.report.name_marks import name_labels, name_marks
 from answerprobe.questions.report.wording import (
     HIDDEN,
     TONES,
@@ -41,6 +43,8 @@ def evidence_of(study: QuestionState, findings: StudyFindings) -> Evidence:
         state = study.slots[slot]
         label, answer = labels[state.slot.assistant.id], answer_of(study.archive, state)
         exhibits[slot] = _exhibit(answer, state, label, study.plan.fact_by_id, tagger.tags(state))
+        names = names_in(study.archive, study.scope, state)
+        exhibits[slot]["marks"] += name_marks(names, answer.text or "", study.plan)
         if (size := size + len(json.dumps(exhibits[slot]))) > _MOST_BYTES:
             break
     places = {(language, q.id): n for n, (language, q) in enumerate(study.plan.questions())}
@@ -53,7 +57,7 @@ def evidence_of(study: QuestionState, findings: StudyFindings) -> Evidence:
         noun="answers",
         introduction=_introduction(len(exhibits), len(study.slots)),
         menus=("assistant", "language", "result", "subject"),
-        labels={"assistant": labels, "language": languages, **worded},
+        labels={"assistant": labels, "language": languages, **worded, **name_labels(study.plan)},
         exhibits=[exhibits[slot.id] for slot in listed],
     )
 

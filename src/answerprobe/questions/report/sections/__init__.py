@@ -6,6 +6,7 @@ from answerprobe.questions.report.sections import (
     amendments,
     breakdowns,
     comparisons,
+    mentions,
     provenance,
     questions,
     reviews,
@@ -16,10 +17,10 @@ from answerprobe.questions.report.sections import (
 from answerprobe.rendering.document import Document
 
 _ACCURACY_STUDY = (
-    summary, amendments, accuracy, comparisons, scoring, breakdowns, questions, sources, reviews,
-    provenance,
+    summary, amendments, accuracy, comparisons, scoring, breakdowns, questions, sources, mentions,
+    reviews, provenance,
 )  # fmt: skip
-_SOURCE_STUDY = (summary, amendments, sources, accuracy, questions, reviews, provenance)
+_SOURCE_STUDY = (summary, amendments, mentions, sources, accuracy, questions, reviews, provenance)
 
 
 def document_of(findings: StudyFindings) -> Document:

@@ -75,6 +75,8 @@ def _lede(findings: StudyFindings) -> Iterator[str]:
         who = "They" if len(rates) == len(every) else "Those with answers"
         who = as_scored + who.lower() if as_scored else who
         yield f"{who} stated {spread} of the asked facts rightly."
+    elif not findings.subjects and any(each.mentions for each in every):
+        yield "It looks at whom the assistants name and what they cite. It rates no business."
     elif not findings.subjects:
         yield "It looks at the pages behind the answers, and not at whether those are right."
     yield from comparisons.in_brief(findings)
