@@ -6,7 +6,7 @@ each stratum's sample. docs/figures.md has the formulas.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -148,8 +148,8 @@ def corrected_rate(estimate: Estimate, more: float = 0) -> CorrectedRate | None:
                 filled, (estimate.expanded[p] for p in parts), strict=True
             )
         ]
-        spread, least = rates.padded_variance(filled)
-        variance = max(least, rates.padded_variance(expanded)[1] - estimate.variance())
+        spread, least = rates.padded_variance(Counter(filled))
+        variance = max(least, rates.padded_variance(Counter(expanded))[1] - estimate.variance())
         t = t_critical(0.95, len(parts) - 1)
         ends = rates.wilson(value, min(estimate.total, spread / variance), t)
         low = value - math.hypot(value - ends[0], estimate.margin(t, upward=False, more=more))

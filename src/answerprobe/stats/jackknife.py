@@ -1,18 +1,22 @@
 """The variance of a ratio, from leaving out one cluster at a time."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+
+Clusters = Counter[tuple[float, float]]
+"""How many clusters have each sum and size."""
 
 
-def ratio(clusters: Sequence[tuple[float, float]]) -> float:
+def sums(clusters: Clusters) -> tuple[float, float]:
     # `fsum` is exact, so neither the order nor the Python version can change a figure.
-    return math.fsum(part for part, _ in clusters) / math.fsum(size for _, size in clusters)
+    whole, total = (math.fsum(each[i] * times for each, times in clusters.items()) for i in (0, 1))
+    return whole, total
 
 
-def variance(clusters: Sequence[tuple[float, float]]) -> float:
-    """Return the jackknife variance of `ratio`, given a `(sum, size)` pair for each cluster."""
-    whole, total = (math.fsum(column) for column in zip(*clusters, strict=True))
-    without = [(whole - part) / (total - size) for part, size in clusters]
-    mean = math.fsum(without) / len(without)
-    squares = math.fsum((each - mean) * (each - mean) for each in without)
-    return squares * (len(clusters) - 1) / len(clusters)
+def variance(clusters: Clusters) -> float:
+    """Return the jackknife variance of the sum of all sums over the sum of all sizes."""
+    (whole, total), count = sums(clusters), clusters.total()
+    without = [((whole - part) / (total - size), times) for (part, size), times in clusters.items()]
+    mean = math.fsum(each * times for each, times in without) / count
+    squares = math.fsum((each - mean) * (each - mean) * times for each, times in without)
+    return squares * (count - 1) / count

@@ -32,7 +32,7 @@ def difference(clusters: Iterable[Sequence[tuple[float, float]]]) -> Difference:
     groups = [pairs for pairs in clusters if pairs]
     sums = _sums(groups)
     count = sum(size for _, size in sums)
-    value, margin, p = jackknife.ratio(sums), 2.0, 1.0
+    value, margin, p = math.fsum(part for part, _ in sums) / count, 2.0, 1.0
     if len(sums) > 1:
         variance, df = padded_variance(groups)
         error = math.sqrt(variance)
@@ -60,7 +60,7 @@ def padded_variance(groups: Sequence[Sequence[tuple[float, float]]]) -> tuple[fl
     pad = _PADDING * count / len(sums)
     # A few large clusters among small ones leave the variance as unsure as few clusters do.
     df = max(1, round(count * count / sum(size * size for _, size in sums)) - 1)
-    return jackknife.variance([*sums, (pad, pad), (-pad, pad)]), df
+    return jackknife.variance(jackknife.Clusters([*sums, (pad, pad), (-pad, pad)])), df
 
 
 def _sums(groups: Sequence[Sequence[tuple[float, float]]]) -> list[tuple[float, int]]:

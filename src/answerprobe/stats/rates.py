@@ -1,7 +1,8 @@
 """Rates with intervals that allow for clustering."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from answerprobe.stats import jackknife
@@ -33,19 +34,29 @@ class Rate:
 
 def rate(clusters: Iterable[tuple[int, int]], *, unit: str = "cluster", excluded: int = 0) -> Rate:
     """Return the rate over `(hits, total)` pairs, one for each cluster."""
-    counts = [pair for pair in clusters if pair[1]]
-    hits, total = sum(h for h, _ in counts), sum(n for _, n in counts)
+    return rate_of_alike(Counter(clusters), unit, excluded)
+
+
+def rate_of_alike(clusters: Mapping[tuple[int, int], int], unit: str, excluded: int) -> Rate:
+    """Return the same, given how many clusters have each pair."""
+    counts = jackknife.Clusters(
+        {pair: times for pair, times in clusters.items() if pair[1] and times}
+    )
+    hits, total = map(round, jackknife.sums(counts))
     value = low = high = None
     if total:
-        value = hits / total
-        low, high = _interval(value, total, counts)
+        value, low, high = hits / total, 0.0, 1.0
+        if counts.total() > 1:  # one cluster says nothing about the spread between clusters
+            spread, variance = padded_variance(counts)
+            t = t_critical(0.95, counts.total() - 1)
+            low, high = wilson(value, min(total, spread / variance), t)
     return Rate(
         hits=hits,
         total=total,
         value=value,
         low=low,
         high=high,
-        clusters=len(counts),
+        clusters=counts.total(),
         unit=unit,
         excluded=excluded,
     )
@@ -68,20 +79,13 @@ def expected_margin(sizes: Sequence[int], correlation: float) -> float:
     return (high - low) / 2
 
 
-def _interval(value: float, total: int, counts: list[tuple[int, int]]) -> tuple[float, float]:
-    if len(counts) == 1:
-        return 0.0, 1.0  # one cluster says nothing about the spread between clusters
-    spread, variance = padded_variance(counts)
-    return wilson(value, min(total, spread / variance), t_critical(0.95, len(counts) - 1))
-
-
-def padded_variance(counts: Sequence[tuple[float, float]]) -> tuple[float, float]:
+def padded_variance(counts: jackknife.Clusters) -> tuple[float, float]:
     """Return the variance of one observation, and that of the rate."""
+    hits, total = jackknife.sums(counts)
     # An all-right and an all-wrong cluster keep a few alike clusters from looking certain.
-    pad = _PADDING * math.fsum(total for _, total in counts) / len(counts)
-    padded = [*counts, (pad, pad), (0, pad)]
-    share = jackknife.ratio(padded)
-    return share * (1 - share), jackknife.variance(padded)
+    pad = _PADDING * total / counts.total()
+    share = (hits + pad) / (total + 2 * pad)
+    return share * (1 - share), jackknife.variance(counts + Counter([(pad, pad), (0.0, pad)]))
 
 
 def wilson(value: float, size: float, t: float) -> tuple[float, float]:
