@@ -8,6 +8,7 @@ from zipfile import ZipFile
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.comments import Comment
 from support import bodies
 from support.archives import everything_in, files_of, forge, repack, standalone_check
 from support.provider import RIGHT, WRONG, Provider, chat
@@ -18,6 +19,7 @@ from support.studies import (
     archive_of,
     assistant,
     command,
+    edit,
     fact,
     question,
     report,
@@ -266,3 +268,37 @@ def test_no_output_replaces_a_file_of_the_study(one_workbook, typed):
     study, workbook = one_workbook
 
     assert "another name" in command(typed[0], study, *typed[1:], "-o", workbook, status=2).stderr
+
+
+def test_nothing_that_was_not_read_into_the_plan_is_published(tmp_path):
+    book, elsewhere = Workbook(), tmp_path / "hush-client" / "facts.xlsx"
+    book.properties.creator, sheet = "hush", book.active
+    for row in (["hush title"], [*fact(0), "notes", "hush"], [*fact(0).values(), "hush", "hush"]):
+        sheet.append(row)
+    sheet["E3"].comment = Comment("hush", "hush")
+    book.create_sheet("hush").sheet_state = "hidden"
+    elsewhere.parent.mkdir()
+    book.save(elsewhere)
+    asked = question(0) | {"sample_correct": "hush, €14.50"}
+    study = write_study(tmp_path / "author", [APP], [asked], references=[str(elsewhere)])
+    edit(study, "name =", "# hush\nname =")
+    rows, change = tmp_path / "hush.csv", tmp_path / "change.toml"
+    rows.write_text(
+        "assistant,question,language,collected_at,text,notes\napp,q0,en,2026-01-02,Free.,hush\n"
+    )
+    change.write_text('reason = "More."  # hush\nrepeats = 2\n')
+    command("import", study, rows)
+    command("amend", study, change)
+
+    files = files_of(bundled(study)[0])
+
+    (tmp_path / "unpacked.sqlite").write_bytes(files["archive.sqlite"])
+    everything = b"".join(files.values()) + everything_in(tmp_path / "unpacked.sqlite")
+    assert b"hush" not in everything + unpacked_page(files["report.html"])
+    assert b"xl/workbook.xml" not in everything, "the workbook, whose words are compressed"
+    for name, *rest in (["log"], ["report"], ["show", table(study, "answers")[0]["id"]]):
+        assert "hush" not in command(name, study, *rest).output
+    kept = files_of(bundled(study, "--with-files")[0])
+    assert kept["registered/elsewhere/facts.xlsx"] == elsewhere.read_bytes()
+    elsewhere.write_bytes(b"edited since")
+    assert "another name" in command("export", study, "answers", "-o", elsewhere, status=2).stderr

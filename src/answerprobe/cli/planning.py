@@ -68,9 +68,15 @@ def register(study: Path) -> None:
     Example:
       answerprobe register museums.toml
     """
+    from answerprobe.lifecycle.timestamps import time_text
+
     opened = open_study(study)
     write([opened.register() + "\n"])
     say(f"The plan is registered in {opened.archive}. Publish this seal before you collect.")
+    if opened.setup.timestamp_authority:
+        with opened.reading() as state:
+            for first in state.timestamps[:1]:
+                say(f"{first.authority} states that it existed by {time_text(first.time)}.")
 
 
 COMMANDS = (init, check, register)

@@ -65,8 +65,13 @@ def show(study: Path, answer_id: str, raw: bool, attempt: int | None) -> None:
 @study_argument
 @click.option("--seal", metavar="HASH", help="A published seal that the archive must lead through.")
 @click.option("--report", type=FILE, help="A published JSON report to hold to the archive.")
+@click.option(
+    "--roots", type=FILE, help="PEM certificates to trust for timestamps, in place of Mozilla's."
+)
 @click.option("--strict", is_flag=True, help="Exit with 1 if anything was not checked exactly.")
-def verify(study: Path, seal: str | None, report: Path | None, strict: bool) -> None:
+def verify(
+    study: Path, seal: str | None, report: Path | None, roots: Path | None, strict: bool
+) -> None:
     """Check the chain, and derive the verdicts and figures again, offline.
 
     A study that was scored by older rules is derived by today's. The first lines then say how many
@@ -76,10 +81,11 @@ def verify(study: Path, seal: str | None, report: Path | None, strict: bool) -> 
     Example:
       answerprobe verify museums.zip --seal sha256:9c0f...
       answerprobe verify archive/museums.sqlite --report findings.json
+      answerprobe verify museums.zip --roots authority.pem
     """
     from answerprobe.lifecycle.verification import verification_text
 
-    done = open_study(study).verify(seal, report)
+    done = open_study(study).verify(seal, report, roots)
     write([verification_text(done, seal_given=seal is not None)])
     if strict and done.unchecked:
         say("--strict: not everything was checked exactly.")
@@ -113,6 +119,8 @@ def bundle(study: Path, output: Path, **options: Any) -> None:
     withheld = f", with {counted(done.withheld, 'answer')} withheld" if done.withheld else ""
     advice = "It is a private view: do not publish it." if options["private"] else _PUBLISH
     say(f"Wrote {output}{withheld}. {advice}")
+    if options["with_files"] and not options["private"]:
+        say("It has your own files whole, with their notes, comments and hidden sheets.")
     if done.twins:
         say(f"These answers are in it, and have a withheld one's words: {' '.join(done.twins)}")
 

@@ -100,7 +100,7 @@ class Proposal(Generic[State]):
             rules=self.rules,
             seen=seen,
             file=listed_files({dated.name: content})[0],
-            files=listed_files(files),
+            files=listed_files(files, {*self.plan.named_files(), *setup.plan.named_files()}),
             settings={id: each.payload() for id, each in editor.connections.items()} or None,
             software=software(),
         )

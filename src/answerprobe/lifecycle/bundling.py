@@ -17,7 +17,7 @@ from answerprobe.errors import InputError
 from answerprobe.lifecycle.entries import RegisteredFile
 from answerprobe.lifecycle.method import BundleOptions, Method
 from answerprobe.lifecycle.outputs import Members, Outputs
-from answerprobe.lifecycle.state import State, StudyState
+from answerprobe.lifecycle.state import Stamped, State, StudyState
 from answerprobe.rendering.json import json_text
 from answerprobe.rendering.sheets import csv_lines
 
@@ -50,7 +50,7 @@ def write_bundle(
         raise InputError(f"{state.archive.path} is a copy without the author's files.")
     with TemporaryDirectory(dir=target.parent) as scratch:
         copy, packed = Path(scratch, MEMBER), Path(scratch, "bundle.zip")
-        last = state.last.seq
+        last = state.head.seq
         copy_archive(state.archive, last, copy, withheld.stand_ins, withheld.reason, omitted)
         # Everything else is made from the copy, and so cannot hold what that does not.
         with Reader(copy) as archive, ZipFile(packed, "w", ZIP_DEFLATED) as bundle:
@@ -85,6 +85,7 @@ def members(method: Method[State, Any], state: State, outputs: Outputs, private:
         **{
             name: partial(blob, own[name]) for name in own if own[name] not in state.archive.omitted
         },
+        **timestamp_files(state),
         **outputs.evidence,
     }
 
@@ -124,14 +125,32 @@ def archived_files(state: StudyState[Any]) -> dict[str, str]:
     return named
 
 
+def timestamp_files(state: StudyState[Any]) -> Members:
+    """Return each token and the message that it is for, as `openssl ts` takes them."""
+    made: Members = {}
+    for each in state.timestamps:
+        made[f"{_token_name(each)}.tsr"] = partial(map, state.archive.blob, [each.token])
+        made[f"{_token_name(each)}.txt"] = partial(list, [each.seal.encode()])
+    return made
+
+
+def _token_name(stamped: Stamped) -> str:
+    return f"timestamps/entry-{stamped.entry}"
+
+
 def _readme(method: Method[State, Any], state: State) -> str:
     own = archived_files(state).items()
     omitted = [f"`{name}`" for name, blob in own if blob in state.archive.omitted]
+    on_tokens = Template(_shipped("timestamps/bundle_page.md"))
     return Template(_shipped("bundle_page.md")).substitute(
         seal=state.seal,
         registration_seal=state.registration_seal,
         omitted=", ".join(omitted) or "none",
         method=method.BUNDLE_PAGE,
+        timestamps="".join(
+            on_tokens.substitute(name=_token_name(first), seal=first.seal)
+            for first in state.timestamps[:1]
+        ),
     )
 
 

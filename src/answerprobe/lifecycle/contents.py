@@ -30,7 +30,8 @@ def unconfirmed_contents(
 ) -> Iterator[str]:
     """Raise ArchiveError for a file that contradicts the archive. Yield what is not confirmed."""
     bundle, made = state.archive.path, bundling.members(method, state, outputs, private)
-    bundled, exact = member_names(bundle), bundling.archived_files(state)
+    bundled = member_names(bundle)
+    exact = {*bundling.archived_files(state), *bundling.timestamp_files(state)}
     for name in (name for name in bundled if name in made):
         if name.startswith("tables/"):
             yield from _check_table(bundle, name, made[name](), method.WORDING)

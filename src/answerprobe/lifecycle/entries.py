@@ -1,15 +1,20 @@
 """What an entry's record provides, and the kinds of entry that every method has."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
+from datetime import UTC, datetime
 from importlib.metadata import version
+from pathlib import PureWindowsPath
 from typing import Any, ClassVar, TypeVar
 
-from pydantic import ValidationError
+from pydantic import AwareDatetime, ValidationError, field_validator
 
 from answerprobe.archive import WITHHOLDING, Draft, Entry, Reader, sha256
 from answerprobe.errors import InputError
+from answerprobe.lifecycle.timestamps import time_text
 from answerprobe.records import Record
 
+ELSEWHERE = "elsewhere/"
+"""What stands for the folder of a file that a study names by its absolute path."""
 Labelled = Iterable[tuple[str, str]]
 """Short labels, each with its text."""
 
@@ -97,6 +102,32 @@ class Libraries(Payload):
     versions: dict[str, str]
 
 
+class Timestamp(Payload):
+    """An authority's token for the entry before it."""
+
+    KIND = "timestamp"
+    ENDS_STEP = True
+
+    seal: str
+    time: AwareDatetime
+    """The token's, repeated so that a report needs no extra."""
+    authority: str
+    """The host alone, since the rest of an address can hold an account's key."""
+    token: str
+    """The blob of the whole reply."""
+
+    @field_validator("time")
+    @classmethod
+    def _in_utc(cls, time: datetime) -> datetime:
+        if time.utcoffset():
+            raise ValueError("must be in UTC")
+        return time.replace(tzinfo=UTC)
+
+    def describe(self) -> Labelled:
+        yield "token", f"from {self.authority}, states {time_text(self.time)}; `verify` checks it"
+        yield "for the seal", self.seal
+
+
 class Withholding(Payload):
     KIND = WITHHOLDING
 
@@ -111,7 +142,7 @@ class Withholding(Payload):
 
 def table_of_kinds(*own: type[Payload]) -> dict[str, type[Payload]]:
     """Return a method's own kinds of entry and the shared ones, by name."""
-    shared: tuple[type[Payload], ...] = (Amendment, Libraries, Withholding)
+    shared: tuple[type[Payload], ...] = (Amendment, Libraries, Timestamp, Withholding)
     return {each.KIND: each for each in shared + own}
 
 
@@ -130,8 +161,16 @@ def needs_newer_release(archive: Reader, what: str) -> InputError:
     return InputError(f"{archive.path} needs a newer release: this one cannot read its {what}.")
 
 
-def listed_files(files: Mapping[str, bytes]) -> tuple[RegisteredFile, ...]:
-    return tuple(RegisteredFile(path=path, blob=sha256(data)) for path, data in files.items())
+def listed_files(
+    files: Mapping[str, bytes], named: Container[str] = ()
+) -> tuple[RegisteredFile, ...]:
+    """Every bundle has this list, so it has no absolute path but those that a plan `named`."""
+
+    def public(path: str) -> str:
+        steps = PureWindowsPath(path.strip())  # it takes both kinds of slash
+        return ELSEWHERE + steps.name if steps.anchor and path not in named else path
+
+    return tuple(RegisteredFile(path=public(p), blob=sha256(data)) for p, data in files.items())
 
 
 def software() -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Generic, Self
 
 from answerprobe.lifecycle.method import AnySetup, Method
-from answerprobe.lifecycle.state import State, registered_archive
+from answerprobe.lifecycle.state import Stamped, State, registered_archive
 from answerprobe.lifecycle.study import OpenStudy
 from answerprobe.lifecycle.verification import Verification
 
@@ -42,9 +42,22 @@ class BaseStudy(Generic[State, AnySetup]):
         """Freeze the plan, unless it is frozen already, and return the registration's seal."""
         return self._opened.register()
 
-    def verify(self, seal: str | None = None, *, report: AnyPath | None = None) -> Verification:
-        """Check the chain and derive the figures again. Raise ArchiveError if they do not hold."""
-        return self._opened.verify(seal, optional_path(report))
+    def timestamp(self, authority: str | None = None) -> Stamped:
+        """Archive an RFC 3161 token for the newest seal, by default from the study's authority."""
+        return self._opened.timestamp(authority)
+
+    def verify(
+        self,
+        seal: str | None = None,
+        *,
+        report: AnyPath | None = None,
+        roots: AnyPath | None = None,
+    ) -> Verification:
+        """Check the chain and derive the figures again. Raise ArchiveError if they do not hold.
+
+        `roots` is a PEM file of the certificates to trust for timestamps, in place of Mozilla's.
+        """
+        return self._opened.verify(seal, optional_path(report), optional_path(roots))
 
 
 def optional_path(path: AnyPath | None) -> Path | None:

@@ -3,9 +3,12 @@
 import json
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from answerprobe.records import Record
+from pydantic import BeforeValidator
+
+from answerprobe.inputs.toml import composed
+from answerprobe.records import Record, Text, listed
 
 Outline = Mapping[str, Mapping[str, Any]]
 """A plan's parts with their fields, such as `{"fact harbour.adult": {"value": ...}}`."""
@@ -13,7 +16,20 @@ STUDY = "study"
 """The part that holds the plan's single values."""
 
 
-class BasePlan(Record):
+_Texts = Annotated[
+    tuple[Text, ...] | None, BeforeValidator(lambda typed: composed(listed(typed)) or None)
+]
+
+
+class Authorship(Record):
+    """Keys that any study can register. An unset one is no part of its plan."""
+
+    authors: _Texts = None
+    licence: Annotated[Text | None, BeforeValidator(composed)] = None
+    hypotheses: _Texts = None
+
+
+class BasePlan(Authorship):
     """Everything that is registered."""
 
     name: str

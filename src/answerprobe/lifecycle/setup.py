@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Generic, Self
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator
 
@@ -60,6 +61,8 @@ class BaseSetup(Generic[AnyPlan]):
     amendments: Path
     """The folder for amendment files."""
     files: dict[str, bytes] = field(default_factory=dict)
+    timestamp_authority: str | None = None
+    """It is not registered, so it can change without an amendment."""
 
     @property
     def connections(self) -> Sequence[Connection]:
@@ -86,4 +89,14 @@ def _file_name(name: str) -> str:
     return name
 
 
+def authority_url(url: str) -> str:
+    parts = urlsplit(url := url.strip())
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError('must be an address such as "https://tsa.example/"')
+    if "@" in parts.netloc:
+        raise ValueError("must hold no user name or password")
+    return url
+
+
 StudyName = Annotated[Text, AfterValidator(_file_name)]
+AuthorityUrl = Annotated[Text, AfterValidator(authority_url)]

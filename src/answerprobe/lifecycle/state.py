@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -18,6 +18,7 @@ from answerprobe.lifecycle.entries import (
     Payload,
     RegisteredFile,
     Registration,
+    Timestamp,
     Withholding,
     needs_newer_release,
     payload_of,
@@ -48,6 +49,22 @@ class Amended:
     changes: tuple[str, ...]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Stamped:
+    """A timestamp, with how the study stood when it came."""
+
+    entry: int
+    archived_at: datetime
+    seal: str
+    time: datetime
+    authority: str
+    token: str
+    last_entry: int
+    """The newest that it covers, other timestamps aside."""
+    results_seen: int
+    amendments: int
+
+
 class StudyState(ABC, Generic[AnyPlan]):
     """An open archive. It starts at the registration, and `catch_up` takes in the rest."""
 
@@ -60,7 +77,12 @@ class StudyState(ABC, Generic[AnyPlan]):
     def __init__(self, archive: Reader, study_file: Path | None = None) -> None:
         first, self.registration = registration_in(archive)
         require_method(archive.path, self.registration.method, self.METHOD)
-        self.archive, self.study_file, self.last = archive, study_file, first
+        self.archive, self.study_file = archive, study_file
+        self.head = first
+        """The newest entry."""
+        self.last = first
+        """The newest entry but for timestamps, which change nothing in a study."""
+        self.timestamps: list[Stamped] = []
         self.registered_at, self.registration_seal = time_of(first), first.hash
         self.plans = [self.plan_of(self.registration.plan)]
         """The registered plan, and then each amended one."""
@@ -85,6 +107,10 @@ class StudyState(ABC, Generic[AnyPlan]):
     def effect_of(self, plan: AnyPlan, rules: dict[str, str]) -> Labelled:
         """Say what amending to `plan` and `rules` would do to the results."""
 
+    def results_before(self, at: datetime) -> int:
+        """Return how many results are dated before `at`, where they are made elsewhere."""
+        return 0
+
     @property
     def plan(self) -> AnyPlan:
         """The plan in force."""
@@ -92,7 +118,7 @@ class StudyState(ABC, Generic[AnyPlan]):
 
     @property
     def seal(self) -> str:
-        return self.last.hash
+        return self.head.hash
 
     @property
     def writer(self) -> Writer:
@@ -130,7 +156,7 @@ class StudyState(ABC, Generic[AnyPlan]):
 
     def replay(self) -> Replay:
         """Take in the entries that are new."""
-        for entry in self.archive.entries(after=self.last):
+        for entry in self.archive.entries(after=self.head):
             try:
                 if payload := self._read(entry):
                     yield entry, payload
@@ -139,7 +165,9 @@ class StudyState(ABC, Generic[AnyPlan]):
                     self.blank.append(entry)
             except MisfitEntryError as misfit:
                 raise self.archive.damaged(f"entry {entry.seq} ({entry.kind}) {misfit}") from None
-            self.last = entry
+            self.head = entry
+            if entry.kind != Timestamp.KIND:
+                self.last = entry
 
     def _read(self, entry: Entry) -> Payload | None:
         if entry.payload is None:
@@ -164,9 +192,25 @@ class StudyState(ABC, Generic[AnyPlan]):
                 self._amend(entry, payload)
             case Libraries():
                 self.libraries = payload.versions
+            case Timestamp():
+                self._stamp(entry, payload)
             case Withholding():
                 self.copied_at = self.copied_at or time_of(entry)
         self.take(entry, payload)
+
+    def _stamp(self, entry: Entry, timestamp: Timestamp) -> None:
+        if timestamp.seal != self.seal:
+            raise MisfitEntryError("is not for the seal before it")
+        self.timestamps.append(
+            Stamped(
+                **dict(timestamp),
+                entry=entry.seq,
+                archived_at=time_of(entry),
+                last_entry=self.last.seq,
+                results_seen=self.results_seen(),
+                amendments=len(self.amendments),
+            )
+        )
 
     def _amend(self, entry: Entry, amendment: Amendment) -> None:
         if amendment.seen != self.results_seen():
@@ -208,10 +252,16 @@ def registration_in(archive: Reader) -> tuple[Entry, Registration]:
 
 
 def time_of(entry: Entry) -> datetime:
-    return datetime.fromisoformat(entry.time)
+    at = datetime.fromisoformat(entry.time)
+    return at if at.tzinfo else at.replace(tzinfo=UTC)
 
 
 def timing_text(seen: int, noun: str) -> str:
     if not seen:
         return f"before any {noun}"
     return f"after {counted(seen, noun)} {'was' if seen == 1 else 'were'} in"
+
+
+def archived_text(seen: int, noun: str) -> str:
+    """As `timing_text`, but it leaves open whether results existed outside the archive."""
+    return timing_text(seen, noun) if seen else f"before any {noun} was archived"

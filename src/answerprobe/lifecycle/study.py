@@ -21,8 +21,9 @@ from answerprobe.lifecycle.in_force import (
 )
 from answerprobe.lifecycle.method import AnySetup, BundleOptions, Method
 from answerprobe.lifecycle.outputs import Outputs
-from answerprobe.lifecycle.setup import StudyFile, require_method
-from answerprobe.lifecycle.state import NotRegisteredError, State, registered_archive
+from answerprobe.lifecycle.setup import StudyFile, authority_url, require_method
+from answerprobe.lifecycle.state import NotRegisteredError, Stamped, State, registered_archive
+from answerprobe.lifecycle.timestamps import TimestampError, require_extra
 from answerprobe.lifecycle.verification import Verification
 from answerprobe.lifecycle.verifying import verify
 from answerprobe.terminal import say
@@ -41,6 +42,8 @@ class OpenStudy(Generic[State, AnySetup]):
             require_method(source.path, source.method, method.state.METHOD)
         self.confirm: Callable[[Proposal[State]], None] = lambda _: None
         """Called before the study is moved to today's rules. It may raise to prevent that."""
+        self._unstamped: str | None = None
+        """The seal for which the authority has just failed."""
 
     @classmethod
     def load(cls, method: Method[State, AnySetup], path: Path) -> Self:
@@ -71,7 +74,7 @@ class OpenStudy(Generic[State, AnySetup]):
 
     def in_force(self) -> State | None:
         """Return the state, if the study is registered and its files say what is in force."""
-        setup = self.setup
+        setup = self._ready_setup()
         with suppress(NotRegisteredError), self.reading() as state:
             require_in_force(setup, state)
             return state
@@ -88,7 +91,7 @@ class OpenStudy(Generic[State, AnySetup]):
     @contextmanager
     def writing(self, known: State | None = None) -> Iterator[State]:
         """Lock the archive, once the study is registered and its files say what is in force."""
-        setup = self.setup
+        setup, self._unstamped = self._ready_setup(), None
         with Writer(setup.archive) as archive:
             if archive.is_empty():
                 self._register(archive)
@@ -98,14 +101,45 @@ class OpenStudy(Generic[State, AnySetup]):
             for path in restore_dated_files(state, setup.amendments):
                 say(f"Wrote {path}, which an interrupted amendment had not.")
             state.append(self.method.due(state))
+            if self._plan_lacks_token(state):
+                self.stamp(state)
             yield state
+            self.stamp(state)
 
     def register(self) -> str:
         """Freeze the plan, unless it is frozen already, and return the registration's seal."""
-        if (state := self.in_force()) and not self.method.due(state):
+        state = self.in_force()
+        if state and not self.method.due(state) and not self._plan_lacks_token(state):
             return state.registration_seal
         with self.writing(state) as state:
             return state.registration_seal
+
+    def timestamp(self, authority: str | None) -> Stamped:
+        """Archive a token for the newest seal, or raise TimestampError."""
+        if authority is None and (authority := self.setup.timestamp_authority) is None:
+            raise InputError(
+                "Give an authority's address, or set timestamp_authority in the study."
+            )
+        try:
+            url = authority_url(authority)
+        except ValueError as error:
+            raise InputError(f"The authority: {error}.") from None
+        require_extra()
+        with self.reading() as state:
+            pass
+        with self.locked(state):
+            _add_timestamp(state, url)
+        return state.timestamps[-1]
+
+    def stamp(self, state: State) -> None:
+        """Get a token for what is new, if the study names an authority. A failure stops nothing."""
+        url = self.setup.timestamp_authority
+        if url and state.head is state.last and state.seal != self._unstamped:
+            try:
+                _add_timestamp(state, url)
+            except (TimestampError, InputError) as error:
+                self._unstamped = state.seal
+                say(f"{error} Nothing is lost. `answerprobe timestamp STUDY` tries again.")
 
     def has_older_rules(self, state: State) -> bool:
         return state.rules != self.method.rules(state.plan)
@@ -117,6 +151,7 @@ class OpenStudy(Generic[State, AnySetup]):
             proposal = Proposal(self.method, self.setup, state, None, reason)
             self.confirm(proposal)
             dated = proposal.commit()
+            self.stamp(state)
             say(
                 "The study had rules that this release no longer has. It was moved to today's by "
                 f"the amendment {dated}, and scored again."
@@ -124,7 +159,7 @@ class OpenStudy(Generic[State, AnySetup]):
         note_libraries(self.method, state)
 
     def propose(self, file: Path | None, reason: str | None) -> Proposal[State]:
-        setup = self.setup
+        setup = self._ready_setup()
         with self.reading() as state:
             return Proposal(self.method, setup, state, file, reason)
 
@@ -134,7 +169,9 @@ class OpenStudy(Generic[State, AnySetup]):
         with self.locked(proposal.state) as state:
             if state.seal != seal:
                 raise ArchiveError(f"{self.archive} grew meanwhile. Try the amendment again.")
-            return proposal.commit(), state.amendments[-1].seal
+            dated = proposal.commit()
+            self.stamp(state)
+        return dated, state.amendments[-1].seal
 
     def restore_amendments(self) -> list[Path]:
         """Write the amendment files that are missing, and return their paths."""
@@ -152,9 +189,11 @@ class OpenStudy(Generic[State, AnySetup]):
         with self._at_registration() as state:
             return history_text(state)
 
-    def verify(self, seal: str | None, report: Path | None) -> Verification:
+    def verify(
+        self, seal: str | None, report: Path | None, roots: Path | None = None
+    ) -> Verification:
         with self._at_registration(for_author=False) as state:
-            done = verify(self.method, state, seal, report)
+            done = verify(self.method, state, seal, report, roots)
             if self.file and state.amendments:
                 try:
                     require_dated_files(state, self.setup.amendments)
@@ -175,13 +214,23 @@ class OpenStudy(Generic[State, AnySetup]):
         with opened or registered_archive(self.archive) as archive:
             yield self.method.state(archive, self.file if for_author else None)
 
+    def _ready_setup(self) -> AnySetup:
+        """A missing extra must show before the moment for a token has passed."""
+        if self.setup.timestamp_authority:
+            require_extra()
+        return self.setup
+
+    def _plan_lacks_token(self, state: State) -> bool:
+        covered = state.timestamps[-1].amendments if state.timestamps else None
+        return bool(self.setup.timestamp_authority) and covered != len(state.amendments)
+
     def _register(self, archive: Writer) -> None:
         method, setup, scrub = self.method, self.setup, Scrubber(self.setup.connections)
         files = {path: scrub(content) for path, content in setup.files.items()}
         registration = Registration(
             method=method.state.METHOD,
             plan=setup.plan.payload(),
-            files=listed_files(files),
+            files=listed_files(files, {*setup.plan.named_files()}),
             rules=method.rules(setup.plan),
             seed=secrets.token_hex(16),
             software=software(),
@@ -197,3 +246,9 @@ class OpenStudy(Generic[State, AnySetup]):
         return InputError(
             f"{self.archive} is opened alone, for reading. This needs the study file."
         )
+
+
+def _add_timestamp(state: State, url: str) -> None:
+    from answerprobe.lifecycle.timestamps.authority import add_timestamp  # it needs the extra
+
+    add_timestamp(state, url)

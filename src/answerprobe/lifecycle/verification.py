@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from answerprobe.lifecycle.timestamps.proofs import Dates
 from answerprobe.lifecycle.versions import STATISTICS, Drift, Figure, Move
 from answerprobe.rendering.layout import bullet, field_lines, page, wrapped
 from answerprobe.terminal import counted
@@ -32,6 +33,7 @@ class Verification:
     """The author's files that this copy leaves out. No figure is derived from them."""
     drift: Drift | None = None
     """None when all that was derived again rests on today's versions, or agrees all the same."""
+    dates: Dates = field(default_factory=Dates)
     unchecked: list[str] = field(default_factory=list)
     """A sentence for each thing that could not be checked exactly."""
 
@@ -57,11 +59,14 @@ def verification_text(done: Verification, *, seal_given: bool) -> str:
         ("seal", done.seal),
         ("given seal", _given_seal(done) if seal_given else _NO_SEAL),
     ]
-    title = f"Everything {'else ' if done.drift else ''}that was checked holds."
+    clashes = done.dates.contradictions
+    title = f"Everything {'else ' if done.drift or clashes else ''}that was checked holds."
     return page(
         list(_drift_lines(done.drift)) if done.drift else [],
+        ["DATES CONTRADICTED", *map(bullet, clashes)],
         [title, *field_lines(fields)],
-        ["NOT CHECKED", *map(bullet, done.unchecked)],
+        ["Dates", *field_lines(done.dates.fields)],
+        ["NOT CHECKED", *(bullet(each) for each in done.unchecked if each not in clashes)],
     )
 
 

@@ -10,12 +10,13 @@ from answerprobe.errors import ArchiveError, InputError
 from answerprobe.lifecycle.bundling import archived_files, omissible_blobs
 from answerprobe.lifecycle.checker import Checker
 from answerprobe.lifecycle.contents import unconfirmed_contents
-from answerprobe.lifecycle.entries import Amendment, listed_files, software
+from answerprobe.lifecycle.entries import Amendment, Timestamp, listed_files, software
 from answerprobe.lifecycle.meaning import mismatches
 from answerprobe.lifecycle.method import Method
 from answerprobe.lifecycle.outputs import faults_in
 from answerprobe.lifecycle.published import PublishedReport, bundled_report, read_report
 from answerprobe.lifecycle.state import MisfitEntryError, Replay, State, StudyState
+from answerprobe.lifecycle.timestamps.proofs import check_dates
 from answerprobe.lifecycle.verification import Verification, drift_sentences
 from answerprobe.lifecycle.versions import LANGUAGES, STATISTICS, Figure, Move
 from answerprobe.terminal import at_most
@@ -24,7 +25,11 @@ _MOST_FAULTS = 20
 
 
 def verify(
-    method: Method[State, Any], state: State, seal: str | None, report: Path | None
+    method: Method[State, Any],
+    state: State,
+    seal: str | None,
+    report: Path | None,
+    roots: Path | None,
 ) -> Verification:
     """Raise ArchiveError at the first thing that does not hold.
 
@@ -40,9 +45,10 @@ def verify(
     try:
         method.derive_again(state, replay, checker)
     except MisfitEntryError as misfit:
-        raise archive.damaged(f"entry {state.last.seq + 1} {misfit}") from None
+        raise archive.damaged(f"entry {state.head.seq + 1} {misfit}") from None
     if strays := archive.omitted - omissible_blobs(state):
         raise archive.damaged(f"blob {min(strays)} was removed")
+    dates = check_dates(state, roots)
 
     private = method.HAS_PRIVATE_VIEW and state.copied_at is None
     outputs = method.outputs(state, private)
@@ -67,7 +73,13 @@ def verify(
         reports=len(reports),
         omitted=[name for name, blob in archived_files(state).items() if blob in archive.omitted],
         drift=drift,
-        unchecked=[*(drift_sentences(drift) if drift else ()), *checker.unchecked],
+        dates=dates,
+        unchecked=[
+            *(drift_sentences(drift) if drift else ()),
+            *checker.unchecked,
+            *dates.unchecked,
+            *dates.contradictions,
+        ],
     )
 
 
@@ -94,7 +106,8 @@ def _checked_replay(
         if isinstance(payload, Amendment):
             today = method.rules(state.plan_of(payload.plan))
             checker.admit(payload.rules, today, f"Entry {entry.seq} of {path}")
-        yield entry, payload
+        if not isinstance(payload, Timestamp):
+            yield entry, payload
     check_reports()
     for report in due:
         raise ArchiveError(f"{report.name} was computed at a seal that this archive does not have.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from answerprobe.lifecycle.about import about_sections
 from answerprobe.questions.findings.model import (
     AssistantFindings,
     Cost,
@@ -41,9 +42,10 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
             for language, text in _credits(findings)
         ),
         *((name.capitalize(), text) for name, text in _scoring(findings)),
-        ("To check", "Run “answerprobe verify ARCHIVE --seal SEAL” on the study's archive."),
+        ("To check", "Run “answerprobe verify BUNDLE --seal SEAL” on the study's bundle."),
     ]
     yield Section("Method", [Table("Conditions", head, rows, prose=True), Fields(fields)])
+    yield from about_sections(findings, "answer")
     yield Section("Limits", [Bullets(findings.limits)])
 
 
