@@ -14,6 +14,7 @@ from answerprobe.cli import (
     questionsets,
     reporting,
     reviewing,
+    timestamping,
     verifying,
 )
 from answerprobe.errors import AnswerprobeError, InputError
@@ -67,6 +68,7 @@ def main() -> None:
 for _module in (
     planning,
     amending,
+    timestamping,
     collecting,
     reporting,
     verifying,

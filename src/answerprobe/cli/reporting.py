@@ -114,6 +114,7 @@ def _spare_the_studys_files(output: Path | None, study: Path, state: "StudyState
     """A table of facts can have the very name that an export would get."""
     from answerprobe.archive import sha256
     from answerprobe.inputs.toml import as_path
+    from answerprobe.lifecycle.entries import ELSEWHERE
 
     if output is None or not output.is_file():
         return
@@ -121,6 +122,7 @@ def _spare_the_studys_files(output: Path | None, study: Path, state: "StudyState
     for file in state.authors_files():
         if (
             file.blob == content
+            or file.path == ELSEWHERE + output.name
             or (study.parent / as_path(file.path)).resolve() == output.resolve()
         ):
             raise InputError(f"{output} is one of the study's own files. Choose another name.")

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, StrictInt
 from answerprobe.calling import settings
 from answerprobe.calling.settings import Assistant, assistant_mistakes
 from answerprobe.lifecycle.amendment_files import PlanEditor
-from answerprobe.lifecycle.plans import STUDY, Outline
+from answerprobe.lifecycle.plans import STUDY, Authorship, Outline
 from answerprobe.questions.collect.callees import settings_for
 from answerprobe.questions.plan.assemble import MAX_SLOTS, Setup, ids_of_scorers
 from answerprobe.questions.plan.model import JUDGE_PART, SITES_PART, Plan
@@ -40,7 +40,7 @@ class _QuestionName(Record):
     language: _Language | None = None
 
 
-class _Values(ScoringTable):
+class _Values(ScoringTable, Authorship):
     primary: Annotated[Primary, Field(min_length=1)] | None = None
     repeats: Annotated[StrictInt, Field(ge=1, le=MAX_SLOTS)] | None = None
     contact: Text | None = None
@@ -67,9 +67,8 @@ class QuestionPlanEditor(PlanEditor[Plan]):
 
     def set_values(self, values: dict[str, Any]) -> None:
         if typed := self.mistakes.parse(_Values, values, self.place):
-            self.parts[STUDY] |= typed.model_dump(
-                mode="json", exclude={*ScoringTable.model_fields, "sites"}, exclude_none=True
-            )
+            own = {"repeats", "contact", "primary", *Authorship.model_fields}
+            self.parts[STUDY] |= typed.model_dump(mode="json", include=own, exclude_none=True)
             if typed.judge is not None or typed.scorers is not None:
                 self._set_scorers(typed)
             if typed.sites is not None:

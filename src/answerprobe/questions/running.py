@@ -149,6 +149,7 @@ class Session:
         seal_figures(study)
         if self._control.stopping.is_set():
             raise KeyboardInterrupt
+        self._opened.stamp(study)  # before the findings, so that they have the newest seal
         return self._ended(study)
 
     def _ended(self, study: QuestionState) -> Run:

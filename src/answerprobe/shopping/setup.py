@@ -11,6 +11,7 @@ from answerprobe.inputs.text import read_bytes
 from answerprobe.inputs.toml import as_path, composed
 from answerprobe.lifecycle.entries import RegisteredFile
 from answerprobe.lifecycle.setup import (
+    AuthorityUrl,
     BaseSetup,
     StudyFile,
     amendments_path,
@@ -25,6 +26,7 @@ _MEGABYTES = 1
 class _Places(Record):
     archive: Text | None = None
     amendments: Text | None = None
+    timestamp_authority: AuthorityUrl | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +52,7 @@ def read_setup(file: StudyFile, model: type[Plan], settings: type[Record]) -> Sh
         archive=archive_path(path.parent, plan.name, places.archive),
         amendments=amendments_path(path.parent, plan.name, places.amendments),
         files={path.name: file.content} | files,
+        timestamp_authority=places.timestamp_authority,
     )
 
 

@@ -138,7 +138,14 @@ def _xlsx(key: str) -> bytes:
             sheet.add_data_validation(menu)
         shown = "yes" if example is True else "".join(example)
         guide.append([name, meaning, shown])
-    guide.append(["notes", "Yours alone. You can add more such columns"])
+    guide.append(
+        [
+            "notes",
+            "In no report, and in a bundle only with --with-files. So is any column that you add",
+        ]
+    )
+    guide.append(["", "The study's archive keeps this whole file, so publish a bundle instead"])
+    guide.append(["", "Hiding a row or a column keeps nothing private: it is still read"])
     for letter, width in zip("ABC", (20, 90, 36), strict=True):
         guide.column_dimensions[letter].width = width
     for cell in (*sheet[1], *guide[1]):

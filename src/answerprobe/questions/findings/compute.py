@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from answerprobe import stats
 from answerprobe.calling.settings import RunSettings
+from answerprobe.lifecycle.about import about_study
 from answerprobe.questions.findings.agreement import agreements_of
 from answerprobe.questions.findings.assistants import AssistantFigures
 from answerprobe.questions.findings.changes import adjudications_of, amendments_of
@@ -37,8 +38,7 @@ def findings_of(study: QuestionState) -> StudyFindings:
     excluded = {assistant: slots.excluded for assistant, slots in figures.slots.items()}
     uncovered = tuple(study.rules.get("uncovered", "").split())
     findings = StudyFindings(
-        study=plan.name,
-        seal=study.seal,
+        **about_study(study),
         registration_seal=study.registration_seal,
         registered_at=study.registered_at,
         first_collected=min(times, default=None),

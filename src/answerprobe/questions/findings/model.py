@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import field_serializer
 
+from answerprobe.lifecycle.about import AboutStudy
 from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.questions.findings.agreement import Agreement
 from answerprobe.questions.findings.changes import AdjudicationSummary, AmendmentSummary
@@ -154,10 +155,7 @@ class Cost(Record):
     overshoot: Decimal | None
 
 
-class StudyFindings(Record):
-    study: str
-    seal: str
-    """The archive's newest hash when these findings were computed."""
+class StudyFindings(AboutStudy):
     registration_seal: str
     registered_at: datetime
     first_collected: datetime | None

@@ -16,7 +16,14 @@ from answerprobe.calling.settings import (
     assistant_mistakes,
 )
 from answerprobe.inputs.mistakes import Mistakes, Model
-from answerprobe.lifecycle.setup import BaseSetup, StudyName, amendments_path, archive_path
+from answerprobe.lifecycle.plans import Authorship
+from answerprobe.lifecycle.setup import (
+    AuthorityUrl,
+    BaseSetup,
+    StudyName,
+    amendments_path,
+    archive_path,
+)
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.primary import Primary, primary_mistakes
 from answerprobe.questions.plan.questionsets import QuestionSet
@@ -60,7 +67,7 @@ class Setup(BaseSetup[Plan]):
 Paths = Annotated[tuple[Text, ...], BeforeValidator(listed)]
 
 
-class _StudyFile(Record):
+class _StudyFile(Authorship):
     name: StudyName
     method: Text = "answers"
     questionsets: Annotated[Paths, Field(min_length=1)]
@@ -70,6 +77,7 @@ class _StudyFile(Record):
     contact: Text | None = None
     archive: Text | None = None
     amendments: Text | None = None
+    timestamp_authority: AuthorityUrl | None = None
     assistants: list[object] = Field(default_factory=list)
     collection: Collection = Collection()
     scoring: ScoringTable = ScoringTable()
@@ -126,6 +134,7 @@ def assemble(
         rubrics=head.rubric or None,
         entities=named or None,
         sites=sites or None,
+        **head.model_dump(include={*Authorship.model_fields}),
         **scoring.plan_fields(),
     )
     for mistake in primary_mistakes(plan):
@@ -152,6 +161,7 @@ def assemble(
         files=scoring.files,
         archive=archive_path(folder, head.name, head.archive),
         amendments=amendments_path(folder, head.name, head.amendments),
+        timestamp_authority=head.timestamp_authority,
     )
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from answerprobe.archive import canonical
-from answerprobe.lifecycle.plans import STUDY, BasePlan, Outline
+from answerprobe.lifecycle.plans import STUDY, Authorship, BasePlan, Outline
 from answerprobe.providers.conditions import Conditions
 from answerprobe.questions.plan.questionsets import Question, QuestionSet
 from answerprobe.questions.plan.rubrics import Rubric
@@ -77,7 +77,7 @@ class Plan(BasePlan):
         return [fact for subject in sorted(subjects) for fact in self._facts_by_subject[subject]]
 
     def outline(self) -> Outline:
-        own = {"name", "repeats", "contact", "scorers", "primary"}
+        own = {"name", "repeats", "contact", "scorers", "primary", *Authorship.model_fields}
         parts = {STUDY: self.model_dump(mode="json", include=own, exclude_none=True)}
         parts |= {JUDGE_PART: self.judge.payload()} if self.judge else {}
         parts |= {f"assistant {each.id}": each.payload() for each in self.assistants}

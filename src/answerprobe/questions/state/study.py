@@ -137,6 +137,10 @@ class QuestionState(StudyState[Plan]):
     def results_seen(self) -> int:
         return sum(state.settled for _, state in self.ever_planned().values())
 
+    def results_before(self, at: datetime) -> int:
+        states = (state for _, state in self.ever_planned().values() if state.settled)
+        return sum(state.collected.at < at for state in states if state.collected)
+
     def effect(self, plan: Plan, rules: dict[str, str]) -> Effect:
         scope = Scope(plan, rules, datetime.now(UTC), self.scopes)
         return scope.effect_on(self.scope, self.changes_to(plan, rules))

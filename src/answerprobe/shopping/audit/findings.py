@@ -6,6 +6,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from answerprobe import stats
+from answerprobe.lifecycle.about import AboutStudy, about_study
 from answerprobe.records import Record
 from answerprobe.shopping.audit.plan import LEVELS, Agent, Level, Weights, Window
 from answerprobe.shopping.audit.run_findings import RunFindings, findings_on
@@ -77,10 +78,8 @@ class SecondScoring(Record):
     scorers: tuple[SecondScorer, ...]
 
 
-class AuditFindings(Record):
-    study: str
+class AuditFindings(AboutStudy):
     method: Literal["audit"] = "audit"
-    seal: str
     statistics: str
     private: bool
     registered_at: datetime
@@ -102,8 +101,7 @@ def compute(state: AuditState, private: bool = False) -> AuditFindings:
     told = tuple(map(findings_on, runs))
     days = [run.day for run in told if run.day and run.outcome != "outside_window"]
     return AuditFindings(
-        study=plan.name,
-        seal=state.seal,
+        **about_study(state),
         statistics=stats.VERSION,
         private=private,
         registered_at=state.registered_at,

@@ -1,6 +1,7 @@
 """Fold an audit's entries into the state of its runs."""
 
 from collections import Counter
+from datetime import datetime
 from pathlib import Path
 
 from answerprobe.archive import Entry, Reader, canonical
@@ -86,6 +87,10 @@ class AuditState(ShoppingState[AuditPlan]):
 
     def results_seen(self) -> int:
         return len(self.attempts)
+
+    def results_before(self, at: datetime) -> int:
+        days = (run.result.day for run in self.runs() if run.result)
+        return sum(day < self.plan.window.day_of(at) for day in days if day)
 
     def planned(self, key: str) -> Run:
         if key not in self.slots[-1]:

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from answerprobe import stats
+from answerprobe.lifecycle.about import AboutStudy, about_study
 from answerprobe.records import Record
 from answerprobe.shopping.checkout.comparison import Comparison, compare
 from answerprobe.shopping.checkout.contract.agents import is_scripted
@@ -97,10 +98,8 @@ class RoundFindings(Record):
         return [each for each in self.shop_checks if each.outcome == "finding"]
 
 
-class CheckoutFindings(Record):
-    study: str
+class CheckoutFindings(AboutStudy):
     method: Literal["checkout"] = "checkout"
-    seal: str
     statistics: str
     private: bool
     amendments: tuple[AmendmentSummary, ...]
@@ -117,8 +116,7 @@ class CheckoutFindings(Record):
 def compute(state: CheckoutState, private: bool) -> CheckoutFindings:
     rounds = tuple(_round(state, each) for each in state.rounds)
     return CheckoutFindings(
-        study=state.plan.name,
-        seal=state.seal,
+        **about_study(state),
         statistics=stats.VERSION,
         private=private,
         amendments=state.amendment_summaries(),

@@ -47,6 +47,7 @@ class Checkout(ShoppingStudy[CheckoutState, CheckoutFindings]):
             )
             if control.stopping.is_set():
                 raise KeyboardInterrupt
+            self._opened.stamp(state)  # before the findings, so that they have the newest seal
             return compute(state, private=False)
 
     def compare(self, before: int | None = None, after: int | None = None) -> Comparison:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from answerprobe.lifecycle.about import about_sections
 from answerprobe.rendering.document import (
     Block,
     Bullets,
@@ -195,6 +196,7 @@ def _method(view: Publication) -> Iterator[Section]:
         "evidence": f"{counted(len(files), 'original')} hashed, {copied} with an approved copy",
     }
     yield Section("Method", [Paragraph(view.credit), Fields([*facts.items()]), *_registered(view)])
+    yield from about_sections(view)
 
 
 def _registered(view: Publication) -> Iterator[Table]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from answerprobe.archive import Draft
 from answerprobe.errors import InputError
-from answerprobe.lifecycle.entries import payload_of
+from answerprobe.lifecycle.entries import Timestamp, payload_of
 from answerprobe.shopping.audit.entries import LONGEST_SENTENCE, Decision, Logged, Opinion
 from answerprobe.shopping.audit.publishing import freshness
 from answerprobe.shopping.audit.publishing.matter import Matter, private_matter, strings_in
@@ -118,7 +118,8 @@ def require_clean_chain(state: AuditState, withheld: Set[int], left_out: Set[str
     texts = (
         (f"entry {entry.seq} ({entry.kind}{_about(entry.payload)})", text)
         for entry in state.archive.entries()
-        if entry.seq not in withheld
+        # A token's digits and its authority's address can match something private by chance.
+        if entry.seq not in withheld and entry.kind != Timestamp.KIND
         for text in _words(entry.payload, map(state.archive.blob, set(entry.blobs) - left_out))
     )
     _refuse(

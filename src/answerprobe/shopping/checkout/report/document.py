@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from answerprobe.lifecycle.about import about_sections
 from answerprobe.rendering.document import (
     Block,
     Bullets,
@@ -55,6 +56,7 @@ def document_of(state: CheckoutState, findings: CheckoutFindings) -> Document:
     sections += [
         Section("Notes and limits", [Bullets([*findings.notes, *findings.limits, _TRACES])]),
         Section("Contract", list(_contract(state))),
+        *about_sections(findings),
     ]
     newest = findings.rounds[-1] if findings.rounds else None
     when = f", round {newest.number}, begun {moment(newest.started_at)}" if newest else ""
