@@ -1,3 +1,6 @@
+import csv
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from support.provider import RIGHT, error
 from support.studies import (
@@ -132,3 +135,54 @@ def test_a_facts_validity_is_held_against_the_day_as_it_was_written(tmp_path):
     assert table(study, "answers")[0]["result"] == "correct"
     for name in ("answers", "attempts"):
         assert table(study, name)[0]["collected_at"] == "2026-01-01T23:00:00Z"
+
+
+def test_a_local_time_ahead_of_utc_needs_its_offset(tmp_path):
+    study = tickets(tmp_path, 1, APP)
+    local = f"{datetime.now(UTC) + timedelta(hours=1):%Y-%m-%d %H:%M}"
+
+    rows = write_rows(study, {"text": ANSWER, "collected_at": local})
+    assert "future. It has no offset" in command("import", study, rows, status=2).stderr
+
+    command("import", study, write_rows(study, {"text": ANSWER, "collected_at": f"{local}+01:00"}))
+
+
+A, B = "https://p.example/a,b", "https://q.example/it's"
+
+
+def import_cells(folder, cells, status=0):
+    study = tickets(folder, len(cells), APP)
+    with (folder / "rows.csv").open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(["assistant", "question", "language", "collected_at", "text", "cited"])
+        for number, cell in enumerate(cells):
+            writer.writerow(["app", f"q{number}", "en", "2026-01-02", ANSWER, cell])
+    return study, command("import", study, folder / "rows.csv", status=status)
+
+
+def test_a_cell_that_holds_a_list_is_a_list(tmp_path):
+    full = [
+        str([A, B]),
+        str((A, None, B)),
+        str([None, A, B]),
+        f"[{A!r}\n {B!r}]",
+        f"array([{A!r}, {B!r}], dtype='<U22')",
+        f"[np.str_({A!r}), np.str_({B!r})]",
+        str([{"title": "So: on...", "url": url} for url in (A, B)]),
+        f'["{A}", null, "{B}"]'.replace("/", "\\/"),
+        f'c("{A}", "{B}")',
+        f"[{A}, {B}]",
+        f"[One]({A}), [Two]({B})",
+    ]
+    empty = ["[]", "nan", "[nan]", "None", "array([], dtype=object)"]
+
+    study, _ = import_cells(tmp_path, full + empty)
+
+    cited = [row["cited"] for row in table(study, "answers")]
+    assert cited == [[A, B]] * len(full) + [[]] * len(empty)
+
+
+def test_a_list_that_has_lost_addresses_is_refused(tmp_path):
+    _, result = import_cells(tmp_path, [f"[{A!r} ... {B!r}]", f"[{A!r}, 'https://q.ex"], status=2)
+
+    assert "shortened" in result.stderr and "cut off" in result.stderr

@@ -105,3 +105,13 @@ def test_a_body_past_the_limit_fails_once_and_the_run_goes_on(tmp_path, provider
         "the response is over the limit of 32 MB",
         None,
     ]
+
+
+@pytest.mark.parametrize(("length", "outcome"), [(60_000, "observed"), (300_000, "failed")])
+def test_a_long_header_never_has_an_answer_bought_twice(tmp_path, provider, length, outcome):
+    provider.answer = Reply(RIGHT.body, headers={"set-cookie": "x" * length})
+    study = tickets(tmp_path, 1, assistant(provider))
+
+    command("run", study, status=None)
+
+    assert (outcomes(study), len(provider.requests)) == ({outcome: 1}, 1)

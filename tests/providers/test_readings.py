@@ -11,9 +11,9 @@ OPENAI, CLAUDE, GEMINI = "openai/gpt-5", "anthropic/claude-sonnet-4-5", "gemini/
 
 @pytest.fixture
 def ask(tmp_path, provider):
-    def ask(model, *replies, search=True):
+    def ask(model, *replies, search=True, **conditions):
         provider.answer = list(replies)
-        asked = assistant(provider, model=model, search=search, terms_accepted=True)
+        asked = assistant(provider, model=model, search=search, terms_accepted=True, **conditions)
         study = tickets(tmp_path, 1, asked, attempts=1)
         command("run", study)
         command("verify", study)
@@ -58,7 +58,11 @@ def test_a_citation_after_an_emoji_names_its_japanese_statement(
 
 @pytest.mark.parametrize(
     ("name", "reply", "retrieved"),
-    [("perplexity", bodies.sonar(), [FETCHED]), ("mistral", bodies.conversation(), None)],
+    [
+        ("perplexity", bodies.sonar(), [FETCHED]),
+        ("mistral", bodies.conversation(), None),
+        ("gemini", bodies.interaction(), None),
+    ],
 )
 def test_formats_that_cannot_be_asked_can_be_imported(tmp_path, name, reply, retrieved):
     study = tickets(tmp_path, 1, APP)
@@ -67,7 +71,10 @@ def test_formats_that_cannot_be_asked_can_be_imported(tmp_path, name, reply, ret
 
     (row,) = table(study, "answers")
 
-    assert (row["cited"], row["retrieved"]) == ([CITED], retrieved)
+    assert (row["cited"], row["retrieved"]) == (
+        [REDIRECT if name == "gemini" else CITED],
+        retrieved,
+    )
     assert_cites_the_statement(study, row)
 
 
@@ -152,3 +159,25 @@ def test_a_turn_that_never_ends_is_cut_off_at_the_cap(ask, provider):
     _, row = ask(CLAUDE, bodies.message(stop="pause_turn"))
 
     assert (row["outcome"], len(provider.requests)) == ("truncated", 6)
+
+
+def continued(text, tokens):
+    candidate = {"finishReason": "CONTINUATION", "continuationToken": "next"}
+    candidate["content"] = {"parts": [{"text": text}]}
+    return Reply({"candidates": [candidate], "usageMetadata": {"candidatesTokenCount": tokens}})
+
+
+def test_an_answer_that_gemini_continues_is_bought_once_and_reads_as_one(ask, provider):
+    study, row = ask(GEMINI, continued("Hello. ", 7), bodies.grounded())
+
+    first, second = (request.json for request in provider.requests)
+    assert second == first | {"continuationToken": "next"}
+    assert row["text"] == f"Hello. {bodies.TEXT}"
+    assert_cites_the_statement(study, row)
+    assert table(study, "attempts")[0]["output_tokens"] == 7
+
+
+def test_gemini_is_not_continued_past_the_registered_limit(ask, provider):
+    _, row = ask(GEMINI, continued("Hello. ", 60), max_tokens=100)
+
+    assert (row["outcome"], len(provider.requests)) == ("truncated", 2)

@@ -106,3 +106,18 @@ def conversation():
     search = {"type": "tool.execution", "name": "web_search"}
     output = {"type": "message.output", "model": "returned", "content": chunks}
     return Reply({"outputs": [search, output]})
+
+
+def interaction():
+    start = len(OPENING.encode())
+    place = {"start_index": start, "end_index": start + len(SAID.encode())}
+    citation = {"type": "url_citation", "url": REDIRECT, "title": "example.co.jp"} | place
+    steps = [
+        {"type": "thought", "summary": [{"type": "text", "text": "Let me think."}]},
+        {"type": "google_search_call", "arguments": {"queries": [QUERY]}},
+        {
+            "type": "model_output",
+            "content": [{"type": "text", "text": TEXT, "annotations": [citation]}],
+        },
+    ]
+    return Reply({"model": "returned", "status": "completed", "steps": steps})

@@ -17,7 +17,9 @@ from answerprobe.calling.prices import listing_of
 from answerprobe.calling.settings import Connection
 from answerprobe.providers import ROUTES, asks_only, departures
 from answerprobe.providers.conditions import Conditions, Sent, ShapedConditions
+from answerprobe.providers.formats import generate_content
 from answerprobe.providers.replies import Breakdown, Reply
+from answerprobe.providers.streams import unstreamed
 
 MAX_EXCHANGES = 6
 """A turn that is still paused after this many responses counts as cut off."""
@@ -87,7 +89,7 @@ class Caller:
                 while request and len(recordings) < MAX_EXCHANGES:
                     recordings.append(Recording(request))
                     await send(recordings[-1])
-                    request = self._continuation(recordings[-1])
+                    request = self._continuation(recordings)
 
         call = self._route.call(self.conditions, question)
         try:
@@ -105,12 +107,18 @@ class Caller:
             self._add(called, recording)
         return called
 
-    def _continuation(self, recording: Recording) -> httpx.Request | None:
-        request, whole = recording.request, recording.status == 200 and not recording.breakdown
-        body = self._route.continuation(request.content, bytes(recording.body)) if whole else None
-        if body is None:
+    def _continuation(self, recordings: list[Recording]) -> httpx.Request | None:
+        request = recordings[-1].request
+        if recordings[-1].status != 200 or recordings[-1].breakdown:
             return None
-        return httpx.Request("POST", request.url, headers=request.headers, content=body)
+        url, responses = str(request.url), [unstreamed(bytes(each.body)) for each in recordings]
+        if body := generate_content.continuation(request.content, responses):
+            url = url.replace(
+                "/v1/projects/", "/v1beta1/projects/", 1
+            )  # Vertex's v1 takes no token
+        elif not (body := self._route.continuation(request.content, responses[-1])):
+            return None
+        return httpx.Request("POST", url, headers=request.headers, content=body)
 
     def _add(self, called: Called, recording: Recording) -> None:
         request = recording.request
@@ -132,7 +140,11 @@ class Caller:
         )
         called.replies.append(
             Reply(
-                status=recording.status, headers=headers, body=body, breakdown=recording.breakdown
+                status=recording.status,
+                headers=headers,
+                body=body,
+                breakdown=recording.breakdown,
+                request=asked,
             )
         )
         called.blobs.extend([asked, body] if answered else [asked])

@@ -16,6 +16,8 @@ from answerprobe.errors import InputError
 from answerprobe.providers.replies import Breakdown
 
 MAX_RESPONSE_MEGABYTES = 32
+MAX_HEADER_KILOBYTES = 256
+"""Gateways send cookies and traces that are longer than aiohttp's own 8 KB."""
 _SET_BY_AIOHTTP = ("host", "content-length", "accept-encoding", "connection")
 
 
@@ -38,6 +40,8 @@ class Network:
             connector=aiohttp.TCPConnector(limit=0, ssl=tls),
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(),  # the caller limits the whole attempt
+            max_line_size=MAX_HEADER_KILOBYTES * 1000,
+            max_field_size=MAX_HEADER_KILOBYTES * 1000,
         )
         self._proxy = cache(proxy_for)
 
@@ -58,6 +62,12 @@ class Network:
             # The error's own text holds the proxy's address, password included.
             message = f"the proxy answered HTTP {error.status}"
             recording.breakdown = Breakdown(kind="unreachable", message=message)
+        except aiohttp.ClientResponseError as error:
+            if "Got more than" in error.message or "Too many headers" in error.message:
+                message = f"too many headers came, or one over {MAX_HEADER_KILOBYTES} KB"
+                recording.breakdown = Breakdown(kind="too_large", message=message)
+            else:
+                recording.breakdown = Breakdown(kind="connection", message="the reply is not HTTP")
         except (aiohttp.ClientError, OSError) as error:
             message = f"the connection broke ({type(error).__name__})"
             recording.breakdown = Breakdown(kind="connection", message=message)

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from answerprobe.providers.body import MAX_NESTING, Json, parse
-from answerprobe.providers.faults import error_message
+from answerprobe.providers.faults import error_ending, error_message, is_blocked
 from answerprobe.providers.formats import (
     chat,
     conversations,
     generate_content,
+    interactions,
     messages,
     pasted,
     responses,
@@ -15,13 +16,17 @@ from answerprobe.providers.formats import (
 from answerprobe.providers.readings import Reading
 from answerprobe.providers.replies import Reply
 from answerprobe.providers.routes import ROUTES
-from answerprobe.providers.transcript import error_ending
+from answerprobe.providers.streams import unstreamed
+from answerprobe.providers.transcript import with_links
 
-VERSION = "1"
+VERSION = "2"
 """Archived with each reading. It rises whenever the same bytes would be read differently."""
 
 PASTED = "pasted"
 """Stands for the provider of an answer that was imported as text."""
+
+_BLOCKING = (400, 403, 422, 451)
+"""The statuses with which content filters answer."""
 
 # A format is known by a key of its own, since one provider may speak several.
 _FORMATS: dict[str, Callable[[Sequence[Json]], Reading]] = {
@@ -31,6 +36,7 @@ _FORMATS: dict[str, Callable[[Sequence[Json]], Reading]] = {
     "candidates": generate_content.read,
     "promptFeedback": generate_content.read,
     "outputs": conversations.read,
+    "steps": interactions.read,
 }
 
 
@@ -41,13 +47,18 @@ def read(provider: str, replies: Sequence[Reply], *, search_offered: bool) -> Re
         # The turns before a failed one were billed all the same.
         before = read(provider, earlier, search_offered=search_offered) if earlier else None
         return failure.model_copy(update={"usage": before and before.usage})
-    bodies = [body for reply in replies if (body := parse(reply.body)) is not None]
+    bodies = [body for reply in replies if (body := parse(unstreamed(reply.body))) is not None]
     if len(bodies) < len(replies):
         unreadable = f"is not a JSON object in UTF-8 of at most {MAX_NESTING} levels"
         fault = unreadable if last.body.strip() else "is empty"
         return Reading(outcome="failed", reason=f"the response {fault}")
     reading = _read_bodies(provider, bodies)
     hides = provider in ROUTES and not ROUTES[provider].shows_searches
+    if hides or provider == PASTED:
+        reading = with_links(reading)
+    uncited = reading.retrieved and not reading.cited
+    if uncited and responses.cites_only_if_told(bodies[-1], last.request):
+        return reading.model_copy(update={"citations_hidden": True})
     if hides and search_offered and not reading.searched:
         return reading.model_copy(update={"searched": None, "retrieved": None})
     return reading
@@ -58,8 +69,10 @@ def _failure(reply: Reply) -> Reading | None:
         late = reply.breakdown.kind == "timeout"
         return Reading(outcome="timed_out" if late else "failed", reason=reply.breakdown.message)
     if reply.status is None or not 200 <= reply.status < 300:
-        said = error_message(parse(reply.body))
-        return Reading(outcome="failed", reason=f"HTTP {reply.status}" + f": {said}" * bool(said))
+        body = parse(unstreamed(reply.body))
+        reason = ": ".join(filter(None, [f"HTTP {reply.status}", error_message(body)]))
+        blocked = reply.status in _BLOCKING and is_blocked(body)
+        return Reading(outcome="refused" if blocked else "failed", reason=reason)
     return None
 
 
@@ -73,5 +86,7 @@ def _read_bodies(provider: str, bodies: Sequence[Json]) -> Reading:
             return reader(bodies)
     except (LookupError, TypeError, AttributeError, ValueError):
         pass  # readers assume the documented shape; any other ends here
-    reason = error_ending(last)[1] if error_message(last) else "the response has an unknown shape"
-    return Reading(outcome="failed", reason=reason)
+    if not error_message(last):
+        return Reading(outcome="failed", reason="the response has an unknown shape")
+    outcome, reason = error_ending(last)
+    return Reading(outcome=outcome, reason=reason)

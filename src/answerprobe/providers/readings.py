@@ -26,13 +26,13 @@ class Source(Record):
     url: str
     """As the provider returned it."""
     page: str | None = None
-    """A form of the URL for comparing. None for a redirect link, which hides the page."""
+    """A form of the URL, or of a redirect's target, for comparing. None if a link hides it."""
     domain: str | None = None
     """The registrable domain."""
     title: str | None = None
     start: int | None = None
     end: int | None = None
-    """`text[start:end]` is the supported statement, counted in code points."""
+    """`text[start:end]` is the supported statement, in code points. None if that is unknown."""
 
 
 def distinct_url(url: str) -> str:
@@ -56,6 +56,8 @@ class Reading(Record):
     queries: tuple[str, ...] = ()
     search_errors: tuple[str, ...] = ()
     cited: tuple[Source, ...] = ()
+    citations_hidden: Literal[True] | None = None
+    """The model used pages, but was not told to cite them and did not. That is no zero."""
     retrieved: tuple[Source, ...] | None = None
     """Pages fetched and not cited. None when the API hides its fetches."""
     usage: Usage | None = None

@@ -21,3 +21,5 @@ class Reply:
     headers: dict[str, str] = field(default_factory=dict)
     body: bytes = b""
     breakdown: Breakdown | None = None
+    request: bytes = b""
+    """The body of the request that it answers. An imported response has none."""

@@ -1,31 +1,22 @@
 """Gather the text and sources of a response, and close them into a Reading."""
 
 import re
-from collections.abc import Mapping
-from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 from answerprobe.providers.body import Json
-from answerprobe.providers.faults import error_message
+from answerprobe.providers.endings import Ending
 from answerprobe.providers.readings import Reading, Source, Usage, distinct_url
+from answerprobe.providers.reasoning import narration_in, reasoning_in
+from answerprobe.providers.sources.links import numbers_in, without_code
+from answerprobe.providers.sources.notes import Span
 from answerprobe.providers.sources.offsets import link_at
-from answerprobe.providers.sources.statements import CODE, LINK, Statements
+from answerprobe.providers.sources.statements import Statements
 from answerprobe.providers.sources.urls import page_and_domain
 
-Ending = tuple[Literal["observed", "refused", "truncated", "failed"], str | None]
-"""An outcome by the API's own signals, with its reason."""
-
-ANSWERED: Ending = ("observed", None)
-
-
-def ending(field: str, word: Any, outcomes: Mapping[str, Any]) -> Ending:
-    """Look up a provider's word for why it stopped. A word that we do not know is a failure."""
-    outcome = outcomes.get(word, "failed")
-    return ANSWERED if outcome == "observed" else (outcome, f"{field} is {word or 'missing'}")
-
-
-def error_ending(body: Json) -> Ending:
-    return "failed", f"error inside an HTTP 200: {error_message(body)}"
+_PARAGRAPH = "\n\n"
 
 
 class Page(NamedTuple):
@@ -44,6 +35,8 @@ def page(item: Any, url_key: str = "url") -> Page | None:
 
 
 class Transcript:
+    """Offsets count in the text as it was said. `reading` takes any reasoning out of it."""
+
     def __init__(self) -> None:
         self.text = ""
         self.searched = False
@@ -51,15 +44,25 @@ class Transcript:
         self.queries: list[str] = []
         self.search_errors: list[str] = []
         self._fetched: dict[str, Page] = {}
-        self._cited: list[tuple[Page, int | tuple[int, int] | None]] = []
+        self._cited: list[tuple[Page, int | Span | None]] = []
+        self._interrupted = False
+        self._searches: list[int] = []
+        """How much had been said at each search."""
 
-    def say(self, text: str, separator: str = "") -> int:
+    def say(self, text: str) -> int:
         """Add to the answer, and return where the addition starts."""
-        self.text += separator * bool(self.text and text) + text
+        if text:
+            self.text += (_PARAGRAPH if self.text and self._interrupted else "") + text
+            self._interrupted = False
         return len(self.text) - len(text)
 
+    def interrupt(self) -> None:
+        """Note that something other than text came, so that the next words start a paragraph."""
+        self._interrupted = True
+
     def search(self, *queries: Any) -> None:
-        self.searched = True
+        self.searched = self._interrupted = True
+        self._searches.append(len(self.text))
         self.queries += [query for query in queries if isinstance(query, str) and query.strip()]
 
     def fetch(self, fetched: Page | None) -> None:
@@ -67,7 +70,7 @@ class Transcript:
             self.searched = True
             self._fetched.setdefault(distinct_url(fetched.url), fetched)
 
-    def cite(self, cited: Page | None, place: int | tuple[int, int] | None) -> None:
+    def cite(self, cited: Page | None, place: int | Span | None) -> None:
         """Tie a page to a statement, given as its span or as the position of a marker."""
         if cited:
             self._cited.append((cited, place))
@@ -89,58 +92,129 @@ class Transcript:
 
     def cite_markers(self, marker: re.Pattern[str], pages: Mapping[int, Page | None]) -> None:
         """Cite the pages whose numbers stand in the text."""
-        for match in marker.finditer(self._prose) if pages else ():
-            for number in match["numbers"].split(","):
-                self.cite(pages.get(int(number)), match.start())
+        for match in marker.finditer(without_code(self.text)) if pages else ():
+            for number in numbers_in(match):
+                self.cite(pages.get(number), match.start())
 
     def reading(self, ending: Ending, model: Any, usage: Usage) -> Reading:
         outcome, reason = ending
-        if outcome == "observed" and not self.text.strip():
+        answer = _Answer(self.text, [*reasoning_in(self.text), *self._narration()])
+        if outcome == "observed" and not answer.text.strip():
             outcome, reason = "failed", "the answer is empty"
         facts = {"outcome": outcome, "reason": reason, "model": model or None}
         facts["usage"] = usage if usage != Usage() else None
         if outcome == "failed":
             return Reading(**facts)
-        cited = self._cited_sources()
+        cited = self._cited_sources(answer)
         return Reading(
             **facts,
-            text=self.text if outcome == "observed" else None,
-            excluded_text=None if outcome == "observed" else self.text or None,
+            text=answer.text if outcome == "observed" else None,
+            excluded_text=None if outcome == "observed" else answer.text or None,
             searched=self.searched,
             queries=tuple(dict.fromkeys(self.queries)),
             search_errors=tuple(self.search_errors),
             cited=cited,
-            retrieved=None if self.fetches_hidden else self._uncited(cited),
+            retrieved=None
+            if self.fetches_hidden
+            else _uncited(map(_source, self._fetched.values()), cited),
         )
 
-    @cached_property
-    def _prose(self) -> str:
-        """The finished text with code blanked out, where `items[1]` is no citation."""
-        return CODE.sub(lambda code: " " * len(code[0]), self.text)
-
-    def _cited_sources(self) -> tuple[Source, ...]:
-        annotated = {distinct_url(cited.url) for cited, _ in self._cited}
-        for link in LINK.finditer(self._prose) if self._fetched else ():
-            if distinct_url(link["url"]) not in annotated:
-                self.cite(self._fetched.get(distinct_url(link["url"])), link.start())
-        if not self._cited:
-            return ()
-        statements = Statements(self.text)
-        sources = [
-            self._source(cited, statements.at(place) if isinstance(place, int) else place)
-            for cited, place in self._cited
+    def _narration(self) -> list[Span]:
+        """What is cited is no narration, and neither is the text after the last search."""
+        said = len(self.text.rstrip())
+        before = max((position for position in self._searches if position < said), default=0)
+        cited = [p if isinstance(p, tuple) else (p, p + 1) for _, p in self._cited if p is not None]
+        return [
+            (start, end)
+            for start, end in narration_in(self.text[:before])
+            if not any(first < end and start < last for first, last in cited)
         ]
-        return tuple(dict.fromkeys(sources))
 
-    def _uncited(self, cited: tuple[Source, ...]) -> tuple[Source, ...]:
-        pages = {source.page or source.url for source in cited}
-        fetched = map(self._source, self._fetched.values())
-        return tuple(source for source in fetched if (source.page or source.url) not in pages)
+    def _cited_sources(self, answer: "_Answer") -> tuple[Source, ...]:
+        if not (self._cited or self._fetched):
+            return ()
+        statements, sources = Statements(answer.text), []
+        for cited, place in self._cited:
+            span = None
+            if isinstance(place, int) and answer.holds(place, place + 1):
+                span = statements.at(answer.moved(place))
+            elif isinstance(place, tuple) and answer.holds(*place):
+                span = statements.within(*map(answer.moved, place))
+            elif place is not None:
+                self.fetch(cited)  # only the reasoning cites it
+                continue
+            title = cited.title or self._fetched.get(distinct_url(cited.url), cited).title
+            sources.append(_source(Page(cited.url, title), span))
+        annotated = {_identity(source) for source in sources}
+        # A bare address may only be talked about, and the API says itself what it cites.
+        links = [link for link in statements.notes.links if not link.is_bare]
+        fetched = {_identity(_source(each)): each for each in self._fetched.values() if links}
+        for link in links:
+            if (key := _identity(_source(Page(link.url)))) in fetched and key not in annotated:
+                sources.append(_source(fetched[key], statements.at(link.start)))
+        return _distinct(sources)
 
-    def _source(self, named: Page, span: tuple[int, int] | None = None) -> Source:
-        title = named.title or self._fetched.get(distinct_url(named.url), named).title
-        comparable, domain = page_and_domain(named.url, title)
-        start, end = span or (None, None)
-        return Source(
-            url=named.url, page=comparable, domain=domain, title=title, start=start, end=end
-        )
+
+class _Answer:
+    """A text without its reasoning and narration, and where the rest of it has moved to."""
+
+    def __init__(self, said: str, cuts: list[Span]) -> None:
+        self.text, self._kept, self._starts = said, [(0, len(said))], [0]
+        if not cuts:
+            return
+        edges = [0, *accumulate((edge for cut in sorted(cuts) for edge in cut), max), len(said)]
+        self._kept = [
+            (end - len(part.lstrip()), start + len(part.rstrip()))
+            for start, end in zip(edges[::2], edges[1::2], strict=True)
+            if (part := said[start:end]).strip()
+        ] or [(0, 0)]
+        self.text = _PARAGRAPH.join(said[start:end] for start, end in self._kept)
+        self._starts += accumulate(end - start + len(_PARAGRAPH) for start, end in self._kept)
+
+    def moved(self, position: int) -> int:
+        index = max(bisect_right(self._kept, position, key=lambda span: span[0]) - 1, 0)
+        start, end = self._kept[index]
+        return self._starts[index] + min(max(position, start), end) - start
+
+    def holds(self, start: int, end: int) -> bool:
+        return self.moved(start) < self.moved(end)
+
+
+def with_links(reading: Reading) -> Reading:
+    """Count every link in the text as a citation, for answers that have no other way to cite."""
+    text = reading.text or ""
+    if not re.search(r"://|www\.", text, re.IGNORECASE):
+        return reading
+    statements = Statements(text)
+    tied = {_identity(source) for source in reading.cited if source.start is not None}
+    linked = [_source(Page(link.url), statements.at(link.start)) for link in statements.notes.links]
+    cited = _distinct([*reading.cited, *(each for each in linked if _identity(each) not in tied)])
+    retrieved = reading.retrieved and _uncited(reading.retrieved, cited)
+    return reading.model_copy(update={"cited": cited, "retrieved": retrieved})
+
+
+def _source(named: Page, span: Span | None = None) -> Source:
+    comparable, domain = page_and_domain(*named)
+    start, end = span or (None, None)
+    return Source(
+        url=named.url, page=comparable, domain=domain, title=named.title, start=start, end=end
+    )
+
+
+def _identity(source: Source) -> str:
+    return source.page or source.url
+
+
+def _distinct(sources: list[Source]) -> tuple[Source, ...]:
+    """Keep a page once for each statement, and without one only if it has none."""
+    tied = {_identity(source) for source in sources if source.start is not None}
+    first: dict[object, Source] = {}
+    for source in sources:
+        if source.start is not None or _identity(source) not in tied:
+            first.setdefault((distinct_url(source.url), source.start, source.end), source)
+    return tuple(first.values())
+
+
+def _uncited(fetched: Iterable[Source], cited: tuple[Source, ...]) -> tuple[Source, ...]:
+    pages = set(map(_identity, cited))
+    return tuple(source for source in fetched if _identity(source) not in pages)

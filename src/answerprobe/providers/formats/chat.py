@@ -6,23 +6,16 @@ from typing import Any
 
 from answerprobe.providers.body import Json, at, count, decimal, parse
 from answerprobe.providers.conditions import Conditions
+from answerprobe.providers.endings import Ending, ending
+from answerprobe.providers.faults import error_ending
 from answerprobe.providers.formats.usage import read_usage
 from answerprobe.providers.readings import Reading
 from answerprobe.providers.route import Call
-from answerprobe.providers.sources.statements import CURSOR, NUMBERS
-from answerprobe.providers.transcript import Ending, Page, Transcript, ending, error_ending, page
+from answerprobe.providers.sources.links import CURSOR, NUMBERS
+from answerprobe.providers.transcript import Page, Transcript, page
 
 SEARCH_MODEL = re.compile(r"search-(preview|api)")
 """OpenAI's chat models that always search, and show only what they cite."""
-
-_FINISH = {
-    "stop": "observed",
-    "eos": "observed",
-    "eos_token": "observed",
-    "length": "truncated",
-    "model_length": "truncated",
-    "content_filter": "refused",
-}
 
 
 def call(conditions: Conditions, question: str, **options: Any) -> Call:
@@ -48,7 +41,7 @@ def read(bodies: Sequence[Json]) -> Reading:
     choice = body["choices"][0]
     message = choice.get("message") or {}
     transcript = Transcript()
-    transcript.say(_answer(message.get("content")) or message.get("refusal") or "")
+    _content(transcript, message.get("content") or message.get("refusal") or "")
     _result_list(transcript, body, message)
     _executed_tools(transcript, message.get("executed_tools") or [])
     usage = body.get("usage")
@@ -68,20 +61,15 @@ def _ending(body: Json, choice: Json, message: Json) -> Ending:
         return error_ending(body)
     if message.get("refusal"):
         return "refused", "the refusal field is set"
-    return ending("finish_reason", choice.get("finish_reason"), _FINISH)
+    return ending("finish_reason", choice.get("finish_reason"))
 
 
-def _answer(content: Any) -> str:
-    """Return the content without the reasoning that some models put before it."""
-    if isinstance(content, list):
-        content = "".join(chunk["text"] for chunk in content if chunk["type"] == "text")
-    text: str = content or ""
-    reasoning, closed, answer = text.partition("</think>")
-    opened = reasoning.lstrip().startswith("<think>")
-    # Some chat templates open the tag in the prompt, so that only its end is in the reply.
-    if closed and (opened or "<think>" not in reasoning):
-        return answer.lstrip()
-    return "" if opened else text
+def _content(transcript: Transcript, content: Any) -> None:
+    for chunk in [{"type": "text", "text": content}] if isinstance(content, str) else content:
+        if chunk["type"] in ("text", "output_text"):
+            transcript.say(chunk["text"])
+        elif chunk["type"] != "reference":
+            transcript.interrupt()
 
 
 def _result_list(transcript: Transcript, body: Json, message: Json) -> None:

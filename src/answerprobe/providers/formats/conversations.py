@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from answerprobe.providers.body import Json, at, parse
+from answerprobe.providers.endings import ANSWERED
 from answerprobe.providers.formats.usage import read_usage
 from answerprobe.providers.readings import Reading
-from answerprobe.providers.transcript import ANSWERED, Transcript, page
+from answerprobe.providers.transcript import Transcript, page
 
 
 def read(bodies: Sequence[Json]) -> Reading:
@@ -13,6 +14,7 @@ def read(bodies: Sequence[Json]) -> Reading:
     transcript = Transcript()
     model = None
     for entry in body["outputs"]:
+        transcript.interrupt()
         if entry["type"] == "tool.execution" and entry["name"].startswith("web_search"):
             transcript.search(at(parse((entry.get("arguments") or "").encode()), "query"))
             transcript.fetches_hidden = True
@@ -24,5 +26,5 @@ def read(bodies: Sequence[Json]) -> Reading:
                 if chunk["type"] == "text":
                     transcript.say(chunk["text"])
                 elif chunk["type"] == "tool_reference":
-                    transcript.cite(page(chunk), len(transcript.text) - 1)
+                    transcript.cite(page(chunk), len(transcript.text.rstrip()) - 1)
     return transcript.reading(ANSWERED, model, read_usage(body.get("usage"), None))

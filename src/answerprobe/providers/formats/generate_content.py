@@ -1,40 +1,86 @@
-"""Gemini's generateContent format."""
+"""Gemini's generateContent format. A continued answer is several bodies that read as one."""
 
+import json
+from bisect import bisect_right
 from collections.abc import Sequence
 
-from answerprobe.providers.body import Json, at, total
+from answerprobe.providers.body import Json, at, parse, total
+from answerprobe.providers.endings import Ending, ending
 from answerprobe.providers.readings import Reading, Usage
 from answerprobe.providers.sources.offsets import code_points
-from answerprobe.providers.transcript import Transcript, ending, page
+from answerprobe.providers.transcript import Transcript, page
 
-_BLOCKS = ("SAFETY", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII", "RECITATION", "MODEL_ARMOR")
-_FINISH = {"STOP": "observed", "MAX_TOKENS": "truncated"} | dict.fromkeys(_BLOCKS, "refused")
+_INPUT = ("promptTokenCount", "toolUsePromptTokenCount")
+_OUTPUT = ("candidatesTokenCount", "thoughtsTokenCount")
+_TOOL_PARTS = {"toolCall", "toolResponse", "functionCall", "executableCode", "codeExecutionResult"}
 
 
 def read(bodies: Sequence[Json]) -> Reading:
     body = bodies[-1]
     transcript = Transcript()
     if blocked := at(body, "promptFeedback", "blockReason"):
-        end = ending("blockReason", blocked, {blocked: "refused"})
+        end: Ending = "refused", f"blockReason is {blocked}"
     else:
-        candidate = body["candidates"][0]
-        end = ending("finishReason", candidate.get("finishReason"), _FINISH)
-        _candidate(transcript, candidate)
-    usage = body.get("usageMetadata")
+        candidates = [each["candidates"][0] for each in bodies]
+        end = ending("finishReason", candidates[-1].get("finishReason"))
+        said = [_parts(transcript, candidate) for candidate in candidates]
+        for candidate, parts in zip(candidates, said, strict=True):
+            _grounding(transcript, candidate, parts)
     used = Usage(
-        input_tokens=total(at(usage, "promptTokenCount"), at(usage, "toolUsePromptTokenCount")),
-        output_tokens=total(at(usage, "candidatesTokenCount"), at(usage, "thoughtsTokenCount")),
+        input_tokens=_tokens(bodies, _INPUT),
+        output_tokens=_tokens(bodies, _OUTPUT),
         searches=len(set(transcript.queries)) or None,
     )
     return transcript.reading(end, body.get("modelVersion"), used)
 
 
-def _candidate(transcript: Transcript, candidate: Json) -> None:
+def continuation(request: bytes, responses: Sequence[bytes]) -> bytes | None:
+    """Return the request for the rest of an answer, while its limit of tokens allows more."""
+    if b"continuationToken" not in responses[-1]:
+        return None
+    bodies, asked = [parse(each) or {} for each in responses], json.loads(request)
+    candidates = bodies[-1].get("candidates")
+    last = candidates[0] if isinstance(candidates, list) and candidates else None
+    if at(last, "finishReason") != "CONTINUATION" or not (token := at(last, "continuationToken")):
+        return None
+    config = asked.get("generationConfig", {})
+    limit = config.get("max_output_tokens") or config.get("maxOutputTokens")
+    if limit and (_tokens(bodies, _OUTPUT) or 0) >= limit:
+        return None
+    return json.dumps(asked | {"continuationToken": token}).encode()
+
+
+def _tokens(bodies: Sequence[Json], keys: Sequence[str]) -> int | None:
+    return total(*(at(body, "usageMetadata", key) for body in bodies for key in keys))
+
+
+class _Parts:
+    """A candidate's text as Gemini counts it, with nothing between the parts."""
+
+    def __init__(self) -> None:
+        self.text = ""
+        self.shifts: list[tuple[int, int]] = []
+        """Where each part starts here, and how much later in the transcript."""
+
+    def in_transcript(self, position: int) -> int:
+        index = bisect_right(self.shifts, position, key=lambda shift: shift[0]) - 1
+        return position + self.shifts[index][1]
+
+
+def _parts(transcript: Transcript, candidate: Json) -> _Parts:
+    parts = _Parts()
     for part in at(candidate, "content", "parts") or []:
         if "SEARCH" in (at(part, "toolCall", "toolType") or ""):
             transcript.search(*at(part, "toolCall", "args", "queries") or [])
-        elif not part.get("thought"):
-            transcript.say(part.get("text", ""))
+        elif part.keys() & _TOOL_PARTS:
+            transcript.interrupt()
+        elif not part.get("thought") and (text := part.get("text")):
+            parts.shifts.append((len(parts.text), transcript.say(text) - len(parts.text)))
+            parts.text += text
+    return parts
+
+
+def _grounding(transcript: Transcript, candidate: Json, parts: _Parts) -> None:
     grounding = candidate.get("groundingMetadata") or {}
     chunks = [page(chunk.get("web"), "uri") for chunk in grounding.get("groundingChunks") or []]
     fetches = at(candidate, "urlContextMetadata", "urlMetadata") or []
@@ -50,7 +96,11 @@ def _candidate(transcript: Transcript, candidate: Json) -> None:
         transcript.fetch(chunk)
     by_index = dict(enumerate(chunks))
     for support in grounding.get("groundingSupports") or []:
-        span = _span(transcript.text, support.get("segment") or {})
+        segment = support.get("segment") or {}
+        if span := _span(parts.text, segment):
+            span = parts.in_transcript(span[0]), parts.in_transcript(span[1] - 1) + 1
+        elif segment.get("text"):  # it may reach back into an earlier body
+            span = _span(transcript.text, segment)
         for index in support.get("groundingChunkIndices") or []:
             transcript.cite(by_index.get(index), span)
 

@@ -4,17 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from answerprobe.providers.body import Json, at, total
+from answerprobe.providers.endings import ending
 from answerprobe.providers.readings import Reading, Usage
-from answerprobe.providers.transcript import Page, Transcript, ending, page
+from answerprobe.providers.transcript import Page, Transcript, page
 
-_STOP = {
-    "end_turn": "observed",
-    "stop_sequence": "observed",
-    "max_tokens": "truncated",
-    "model_context_window_exceeded": "truncated",
-    "pause_turn": "truncated",
-    "refusal": "refused",
-}
 _INPUT = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
@@ -23,6 +16,8 @@ def read(bodies: Sequence[Json]) -> Reading:
     documents: list[Page | None] = []
     for block in (block for body in bodies for block in body["content"]):
         kind = block["type"]
+        if kind != "text":
+            transcript.interrupt()
         if kind == "text":
             start = transcript.say(block["text"])
             for citation in block.get("citations") or []:
@@ -32,7 +27,7 @@ def read(bodies: Sequence[Json]) -> Reading:
         elif kind in ("web_search_tool_result", "web_fetch_tool_result"):
             _tool_result(transcript, block["content"], documents)
     last = bodies[-1]
-    stop = ending("stop_reason", last["stop_reason"], _STOP)
+    stop = ending("stop_reason", last["stop_reason"])
     return transcript.reading(stop, last.get("model"), _usage([b.get("usage") for b in bodies]))
 
 

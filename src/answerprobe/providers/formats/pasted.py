@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 
 from answerprobe.providers.body import Json
+from answerprobe.providers.endings import ANSWERED
 from answerprobe.providers.readings import Reading, Usage
-from answerprobe.providers.transcript import ANSWERED, Transcript, page
+from answerprobe.providers.sources.links import NUMBERS, numbers_in, without_code
+from answerprobe.providers.sources.lists import addresses_in
+from answerprobe.providers.sources.notes import Notes
+from answerprobe.providers.transcript import Transcript, page
 
 
 def read(bodies: Sequence[Json]) -> Reading:
@@ -16,10 +20,26 @@ def read(bodies: Sequence[Json]) -> Reading:
     transcript = Transcript()
     transcript.say(row.get("text", ""))
     transcript.fetches_hidden = True
-    for url in row.get("cited", []):
-        transcript.cite(page(url), None)
+    listed = [page(url) for cell in row.get("cited", []) for url in _addresses(cell)]
+    if listed and _markers_count_in_list(without_code(transcript.text), len(listed)):
+        transcript.cite_markers(NUMBERS, dict(enumerate(listed, 1)))
+    for each in listed:
+        transcript.cite(each, None)
     ending = ANSWERED if outcome == "observed" else (outcome, stated)
     # An app can show links without searching, and search without showing any.
     return transcript.reading(ending, row.get("model"), Usage()).model_copy(
         update={"searched": None}
     )
+
+
+def _addresses(cell: str) -> list[str]:
+    try:
+        return addresses_in(cell)
+    except ValueError:  # `import` refuses such a cell, but an archive may hold one
+        return [cell]
+
+
+def _markers_count_in_list(text: str, length: int) -> bool:
+    """Whether `[n]` can mean the row's nth address: the text has no list, and each n fits."""
+    numbers = [number for marker in NUMBERS.finditer(text) for number in numbers_in(marker)]
+    return all(1 <= number <= length for number in numbers) and not Notes(text).has_numbers

@@ -5,20 +5,16 @@ from typing import Any
 
 from answerprobe.providers.body import Json, at, count, decimal, parse
 from answerprobe.providers.conditions import Conditions, Sent
+from answerprobe.providers.endings import Ending, ending
+from answerprobe.providers.faults import error_ending
 from answerprobe.providers.formats.usage import read_usage
 from answerprobe.providers.readings import Reading
 from answerprobe.providers.route import Call, location_in
-from answerprobe.providers.sources.statements import NUMBERS
-from answerprobe.providers.transcript import Ending, Page, Transcript, ending, error_ending, page
+from answerprobe.providers.sources.links import NUMBERS
+from answerprobe.providers.transcript import Page, Transcript, page
 
-_STATUS = {"completed": "observed"}
-_INCOMPLETE = {
-    "max_output_tokens": "truncated",
-    "max_tokens": "truncated",
-    "reasoning_deadline_exceeded": "truncated",
-    "content_filter": "refused",
-}
 _SEARCH_CALLS = ("web_search_call", "x_search_call")
+_RESULTS = ("search_results", "fetch_url_results")
 
 
 def call(conditions: Conditions, question: str, **options: Any) -> Call:
@@ -55,13 +51,17 @@ def read(bodies: Sequence[Json]) -> Reading:
     listed = bool(body.get("citations"))
     for item in body["output"] or []:
         kind = item["type"]
-        if kind == "message":
+        if kind == "message" and item.get("phase") == "commentary":
+            for part in item["content"]:
+                for annotation in part.get("annotations") or []:
+                    transcript.fetch(page(annotation))
+        elif kind == "message":
             for part in item["content"]:
                 refused |= part["type"] == "refusal"
                 listed |= _part(transcript, part)
         elif kind in _SEARCH_CALLS or (kind == "custom_tool_call" and item["name"][:2] == "x_"):
             searches += _search_call(transcript, item)
-        elif kind in ("search_results", "fetch_url_results"):
+        elif kind in _RESULTS:
             searches += kind == "search_results"
             transcript.search(*item.get("queries") or [])
             for result in item.get("results") or item.get("contents") or []:
@@ -77,15 +77,28 @@ def read(bodies: Sequence[Json]) -> Reading:
     return transcript.reading(_ending(body, refused), body.get("model"), usage)
 
 
+def cites_only_if_told(body: Json, request: bytes) -> bool:
+    """Whether this is Perplexity's list of results, for a model that was not told to cite them.
+
+    That instruction is in a preset's prompt, which `instructions` replaces. Without the request,
+    nothing shows that there was a preset.
+    """
+    items = body.get("output")
+    if not isinstance(items, list) or not any(at(item, "type") in _RESULTS for item in items):
+        return False
+    asked = parse(request) or {}
+    return not (asked.get("preset") or asked.get("effort")) or bool(asked.get("instructions"))
+
+
 def _ending(body: Json, refused: bool) -> Ending:
     if body.get("error"):
         return error_ending(body)
     if refused:
         return "refused", "the message has a refusal part"
-    if body.get("status") == "incomplete":
-        reason = at(body, "incomplete_details", "reason")
-        return ending("incomplete_details.reason", reason, _INCOMPLETE)
-    return ending("status", body.get("status"), _STATUS)
+    if body.get("status") == "incomplete" and (why := at(body, "incomplete_details", "reason")):
+        outcome, reason = ending("incomplete_details.reason", why)
+        return "refused" if outcome == "refused" else "truncated", reason
+    return ending("status", body.get("status"))
 
 
 def _part(transcript: Transcript, part: Json) -> bool:
@@ -93,7 +106,8 @@ def _part(transcript: Transcript, part: Json) -> bool:
     if part["type"] not in ("output_text", "refusal"):
         return False
     text = part.get("text") or part.get("refusal") or ""
-    offset = transcript.say(text, "\n\n")
+    transcript.interrupt()
+    offset = transcript.say(text)
     citations = [each for each in part.get("annotations") or [] if each["type"] == "url_citation"]
     if citations and not transcript.searched:
         transcript.fetches_hidden = True  # the search behind them is not shown

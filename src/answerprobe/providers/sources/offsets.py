@@ -1,7 +1,7 @@
 """Turn a provider's offsets into code points."""
 
 from answerprobe.providers.readings import distinct_url
-from answerprobe.providers.sources.statements import LINK
+from answerprobe.providers.sources.links import links_in
 
 
 def code_points(text: str, offset: int, encoding: str) -> int:
@@ -13,7 +13,9 @@ def code_points(text: str, offset: int, encoding: str) -> int:
 def link_at(text: str, url: str, start: int, end: int) -> int | None:
     """Return where the inline link to `url` stands that an annotation's range refers to."""
     wanted = distinct_url(url)
-    links = [link for link in LINK.finditer(text) if distinct_url(link["url"]) == wanted]
+    links = [
+        link for link in links_in(text) if not link.is_bare and distinct_url(link.url) == wanted
+    ]
     if not links:
         return None
     # No provider documents its unit beyond ASCII, so take the one that fits a link best.
@@ -23,5 +25,5 @@ def link_at(text: str, url: str, start: int, end: int) -> int | None:
     ]
     return min(
         links,
-        key=lambda link: min(abs(link.start() - s) + abs(link.end() - e) for s, e in ranges),
-    ).start()
+        key=lambda link: min(abs(link.start - s) + abs(link.end - e) for s, e in ranges),
+    ).start

@@ -2,9 +2,11 @@
 
 import re
 from functools import cache
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from publicsuffixlist import PublicSuffixList
+
+from answerprobe.providers.sources.redirects import split, target_of
 
 _TRACKING = re.compile(r"(utm_\w+|gclid|fbclid|msclkid|srsltid|msockid)(=|$)", re.IGNORECASE)
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)+")
@@ -12,9 +14,12 @@ _REDIRECT = "vertexaisearch.cloud.google.com/grounding-api-redirect/"
 
 
 def page_and_domain(url: str, title: str | None) -> tuple[str | None, str | None]:
-    """Return the URL without what does not change the page, and its registrable domain."""
+    """Return the URL without what does not change the page, and its registrable domain.
+
+    A redirect that names its target counts as that target.
+    """
     try:
-        parts = urlsplit(url.strip() if "//" in url else "//" + url.strip())
+        parts = split(target_of(url))
         host, port = (parts.hostname or "").rstrip("."), parts.port
         host = host.encode("idna").decode()
     except ValueError:

@@ -15,8 +15,9 @@ from answerprobe.inputs.tables import Cell, is_table, read_table
 from answerprobe.inputs.tables.cells import RETYPE
 from answerprobe.inputs.text import decode, read_bytes
 from answerprobe.providers import PASTED, ROUTES
-from answerprobe.providers.body import parse
+from answerprobe.providers.body import at, parse
 from answerprobe.providers.replies import Reply
+from answerprobe.providers.sources.lists import addresses_in, is_list, separated
 from answerprobe.questions.plan.questionsets import language_tag
 from answerprobe.questions.plan.sheets import as_typed
 from answerprobe.questions.plan.typed import as_meant
@@ -30,7 +31,7 @@ _CLOCK = re.compile(
     r"(?:,? (?:at )?|T)(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?([AP]M)? ?(?:UTC|GMT)?(Z|[+-][\d:]+)?$",
     re.IGNORECASE,
 )
-_BETWEEN_LINKS = re.compile(r"\n| \| |(?<![,;|\s])[,;|\s]+(?=https?://|www\.)")
+_CLOCK_ERROR = timedelta(minutes=5)
 
 
 def _moment(value: object) -> datetime:
@@ -41,13 +42,21 @@ def _moment(value: object) -> datetime:
             moment = datetime.fromisoformat(text.upper())
         except ValueError:
             moment = _typed_moment(text)
-        moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+        has_offset = moment.tzinfo is not None
+        moment = moment if has_offset else moment.replace(tzinfo=UTC)
         moment.astimezone(UTC)  # fails at the calendar's very ends
     except (ValueError, OverflowError) as error:
         raise ValueError(f'must be written year first, as "2026-12-02T14:30Z": {error}') from None
-    if moment > datetime.now(UTC) + timedelta(days=1):
-        raise ValueError("is in the future")
+    if (ahead := moment - datetime.now(UTC)) > _CLOCK_ERROR:
+        raise ValueError(f"is in the future. {_cause_of(ahead, has_offset)}")
     return moment
+
+
+def _cause_of(ahead: timedelta, has_offset: bool) -> str:
+    if ahead > timedelta(hours=14):  # no time zone is further ahead
+        return "Check the year, and the order of day and month"
+    fault = "Its offset may be wrong" if has_offset else "It has no offset, so it was read as UTC"
+    return f'{fault}. Write a local time with its offset, as "2026-12-02T14:30+09:00"'
 
 
 def _typed_moment(text: str) -> datetime:
@@ -56,8 +65,8 @@ def _typed_moment(text: str) -> datetime:
         return datetime.combine(day_of(text), time())
     hours, rest, half, zone = clock.groups("")
     hour = int(hours) % 12 + 12 * (half.upper() == "PM") if half else int(hours)
-    at = time.fromisoformat(f"{hour:02}{rest}{zone.upper()}")
-    return datetime.combine(day_of(text[: clock.start()]), at)
+    clock_time = time.fromisoformat(f"{hour:02}{rest}{zone.upper()}")
+    return datetime.combine(day_of(text[: clock.start()]), clock_time)
 
 
 def _whole(value: object) -> int:
@@ -73,6 +82,15 @@ def _provider(name: str) -> str:
     return name.lower()
 
 
+def _whole_list(cell: str) -> str:
+    """The cell is archived as it is, and taken apart when the answer is read."""
+    addresses_in(cell)
+    return cell
+
+
+_Links = Annotated[Text, AfterValidator(_whole_list)]
+
+
 class Row(Record):
     assistant: Annotated[Text, BeforeValidator(as_meant)]
     question: Annotated[Text, BeforeValidator(as_meant)]
@@ -82,7 +100,7 @@ class Row(Record):
     text: str | None = None
     model: Text | None = None
     outcome: Literal["observed", "refused", "truncated", "timed_out", "failed"] | None = None
-    cited: Annotated[tuple[Text, ...], BeforeValidator(listed)] | None = None
+    cited: Annotated[tuple[_Links, ...], BeforeValidator(listed)] | None = None
     response: Any = None
     provider: Annotated[Text, AfterValidator(_provider)] | None = None
     status: Annotated[int, Field(ge=100, le=599), BeforeValidator(_whole)] | None = None
@@ -155,6 +173,7 @@ def _field(column: str, cell: Cell) -> object:
 
 
 def _links(text: str) -> object:
-    if listing := text.startswith("[") and parse(f'{{"links": {text}}}'.encode()):
-        return listing["links"]
-    return [link for link in _BETWEEN_LINKS.split(text) if link.strip()]
+    listing = at(parse(f'{{"links": {text}}}'.encode()), "links")
+    if isinstance(listing, list) and all(isinstance(each, str) and each for each in listing):
+        return listing
+    return [text] if is_list(text) else separated(text)

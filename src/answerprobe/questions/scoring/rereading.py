@@ -1,6 +1,7 @@
 """Read archived attempts again, when an amendment moves the study to a newer reader."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from answerprobe import providers
 from answerprobe.archive import Draft, Entry
@@ -21,6 +22,8 @@ def read_again(study: QuestionState, attempt: Attempt) -> ReadingEntry:
     """Return this release's reading of an archived call."""
     offered = study.slots[attempt.slot].slot.assistant.search and type(attempt) is Attempt
     replies = attempt.replies(study.archive)
+    if request := attempt.exchanges[-1].request:
+        replies[-1] = replace(replies[-1], request=study.archive.blob(request))
     return attempt.reading_entry(providers.read(attempt.provider, replies, search_offered=offered))
 
 
