@@ -47,6 +47,7 @@ def citations(reading):
         (f"{OPENED} [1]. {FLOORS} [2].\n\n## Quellen\n1. [Hall]({A})\n2. Guide, {B}", BOTH),
         (f"{OPENED} [1]. {FLOORS} [2].\n\nHeimildir\n1. Hall: {A}\n2) Guide: {B}", BOTH),
         (f"{OPENED} [1]. {FLOORS} [2].\r\n\r\nSources: [1] {A}, [2] {B}\r\n", BOTH),
+        (f"{OPENED} (1). {FLOORS} (2).\n\n(1) {A}\n(2) {B}", BOTH),
         (f"{OPENED}.¹ {FLOORS}.²\n\n¹ {A}\n² {B}", BOTH),
         (f"{OPENED}.[1]\n[1] {A}\n\n{FLOORS}.[1]\n[1] {B}", BOTH),
         (f"{OPENED} [1-2].\n[1] {A}\n[2] {B}", [(A, OPENED), (B, OPENED)]),

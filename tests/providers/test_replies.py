@@ -66,6 +66,7 @@ def test_reasoning_is_no_part_of_the_answer_in_any_format(text):
         "Some models wrap reasoning in <think> and </think> tags.",
         "Strip everything up to `</think>`, or `<|channel|>final<|message|>`.",
         "Like this:\n```\n<think>Hm.</think>\n```",
+        '{"quote": "Done.</think> It is €9."}',
         "analysis of the price shows €9.",
     ],
 )

@@ -27,6 +27,7 @@ from support.studies import (
 
 from answerprobe import Study, providers, stats
 from answerprobe.lifecycle.versions import RELEASES
+from answerprobe.providers.endings import OUTCOMES
 from answerprobe.questions.findings import clusters
 
 WHO = ("--name", "a test", "--by", "model")
@@ -189,6 +190,20 @@ def test_an_adjudication_follows_its_words_when_a_newer_reader_moves_them(study,
     row = table(study, "answers")[2]
     (claim,) = (each for each in table(study, "claims") if each["by"] == "adjudication")
     assert (row["result"], row["text"][claim["start"] : claim["end"]]) == ("correct", "€9")
+    command("verify", study)
+
+
+def test_a_newer_reader_settles_failed_slots_and_replaces_no_answer(tmp_path, monkeypatch):
+    study = tickets(tmp_path, 2, APP)
+    unread = {"provider": "openai", "status": 200, "response": chat("It is €9.", "new_word").body}
+    command("import", study, write_rows(study, unread, unread))
+    command("import", study, write_rows(study, "It costs €14.50."))
+    upgrade(monkeypatch, "reading")
+    monkeypatch.setitem(OUTCOMES, "new_word", "observed")
+
+    amend(study, rules="current")
+
+    assert results(study) == ["correct", "incorrect"]
     command("verify", study)
 
 

@@ -36,8 +36,8 @@ _BARE_FINAL = "assistantfinal"
 
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s|\Z)|[。！？]|$)", re.MULTILINE)
 _NARRATION = re.compile(
-    r"(?:\w{1,9},? )?(?:let me|let['’]s|I['’]ll|I will|I['’]m going to|I (?:need|want) to|now continuing"
-    r"|I (?:recall|remember|think|believe)|from memory|lass(?:en Sie)? mich"
+    r"(?:\w{1,9},? )?(?:let me|let['’]s|I['’]ll|I will|I['’]m going to|I (?:need|want) to"
+    r"|now continuing|I (?:recall|remember|think|believe)|from memory|lass(?:en Sie)? mich"
     r"|ich (?:suche|prüfe|werde)|je vais|laissez-moi|voy a|déjame|vou|lasciami|ik (?:zoek|ga))\b"
     r"|(?:searching|checking|looking up)\b"
     r"|(?:我来|我來|让我|讓我)|.*(?:検索|調べ|確認)(?:し|てみ)?ます",
@@ -47,6 +47,8 @@ _NARRATION = re.compile(
 
 def reasoning_in(text: str) -> list[Span]:
     """Return the parts of `text` that are not the answer, in order."""
+    if text.lstrip().startswith(("{", "```json")):
+        return []  # a judge's reply may quote any tag
     first = _HEADER.search(text)
     if first and not _is_mention(text, first.start()):
         return list(_other_channels(text))
@@ -98,7 +100,7 @@ def _tagged_blocks(text: str) -> list[Span]:
             # Those that are plain words count only at the very start.
             if " " not in tag or found.start() < 3:
                 start, closer = found.start(), _CLOSERS[tag]
-        elif not mentioned and not tag.endswith(":"):
+        elif not mentioned and re.search("think|thought|channel|final", tag):
             # Some chat templates open the tag in the prompt, so that only its end is in the reply.
             blocks = [(0, found.end())]
     return [*blocks, (start, len(text))] if closer else blocks

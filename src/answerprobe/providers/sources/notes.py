@@ -27,7 +27,11 @@ _ENTRY = re.compile(rf"{_LEAD}(?:{_KEY.pattern})")
 _ITEM = re.compile(r"[ \t]{0,8}[(（]?(?P<number>\d{1,3})[.)．）、]")
 _REFERENCE = re.compile(rf"\[(?P<label>{LABEL})\](?:\[(?P<name>[^\[\]\n]{{0,200}})\])?")
 # After a unit, a raised digit is a power.
-_RAISED_MARKER = re.compile(rf"(?<!\bm)(?<!\b[kc]m)(?<!\bft)(?<![{_RAISED}])[{_RAISED}]{{1,3}}")
+_PLAIN_MARKER = re.compile(
+    rf"(?<![\d\s]m)(?<![\d\s][kc]m)(?<!\bft)(?<![{_RAISED}])[{_RAISED}]{{1,3}}"
+    r"|(?<=\S) ?[(（]\d\d?[)）](?=[.,;。]|$)",
+    re.MULTILINE,
+)
 _DIGITS = str.maketrans(_RAISED, "0123456789")
 
 Span = tuple[int, int]
@@ -106,6 +110,7 @@ class Notes:
         """A numbered list without a heading holds sources if markers above it name its items."""
         above = min(span[0] for span, _ in items.values())
         named = {str(n) for m in NUMBERS.finditer(self._text, 0, above) for n in numbers_in(m)}
+        named |= {_key(m[0]) for m in _PLAIN_MARKER.finditer(self._text, 0, above)}
         for key, (span, link) in items.items() if named & items.keys() else ():
             self._defined[key].append(link)
             self.lists.append(span)
@@ -118,8 +123,8 @@ class Notes:
             if not self._is_reference(marker):
                 for number in numbers_in(marker):
                     yield from self._link(str(number), marker, marker[0])
-        for marker in _RAISED_MARKER.finditer(self._body):
-            yield from self._link(marker[0], marker, marker[0])
+        for marker in _PLAIN_MARKER.finditer(self._body):
+            yield from self._link(marker[0], marker, "")
         for found in _REFERENCE.finditer(self._body):
             label = found["label"]
             if label.startswith("^") and not NUMBERS.match(found[0]):
@@ -147,5 +152,5 @@ def blanked(text: str, spans: list[Span], blank: str) -> str:
 
 
 def _key(written: str) -> str:
-    key = " ".join(written.translate(_DIGITS).casefold().split())
+    key = " ".join(written.strip(" ()（）").translate(_DIGITS).casefold().split())
     return str(int(key)) if key.isdecimal() else key

@@ -19,8 +19,8 @@ _ASIDES = re.compile(
 _STOP = re.compile(r"[。！？।॥؟۔።။։][」』）”*]{0,4}|[.!?][*_\"'”’»)]{0,4}(?=[\s\0\1]|\Z)")
 _FOLLOWING = re.compile(r"[ \u00a0]{1,4}[*_]{0,3}([^\W_]\w{0,9}|[€$£])")
 _ABBREVIATION = re.compile(
-    r"(?:^|[\s(./*])(?:[^\W\d_]|[A-Z][bcdfgjklmnprstvxz]|Mrs|Mme|Prof|Bros|Ave|Gen|Gov|Rev|Sen|Sra"
-    r"|Dra|Sta|Str|Tel|vs|cf|bzw|ggf|inkl|incl|zzgl|vgl|ul|ул|им)\Z"
+    r"(?:^|[\s(./*\"“])(?:[^\W\d_]|[A-Z][bcdfgjklmnprstvxz]|Mrs|Mme|Prof|Bros|Ave|Gen|Gov|Rev"
+    r"|Co|Sen|Sra|Dra|Sta|Str|Tel|vs|cf|bzw|ggf|inkl|incl|zzgl|vgl|ul|ул|им)\Z"
 )
 _BEFORE_NUMBER = re.compile(
     r"(?:\b(?:ca|approx|est|no|nr|núm|tel|max|min|vol|pp|fig|art|env|aprox|ok|jan|feb|mar|apr|aug"

@@ -6,16 +6,29 @@ from dataclasses import replace
 from answerprobe import providers
 from answerprobe.archive import Draft, Entry
 from answerprobe.lifecycle.entries import payload_of
+from answerprobe.providers.body import at
 from answerprobe.questions.state.attempts import Attempt, ReadingEntry, Rereading
 from answerprobe.questions.state.study import QuestionState
 
 
 def unread_attempts(study: QuestionState) -> Iterator[Entry]:
-    """Yield the attempts that have no reading under the rules in force."""
+    """Yield the attempts that have no reading under the rules in force.
+
+    The one that had settled a slot comes first, so that it stays the answer that people labelled,
+    even if an earlier failure can now be read.
+    """
     for state in study.slots.values():
         if state.collected is None:
             entries = map(study.archive.entry, state.entries)
-            yield from (entry for entry in entries if entry.kind == Attempt.KIND)
+            attempts = [entry for entry in entries if entry.kind == Attempt.KIND]
+            settling = _settling_attempt(study, state.slot.id) if len(attempts) > 1 else None
+            yield from sorted(attempts, key=lambda entry: at(entry.payload, "attempt") != settling)
+
+
+def _settling_attempt(study: QuestionState, slot: str) -> int | None:
+    earlier = (scope.slots[slot] for scope in reversed(study.scopes[:-1]) if slot in scope.slots)
+    last = next(earlier, None)
+    return last.collected.attempt if last and last.collected and last.settled else None
 
 
 def read_again(study: QuestionState, attempt: Attempt) -> ReadingEntry:
