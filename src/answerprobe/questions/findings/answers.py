@@ -52,7 +52,8 @@ class Answer(Record):
     sent: Sent | None = None
     text: str | None = None
     queries: tuple[str, ...] = ()
-    cited: tuple[str, ...] = ()
+    cited: tuple[str, ...] | None = ()
+    """None when the model was not told to cite, and did not."""
     retrieved: tuple[str, ...] | None = None
     """URLs that were fetched and not cited. None when that is not observable."""
     result: Result | None = None
@@ -87,7 +88,7 @@ def answer_of(archive: Reader, state: SlotState) -> Answer:
             "sent": collected.sent,
             "text": reading.text or reading.excluded_text,
             "queries": reading.queries,
-            "cited": _urls(reading.cited),
+            "cited": None if reading.citations_hidden else _urls(reading.cited),
             "retrieved": None if reading.retrieved is None else _urls(reading.retrieved),
             "cited_sources": reading.cited,
             "retrieved_sources": reading.retrieved,

@@ -61,6 +61,8 @@ def pools_of(states: Iterable[SlotState]) -> Pools:
     # Pasted answers without a single link may just have been pasted without their links.
     links_kept = any(each.collected.cited for each in seen)
     citing = [each for each in seen if links_kept or each.collected.searched is not None]
+    if any(each.collected.citations_hidden for each in seen):
+        citing = [each for each in citing if each.collected.cited]
     # Where searches hide their fetches, the answers without a search would stand for all of
     # them with a zero, so they are left out too.
     visible = [each for each in seen if each.collected.retrieved is not None]
@@ -92,10 +94,12 @@ def sources_of(
         return tuple(Domain(domain=n, **domains.figures(n)) for n in islice(names, MOST_DOMAINS))
 
     domains = pools.tally(clusters, domain_of, excluded)
+    # Where only the answers that cite are observable, their share would be 100%.
+    untold = any(each.collected.citations_hidden for each in seen)
     return SourceFindings(
         answers=len(seen),
         searched=share(seen, lambda each: (bool(each.searched), each.searched is not None)),
-        cited=share(citing, lambda each: (bool(each.cited), 1)),
+        cited=share([] if untold else citing, lambda each: (bool(each.cited), 1)),
         cited_pages=_per_answer([len(each.collected.cited) for each in citing]),
         retrieved_pages=_per_answer([len(each.collected.retrieved or ()) for each in fetching]),
         cited_of_fetched=share(

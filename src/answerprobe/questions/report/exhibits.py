@@ -139,7 +139,10 @@ def _sources(answer: Answer) -> Iterator[Links]:
         return
     if answer.outcome != "observed" or not (answer.search or answer.cited or answer.retrieved):
         return
-    yield _links("Cited", answer.cited_sources, answer.text or "")
+    if answer.cited is None:
+        yield Links(title=f"Cited: {HIDDEN}", links=[])
+    else:
+        yield _links("Cited", answer.cited_sources, answer.text or "")
     if answer.retrieved_sources is None:
         yield Links(title=f"Retrieved: {HIDDEN}", links=[])
     else:

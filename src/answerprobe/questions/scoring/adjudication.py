@@ -72,6 +72,8 @@ def carried(study: QuestionState, decision: Decision) -> Adjudicated | None:
     state = study.slots[made.slot]
     if state.score is None or state.withheld or state.has_decision(seq):
         return None
+    if state.collected and state.collected.attempt != made.attempt:
+        return None  # a newer reader found no answer in that attempt, and another was bought
     # It lapses if a newer reader no longer takes its words for part of the answer.
     with suppress(InputError):
         claims = verdicts_at(study.archive, decision.before).assessment.claims

@@ -67,6 +67,7 @@ class Collected:
     searched: bool | None = None
     search_failed: bool = False
     cited: Pages = _NO_PAGES
+    citations_hidden: bool = False
     retrieved: Pages | None = None
     """None when the API hides its fetches."""
 
@@ -75,7 +76,10 @@ class Collected:
         self.outcome, self.model = reading.outcome, _shared(reading.model)
         self.searched, self.cited = reading.searched, Pages.of(reading.cited)
         self.retrieved = None if reading.retrieved is None else Pages.of(reading.retrieved)
+        self.citations_hidden = bool(reading.citations_hidden)
         self.search_failed = bool(reading.search_errors) and not (self.cited or self.retrieved)
+        if self.citations_hidden:
+            self.retrieved = None  # which of the fetched pages went unused is unknown too
 
 
 class CountedClaim(NamedTuple):
