@@ -61,8 +61,8 @@ def review(
 
     if sum(map(bool, (draw, read, labels))) > 1:
         raise click.UsageError("Give only one of --draw, --read and --labels.")
-    if draw and (draw.exists() or draw.suffix.lower() != ".csv" or not draw.parent.is_dir()):
-        raise click.UsageError("--draw needs the name of a new .csv file, in a folder that exists.")
+    if draw:
+        _require_new_csv("--draw", draw)
     opened = open_study(study, "answers")
     if draw:
         with opened.reading() as state:
@@ -116,46 +116,83 @@ def _prompt(text: str) -> str:
 
 @click.command()
 @study_argument
-@click.argument("answer_id", metavar="ID")
+@click.argument("answer_id", metavar="ID", required=False)
 @click.option(
     "--verdict",
-    required=True,
     type=click.Choice(
         ["correct", "incorrect", "unverifiable", "invented", "no_claim", "refused", "not_attempted"]
     ),
-    help="For a claim. The last two are for the whole answer.",
+    help="For a claim or an asked fact. The last two can be for the whole answer.",
 )
 @click.option("--claim", type=click.IntRange(1), help="The claim's number, as `show` gives it.")
 @click.option("--quote", metavar="TEXT", help="The words of a claim that was missed.")
-@click.option("--fact", metavar="ID", help="The fact that the claim is about.")
-@click.option("--name", required=True, help="Who decides.")
-@click.option("--by", type=_BY, required=True, help="What they are.")
-@click.option("--reason", metavar="TEXT", required=True, help="Why. Reports print it.")
-def adjudicate(study: Path, answer_id: str, name: str, by: str, **decided: Any) -> None:
-    """Change a verdict. The old one stays on record, and reports count the change.
+@click.option("--fact", metavar="ID", help="The fact of the claim, or alone an asked fact.")
+@click.option("--name", help="Who decides.")
+@click.option("--by", type=_BY, help="What they are.")
+@click.option("--reason", metavar="TEXT", help="Why. Reports print it.")
+@click.option("--sheet", type=FILE, help="Write the disputed and undecided answers as a CSV sheet.")
+@click.option("--read", type=FILE, help="Adjudicate every filled-in row of such a sheet, or none.")
+def adjudicate(
+    study: Path,
+    answer_id: str | None,
+    name: str | None,
+    by: str | None,
+    reason: str | None,
+    sheet: Path | None,
+    read: Path | None,
+    **decided: Any,
+) -> None:
+    """Change a verdict, or a sheet of them. The old ones stay on record, and reports list both.
 
     \b
     Example:
       answerprobe adjudicate museums.toml 3f9a1c --claim 1 --verdict no_claim \\
         --name "Your name" --by person --reason "That is the price of the guided tour."
+      answerprobe adjudicate museums.toml --sheet open.csv
+      answerprobe adjudicate museums.toml --read open.csv --name "Your name" --by person
     """
     from answerprobe.inputs.mistakes import Mistakes
     from answerprobe.questions.review import recording
+    from answerprobe.questions.review.disputes import write_disputes
     from answerprobe.questions.state.verdicts import Adjudication
 
-    mistakes, place = Mistakes(), "The adjudication"
-    decision = mistakes.parse(Adjudication, decided | {"adjudicator": _reviewer(name, by)}, place)
-    mistakes.raise_any(place)
-    assert decision is not None
+    if sum(map(bool, (answer_id, sheet, read))) != 1 or (any(decided.values()) and not answer_id):
+        raise click.UsageError("Give an answer's ID with its verdict, or --sheet, or --read.")
+    if answer_id and not (decided["verdict"] and reason):
+        raise click.UsageError("An adjudication needs --verdict and --reason.")
+    if sheet:
+        _require_new_csv("--sheet", sheet)
     opened = open_study(study, "answers")
-    with opened.reading() as state:
-        pass  # a writer would create an archive that is not there
+    with opened.reading() as state:  # a writer would create an archive that is not there
+        if sheet:
+            answers = counted(write_disputes(state, sheet), "answer")
+            say(f"Wrote {sheet}, with {answers}. Give a verdict and a reason where you decide.")
+            return
+    if read:
+        with opened.locked(state):
+            made, unchanged = recording.adjudicate_sheet(state, read, _reviewer(name, by), reason)
+        same = f" {counted(unchanged, 'row')} changed nothing." if unchanged else ""
+        write([f"Archived {counted(made, 'adjudication')}.{same}\n"])
+        return
+    mistakes, place = Mistakes(), "The adjudication"
+    decided |= {"adjudicator": _reviewer(name, by), "reason": reason}
+    decision = mistakes.parse(Adjudication, decided, place)
+    mistakes.raise_any(place)
+    assert decision is not None and answer_id is not None
     with opened.locked(state):
         after = recording.adjudicate(state, answer_id, decision)
     result = after.assessment.opinion or "none"
     if target := after.adjudication.target:
-        write([f'"{one_line(target.quote or target.value, 200)}": {after.adjudication.verdict}\n'])
+        words = f'"{one_line(target.quote, 200)}"' if target.quote else target.fact
+        write([f"{words}: {after.adjudication.verdict}\n"])
     write([f"The result of answer {after.slot} is now {result}.\n"])
+
+
+def _require_new_csv(option: str, path: Path) -> None:
+    if path.exists() or path.suffix.lower() != ".csv" or not path.parent.is_dir():
+        raise click.UsageError(
+            f"{option} needs the name of a new .csv file, in a folder that exists."
+        )
 
 
 def _reviewer(name: str | None, by: Any) -> "Reviewer":

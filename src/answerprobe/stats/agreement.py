@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from answerprobe.stats.rates import Rate
+from answerprobe.stats.rates import Rate, rate
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -33,3 +33,16 @@ def kappa(pairs: Sequence[tuple[Hashable, Hashable]], agreement: Rate) -> Kappa:
     return Kappa(
         value=scaled(agreement.value), low=scaled(agreement.low), high=scaled(agreement.high)
     )
+
+
+def worst_kappa(
+    pairs: Sequence[tuple[Hashable, Hashable]], unpaired: Sequence[Hashable]
+) -> float | None:
+    """Return the lowest kappa if the second rater disagreed with each of the `unpaired` labels.
+
+    It is lowest where chance agreement is highest: with the first rater's commonest other label.
+    """
+    first = Counter([*(one for one, _ in pairs), *unpaired])
+    commonest = [*(label for label, _ in first.most_common(2)), object()]
+    filled = [*pairs, *((one, commonest[one == commonest[0]]) for one in unpaired)]
+    return kappa(filled, rate((one == other, 1) for one, other in filled)).value

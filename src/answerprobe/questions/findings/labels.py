@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from answerprobe.archive import digest
+from answerprobe.questions.plan.rubrics import Rubric
 from answerprobe.questions.state.draws import asked_facts, population, reviewable
-from answerprobe.questions.state.reviews import WRONG, Draw, Review, Reviewer
+from answerprobe.questions.state.reviews import WRONG, Coding, Draw, Review, Reviewer
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.study import QuestionState
 
-__all__ = ["FEWEST", "Checked", "Label", "checked_samples", "reviewable"]
+__all__ = ["Checked", "Label", "checked_samples", "reviewable"]
 
 FEWEST = 30
 """How many of an assistant's answers a draw must hold to correct its figures."""
+_GRAVEST_FIRST = (*WRONG, "correct", "unverifiable", "not_attempted", "refused")
 
 Labels = dict[Reviewer, dict[str, list[Review]]]
 """Each reviewer's labels of each answer, one for each asked fact."""
@@ -62,6 +65,42 @@ def labels_of(scope: Scope, reviews: Iterable[Review]) -> Labels:
         if reviewable(state) and own.keys() >= set(asked_facts(scope, state)):
             labels.setdefault(reviewer, {})[id] = list(own.values())
     return labels
+
+
+def opinions_of(scope: Scope, reviews: Sequence[Review]) -> dict[Reviewer, dict[str, Review]]:
+    """Return what each reviewer makes of each whole answer: the gravest of their labels for it."""
+    opinions: dict[Reviewer, dict[str, Review]] = {}
+    for review in reviews:
+        holds = review.is_of_whole_answer and scope.label_holds(review.slot, review.basis)
+        if holds and reviewable(scope.slots[review.slot]):
+            opinions.setdefault(review.reviewer, {}).setdefault(review.slot, review)
+    for reviewer, own in labels_of(scope, reviews).items():
+        for id, rows in own.items():
+            said = {word for row in rows for word in row.meaning}
+            whole = {
+                "opinion": next(each for each in _GRAVEST_FIRST if each in said),
+                "note": " ".join(dict.fromkeys(row.note for row in rows if row.note)) or None,
+            }
+            opinions.setdefault(reviewer, {}).setdefault(id, rows[0].model_copy(update=whole))
+    return opinions
+
+
+def choices_of(
+    scope: Scope, codings: Iterable[Coding], rubric: Rubric
+) -> dict[Reviewer, dict[str, str]]:
+    """Return each coder's first choice for each answer, of those that still hold."""
+    choices: dict[Reviewer, dict[str, str]] = {}
+    for each in codings:
+        holds = each.wording == rubric.wording and scope.label_holds(each.slot, each.basis)
+        if holds and each.choice in rubric.choices and scope.slots[each.slot].score:
+            choices.setdefault(each.reviewer, {}).setdefault(each.slot, each.choice)
+    return choices
+
+
+def labels_hash(study: QuestionState) -> str | None:
+    """It is sealed with the figures, since no other seal covers a withheld answer's labels."""
+    given = [*(each for each in study.reviews if not each.is_of_whole_answer), *study.codings]
+    return digest([each.stand_in() for each in given]) if given else None
 
 
 def random_samples(study: QuestionState, scope: Scope) -> dict[str, list[set[str]]]:

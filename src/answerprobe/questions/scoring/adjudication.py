@@ -6,22 +6,64 @@ from contextlib import suppress
 
 from answerprobe.errors import InputError
 from answerprobe.questions.claims import Assessment, Claim
-from answerprobe.questions.scorers.base import possible_verdicts
+from answerprobe.questions.scorers.base import Case, possible_verdicts
+from answerprobe.questions.scorers.stated import bare_claim
 from answerprobe.questions.scoring.cases import archived_case, text_of
+from answerprobe.questions.state.numbering import numbered_claims
+from answerprobe.questions.state.reviews import WRONG
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import Decision, QuestionState
-from answerprobe.questions.state.verdicts import Adjudicated, Adjudication, verdicts_at
+from answerprobe.questions.state.verdicts import (
+    Adjudicated,
+    Adjudication,
+    VerdictsEntry,
+    verdicts_at,
+)
 from answerprobe.values.facts import Fact
 
+_BY = "adjudication"
 _WHOLE = ("refused", "not_attempted")
+
+
+class UnchangedError(InputError):
+    def __init__(self) -> None:
+        super().__init__("That is the verdict already, so there is nothing to change.")
+
+
+def fact_result(assessment: Assessment, fact: str | None) -> str:
+    verdicts = {claim.verdict for claim in assessment.claims if claim.fact == fact}
+    silent = "not_attempted" if fact in assessment.unattempted else "unverifiable"
+    found = next((each for each in (*WRONG, "correct") if each in verdicts), silent)
+    return "refused" if assessment.refused else found
+
+
+def aimed_now(study: QuestionState, state: SlotState, decision: Adjudication) -> Adjudication:
+    """Return a new decision with its target, which a fact that is named alone has too."""
+    if state.score is None or state.withheld:
+        raise InputError(f"Answer {state.slot.id} has no verdicts to change.")
+    case = archived_case(study.archive, study.scope, state)
+    names_no_claim = decision.claim is None and decision.quote is None
+    if decision.fact and names_no_claim and decision.verdict not in ("refused", "no_claim"):
+        if decision.fact not in case.asked:
+            raise InputError(
+                f"The question asks for {', '.join(case.asked) or 'no fact'}. For another fact, "
+                "give the number of a claim, or the quote of one that was missed."
+            )
+        target = bare_claim("unverifiable", study.plan.fact_by_id[decision.fact], _BY)
+        return decision.model_copy(update={"target": target.model_copy(update={"reason": ""})})
+    claims = [claim for claim, _ in numbered_claims(study.archive, state)]
+    return aimed(decision, claims, case.answer)
 
 
 def aimed(decision: Adjudication, claims: Sequence[Claim], text: str) -> Adjudication:
     """Return the decision with the claim that its number or its quote stands for."""
+    if decision.is_about_fact:
+        return decision
     if (decision.verdict in _WHOLE) != (decision.claim is None and decision.quote is None):
         raise InputError(
-            "refused and not_attempted are about the whole answer. Every other verdict needs the "
-            "number of a claim, or the quote of one that was missed."
+            "refused is about the whole answer, and not_attempted about that or an asked fact. "
+            "Every other verdict needs the number of a claim, the quote of one that was missed, "
+            "or but for no_claim an asked fact."
         )
     if decision.target or decision.verdict in _WHOLE:
         return decision
@@ -39,14 +81,27 @@ def aimed(decision: Adjudication, claims: Sequence[Claim], text: str) -> Adjudic
 
 
 def adjudicated(
-    study: QuestionState, state: SlotState, decision: Adjudication, carried_from: int | None = None
+    study: QuestionState,
+    state: SlotState,
+    decision: Adjudication,
+    carried_from: int | None = None,
+    *,
+    earlier: VerdictsEntry | None = None,
 ) -> Adjudicated:
-    """Return the answer's verdicts after `decision`, or raise an InputError if it does not fit."""
+    """Return the answer's verdicts after `decision`, or raise an InputError if it does not fit.
+
+    `earlier` has the verdicts to start from, if they are not archived yet.
+    """
     if state.score is None:
         raise InputError(f"Answer {state.slot.id} has no verdicts to change.")
-    earlier = verdicts_at(study.archive, state.score.entry)
+    earlier = earlier or verdicts_at(study.archive, state.score.entry)
     before, case = earlier.assessment, archived_case(study.archive, study.scope, state)
-    if target := aimed(decision, before.claims, case.answer).target:
+    target = aimed(decision, before.claims, case.answer).target
+    if target and decision.is_about_fact:
+        if fact_result(before, target.fact) == decision.verdict and not carried_from:
+            raise UnchangedError
+        after, target = _with_fact_decided(before, case, target, decision), None
+    elif target:
         target = _in_text(target, case.answer)
         replaced = _replaced(before.claims, target, decision) if carried_from else [target]
         claims = _claims(before.claims, replaced, target, decision, case.facts)
@@ -59,7 +114,7 @@ def adjudicated(
     if (after == before or (target and after.claims == before.claims)) and not carried_from:
         if decision.quote and decision.verdict != "no_claim":
             raise InputError("The answer has that claim already. Change it by its number.")
-        raise InputError("That is the verdict already, so there is nothing to change.")
+        raise UnchangedError
     changes = {"assessment": after, "adjudication": decision, "carried_from": carried_from}
     return Adjudicated(**dict(earlier) | changes)
 
@@ -84,6 +139,17 @@ def carry_adjudications(study: QuestionState) -> None:
     for decision in list(study.decisions.values()):
         if entry := carried(study, decision):
             study.append([entry.draft()])
+
+
+def _with_fact_decided(
+    before: Assessment, case: Case, target: Claim, decision: Adjudication
+) -> Assessment:
+    """The decision stands in place of every claim about its fact."""
+    claims = [claim for claim in before.claims if claim.fact != target.fact]
+    unattempted = [fact for fact in before.unattempted if fact != target.fact]
+    if decision.verdict == "not_attempted":
+        return case.assess(claims, [*unattempted, target.fact or ""])
+    return case.assess(_claims(claims, (), target, decision, case.facts), unattempted)
 
 
 def _in_text(claim: Claim, text: str) -> Claim:
@@ -127,7 +193,7 @@ def _claims(
     stands = decision.verdict == target.verdict and decision.fact in (None, target.fact)
     if stands and target in claims:
         return list(claims)
-    changes = {"verdict": decision.verdict, "reason": decision.reason, "by": "adjudication"}
+    changes = {"verdict": decision.verdict, "reason": decision.reason, "by": _BY}
     changes |= {"fact": fact.id, "kind": fact.kind} if fact else {}
     new = target.model_copy(update=changes)
     if not any(_counts_as_one(new, other) for other in others):

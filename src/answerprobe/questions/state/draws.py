@@ -34,7 +34,7 @@ def population(scope: Scope, entry: int | None = None) -> dict[str, list[SlotSta
             for state in states
             if state.score
             and (scope.plan.rubrics or reviewable(state))
-            and (entry is None or _scored_at(state) <= entry)
+            and (entry is None or scored_at(state) <= entry)
         ]
         for assistant, states in scope.by_assistant().items()
     }
@@ -43,7 +43,7 @@ def population(scope: Scope, entry: int | None = None) -> dict[str, list[SlotSta
 def sample_now(study: QuestionState, size: int, seed: str) -> Sample:
     """Its entry is the last that changed the population, so that drawing twice gives one draw."""
     states = [state for own in population(study.scope).values() for state in own]
-    entry = max([study.scope_starts[-1], *map(_scored_at, states)])
+    entry = max([study.scope_starts[-1], *map(scored_at, states)])
     return Sample(size=min(size, len(states)), seed=seed, entry=entry, even=True)
 
 
@@ -83,7 +83,8 @@ def _stratified(scope: Scope, sample: Sample) -> tuple[str, ...]:
     return _shuffled(sample, strata[False][:without] + strata[True][: size - without])
 
 
-def _scored_at(state: SlotState) -> int:
+def scored_at(state: SlotState) -> int:
+    """Return the entry of the scorers' verdicts, which no adjudication moves."""
     score = state.overruled or state.score
     return score.entry if score else 0
 

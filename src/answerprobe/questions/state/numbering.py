@@ -18,10 +18,15 @@ def numbered_claims(archive: Reader, state: SlotState) -> list[tuple[Claim, bool
             replaced = [
                 number
                 for number, old in enumerate(claims)
-                if old not in counting and (old.start, old.end) == (new.start, new.end)
+                if old not in counting and _place(old) == _place(new)
             ]
             if replaced:
                 claims[replaced[0]] = new
             else:
                 claims.append(new)
     return [(claim, claim in counting) for claim in claims]
+
+
+def _place(claim: Claim) -> object:
+    """A bare result quotes nothing, so its fact tells it from the others."""
+    return (claim.start, claim.end) if claim.quote else claim.fact

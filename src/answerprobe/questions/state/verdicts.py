@@ -12,6 +12,8 @@ from answerprobe.questions.state.reviews import Reviewer
 from answerprobe.records import Record, Text
 from answerprobe.values.kinds.base import Verdict
 
+Decided = Literal[Verdict, "no_claim", "refused", "not_attempted"]
+
 _WITHHELD = "withheld"
 _COUNTED = (
     "refused",
@@ -25,11 +27,11 @@ _COUNTED = (
 
 
 class Adjudication(Record):
-    """A decision on a claim, or else on the whole answer."""
+    """A decision on a claim, on all that is said of an asked fact, or else on the whole answer."""
 
     adjudicator: Reviewer
     reason: Text
-    verdict: Verdict | Literal["no_claim", "refused", "not_attempted"]
+    verdict: Decided
     claim: int | None = None
     """The claim's number, as it was typed."""
     quote: Text | None = None
@@ -37,6 +39,10 @@ class Adjudication(Record):
     fact: str | None = None
     target: Claim | None = None
     """The claim as it stood. Its offsets tie the decision to the text, under any rules."""
+
+    @property
+    def is_about_fact(self) -> bool:
+        return self.target is not None and self.claim is None and self.quote is None
 
 
 class VerdictsEntry(AboutAttempt):
@@ -51,6 +57,9 @@ class VerdictsEntry(AboutAttempt):
     judge_reading: int | None = None
     rejected: int | None = None
     """These two are in entries of release 0.1.0: the judge's reply, and its claims that failed."""
+
+    def why_refused(self) -> str:
+        return "the text declines to answer"
 
     def counts(self) -> Mapping[str, int]:
         return {"scored": 1}
@@ -87,6 +96,9 @@ class Adjudicated(VerdictsEntry):
     """The decision that led from the verdicts before to these."""
     carried_from: int | None = None
     """The entry in which the decision was made, if this applies it to newer verdicts."""
+
+    def why_refused(self) -> str:
+        return f"adjudicated as a refusal: {self.adjudication.reason}"
 
     def describe(self) -> Labelled:
         if self.carried_from is None:

@@ -1,64 +1,140 @@
-"""Second scoring: each reviewer's agreement with the verdicts, and the adjudications."""
+"""Second scoring: the draws, each reviewer's agreement with the verdicts, and the adjudications."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
-from answerprobe.questions.findings.agreement import Agreement, Disagreement
+from answerprobe.questions.findings.agreement import Agreement, Concord, MutualAgreement, Selection
 from answerprobe.questions.findings.changes import AdjudicationSummary
+from answerprobe.questions.findings.draws import DrawSummary, Share, Use
+from answerprobe.questions.findings.labels import FEWEST
 from answerprobe.questions.findings.model import StudyFindings
-from answerprobe.questions.report.wording import NO_FIGURE, rate_text
+from answerprobe.questions.report.wording import NO_FIGURE, rate_cell, rate_text
 from answerprobe.questions.state.reviews import OPINIONS
 from answerprobe.rendering.document import Block, Cell, Fields, Paragraph, Section, Table
 from answerprobe.rendering.layout import moment
-from answerprobe.rendering.plain import section_text
-from answerprobe.rendering.wording import spaced
-from answerprobe.terminal import counted
+from answerprobe.rendering.wording import joined, percent, spaced
+from answerprobe.terminal import counted, one_line
+
+_SELECTIONS: dict[Selection, str] = {
+    "every_answer": "every answer",
+    "whole_draw": "a whole draw",
+    "part_of_a_draw": "a partly labelled draw",
+    "self_chosen": "self-chosen answers",
+}
+_WHY_NOT: dict[Use, str] = {
+    "superseded": "a larger sample, or people's labels, count instead",
+    "other_seed": "its seed is not the registered one",
+    "too_few": f"it holds under {FEWEST} answers an assistant",
+    "incomplete": "it is not wholly labelled",
+    "added": "answers were added since, so it needs a new draw",
+    "withdrawn": "answers were withdrawn since, so it needs a new draw",
+    "amended": "facts were amended since, so it needs a new draw",
+}
+COMBINED = (
+    "Where reviewers differ, each one's label counts equally. A model's labels count only where "
+    "people have labelled no whole sample."
+)
 
 
 def sections(findings: StudyFindings) -> Iterator[Section]:
-    blocks = [block for each in findings.reviews for block in _review(each)]
+    blocks = list(review_blocks(findings.draws, findings.reviews, findings.between_reviewers))
     if findings.adjudications:
-        rows = [
-            [Cell(each.id, each.assistant), *map(Cell, _decision(each))]
-            for each in findings.adjudications
-        ]
-        head = ["Answer", "Decided", "Verdict", "Reason"]
+        head = ["Answer", "Assistant", "Verdict", "Decided", "Reason"]
+        rows = list(map(_adjudication, findings.adjudications))
         blocks.append(Table("Adjudications", head, rows, prose=True))
     if blocks:
         yield Section("Second scoring", blocks)
 
 
-def agreement_text(each: Agreement) -> str:
-    return section_text(Section("Second scoring", list(_review(each))))
+def in_brief(findings: StudyFindings) -> Iterator[str]:
+    """Say what is amiss with the reviews, for the first screen and `verify`. Often nothing is."""
+    for each in findings.reviews:
+        if each.worst and each.agreement.value is not None:
+            yield (
+                f"{each.reviewer} agrees with {percent(each.agreement.value)} of the verdicts, but "
+                f"on {_SELECTIONS[each.selection]}: {_at_worst(each)}."
+            )
+    draws = findings.draws
+    if unfinished := sum(bool(each.unlabelled) for each in draws):
+        are = "is" if unfinished == 1 else "are"
+        which = f"Of {len(draws):,} draws for review, {unfinished:,} {are}"
+        yield f"{which if len(draws) > 1 else 'The draw for review is'} not wholly labelled."
+    if others := sum(not each.registered_seed for each in draws):
+        yield f"{counted(others, 'draw')} for review had another seed than the registered one."
+    corrected = {name for each in draws for name, use in each.use.items() if use == "corrects"}
+    latest = {name: use for each in draws if each.registered_seed for name, use in each.use.items()}
+    told = ("superseded", "incomplete")
+    idle = (
+        (name, use) for name, use in latest.items() if name not in corrected and use not in told
+    )
+    for use, names in _by_use(idle).items():
+        yield f"The latest draw corrects no figure of {joined(names)}: {_WHY_NOT[use]}."
+    for rubric in findings.rubrics:
+        if names := [name for name, coded in rubric.assistants.items() if not coded.random]:
+            yield f"For {joined(names)}, the shares under {rubric.id} are not from a whole draw."
 
 
-def _figures(each: Agreement) -> Iterator[tuple[str, str]]:
-    drawn = " and ".join(f"{sample.size:,} with the seed {sample.seed}" for sample in each.samples)
-    outdated = f"; {each.outdated:,} more were amended or withdrawn since" * bool(each.outdated)
-    yield "reviewed", f"{counted(each.agreement.total, 'answer')}, of a sample of {drawn}{outdated}"
-    yield "agreement", rate_text(each.agreement)
-    kappa = each.kappa
-    if kappa.value is None:
-        yield "kappa", f"{NO_FIGURE}, as there are no two results to tell apart"
-    else:
-        yield "kappa", f"{kappa.value:.2f} ({kappa.low:.2f} to {kappa.high:.2f})"
+def review_blocks(
+    draws: Sequence[DrawSummary], reviews: Sequence[Agreement], mutual: Sequence[MutualAgreement]
+) -> Iterator[Block]:
+    if draws:
+        rows = [_draw(number, each) for number, each in enumerate(draws, 1)]
+        yield Table("Draws", ["Draw", "Seed", "Labelled", "Use"], rows, prose=True)
+    for each in reviews:
+        yield from _review(each)
+    if mutual:
+        yield mutual_table("Agreement between reviewers", mutual)
+    if len(reviews) > 1:
+        yield Paragraph(COMBINED)
 
 
-def _disagreement(each: Disagreement) -> str:
-    return f"we say {spaced(each.ours)}, the reviewer {spaced(each.theirs)}"
+def mutual_table(title: str, mutual: Iterable[MutualAgreement]) -> Table:
+    named = ((" and ".join(map(str, each.reviewers)), each) for each in mutual)
+    return _concord_table(title, "Reviewers", list(named))
 
 
-def _decision(each: AdjudicationSummary) -> tuple[str, str, str]:
-    verdict = spaced(each.verdict) + ", lapsed with an amendment" * (not each.applies)
-    verdict += ", and counts as registered" * (each.applies_as_registered and not each.applies)
-    return f"{moment(each.at)} by {each.adjudicator}", verdict, each.reason
+def _draw(number: int, each: DrawSummary) -> list[Cell]:
+    when = moment(each.at) if each.at else "by release 0.1.0"
+    when += ", archived only with its labels" if each.with_labels else ""
+    uses = [
+        f"corrects {joined(names)}"
+        if use == "corrects"
+        else f"does not correct {joined(names)}: {_WHY_NOT[use]}"
+        for use, names in _by_use(each.use.items()).items()
+    ]
+    lacking = f"{each.unlabelled:,} of {each.size:,} unlabelled" if each.unlabelled else ""
+    return [
+        Cell(f"{number}: {counted(each.size, 'answer')}", when),
+        Cell("the registered one" if each.registered_seed else "NOT the registered one", each.seed),
+        Cell("; ".join(_share(own, each.size) for own in each.reviewers) or "by nobody", lacking),
+        Cell("; ".join(uses) or ("rubrics alone" if each.at else "agreement alone")),
+    ]
+
+
+def _share(each: Share, size: int) -> str:
+    counts = {"labelled": each.labelled, "coded": each.coded}
+    done = joined([f"{name} {count:,}" for name, count in counts.items() if count])
+    return f"{each.reviewer} {done} of {size:,}"
+
+
+def _by_use(uses: Iterable[tuple[str, Use]]) -> dict[Use, list[str]]:
+    names = defaultdict(list)
+    for name, use in uses:
+        names[use].append(name)
+    return names
 
 
 def _review(each: Agreement) -> Iterator[Block]:
+    how = "a sample that showed neither assistants nor verdicts"
+    if not each.samples:
+        how = "answers elsewhere, and may have seen assistants and verdicts"
     yield Paragraph(
-        f"{each.reviewer} scored a sample that showed neither assistants nor verdicts. "
-        "Agreement is on each answer's result, and Cohen's kappa discounts chance."
+        f"{each.reviewer} labelled {how}. Agreement is on each answer's result, and Cohen's kappa "
+        "discounts chance."
     )
-    yield Fields([(name.capitalize(), text) for name, text in _figures(each)])
+    yield Fields(list(_figures(each)))
+    if len(each.assistants) > 1:
+        yield _concord_table("Agreement by assistant", "Assistant", list(each.assistants.items()))
     used = {opinion for ours, row in each.confusion.items() for opinion in (ours, *row)}
     results = [opinion for opinion in OPINIONS if opinion in used]
     rows = [
@@ -71,10 +147,82 @@ def _review(each: Agreement) -> Iterator[Block]:
         ]
         for ours in results
     ]
-    yield Table("Our results by the reviewer's", ["Ours", *map(spaced, results)], rows)
+    if rows:
+        yield Table("Our results by the reviewer's", ["Ours", *map(spaced, results)], rows)
     if each.disagreements:
         rows = [
-            [Cell(d.id, f"{d.assistant}, {d.question}"), Cell(_disagreement(d), d.note or "")]
+            [
+                Cell(d.id, f"{d.assistant}, {d.question}"),
+                Cell(f"we say {spaced(d.ours)}, the reviewer {spaced(d.theirs)}", d.note or ""),
+            ]
             for d in each.disagreements
         ]
         yield Table("Disagreements", ["Answer", "Results"], rows, prose=True)
+
+
+def _figures(each: Agreement) -> Iterator[tuple[str, str]]:
+    source = _SELECTIONS[each.selection]
+    source += " under another seed than the registered one" if each.other_seed else ""
+    outdated = f"; {each.outdated:,} more were amended or withdrawn since" if each.outdated else ""
+    yield "Reviewed", f"{counted(each.agreement.total, 'answer')}: {source}{outdated}"
+    mark = f", on {source}" if each.worst or each.other_seed else ""
+    yield (
+        "Agreement",
+        rate_text(each.agreement) + mark + (f"; {_at_worst(each)}" if each.worst else ""),
+    )
+    yield "Kappa", _kappa(each) + mark + (f"; {low}" if (low := _lowest_kappa(each)) else "")
+
+
+def _at_worst(each: Concord) -> str:
+    assert each.worst is not None
+    lacking = counted(each.worst.unlabelled, "unlabelled answer")
+    return f"with {lacking} it could be as low as {percent(each.worst.agreement)}"
+
+
+def _kappa(each: Concord) -> str:
+    kappa = each.kappa
+    if kappa.value is None:
+        return f"{NO_FIGURE}, as there are no two results to tell apart"
+    return f"{kappa.value:.2f} ({kappa.low:.2f} to {kappa.high:.2f})"
+
+
+def _lowest_kappa(each: Concord) -> str:
+    low = each.worst.kappa if each.worst else None
+    return "" if low is None else f"{low:.2f} if the unlabelled all disagree"
+
+
+def _concord_table(title: str, first: str, named: Sequence[tuple[str, Concord]]) -> Table:
+    is_partial = any(each.worst for _, each in named)
+    rows = []
+    for name, each in named:
+        kappa = each.kappa
+        interval = "" if kappa.value is None else f"{kappa.low:.2f} to {kappa.high:.2f}"
+        row = [Cell(name), rate_cell(each.agreement, None)]
+        row.append(Cell(f"{kappa.value:.2f}", interval) if interval else Cell("", NO_FIGURE))
+        if worst := each.worst:
+            row.append(Cell(percent(worst.agreement), f"{worst.unlabelled:,} unlabelled"))
+        elif is_partial:
+            row.append(Cell("", "none unlabelled"))
+        rows.append(row)
+    worst_head = ["Agreement at worst"] if is_partial else []
+    return Table(title, [first, "Agreement", "Kappa", *worst_head], rows)
+
+
+def _adjudication(each: AdjudicationSummary) -> list[Cell]:
+    about = f'"{one_line(each.quote, 80)}"' if each.quote else each.fact
+    verdict = f"{about}: " if about else ""
+    verdict += f"was {spaced(each.was)}, " if each.was else ""
+    verdict += f"now {spaced(each.verdict)}"
+    if not each.applies:
+        verdict += ", lapsed with an amendment"
+        verdict += ", and counts as registered" if each.applies_as_registered else ""
+    before, after = (spaced(result or "none") for result in (each.result_before, each.result_after))
+    is_told = (each.was, each.verdict) == (each.result_before, each.result_after)
+    result = f"stays {after}" if before == after else f"was {before}, and is {after}"
+    return [
+        Cell(each.id),
+        Cell(each.assistant),
+        Cell(verdict, "" if is_told else f"the answer {result}"),
+        Cell(f"{moment(each.at)} by {each.adjudicator}"),
+        Cell(each.reason),
+    ]
