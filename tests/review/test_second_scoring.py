@@ -1,7 +1,6 @@
-import csv
-
 import pytest
 from support.archives import forge
+from support.sheets import WHO, drawn, handed_in
 from support.studies import (
     APP,
     amend,
@@ -18,7 +17,6 @@ from support.studies import (
 RIGHT, WRONG = "An adult ticket costs €14.50.", "An adult ticket costs €9."
 NOTHING, REFUSAL = "I could not find the price.", "I'm sorry, but I can't help with that request."
 OURS = {RIGHT: "correct", WRONG: "incorrect", NOTHING: "not_attempted", REFUSAL: "refused"}
-WHO = ("--name", "a test", "--by", "model")
 
 
 @pytest.fixture
@@ -29,22 +27,6 @@ def study(tmp_path, monkeypatch):
         "import", study, write_rows(study, WRONG, NOTHING, REFUSAL, *[WRONG] * 7, *[RIGHT] * 10)
     )
     return study
-
-
-def drawn(study, name, *options):
-    sheet = study.with_name(name)
-    command("review", study, "--draw", sheet, *options)
-    with sheet.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def handed_in(study, rows, status=0, delimiter=","):
-    sheet = study.with_name("filled.csv")
-    with sheet.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, rows[0], delimiter=delimiter)
-        writer.writeheader()
-        writer.writerows(rows)
-    return command("review", study, "--read", sheet, *WHO, status=status)
 
 
 def adjudicate(study, number, *options, status=0):
@@ -63,8 +45,8 @@ def test_a_sample_is_reproducible_and_blind(study):
         assert hidden not in shown
 
 
-def test_a_filled_sheet_gives_agreement_and_changes_no_figure(study):
-    before = report(study)["assistants"]
+def test_a_filled_sheet_gives_agreement_and_leaves_the_scorers_rate(study):
+    before = report(study)["assistants"][0]["asked"]
     rows = [row | {"verdict": OURS[row["answer"]]} for row in drawn(study, "sheet.csv")]
     for row in [row for row in rows if row["answer"] == WRONG][:2]:
         row |= {"verdict": " Not attempted", "note": "That is the tour."}
@@ -79,7 +61,7 @@ def test_a_filled_sheet_gives_agreement_and_changes_no_figure(study):
     assert review["kappa"]["low"] < review["kappa"]["value"] < review["kappa"]["high"]
     assert review["confusion"]["incorrect"] == {"incorrect": 6, "not_attempted": 2}
     assert [each["note"] for each in review["disagreements"]] == ["That is the tour."] * 2
-    assert report(study)["assistants"] == before
+    assert report(study)["assistants"][0]["asked"] == before
     for form in ("text", "markdown", "html"):
         said = words(command("report", study, "--format", form))
         assert "kappa" in said and "That is the tour" in said and "a model" in said
@@ -133,6 +115,8 @@ def test_a_stranger_reviews_a_bundle_and_the_author_archives_the_sheet(study):
         (1, ("--quote", "the price", "--fact", "f1", "--verdict", "incorrect"), "incorrect", 10),
         (2, ("--verdict", "not_attempted"), "not_attempted", 10),
         (19, ("--verdict", "refused"), None, 9),
+        (1, ("--fact", "f1", "--verdict", "correct"), "correct", 11),
+        (19, ("--fact", "f19", "--verdict", "not_attempted"), "not_attempted", 9),
     ],
 )
 def test_an_adjudication_changes_a_verdict_and_keeps_the_old(study, number, options, result, hits):
@@ -161,6 +145,19 @@ def test_an_adjudication_changes_a_verdict_and_keeps_the_old(study, number, opti
 )
 def test_an_adjudication_that_does_not_fit_is_refused(study, options, message):
     assert message in adjudicate(study, 0, *options, status=2).stderr
+
+
+def test_an_adjudication_is_listed_with_its_assistant_and_both_verdicts(study):
+    adjudicate(study, 0, "--claim", 1, "--verdict", "correct")
+    adjudicate(study, 19, "--verdict", "refused")
+
+    said = words(command("report", study))
+
+    assert 'Assistant app Verdict "€9": was incorrect, now correct' in said
+    assert "Assistant app Verdict was correct, now refused" in said
+    row = table(study, "answers")[19]
+    assert row["reason"] == "adjudicated as a refusal: Seen."
+    assert "declines" not in command("show", study, row["id"]).stdout
 
 
 def test_agreement_is_with_the_verdicts_before_any_adjudication(study):

@@ -1,9 +1,11 @@
 import random
+from itertools import product
 
 import pytest
 from statsmodels.stats.inter_rater import cohens_kappa, to_table
 
 from answerprobe.stats import kappa, rate
+from answerprobe.stats.agreement import worst_kappa
 
 
 def kappa_of(pairs):
@@ -36,3 +38,13 @@ def test_the_interval_covers_the_true_kappa(shares, true):
 def test_full_agreement_still_has_an_interval_and_one_label_has_no_kappa():
     assert kappa_of([(0, 0), (1, 1)] * 10).low < 0.8
     assert kappa_of([(0, 0)] * 20).value is None
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_labels_for_the_rest_give_a_lower_kappa_than_the_worst(seed):
+    rng = random.Random(seed)
+    pairs, rest = rated(rng, [5, 3, 2], 0.9, 20), rng.choices(range(3), k=4)
+
+    fillings = ([*pairs, *zip(rest, each, strict=True)] for each in product(range(3), repeat=4))
+
+    assert worst_kappa(pairs, rest) == min(kappa_of(each).value for each in fillings)

@@ -1,7 +1,6 @@
 """A question with fixed choices, which reviewers answer about each answer."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from answerprobe.archive import digest
 from answerprobe.inputs.tables.header import column_name
@@ -29,7 +28,7 @@ class Rubric(Record):
     def column(self) -> str:
         return column_name(self.id)
 
-    @cached_property
+    @property
     def wording(self) -> str:
         return digest(self.payload())
 

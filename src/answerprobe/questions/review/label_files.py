@@ -39,10 +39,11 @@ def read_labels(scope: Scope, path: Path, reviewer: Reviewer) -> tuple[Entered, 
 
 def _rows(path: Path, rubrics: list[str]) -> list[Row]:
     """The header has a verdict or a rubric. If it has none, the first try says what is wrong."""
-    errors = []
+    # The table of answers has `other_language`, which is no misspelling of `other_claim`.
+    known, errors = (*LABEL_COLUMNS, *rubrics, "other_language"), []
     for required in ("verdict", *rubrics):
         try:
-            return list(read_table(path, (*LABEL_COLUMNS, *rubrics), [required]).rows)
+            return list(read_table(path, known, [required]).rows)
         except InputError as error:
             errors.append(error)
     raise next((each for each in errors if "has no " not in str(each)), errors[0])
