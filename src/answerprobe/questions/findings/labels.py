@@ -73,15 +73,10 @@ def opinions_of(scope: Scope, reviews: Sequence[Review]) -> dict[Reviewer, dict[
     for review in reviews:
         holds = review.is_of_whole_answer and scope.label_holds(review.slot, review.basis)
         if holds and reviewable(scope.slots[review.slot]):
-            opinions.setdefault(review.reviewer, {}).setdefault(review.slot, review)
+            opinions.setdefault(review.reviewer, {}).setdefault(review.slot, _gravest([review]))
     for reviewer, own in labels_of(scope, reviews).items():
         for id, rows in own.items():
-            said = {word for row in rows for word in row.meaning}
-            whole = {
-                "opinion": next(each for each in _GRAVEST_FIRST if each in said),
-                "note": " ".join(dict.fromkeys(row.note for row in rows if row.note)) or None,
-            }
-            opinions.setdefault(reviewer, {}).setdefault(id, rows[0].model_copy(update=whole))
+            opinions.setdefault(reviewer, {}).setdefault(id, _gravest(rows))
     return opinions
 
 
@@ -144,6 +139,13 @@ def usable(
             if sample and is_enough and _cover(labelled.values(), sample):
                 return _counted(labelled, sample, samples)
     return {}
+
+
+def _gravest(rows: Sequence[Review]) -> Review:
+    said = {word for row in rows for word in row.meaning}
+    opinion = next(each for each in _GRAVEST_FIRST if each in said)
+    note = " ".join(dict.fromkeys(row.note for row in rows if row.note))
+    return rows[0].model_copy(update={"opinion": opinion, "note": note or None})
 
 
 def _counted(

@@ -1,5 +1,6 @@
 """A question with fixed choices, which reviewers answer about each answer."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from answerprobe.archive import digest
@@ -51,4 +52,5 @@ def rubric_mistakes(rubrics: Sequence[Rubric]) -> Iterator[tuple[str, str]]:
 
 def _plain(text: str) -> str:
     # A spreadsheet needs an apostrophe before a choice such as "+1".
-    return " ".join(text.casefold().replace("_", " ").removeprefix("'").split())
+    text = unicodedata.normalize("NFKC", text).casefold().removeprefix("'")
+    return " ".join(text.replace("_", " ").split())

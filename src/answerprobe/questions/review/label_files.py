@@ -12,6 +12,9 @@ from answerprobe.questions.state.draws import asked_facts
 from answerprobe.questions.state.reviews import Reviewer
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
+from answerprobe.terminal import one_line
+
+_NAMES = ("assistant", "question", "language", "repeat")
 
 
 def read_labels(scope: Scope, path: Path, reviewer: Reviewer) -> tuple[Entered, int]:
@@ -19,9 +22,11 @@ def read_labels(scope: Scope, path: Path, reviewer: Reviewer) -> tuple[Entered, 
     rubrics = [each.column for each in scope.plan.rubrics or ()]
     rows = _rows(path, rubrics)
     entered, mistakes, skipped = Entered(scope, reviewer, None), Mistakes(), 0
-    by_name = defaultdict(list)
+    by_name: dict[tuple[str, ...], list[SlotState]] = defaultdict(list)
     for state in scope.slots.values():
-        by_name[state.slot.assistant.id.casefold(), state.slot.question.id.casefold()].append(state)
+        name = _plain(state.slot.assistant.id), _plain(state.slot.question.id)
+        by_name[(*name, "")].append(state)
+        by_name[(*name, str(state.slot.repeat))].append(state)
     for row in rows:
         if not any(map(row.text, ("verdict", "other_claim", *rubrics))):
             continue
@@ -49,22 +54,25 @@ def _rows(path: Path, rubrics: list[str]) -> list[Row]:
     raise next((each for each in errors if "has no " not in str(each)), errors[0])
 
 
-def _answer(scope: Scope, by_name: dict[tuple[str, str], list[SlotState]], row: Row) -> SlotState:
+def _answer(scope: Scope, by_name: dict[tuple[str, ...], list[SlotState]], row: Row) -> SlotState:
     if id := row.text("id").lower():
         if id not in scope.slots:
             raise InputError("id: no answer in the figures has it. `export` lists the ids")
         found = [scope.slots[id]]
     elif row.text("assistant") and row.text("question"):
-        found = by_name.get((row.text("assistant").casefold(), row.text("question").casefold()), [])
+        found = by_name.get(
+            tuple(_plain(row.text(c)) for c in ("assistant", "question", "repeat")), []
+        )
     else:
         raise InputError("needs an id, or else an assistant, a question and a language")
-    for column in ("assistant", "question", "language", "repeat"):
+    for column in _NAMES:
         if typed := row.text(column):
             exact = [state for state in found if _names(state)[column] == typed]
             found = exact or [s for s in found if _plain(_names(s)[column]) == _plain(typed)]
     found = [state for state in found if state.collected] or found
     if not found:
-        raise InputError("the plan has no such assistant, question, language and repeat")
+        named = (f'{c} "{one_line(row.text(c), 60)}"' for c in ("id", *_NAMES) if row.text(c))
+        raise InputError(f"the plan has no answer with {', '.join(named)}")
     if len(found) > 1:
         column = "language" if len({state.slot.language for state in found}) > 1 else "repeat"
         raise InputError(f"{column}: is needed, as {len(found)} answers fit this row")
@@ -84,10 +92,8 @@ def _plain(name: str) -> str:
 def _fact(scope: Scope, state: SlotState, row: Row) -> str | None:
     asked, typed = asked_facts(scope, state), row.text("fact")
     if typed:
-        if not (
-            meant := [f for f in asked if f == typed]
-            or [f for f in asked if _plain(f) == _plain(typed)]
-        ):
+        meant = [typed] if typed in asked else [f for f in asked if _plain(f) == _plain(typed)]
+        if not meant:
             raise InputError(f"fact: the question asks for {', '.join(asked) or 'none'}")
         return meant[0]
     if len(asked) > 1 and opinion_of(row.text("verdict")) not in (None, "refused"):

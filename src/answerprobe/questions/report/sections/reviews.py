@@ -31,8 +31,8 @@ _WHY_NOT: dict[Use, str] = {
     "amended": "facts were amended since, so it needs a new draw",
 }
 COMBINED = (
-    "Where reviewers differ, each one's label counts equally. A model's labels count only where "
-    "people have labelled no whole sample."
+    "Where reviewers differ, each one's label counts equally. Beside a wholly labelled sample, "
+    "labels for self-chosen parts of it do not count, and beside people's, a model's do not."
 )
 
 
