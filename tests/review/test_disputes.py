@@ -69,6 +69,7 @@ def test_a_sheet_decides_the_disputed_and_the_undecided_and_may_be_read_twice(st
         ({"verdict": "fine"}, "verdict: must be one of"),
         ({"verdict": "refused"}, "Another row decides"),
         ({"fact": "f0"}, "Another row decides"),
+        ({"scored": "?"}, "scored: must be a whole number"),
         ({"answer_id": "x0"}, "answer_id: no answer"),
     ],
 )

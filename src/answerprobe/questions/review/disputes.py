@@ -1,5 +1,6 @@
 """The sheet of disputed and undecided answers, for an adjudicator to fill in."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
@@ -60,7 +61,7 @@ def read_disputes(
         try:
             state, decision = _answer(study, row), _decision(row, adjudicator, reason)
             # The entry of the verdicts that the row showed. A decision made since is a repeat.
-            shown = int(row.text("scored")) if row.text("scored").isdecimal() else 0
+            shown = _number(row, "scored") or 0
             if made.get((state.slot.id, _gist(decision)), 0) > shown:
                 continue
             if 0 < shown < scored_at(state):
@@ -115,11 +116,9 @@ def _answer(study: QuestionState, row: Row) -> SlotState:
 
 
 def _decision(row: Row, adjudicator: Reviewer, reason: str | None) -> Adjudication:
-    verdict, claim = word_of(row.text("verdict")), row.text("claim")
+    verdict, claim = word_of(row.text("verdict")), _number(row, "claim")
     if verdict not in _VERDICTS:
         raise InputError(f"verdict: must be one of {', '.join(_VERDICTS)}")
-    if claim and not claim.isdecimal():
-        raise InputError("claim: must be a claim's number, as `show` gives it")
     if not (reason := row.text("reason") or (reason or "").strip()):
         raise InputError("reason: is empty. Give one here, or for all rows with --reason")
     about = {"claim": claim, "quote": not claim and row.text("quote"), "fact": row.text("fact")}
@@ -127,6 +126,14 @@ def _decision(row: Row, adjudicator: Reviewer, reason: str | None) -> Adjudicati
     return Adjudication.model_validate(
         given | {"adjudicator": adjudicator, "reason": reason, "verdict": verdict}
     )
+
+
+def _number(row: Row, column: str) -> int | None:
+    if not (typed := row.text(column)):
+        return None
+    if not (found := re.fullmatch(r"([1-9]\d{0,11})([.,]0+)?", typed)):
+        raise InputError(f"{column}: must be a whole number from 1 up, as the sheet gave it")
+    return int(found[1])
 
 
 def _gist(decision: Adjudication) -> tuple[object, ...]:
