@@ -1,7 +1,7 @@
 """A question with fixed choices, which reviewers answer about each answer."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from answerprobe.archive import digest
 from answerprobe.inputs.tables.header import column_name
@@ -29,7 +29,7 @@ class Rubric(Record):
     def column(self) -> str:
         return column_name(self.id)
 
-    @cached_property
+    @property
     def wording(self) -> str:
         return digest(self.payload())
 
@@ -52,4 +52,5 @@ def rubric_mistakes(rubrics: Sequence[Rubric]) -> Iterator[tuple[str, str]]:
 
 def _plain(text: str) -> str:
     # A spreadsheet needs an apostrophe before a choice such as "+1".
-    return " ".join(text.casefold().replace("_", " ").removeprefix("'").split())
+    text = unicodedata.normalize("NFKC", text).casefold().removeprefix("'")
+    return " ".join(text.replace("_", " ").split())
