@@ -176,7 +176,7 @@ def test_an_adjudication_lapses_with_the_fact_that_it_was_about(study):
 
     assert table(study, "answers")[0]["result"] == "incorrect"
     (decision,) = report(study)["adjudications"]
-    assert (decision["applies"], decision["applies_as_registered"]) == (False, True)
+    assert not decision["applies"]
 
 
 def test_an_adjudication_cannot_hide_a_second_change(study):

@@ -14,6 +14,7 @@ from answerprobe.questions.plan.assemble import MAX_SLOTS, Setup, ids_of_scorers
 from answerprobe.questions.plan.model import JUDGE_PART, SITES_PART, Plan
 from answerprobe.questions.plan.primary import Primary, primary_mistakes
 from answerprobe.questions.plan.questionsets import Credits, Question, Writers, language_tag
+from answerprobe.questions.plan.rubrics import Rubric, rubric_mistakes
 from answerprobe.questions.plan.rules import fact_mistakes
 from answerprobe.questions.plan.scoring import Scoring, ScoringTable, read_scoring
 from answerprobe.questions.plan.sites import read_sites
@@ -54,7 +55,7 @@ class QuestionPlanEditor(PlanEditor[Plan]):
         self._scoring: Scoring | None = None
 
     def lists(self) -> Collection[str]:
-        return "assistants", "entities", "facts", "questions"
+        return "assistants", "entities", "facts", "questions", "rubrics"
 
     def entry(self, key: str, row: Any, place: str) -> _Part | None:
         read = {
@@ -62,6 +63,7 @@ class QuestionPlanEditor(PlanEditor[Plan]):
             "facts": self._fact,
             "questions": self._question,
             "entities": self._entity,
+            "rubrics": self._rubric,
         }
         return read[key](row, place)
 
@@ -141,6 +143,8 @@ class QuestionPlanEditor(PlanEditor[Plan]):
             for asked in set(question.facts) - plan.fact_by_id.keys():
                 lacks = f'asks for "{asked}", a fact that the amended plan would not have'
                 mistakes.add(place, f"question {question.id} ({language})", lacks)
+        for field, message in rubric_mistakes(plan.rubrics or ()):
+            mistakes.add(place, field, message)
         for fact in plan.facts:
             for mistake in fact_mistakes(fact):
                 mistakes.add(f"{place}: fact {fact.id}", *mistake)
@@ -163,6 +167,10 @@ class QuestionPlanEditor(PlanEditor[Plan]):
         for mistake in (found := list(fact_mistakes(fact))):
             self.mistakes.add(place, *mistake)
         return None if found else (f"fact {fact.id}", canonical_fact(fact).payload())
+
+    def _rubric(self, row: Any, place: str) -> _Part | None:
+        rubric = self.mistakes.parse(Rubric, row, place)
+        return (f"rubric {rubric.id}", rubric.payload()) if rubric else None
 
     def _question(self, row: Any, place: str) -> _Part | None:
         """A question may leave out its language and credits where only one set can be meant."""

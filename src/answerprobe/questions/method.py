@@ -19,7 +19,7 @@ from answerprobe.questions.plan import files
 from answerprobe.questions.plan.assemble import Setup
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.report.exhibits import evidence_of
-from answerprobe.questions.report.sections import changes, document_of
+from answerprobe.questions.report.sections import changes, document_of, reviews
 from answerprobe.questions.scoring.adjudication import carry_adjudications
 from answerprobe.questions.scoring.rereading import rereadings
 from answerprobe.questions.scoring.verdicts import PendingScores
@@ -70,7 +70,7 @@ class QuestionMethod(Method[QuestionState, Setup]):
             columns=tables.COLUMNS,
             rows=partial(tables.rows_of, state),
             in_sheet=tables.in_sheet,
-            caveats=lambda: changes.lines(findings()),
+            caveats=lambda: [*changes.lines(findings()), *reviews.in_brief(findings())],
         )
 
     def headline(self, findings: Mapping[str, Any]) -> dict[str, Figure]:

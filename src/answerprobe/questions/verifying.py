@@ -236,7 +236,7 @@ def _with_numbers(figures: SealedFigures) -> dict[str, Any]:
 
 def _tallies(figures: dict[str, Any]) -> dict[str, Any]:
     tallies = [kept(each, *_TALLIES) for each in figures["assistants"]]
-    return kept(figures, "seal", "reviews") | {"assistants": tallies}
+    return kept(figures, "seal", "reviews", "labels") | {"assistants": tallies}
 
 
 def _has_conditions(body: Json, assistant: Conditions, stated: Sent | None) -> bool:

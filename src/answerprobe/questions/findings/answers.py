@@ -94,7 +94,8 @@ def answer_of(archive: Reader, state: SlotState) -> Answer:
             "retrieved_sources": reading.retrieved,
         }
     if state.score:
-        assessment = verdicts_at(archive, state.score.entry).assessment
+        verdicts = verdicts_at(archive, state.score.entry)
+        assessment = verdicts.assessment
         fields |= {
             name: getattr(assessment, name) for name in ("result", "claims", "other_language")
         }
@@ -102,7 +103,7 @@ def answer_of(archive: Reader, state: SlotState) -> Answer:
         fields |= {"undecided": score.undecided, "disputed": score.disputed}
         fields["scorers"] = dict(score.opinions)
         if assessment.refused:
-            fields["reason"] = "the text declines to answer"
+            fields["reason"] = verdicts.why_refused()
     elif state.problem:
         fields["reason"] = f"unscored: {state.problem}"
     return Answer(

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from datetime import datetime
 
 from answerprobe.lifecycle.state import time_of
+from answerprobe.questions.findings.adjudications import Change, change_of
 from answerprobe.questions.state.reviews import Reviewer
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.records import Record
@@ -24,7 +25,7 @@ class AmendmentSummary(Record):
     lapsed: int
 
 
-class AdjudicationSummary(Record):
+class AdjudicationSummary(Change):
     id: str
     assistant: str
     at: datetime
@@ -52,6 +53,7 @@ def adjudications_of(study: QuestionState) -> Iterator[AdjudicationSummary]:
     for entry, made, _ in study.decisions.values():
         now = study.slots.get(made.slot)
         yield AdjudicationSummary(
+            **dict(change_of(study.archive, study.decisions[entry.seq])),
             id=made.slot,
             assistant=planned[made.slot][1].slot.assistant.id,
             at=time_of(entry),

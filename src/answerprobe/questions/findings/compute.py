@@ -7,10 +7,11 @@ from itertools import pairwise
 from answerprobe import stats
 from answerprobe.calling.settings import RunSettings
 from answerprobe.lifecycle.about import about_study
-from answerprobe.questions.findings.agreement import agreements_of
+from answerprobe.questions.findings.agreement import agreements_of, between_reviewers
 from answerprobe.questions.findings.assistants import AssistantFigures
 from answerprobe.questions.findings.changes import adjudications_of, amendments_of
 from answerprobe.questions.findings.comparisons import comparisons_of
+from answerprobe.questions.findings.draws import draws_of
 from answerprobe.questions.findings.earlier import as_registered
 from answerprobe.questions.findings.influence import author_changes
 from answerprobe.questions.findings.labels import checked_samples
@@ -23,6 +24,7 @@ from answerprobe.questions.findings.model import (
 )
 from answerprobe.questions.findings.notes import limits_of, notes_on
 from answerprobe.questions.findings.questions import hardest_questions
+from answerprobe.questions.findings.rubrics import rubrics_of
 from answerprobe.questions.findings.sources import overlaps_of
 from answerprobe.questions.scorers.judge import Judge
 from answerprobe.questions.state.study import QuestionState
@@ -63,7 +65,10 @@ def findings_of(study: QuestionState) -> StudyFindings:
         comparisons_as_registered=comparisons_of(registered) if registered else None,
         author_changes=author_changes(study, assistants, comparisons),
         withdrawn=len(study.withdrawn()),
-        reviews=tuple(agreements_of(study.scope, study.reviews)),
+        reviews=tuple(agreements_of(study, study.reviews)),
+        between_reviewers=tuple(between_reviewers(study, study.reviews)),
+        draws=tuple(draws_of(study)),
+        rubrics=tuple(rubrics_of(study, study.codings)),
         adjudications=tuple(adjudications_of(study)),
         withholding=tuple(reason for reason, _ in study.withholdings),
         comparisons=comparisons,

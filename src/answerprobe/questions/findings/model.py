@@ -8,8 +8,9 @@ from pydantic import field_serializer
 
 from answerprobe.lifecycle.about import AboutStudy
 from answerprobe.providers.conditions import Conditions, Sent
-from answerprobe.questions.findings.agreement import Agreement
+from answerprobe.questions.findings.agreement import Agreement, MutualAgreement
 from answerprobe.questions.findings.changes import AdjudicationSummary, AmendmentSummary
+from answerprobe.questions.findings.draws import DrawSummary
 from answerprobe.questions.findings.figures import (
     Breakdowns,
     ClaimCounts,
@@ -25,6 +26,7 @@ from answerprobe.questions.findings.figures import (
     Span,
 )
 from answerprobe.questions.findings.mentions import MentionFindings
+from answerprobe.questions.findings.rubrics import RubricFindings
 from answerprobe.questions.plan.questionsets import Provenance
 from answerprobe.questions.scorers.judge import JudgeConditions
 from answerprobe.records import Record
@@ -184,6 +186,9 @@ class StudyFindings(AboutStudy):
     withdrawn: int
     """Answers that amendments took out of the figures. They stay in the archive."""
     reviews: tuple[Agreement, ...]
+    between_reviewers: tuple[MutualAgreement, ...]
+    draws: tuple[DrawSummary, ...]
+    rubrics: tuple[RubricFindings, ...]
     adjudications: tuple[AdjudicationSummary, ...]
     withholding: tuple[str, ...]
     """Why this copy of the archive withholds answers, if it does."""

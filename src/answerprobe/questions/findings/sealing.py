@@ -11,7 +11,7 @@ from answerprobe.questions.findings.clusters import Clusters
 from answerprobe.questions.findings.corrected import corrected_of
 from answerprobe.questions.findings.earlier import as_registered
 from answerprobe.questions.findings.figures import ClaimCounts, SlotCounts
-from answerprobe.questions.findings.labels import Checked, checked_samples
+from answerprobe.questions.findings.labels import Checked, checked_samples, labels_hash
 from answerprobe.questions.findings.rates import rates_of, scored
 from answerprobe.questions.state.figures import SealedFigures
 from answerprobe.questions.state.scope import Scope
@@ -30,8 +30,7 @@ def seal_figures(study: QuestionState) -> None:
 
 
 def sealed_figures(study: QuestionState) -> SealedFigures:
-    agreements = agreements_of(study.scope, study.reviews)
-    registered = as_registered(study)
+    agreements, registered = agreements_of(study, study.reviews), as_registered(study)
     return SealedFigures(
         seal=study.seal,
         statistics=stats.VERSION,
@@ -39,6 +38,7 @@ def sealed_figures(study: QuestionState) -> SealedFigures:
         as_registered=tuple(_assistants(registered, {})) if registered else None,
         reviews=tuple(each.model_dump(include={"reviewer", "confusion"}) for each in agreements)
         or None,
+        labels=labels_hash(study),
     )
 
 

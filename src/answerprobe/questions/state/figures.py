@@ -15,3 +15,4 @@ class SealedFigures(Payload):
     assistants: tuple[dict[str, Any], ...]
     as_registered: tuple[dict[str, Any], ...] | None = None
     reviews: tuple[dict[str, Any], ...] | None = None
+    labels: str | None = None

@@ -10,6 +10,7 @@ from answerprobe.questions.report.sections import (
     provenance,
     questions,
     reviews,
+    rubrics,
     scoring,
     sources,
     summary,
@@ -18,9 +19,11 @@ from answerprobe.rendering.document import Document
 
 _ACCURACY_STUDY = (
     summary, amendments, accuracy, comparisons, scoring, breakdowns, questions, sources, mentions,
-    reviews, provenance,
+    rubrics, reviews, provenance,
 )  # fmt: skip
-_SOURCE_STUDY = (summary, amendments, mentions, sources, accuracy, questions, reviews, provenance)
+_SOURCE_STUDY = (
+    summary, amendments, mentions, rubrics, sources, accuracy, questions, reviews, provenance,
+)  # fmt: skip
 
 
 def document_of(findings: StudyFindings) -> Document:

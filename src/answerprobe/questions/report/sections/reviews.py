@@ -215,7 +215,6 @@ def _adjudication(each: AdjudicationSummary) -> list[Cell]:
     verdict += f"now {spaced(each.verdict)}"
     if not each.applies:
         verdict += ", lapsed with an amendment"
-        verdict += ", and counts as registered" if each.applies_as_registered else ""
     before, after = (spaced(result or "none") for result in (each.result_before, each.result_after))
     is_told = (each.was, each.verdict) == (each.result_before, each.result_after)
     result = f"stays {after}" if before == after else f"was {before}, and is {after}"

@@ -8,6 +8,7 @@ from answerprobe.questions.report.sections import (
     changes,
     comparisons,
     corrected,
+    reviews,
     scoring,
     sources,
 )
@@ -95,6 +96,7 @@ def _lede(findings: StudyFindings) -> Iterator[str]:
     if findings.subjects:
         yield from scoring.in_brief(findings)
         yield from corrected.unchecked(findings)
+    yield from reviews.in_brief(findings)
     if findings.amendments and not findings.amendments[-1].answers_seen:
         yield amendments.in_brief(findings)
     if uneven := [labels[each.id] for each in every if each.uneven_exclusions]:
