@@ -1,7 +1,22 @@
 """What each route puts on the wire, through real litellm."""
 
 import pytest
-from support.studies import KEY, assistant, command, table, tickets
+from support.studies import (
+    KEY,
+    amend,
+    amend_from_edits,
+    assistant,
+    command,
+    edit,
+    outcomes,
+    table,
+    tickets,
+    words,
+)
+
+from answerprobe import Study
+from answerprobe.providers.route import Route
+from answerprobe.providers.routes.openrouter import OpenRouter
 
 HAMBURG = {"country": "DE", "city": "Hamburg"}
 NEAR = {"type": "approximate"} | HAMBURG
@@ -63,6 +78,24 @@ WIRE = [
         },
     ),
     (
+        "perplexity/anthropic/claude-haiku-5-5",
+        {"effort": "none", "system": "Be brief."},
+        "/responses",
+        {"reasoning": {"effort": "none"}, "max_output_tokens": 32_000},
+    ),
+    (
+        "deepseek/deepseek-v4-pro",
+        {"effort": "none"},
+        "/v1/chat/completions",
+        {"model": "deepseek-v4-pro", "thinking": {"type": "disabled"}, "reasoning_effort": None},
+    ),
+    (
+        "fireworks_ai/small",
+        {"effort": "low"},
+        "/v1/chat/completions",
+        {"model": "accounts/fireworks/models/small", "reasoning_effort": "low"},
+    ),
+    (
         "xai/grok-4",
         ON,
         "/responses",
@@ -80,7 +113,7 @@ WIRE = [
                 }
             ],
             "reasoning": {"effort": "low"},
-            "provider": {"data_collection": "deny"},
+            "provider": {"data_collection": "deny", "require_parameters": True},
         },
     ),
     (
@@ -187,7 +220,32 @@ def test_an_effort_that_litellm_rewrites_is_recorded_both_ways(tmp_path, provide
         ("perplexity/sonar", {"search": True}, "retired"),
         ("openrouter/openai/gpt-5:online", {}, "picks its own engine"),
         ("local/smollm2-135m", {"search": True}, "cannot search"),
-        ("ollama/llama3", {}, 'write "hosted_vllm/NAME"'),
+        ("sagemaker/llama3", {}, 'write "hosted_vllm/NAME"'),
+        ("together_ai/maker/any", {"search": True}, "would ignore the request for a search"),
+        ("bedrock/invoke/meta.llama3", {}, 'must be "bedrock/ID"'),
+        ("bedrock/us.anthropic.claude-sonnet-5-5", {"search": True}, "search: must be false"),
+        ("vertex_ai/mistral-large", {}, 'must begin with "vertex_ai/gemini"'),
+        ("vertex_ai/gemini-3.8-flash", {"search": True}, "terms_accepted: must be true"),
+        ("openrouter/google/gemini-3.8-flash", {"search": True}, "terms_accepted: must be true"),
+        ("openrouter/deepseek/deepseek-v4-pro", {"search": True}, "would use Exa"),
+        ("openrouter/openai/gpt-oss-120b", {"search": True}, "would use Exa"),
+        ("openrouter/x-ai/grok-4.5", {"search": True, "location": "DE"}, "location: cannot"),
+        ("openrouter/openai/gpt-6.2-sol", {"effort": "minimal"}, "effort: must be low or"),
+        ("openrouter/anthropic/claude-sonnet-5.5", {"effort": "none"}, "always thinks"),
+        ("anthropic/claude-sonnet-5-5", {"effort": "none"}, "always thinks"),
+        ("anthropic/claude-sonnet-latest", {"temperature": 0}, "temperature: must be left out"),
+        ("vertex_ai/claude-sonnet-5-5@default", {"effort": "none"}, "always thinks"),
+        ("bedrock/eu.anthropic.claude-opus-5-5", {"effort": "none"}, "always thinks"),
+        ("anthropic/claude-haiku-4-5", {"effort": "high", "max_tokens": 1100}, "budget of 4096"),
+        ("anthropic/claude-haiku-4-5", {"effort": "low", "temperature": 0}, "while this model"),
+        ("anthropic/claude-haiku-4-5", {"max_tokens": 900_000}, "max_tokens: must be set to at"),
+        ("azure/gpt-6.2-sol", {"temperature": 0.2}, "while this model reasons"),
+        ("openai/gpt-4o", {"effort": "low"}, "effort: must be left out"),
+        ("openai/gpt-5.5", {"max_tokens": 8}, "at least 16"),
+        ("gemini/gemini-3.8-flash", {"effort": "minimal"}, "effort: must be low or"),
+        ("gemini/gemini-3.8-flash", {"effort": "xhigh"}, "effort: must be low or"),
+        ("mistral/mistral-small-2603", {"effort": "low"}, "effort: must be none or high"),
+        ("groq/openai/gpt-oss-120b", {"effort": "none"}, "effort: must be low or"),
     ],
 )
 def test_what_a_provider_cannot_honour_is_refused_by_check(
@@ -201,8 +259,8 @@ def test_what_a_provider_cannot_honour_is_refused_by_check(
 @pytest.mark.parametrize(
     ("model", "conditions"),
     [
-        ("openai/gpt-5", {"temperature": 0.2, "effort": "high"}),
-        ("anthropic/claude-sonnet-4-5", {"effort": "high", "max_tokens": 1100}),
+        ("openai/gpt-5-unlisted", {"temperature": 0.2, "effort": "high"}),
+        ("gemini/gemma-4-31b-it", {"effort": "high", "max_tokens": 1100}),
     ],
 )
 def test_what_litellm_would_not_send_is_refused_before_any_call(
@@ -215,3 +273,66 @@ def test_what_litellm_would_not_send_is_refused_before_any_call(
     assert "assistant unfit" in said and "nothing was sent" in said
     assert provider.requests == []
     assert not (tmp_path / "archive").exists()
+
+
+@pytest.mark.parametrize(
+    ("model", "effort"),
+    [
+        ("gemini/gemini-4-neon", "xhigh"),
+        ("gemini/gemini-3.5-flash", "minimal"),
+        ("perplexity/perplexity/sonar", "none"),
+        ("perplexity/perplexity/kimi-k3", "max"),
+        ("openai/gpt-6.2-sol", "max"),
+        ("anthropic/claude-haiku-5-5", "none"),
+        ("groq/qwen/qwen3.8-27b", "default"),
+    ],
+)
+def test_an_effort_that_the_model_takes_is_sent_as_it_is(tmp_path, provider, model, effort):
+    study = tickets(tmp_path, 1, assistant(provider, model=model, effort=effort))
+
+    command("run", study)
+
+    assert table(study, "answers")[0]["sent_effort"] == effort
+
+
+def test_an_amendment_cannot_bring_in_what_check_refuses(tmp_path, provider):
+    claude = assistant(provider, model="anthropic/claude-sonnet-5-5", effort="low")
+    command("register", study := tickets(tmp_path, 1, claude))
+
+    by_file = amend(study, 2, add={"assistants": [claude | {"id": "b", "effort": "none"}]})
+    edit(study, '"low"', '"none"')
+
+    assert "always thinks" in by_file.stderr
+    assert "always thinks" in amend_from_edits(study, status=2).stderr
+
+
+def test_a_study_that_is_refused_today_stays_readable_and_is_not_asked_on(
+    tmp_path, provider, monkeypatch
+):
+    exa = assistant(provider, id="exa", model="openrouter/deepseek/any", search=True)
+    study = tickets(tmp_path, 1, exa, assistant(provider))
+    with monkeypatch.context() as before:
+        before.setattr(OpenRouter, "misfits", Route.misfits)
+        command("run", study)
+
+    assert Study.load(study).verify()
+    assert "engine not observable" in words(command("report", study))
+    amend(study, repeats=2)
+    assert "NOT ASKED" in command("check", study).stdout
+    assert "would use Exa" in words(command("run", study, status=1))
+    assert outcomes(study, 0)["observed"] == 1 and outcomes(study, 1) == {"observed": 2}
+
+
+@pytest.mark.parametrize(
+    ("model", "warning"),
+    [
+        ("openai/gpt-5", "retired on 2026-12-11"),
+        ("openrouter/anthropic/claude-sonnet-4.5", "retired on 2026-11-30"),
+        ("openai/gpt-5.1", "retired on 2027-04-01"),
+        ("hosted_vllm/gpt-5", None),
+    ],
+)
+def test_check_gives_the_day_on_which_a_model_is_retired(tmp_path, provider, model, warning):
+    said = words(command("check", tickets(tmp_path, 1, assistant(provider, model=model))))
+
+    assert warning in said if warning else "retired" not in said

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import httpx
 
+from answerprobe.calling.credentials import Credentials, Hide, SignInError
 from answerprobe.providers import Call
 
 # Otherwise litellm downloads tables that change from day to day, and reads .env files.
@@ -22,6 +23,7 @@ os.environ.update(
 import litellm
 import openai
 from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
+from litellm.llms.vertex_ai.vertex_llm_base import VertexBase
 
 litellm.suppress_debug_info = True
 logging.getLogger("LiteLLM").setLevel(logging.ERROR)
@@ -33,7 +35,29 @@ Result = TypeVar("Result")
 
 _deliver: ContextVar[Deliver] = ContextVar("deliver")
 _building = ContextVar("building", default=False)
-_NO_KEY = "none"
+_SIGNED_LATER = {"type": "service_account", "signed_by": "answerprobe"}
+"""Stands for Google credentials. It is no valid key, so litellm could do nothing else with it."""
+
+
+def _skip_googles_token_exchange() -> None:
+    """litellm takes no ready token, and would fetch one even for a request that is not sent."""
+    fetch, fetch_async = VertexBase.get_access_token, VertexBase.get_access_token_async
+
+    def token(self: Any, credentials: Any, project_id: Any, *rest: Any, **keys: Any) -> Any:
+        if credentials == _SIGNED_LATER:
+            return "none", project_id
+        return fetch(self, credentials, project_id, *rest, **keys)
+
+    async def token_async(self: Any, credentials: Any, project_id: Any) -> Any:
+        if credentials == _SIGNED_LATER:
+            return "none", project_id
+        return await fetch_async(self, credentials, project_id)
+
+    VertexBase.get_access_token = token  # type: ignore[method-assign]
+    VertexBase.get_access_token_async = token_async  # type: ignore[method-assign]
+
+
+_skip_googles_token_exchange()
 
 
 class NotSentError(Exception):
@@ -72,15 +96,16 @@ class Threads(ThreadPoolExecutor):
 
 
 class Gateway:
-    def __init__(self, api_base: str, key: str | None) -> None:
+    def __init__(self, credentials: Credentials) -> None:
         http = httpx.AsyncClient(transport=_Transport(), trust_env=False)
-        # Given no key, litellm would look for another provider's.
-        self._account = {"api_base": api_base, "api_key": key or _NO_KEY}
-        self._turns = asyncio.Lock()
+        self._credentials, self._account = credentials, credentials.arguments()
+        if "vertex_project" in self._account:
+            self._account["vertex_credentials"] = _SIGNED_LATER
+        self._turns, self._signing = asyncio.Lock(), asyncio.Lock()
         self._handler = AsyncHTTPHandler(client=http)
         self._sdk = openai.AsyncOpenAI(
-            api_key=key or _NO_KEY,
-            base_url=api_base,
+            api_key=credentials.key or "none",
+            base_url=credentials.api_base,
             http_client=http,  # type: ignore[arg-type,unused-ignore]
             max_retries=0,
         )
@@ -98,6 +123,14 @@ class Gateway:
                 await deliver(request)
 
             await self._send(call, deliver_in_turn)
+
+    async def sign(self, request: httpx.Request, hide: Hide) -> None:
+        """Add what a cloud needs to a request that will be sent. This may fetch a token."""
+        try:
+            async with self._signing:
+                await self._credentials.sign(request, hide)
+        except SignInError as error:
+            raise NotSentError(str(error)) from None
 
     async def _send(self, call: Call, deliver: Deliver) -> None:
         function = litellm.aresponses if call.api == "responses" else litellm.acompletion

@@ -1,6 +1,7 @@
 """Conditions become request options, and response bytes become a Reading."""
 
 from answerprobe.providers.faults import Fault, diagnose
+from answerprobe.providers.limits import model_objections
 from answerprobe.providers.prompt import asks_only
 from answerprobe.providers.reading import PASTED, VERSION, read
 from answerprobe.providers.route import Call, Route, departures
@@ -18,6 +19,7 @@ __all__ = [
     "asks_only",
     "departures",
     "diagnose",
+    "model_objections",
     "read",
     "route_for",
     "unknown_model",

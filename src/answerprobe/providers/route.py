@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, Literal, Self
 
 from answerprobe.providers.body import Json, at
 from answerprobe.providers.conditions import Conditions, Location, Sent
@@ -34,21 +34,30 @@ class Call:
 
 
 class Route(ABC):
-    api_base: ClassVar[str | None] = None
+    api_base: str | None = None
     """Always passed on, so that no environment variable can divert a study unseen."""
-    key_variables: ClassVar[tuple[str, ...]] = ()
-    needs_key: ClassVar[bool] = True
-    efforts: ClassVar[tuple[str, ...]] = EFFORTS
-    takes_location: ClassVar[bool] = True
-    asks_no_storage: ClassVar[bool] = True
-    shows_searches: ClassVar[bool] = True
+    example_address = "http://localhost:8000/v1"
+    """Shown where there is no `api_base` to fall back on."""
+    cloud: Literal["azure", "aws", "google"] | None = None
+    """Whose way of signing in it takes, if more than a key."""
+    key_variables: tuple[str, ...] = ()
+    needs_key = True
+    efforts: tuple[str, ...] = EFFORTS
+    takes_location = True
+    asks_no_storage = True
+    shows_searches = True
     """Whether a response with no sign of a search proves that none ran."""
 
     def takes_schema(self, listed: Json) -> bool:
         """Whether a model can be held to a JSON schema. `listed` is its row in litellm's table."""
         return bool(listed.get("supports_response_schema"))
 
+    def endpoint(self, api_base: str) -> str:
+        """Return the address as litellm needs it."""
+        return api_base
+
     def objections(self, conditions: Conditions) -> Objections:
+        """Yield the mistakes of a study file. A new one would keep old studies from loading."""
         if "responses/" in conditions.model:
             yield "model", 'must not hold "responses/"; the right API is chosen for you'
         if conditions.effort and conditions.effort not in self.efforts:
@@ -57,6 +66,10 @@ class Route(ABC):
             yield "location", "cannot be set for this provider; leave it out"
         elif conditions.location and not conditions.search:
             yield "location", "only steers a search, so it needs search = true"
+
+    def misfits(self, conditions: Conditions) -> Objections:
+        """Yield what keeps a model from being registered or asked, but not from being read."""
+        yield from ()
 
     @abstractmethod
     def call(self, conditions: Conditions, question: str) -> Call: ...

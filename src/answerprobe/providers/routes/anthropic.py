@@ -10,7 +10,7 @@ from answerprobe.providers.route import Call, Objections, Route, approximate, lo
 # Later versions of the tool search from inside code execution, where citations get lost.
 _SEARCH_TOOL = {"type": "web_search_20250305", "name": "web_search"}
 # The API demands a limit. This one is above the largest thinking budget that litellm sets.
-_MAX_TOKENS = 32_000
+MAX_TOKENS = 32_000
 
 
 class Anthropic(Route):
@@ -21,8 +21,7 @@ class Anthropic(Route):
 
     def objections(self, conditions: Conditions) -> Objections:
         yield from super().objections(conditions)
-        if conditions.temperature is not None and conditions.temperature > 1:
-            yield "temperature", "must be at most 1 for this provider"
+        yield from claude_objections(conditions)
 
     def takes_schema(self, listed: Json) -> bool:
         # For other models litellm would send a tool instead, and the reply would have no text.
@@ -35,21 +34,16 @@ class Anthropic(Route):
             conditions,
             question,
             tools=[_SEARCH_TOOL | place] if conditions.search else None,
-            max_tokens=conditions.max_tokens or _MAX_TOKENS,
+            max_tokens=conditions.max_tokens or MAX_TOKENS,
             reasoning_effort=None if off else conditions.effort,
             extra_body={"thinking": {"type": "disabled"}} if off else None,
         )
 
     def sent(self, body: Json) -> Sent:
         tool = next((tool for tool in body.get("tools", []) if tool["name"] == "web_search"), None)
-        effort = at(body, "output_config", "effort")
-        if at(body, "thinking", "type") == "disabled":
-            effort = "none"
-        elif budget := at(body, "thinking", "budget_tokens"):
-            effort = effort or f"{budget} tokens"
         return Sent(
             search=tool is not None,
-            effort=effort,
+            effort=effort_in(body),
             location=location_in(at(tool, "user_location")),
             **chat.sampling(body),
         )
@@ -68,3 +62,15 @@ class Anthropic(Route):
         if container := at(paused, "container", "id"):
             body["container"] = container
         return json.dumps(body).encode()
+
+
+def claude_objections(conditions: Conditions) -> Objections:
+    if conditions.temperature is not None and conditions.temperature > 1:
+        yield "temperature", "must be at most 1 for this provider"
+
+
+def effort_in(body: Json) -> str | None:
+    if at(body, "thinking", "type") == "disabled":
+        return "none"
+    budget = at(body, "thinking", "budget_tokens")
+    return at(body, "output_config", "effort") or (f"{budget} tokens" if budget else None)

@@ -1,19 +1,22 @@
 """Any OpenAI-compatible server: vLLM, Ollama, llama.cpp, a gateway."""
 
-from typing import ClassVar
-
 from answerprobe.providers.body import Json, at
 from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.providers.formats import chat
-from answerprobe.providers.route import Call, Route, location_in, present
+from answerprobe.providers.route import Call, Objections, Route, location_in, present
+from answerprobe.providers.routes.gemini import terms_objections
 
 
 class Compatible(Route):
-    key_variables: ClassVar[tuple[str, ...]] = ("HOSTED_VLLM_API_KEY",)
+    key_variables: tuple[str, ...] = ("HOSTED_VLLM_API_KEY",)
     needs_key = False
     shows_searches = False
     # Strict servers reject a field that they do not know, and few know `store`.
     asks_no_storage = False
+
+    def misfits(self, conditions: Conditions) -> Objections:
+        if "gemini" in conditions.model.lower():
+            yield from terms_objections(conditions)
 
     def takes_schema(self, listed: Json) -> bool:
         # vLLM, Ollama and llama.cpp all do, and litellm's table knows no such server.

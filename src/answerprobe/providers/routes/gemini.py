@@ -15,13 +15,12 @@ _TERMS = (
 class Gemini(Route):
     api_base = "https://generativelanguage.googleapis.com/v1beta"
     key_variables = ("GEMINI_API_KEY", "GOOGLE_API_KEY")
-    efforts = ("none", "minimal", "low", "medium", "high")
+    efforts = ("none", "minimal", "low", "medium", "high", "xhigh")
     takes_location = False
 
     def objections(self, conditions: Conditions) -> Objections:
         yield from super().objections(conditions)
-        if conditions.search and not conditions.terms_accepted:
-            yield "terms_accepted", _TERMS
+        yield from terms_objections(conditions)
         by_budget, pro = "gemini-2" in conditions.model, "-pro" in conditions.model
         if conditions.effort == "none" and (pro or not by_budget):
             yield "effort", 'cannot be "none"; this model always thinks'
@@ -34,7 +33,7 @@ class Gemini(Route):
             question,
             tools=[{"googleSearch": {}}] if conditions.search else None,
             reasoning_effort=conditions.effort,
-            extra_body={"store": False},
+            extra_body={"store": False} if self.asks_no_storage else None,
         )
 
     def sent(self, body: Json) -> Sent:
@@ -49,3 +48,8 @@ class Gemini(Route):
             max_tokens=config.get("max_output_tokens") or config.get("maxOutputTokens"),
             store=body.get("store"),
         )
+
+
+def terms_objections(conditions: Conditions) -> Objections:
+    if conditions.search and not conditions.terms_accepted:
+        yield "terms_accepted", _TERMS

@@ -1,8 +1,10 @@
 """What `check` prints."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from decimal import Decimal
 
+from answerprobe.calling.models import misfit, retirement
 from answerprobe.questions.collect.forecast import Forecast
 from answerprobe.questions.findings.precision import precision_of
 from answerprobe.questions.plan.assemble import Setup
@@ -60,7 +62,14 @@ def _assistant(each: Forecast) -> list[str]:
             "cost", _range(*each.dollars) if each.dollars else "unknown; the study can set a price"
         ),
     ]
-    return [*lines, field("key", f"MISSING: {each.key_problem}")] if each.key_problem else lines
+    if day := retirement(each.assistant.model):
+        tense = "was" if day <= datetime.now(UTC).date() else "will be"
+        lines.append(field("warning", f"this model {tense} retired on {day}, by litellm's table"))
+    if each.calls and (problem := misfit(each.assistant)):
+        lines.append(field("warning", f"NOT ASKED until the study is amended: {problem}"))
+    if each.key_problem:
+        lines.append(field("key", f"MISSING: {each.key_problem}"))
+    return lines
 
 
 def _total(forecasts: Sequence[Forecast]) -> str:

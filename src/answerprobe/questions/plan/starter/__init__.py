@@ -25,7 +25,7 @@ def starter_files(name: str, model: str, judge: str | None) -> dict[str, str]:
         "id": re.sub(r"[^\w.]+", "-", model.rpartition("/")[2]).strip("-.") or "assistant",
         "model": json.dumps(model, ensure_ascii=False),
         "search": json.dumps(bool(objections[False])),
-        "api_base": ("# " if route.api_base else "") + 'api_base = "http://localhost:8000/v1"',
+        "api_base": ("# " if route.api_base else "") + f'api_base = "{route.example_address}"',
         "judge": _judge_line(model, judge),
     }
     targets = {
@@ -50,5 +50,5 @@ def _judge_line(model: str, judge: str | None) -> str:
         raise InputError(f"--judge: {unknown_model(chosen)}.")
     if objections:
         raise InputError(f"--judge: {chosen} cannot be asked without search, as a judge must be.")
-    address = "" if route.api_base else ', api_base = "http://localhost:8000/v1"'
+    address = "" if route.api_base else f', api_base = "{route.example_address}"'
     return f"judge = {{ model = {json.dumps(chosen, ensure_ascii=False)}{address} }}"

@@ -1,0 +1,80 @@
+"""A key that is part of `api_base` reaches the server, and nothing else."""
+
+import pytest
+from support.kept import all_that_is_kept
+from support.provider import RIGHT, chat, error
+from support.studies import amend, assistant, command, edit, outcomes, report, table, tickets
+
+SECRET = "Zq81xK0pLm4Tn7Vw"
+
+
+@pytest.mark.parametrize(
+    "key", [SECRET, "hunter22", "correct-horse-battery-staple", "Zq8:1x+K0pLm%3D4Tn7Vw"]
+)
+def test_a_key_in_the_path_is_used_and_never_kept(tmp_path, provider, key):
+    provider.answer = lambda r: error(400, f"No route {r.path}") if r.number else RIGHT
+    study = tickets(tmp_path, 2, assistant(provider, api_base=f"{provider.url}/{key}/v1"))
+
+    said = command("run", study).output
+
+    assert provider.requests[0].path == f"/{key}/v1/chat/completions"
+    assert outcomes(study) == {"observed": 1, "failed": 1}
+    kept = all_that_is_kept(study) + said
+    assert "No route" in kept and key not in kept
+
+
+def test_a_change_of_address_is_reported_without_either_key(tmp_path, provider):
+    provider.answer = [error(400), chat(f"You came by {SECRET}2.")]
+    study = tickets(tmp_path, 1, assistant(provider, api_base=f"{provider.url}/{SECRET}1"))
+    command("run", study, status=None)
+    edit(study, f"{SECRET}1", f"{SECRET}2")
+
+    command("run", study, "--retry-failed")
+
+    (change,) = report(study)["setting_changes"]
+    assert change["before"] != change["after"] and "/hidden-" in change["after"]
+    assert SECRET not in all_that_is_kept(study)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_an_unused_address_loses_its_key_in_the_archived_file(tmp_path, provider, encoding):
+    study = tickets(tmp_path, 1, assistant(provider), api_base=f"http://localhost/{SECRET}")
+    note = f"# api_base = 'http://me:{SECRET}a@localhost/v1?key={SECRET}b'\n"
+    study.write_text(note + study.read_text(), encoding)
+
+    command("register", study)
+    amend(study, repeats=2)
+
+    assert SECRET not in all_that_is_kept(study).replace("\0", "")
+
+
+def test_a_models_name_in_the_path_stays_in_its_answers(tmp_path, provider):
+    name = "meta-llama-3-70b-instruct"
+    provider.answer = chat(f"I am {name}.", model=name)
+    served = assistant(provider, model=f"hosted_vllm/{name}", api_base=f"{provider.url}/{name}")
+
+    command("run", study := tickets(tmp_path, 1, served))
+
+    (row,) = table(study, "answers")
+    assert (row["model"], row["text"]) == (name, f"I am {name}.")
+
+
+def test_an_amendment_names_the_key_by_its_variable(tmp_path, provider, monkeypatch):
+    command("register", study := tickets(tmp_path, 1, assistant(provider)))
+    added = assistant(provider, id="b", api_base=f"{provider.url}/{SECRET}/v1")
+
+    said = amend(study, 2, add={"assistants": [added]}).output
+    amend(study, add={"assistants": [added | {"api_base": provider.url + "/${DOOR}/v1"}]})
+    assert "write ${NAME}" in said and "DOOR is not set" in command("check", study).stdout
+    monkeypatch.setenv("DOOR", f"{SECRET}/{SECRET}")
+    command("run", study)
+
+    assert f"/{SECRET}/{SECRET}/v1/chat/completions" in [each.path for each in provider.requests]
+    assert SECRET not in all_that_is_kept(study) + said
+
+
+@pytest.mark.parametrize("address", ["http://me:{}/x@localhost", "http://[{}]/v1", "h/?k={}"])
+def test_a_malformed_address_is_not_quoted(tmp_path, provider, address):
+    study = tickets(tmp_path, 1, assistant(provider, api_base=address.format(SECRET)))
+
+    assert SECRET not in command("check", study, status=2).output
