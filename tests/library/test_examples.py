@@ -5,9 +5,11 @@ import subprocess
 
 import pytest
 from support import bodies
-from support.studies import KEY, ROOT, command, report
+from support.studies import KEY, ROOT, command, report, setup_of
 
 from answerprobe import Study
+from answerprobe.calling.models import retirement
+from answerprobe.providers import ROUTES
 
 STUDIES = sorted((ROOT / "examples").glob("*.toml"))
 
@@ -22,6 +24,16 @@ def examples(tmp_path):
 @pytest.mark.parametrize("study", STUDIES, ids=lambda path: path.name)
 def test_an_example_has_no_mistakes(examples, study):
     assert "has no mistakes" in command("check", examples / study.name).stdout
+
+
+def test_no_model_that_we_suggest_has_a_day_of_retirement():
+    named = re.compile(rf"\b(?:{'|'.join(ROUTES)})/[\w./:@-]*\w")
+    patterns = ("README.md", "docs/*.md", "examples/*.*", "src/**/*.toml", "src/**/*.py")
+    texts = (path.read_text("utf-8") for each in patterns for path in ROOT.glob(each))
+    models = {model for text in texts for model in named.findall(text)}
+
+    assert {each.model for each in setup_of(STUDIES[0]).plan.assistants} <= models
+    assert {model: day for model in models if (day := retirement(model))} == {}
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
