@@ -1,6 +1,7 @@
 """A key that is part of `api_base` reaches the server, and nothing else."""
 
 import pytest
+from checkout.studies import write
 from support.kept import all_that_is_kept
 from support.provider import RIGHT, chat, error
 from support.studies import amend, assistant, command, edit, outcomes, report, table, tickets
@@ -78,3 +79,12 @@ def test_a_malformed_address_is_not_quoted(tmp_path, provider, address):
     study = tickets(tmp_path, 1, assistant(provider, api_base=address.format(SECRET)))
 
     assert SECRET not in command("check", study, status=2).output
+
+
+def test_a_checkout_study_is_not_registered_with_a_key_in_its_plan(tmp_path):
+    agent = {"id": "m", "kind": "model", "model": "hosted_vllm/m"}
+    study = write(tmp_path, agents=[agent | {"api_base": f"http://127.0.0.1:1/{SECRET}"}])
+
+    said = command("register", study, status=2).output
+
+    assert "write ${NAME}" in said and SECRET not in said

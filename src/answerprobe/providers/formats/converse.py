@@ -1,32 +1,28 @@
-"""Bedrock's Converse format. It names no model."""
+"""Bedrock's Converse format, which is Anthropic's Messages under other names. It names no model."""
 
 from collections.abc import Sequence
 
-from answerprobe.providers.body import Json, at, count, total
-from answerprobe.providers.readings import Reading, Usage
-from answerprobe.providers.transcript import Transcript, ending
+from answerprobe.providers.body import Json, at
+from answerprobe.providers.formats import messages
+from answerprobe.providers.readings import Reading
 
-_STOP = {
-    "end_turn": "observed",
-    "stop_sequence": "observed",
-    "max_tokens": "truncated",
-    "model_context_window_exceeded": "truncated",
-    "content_filtered": "refused",
-    "guardrail_intervened": "refused",
-    "refusal": "refused",
+_REFUSALS = ("content_filtered", "guardrail_intervened")
+_USAGE = {
+    "input_tokens": "inputTokens",
+    "cache_read_input_tokens": "cacheReadInputTokens",
+    "cache_creation_input_tokens": "cacheWriteInputTokens",
+    "output_tokens": "outputTokens",
 }
-_INPUT = ("inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens")
 
 
 def read(bodies: Sequence[Json]) -> Reading:
     body = bodies[-1]
-    transcript = Transcript()
-    for block in at(body, "output", "message", "content") or []:
-        transcript.say(block.get("text") or "")
-        if "toolUse" in block or "citationsContent" in block:
-            raise ValueError("no tool was offered, and the sources of one would be lost")
-    usage = Usage(
-        input_tokens=total(*(at(body, "usage", key) for key in _INPUT)),
-        output_tokens=count(at(body, "usage", "outputTokens")),
-    )
-    return transcript.reading(ending("stopReason", body["stopReason"], _STOP), None, usage)
+    blocks = at(body, "output", "message", "content") or []
+    if any("toolUse" in block or "citationsContent" in block for block in blocks):
+        raise ValueError("the sources of a tool would be lost")
+    message = {
+        "content": [{"type": "text", "text": each["text"]} for each in blocks if "text" in each],
+        "stop_reason": "refusal" if body["stopReason"] in _REFUSALS else body["stopReason"],
+        "usage": {name: at(body, "usage", own) for name, own in _USAGE.items()},
+    }
+    return messages.read([message])

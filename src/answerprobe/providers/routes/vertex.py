@@ -45,7 +45,7 @@ class Vertex(Route):
         return (_GEMINI if "contents" in body else _CLAUDE).sent(body)
 
     def continuation(self, request: bytes, response: bytes) -> bytes | None:
-        return _CLAUDE.continuation(request, response) or _GEMINI.continuation(request, response)
+        return _CLAUDE.continuation(request, response)
 
 
 def _maker(conditions: Conditions) -> Route:
