@@ -31,6 +31,12 @@ _BY = click.Choice(["person", "model"])
 @click.option("--draw", type=FILE, help="Write the sample as a CSV sheet to fill in, and stop.")
 @click.option("--read", type=FILE, help="Read a filled-in sheet back.")
 @click.option("--labels", type=FILE, help="Read a table of labels that were made elsewhere.")
+@click.option(
+    "--width",
+    type=click.FloatRange(0, 100, min_open=True),
+    metavar="POINTS",
+    help="Say how many more reviews would make each corrected interval this wide, and stop.",
+)
 def review(
     study: Path,
     name: str | None,
@@ -40,6 +46,7 @@ def review(
     draw: Path | None,
     read: Path | None,
     labels: Path | None,
+    width: float | None,
 ) -> None:
     """Label a blind sample, to correct the figures and see how far you agree with the verdicts.
 
@@ -58,12 +65,17 @@ def review(
     from answerprobe.questions.review.recording import record_draw, record_labels
     from answerprobe.questions.review.results import results_text
     from answerprobe.questions.review.sheet import Sheet
+    from answerprobe.questions.review.width import width_advice
 
-    if sum(map(bool, (draw, read, labels))) > 1:
-        raise click.UsageError("Give only one of --draw, --read and --labels.")
+    if sum(map(bool, (draw, read, labels, width))) > 1:
+        raise click.UsageError("Give only one of --draw, --read, --labels and --width.")
     if draw:
         _require_new_csv("--draw", draw)
     opened = open_study(study, "answers")
+    if width:
+        with opened.reading() as state:
+            write(f"{line}\n" for line in width_advice(state, width))
+        return
     if draw:
         with opened.reading() as state:
             sheet = Sheet.drawn(state, size, seed, _reviewer(name, by) if name and by else None)
