@@ -6,7 +6,10 @@ from support.provider import Provider
 from support.studies import KEY
 
 # With these gone, no test can spend a developer's money or leave through their proxy.
-_PRIVATE = re.compile(r".*_API_KEY|(https?|all|no)_proxy|SSL_CERT_FILE|.*_CA_BUNDLE", re.IGNORECASE)
+_PRIVATE = re.compile(
+    r".*_API_KEY|(AWS|AZURE|GOOGLE|VERTEXAI)_.*|(https?|all|no)_proxy|SSL_CERT_FILE|.*_CA_BUNDLE",
+    re.IGNORECASE,
+)
 
 
 @pytest.fixture(autouse=True)

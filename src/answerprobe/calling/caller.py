@@ -9,9 +9,11 @@ from dataclasses import dataclass
 import httpx
 
 from answerprobe.archive import sha256
+from answerprobe.calling.addresses import public_url
+from answerprobe.calling.credentials import credentials_for
 from answerprobe.calling.exchanges import Exchange
 from answerprobe.calling.gateway import Gateway, NotSentError
-from answerprobe.calling.keys import Scrubber, key_for
+from answerprobe.calling.keys import Scrubber
 from answerprobe.calling.network import Recording
 from answerprobe.calling.prices import listing_of
 from answerprobe.calling.settings import Connection
@@ -50,13 +52,9 @@ class Caller:
         self.provider = conditions.model.partition("/")[0]
         self._route = ROUTES[self.provider]
         self._scrub = scrub
-        api_base, key = (
-            connection.api_base or self._route.api_base,
-            key_for(self._route, connection),
-        )
-        assert api_base is not None
-        self.account = api_base, key
-        self._gateway = Gateway(api_base, key)
+        credentials = credentials_for(self._route, connection)
+        self.account, self._address = (credentials.api_base, credentials.key), credentials.address
+        self._gateway = Gateway(credentials)
         self._schema = None
         if isinstance(conditions, ShapedConditions):
             takes_one = self._route.takes_schema(listing_of(conditions.model))
@@ -83,6 +81,8 @@ class Caller:
                 raise NotSentError("litellm would change the prompt")
             if found := list(departures(self._route, self.conditions, sent)):
                 raise NotSentError("; ".join(found))
+            if seconds is not None:  # a rehearsal has no clock, and must fetch no token
+                await self._gateway.sign(first, self._scrub.add)
             request: httpx.Request | None = first
             # The clock starts here: time spent inside litellm is not the provider's.
             async with asyncio.timeout(seconds):
@@ -128,7 +128,7 @@ class Caller:
         answered = recording.status is not None
         called.exchanges.append(
             Exchange(
-                url=self._scrub(str(request.url).encode()).decode(),
+                url=self._scrub(public_url(str(request.url), self._address).encode()).decode(),
                 request_headers=self._kept(dict(request.headers), _REQUEST_HEADERS),
                 request=sha256(asked),
                 status=recording.status,

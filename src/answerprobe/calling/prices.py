@@ -84,7 +84,10 @@ def listing_of(model: str) -> Json:
     """Return a model's row in litellm's table, which is empty if it has none."""
     provider, _, name = model.partition("/")
     row = _price_table().get(model) or _price_table().get(name)
-    return row if at(row, "litellm_provider") == provider else {}
+    row = _price_table().get(at(row, "alias_of"), row)
+    # A cloud's rows name a family too, as "bedrock_converse" and "vertex_ai-anthropic_models" do.
+    family = str(at(row, "litellm_provider")).removesuffix("_converse").partition("-")[0]
+    return row if family == provider else {}
 
 
 def _listed_price(model: str) -> Price | None:

@@ -6,16 +6,21 @@ from decimal import Decimal
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, StrictInt
+from pydantic import AfterValidator, Field, PlainSerializer, StrictInt
 
+from answerprobe.calling.addresses import public_address
 from answerprobe.providers import EMBEDDED, route_for, unknown_model
 from answerprobe.providers.conditions import Conditions
 from answerprobe.records import Record, Text
 
 
 def _address(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+    try:
+        parts = urlsplit(url)
+        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:  # its text would quote a part, which may be a password
+        sound = False
+    if not sound:
         raise ValueError('must be an address such as "http://localhost:8000/v1"')
     if "@" in parts.netloc or parts.query or parts.fragment:
         raise ValueError("is archived, so it must hold no password or query; use api_key_env")
@@ -77,6 +82,8 @@ class Assistant(Connection, Conditions):
 
 class AssistantConnection(Connection):
     assistant: str
+    api_base: Annotated[ApiBase, PlainSerializer(public_address, when_used="json")] | None = None
+    """Archived without any part that may be a key."""
 
 
 class RunSettings(Record):
@@ -107,4 +114,4 @@ def assistant_mistakes(
         return
     yield from route.objections(assistant)
     if route.api_base is None and shared and not assistant.connection(shared).api_base:
-        yield "api_base", 'is missing; give the server\'s address, as "http://localhost:8000/v1"'
+        yield "api_base", f'is missing; give the server\'s address, as "{route.example_address}"'

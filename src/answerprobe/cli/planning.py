@@ -28,7 +28,7 @@ def init(folder: Path, method: str, **options: str | None) -> None:
     \b
     Example:
       answerprobe init museums
-      answerprobe init museums --model openai/gpt-5
+      answerprobe init museums --model openai/NAME
       answerprobe init round-one --method audit
     """
     from answerprobe.lifecycle.commands import InitOptions

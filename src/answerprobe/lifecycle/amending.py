@@ -7,6 +7,7 @@ from typing import Any, Generic
 
 import tomli_w
 
+from answerprobe.calling.addresses import require_public_addresses
 from answerprobe.calling.keys import Scrubber
 from answerprobe.errors import ArchiveError, InputError
 from answerprobe.lifecycle.entries import Amendment, Labelled, Libraries, listed_files, software
@@ -89,10 +90,14 @@ class Proposal(Generic[State]):
         head = {"date": now, editor.seen_key: seen, "reason": self._reason}
         if state.rules != self._method.rules(state.plan):
             head["rules"] = "current"
+        kept = [each.payload() for each in (self.plan, setup.plan, *editor.connections.values())]
+        require_public_addresses("The amendment", kept, state.plan.payload())
         changes = editor.file_between(state.plan.outline(), self.plan.outline())
         content = tomli_w.dumps(head | changes).encode()
         scrub = Scrubber([*setup.connections, *editor.connections.values()])
-        files = {path: scrub(each) for path, each in (setup.files | editor.files).items()}
+        files = {
+            path: scrub.file(path, each) for path, each in (setup.files | editor.files).items()
+        }
         amendment = Amendment(
             reason=self._reason,
             plan=self.plan.payload(),

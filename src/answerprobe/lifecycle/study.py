@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Generic, Self
 
 from answerprobe.archive import Reader, Writer
+from answerprobe.calling.addresses import require_public_addresses
 from answerprobe.calling.keys import Scrubber
 from answerprobe.errors import ArchiveError, InputError, PlanChangedError
 from answerprobe.lifecycle.amending import Proposal, note_libraries
@@ -226,7 +227,8 @@ class OpenStudy(Generic[State, AnySetup]):
 
     def _register(self, archive: Writer) -> None:
         method, setup, scrub = self.method, self.setup, Scrubber(self.setup.connections)
-        files = {path: scrub(content) for path, content in setup.files.items()}
+        require_public_addresses(setup.name, setup.plan.payload())
+        files = {path: scrub.file(path, content) for path, content in setup.files.items()}
         registration = Registration(
             method=method.state.METHOD,
             plan=setup.plan.payload(),

@@ -7,6 +7,7 @@ from answerprobe.providers.faults import error_ending, error_message, is_blocked
 from answerprobe.providers.formats import (
     chat,
     conversations,
+    converse,
     generate_content,
     interactions,
     messages,
@@ -31,6 +32,7 @@ _BLOCKING = (400, 403, 422, 451)
 # A format is known by a key of its own, since one provider may speak several.
 _FORMATS: dict[str, Callable[[Sequence[Json]], Reading]] = {
     "choices": chat.read,
+    "stopReason": converse.read,
     "output": responses.read,
     "stop_reason": messages.read,
     "candidates": generate_content.read,

@@ -6,10 +6,11 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, StrictInt
 
 from answerprobe.calling import settings
+from answerprobe.calling.models import misfits
 from answerprobe.calling.settings import Assistant, assistant_mistakes
 from answerprobe.lifecycle.amendment_files import PlanEditor
 from answerprobe.lifecycle.plans import STUDY, Authorship, Outline
-from answerprobe.questions.collect.callees import settings_for
+from answerprobe.questions.collect.callees import callees, settings_for
 from answerprobe.questions.plan.assemble import MAX_SLOTS, Setup, ids_of_scorers
 from answerprobe.questions.plan.model import JUDGE_PART, SITES_PART, Plan
 from answerprobe.questions.plan.primary import Primary, primary_mistakes
@@ -133,6 +134,9 @@ class QuestionPlanEditor(PlanEditor[Plan]):
             mistakes.add(place, None, "would leave the study without a question or an assistant")
         if len(plan.assistants) * len(questions) * plan.repeats > MAX_SLOTS:
             mistakes.add(place, None, f"would give more than the limit of {MAX_SLOTS:,} slots")
+        for model in (each for each in callees(plan) if each not in callees(self._study.plan)):
+            for mistake in misfits(model):
+                mistakes.add(f"{place}: assistant {model.id}", *mistake)
         if plan.judge and plan.scorers:
             mistakes.add(place, None, "would leave both a judge and a list of scorers")
         for misfit in primary_mistakes(plan):

@@ -13,6 +13,7 @@ from answerprobe.calling.embedded import load_embedded
 from answerprobe.calling.gateway import Threads
 from answerprobe.calling.keys import Scrubber, key_problem
 from answerprobe.calling.meter import Meter
+from answerprobe.calling.models import misfit
 from answerprobe.calling.network import Network, tls_context
 from answerprobe.calling.pacing import Account
 from answerprobe.calling.settings import Connection
@@ -49,7 +50,7 @@ class Collector:
         for id in sorted(set(ids) - self._callers.keys() - self.stopped.keys()):
             route, connection = route_for(self._callees[id].model), self._connection(id)
             assert route is not None
-            if problem := key_problem(route, connection):
+            if problem := misfit(self._callees[id]) or key_problem(route, connection):
                 self.stopped[id] = problem
             else:
                 new.append(Caller(self._callees[id], connection, scrub))

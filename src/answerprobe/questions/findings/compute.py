@@ -95,7 +95,7 @@ def _setting_changes(runs: Sequence[tuple[datetime, RunSettings]]) -> Iterator[S
         limits = {"timeout": f"{run.timeout.normalize():f}", "attempts": str(run.attempts)}
         return {
             **{(None, name): value for name, value in limits.items()},
-            **{(each.assistant, "api_base"): each.api_base for each in run.connections},
+            **{(c.assistant, "api_base"): c.payload().get("api_base") for c in run.connections},
         }
 
     for (_, earlier), (at, later) in pairwise(runs):

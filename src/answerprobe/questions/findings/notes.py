@@ -32,7 +32,7 @@ def notes_on(findings: StudyFindings) -> Iterator[str]:
         yield (
             "The embedded model is tiny. It only shows how the pipeline works, and says nothing "
             "about hosted assistants. To measure one, set its key (such as OPENAI_API_KEY) and "
-            'give a new study an [[assistants]] entry with an id, model = "openai/gpt-5" and '
+            'give a new study an [[assistants]] entry with an id, model = "openai/NAME" and '
             "search = true."
         )
     # A note that holds for several assistants is said once.

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StrictInt
 
+from answerprobe.calling.models import misfits
 from answerprobe.calling.settings import (
     Assistant,
     AssistantConnection,
@@ -141,6 +142,10 @@ def assemble(
         mistakes.add(study.name, "primary", mistake)
     for taken in ids_of_scorers(plan):
         mistakes.add(place + "scorers", None, f'one is called "{taken}", so no assistant can be')
+    archive = archive_path(folder, head.name, head.archive)
+    for model in () if archive.exists() else (*plan.assistants, *plan.scoring_models()):
+        for mistake in misfits(model):
+            mistakes.add(f"{study.name}: assistant {model.id}", *mistake)
     mistakes.raise_any(study.name)
     settings = RunSettings(
         connections=tuple(
@@ -159,7 +164,7 @@ def assemble(
         collection=head.collection,
         folder=folder.absolute(),
         files=scoring.files,
-        archive=archive_path(folder, head.name, head.archive),
+        archive=archive,
         amendments=amendments_path(folder, head.name, head.amendments),
         timestamp_authority=head.timestamp_authority,
     )

@@ -9,6 +9,7 @@ from functools import cache
 from babel import Locale, UnknownLocaleError
 
 from answerprobe.providers.conditions import Conditions, Location, Sent
+from answerprobe.providers.routes.openrouter import has_own_engine
 from answerprobe.questions.findings.figures import Rates, SlotCounts, Span
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
 from answerprobe.rendering.document import Cell, Filter, Line, Tone
@@ -154,8 +155,10 @@ def conditions_text(conditions: Conditions) -> str:
     )
 
 
-def sent_text(sent: Sent) -> str:
+def sent_text(sent: Sent, model: str) -> str:
     engine = f" ({sent.search_engine} engine)" if sent.search_engine else ""
+    if engine and not has_own_engine(model):  # an older release let such a study be asked
+        engine = " (engine not observable; OpenRouter may have used Exa)"
     storage = "storage off" if sent.store is False else "no storage setting"
     return ", ".join([f"search {_state(sent.search)}{engine}", *_options(sent), storage])
 

@@ -64,7 +64,7 @@ def _head(answer: Answer, conditions: Conditions) -> list[str]:
         "asked": answer.question_text,
         "assistant": answer.assistant,
         "conditions": conditions_text(conditions),
-        "sent": answer.sent and sent_text(answer.sent),
+        "sent": answer.sent and sent_text(answer.sent, conditions.model),
         "returned": answer.model,
         "collected": answer.collected_at and moment(answer.collected_at) + origin,
         "queries": "; ".join(answer.queries),

@@ -29,7 +29,10 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
         [
             Cell(labels[each.id], each.id * (each.id != labels[each.id])),
             Cell(conditions_text(each.conditions), _system(each)),
-            Cell("\n".join(map(sent_text, each.sent)) or _nothing_sent(each)),
+            Cell(
+                "\n".join(sent_text(sent, each.conditions.model) for sent in each.sent)
+                or _nothing_sent(each)
+            ),
             Cell("\n".join(map(_returned, each.models)) or "no answer"),
         ]
         for each in findings.assistants.values()

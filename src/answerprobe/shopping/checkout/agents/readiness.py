@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from answerprobe.calling.keys import key_problem
+from answerprobe.calling.models import misfit
 from answerprobe.calling.settings import Assistant, Collection, assistant_mistakes
 from answerprobe.providers import route_for
 from answerprobe.shopping.checkout.agents.talk import SYSTEM
@@ -32,7 +33,7 @@ def _model_problem(agent: ModelAgent) -> str | None:
         return f"{field}: {message}"
     route = route_for(agent.model)
     assert route is not None
-    return key_problem(route, assistant.connection(Collection()))
+    return misfit(assistant) or key_problem(route, assistant.connection(Collection()))
 
 
 def _no_program(agent: CommandAgent, folder: Path) -> str | None:
