@@ -138,8 +138,8 @@ def assemble(
         **head.model_dump(include={*Authorship.model_fields}),
         **scoring.plan_fields(),
     )
-    for mistake in primary_mistakes(plan):
-        mistakes.add(study.name, "primary", mistake)
+    for misfit in primary_mistakes(plan):
+        mistakes.add(study.name, "primary", misfit)
     for taken in ids_of_scorers(plan):
         mistakes.add(place + "scorers", None, f'one is called "{taken}", so no assistant can be')
     archive = archive_path(folder, head.name, head.archive)
