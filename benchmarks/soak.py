@@ -1,4 +1,4 @@
-"""The full soak: 5,001 slots over three assistants, 30% faulty replies and 20 kills.
+"""The full soak: 9,000 slots, 30% faulty replies, and 200 stops by KILL, TERM and HUP.
 
 uv run benchmarks/soak.py
 """
@@ -16,5 +16,5 @@ from support.studies import KEY
 if __name__ == "__main__":
     os.environ["TEST_KEY"] = KEY
     with tempfile.TemporaryDirectory() as folder:
-        counts = soak(Path(folder), questions=1_667, kills=20, seed=1)
+        counts = soak(Path(folder), questions=3_000, stops=200, seed=1)
     print("Every promise held:", ", ".join(f"{count:,} {name}" for name, count in counts.items()))

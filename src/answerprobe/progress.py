@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -33,8 +33,32 @@ def tracked(label: str, items: Iterable[Item], total: int | None = None) -> Iter
     return track(items, label, total, console=_console(), transient=True)
 
 
-@cache
-def _console() -> "Console":
+def stderr_console(**options: Any) -> "Console":
+    """Return a console that lets a paid run go on when its pipe or terminal is gone."""
     from rich.console import Console
 
-    return Console(stderr=True)
+    class Lasting(Console):
+        @property  # type: ignore[misc]
+        def file(self) -> Any:
+            return _Unfailing(super().file)
+
+    return Lasting(stderr=True, **options)
+
+
+_console = cache(stderr_console)
+
+
+class _Unfailing:
+    def __init__(self, stream: IO[str]) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> None:
+        with suppress(OSError):
+            self._stream.write(text)
+
+    def flush(self) -> None:
+        with suppress(OSError):
+            self._stream.flush()

@@ -31,5 +31,5 @@ def at_most(limit: int, lines: Sequence[str]) -> list[str]:
 
 
 def say(message: str) -> None:
-    with suppress(BrokenPipeError):
+    with suppress(OSError):  # the pipe or the terminal may be gone
         click.echo(escaped(message), err=True)

@@ -32,9 +32,9 @@ forks = pytest.mark.xdist_group("forks")
 
 @forks
 def test_a_short_soak_keeps_every_promise(tmp_path):
-    counts = soak(tmp_path, questions=30, kills=3, seed=7)
+    counts = soak(tmp_path, questions=50, stops=3, seed=7)
 
-    assert counts["faulty replies"] > 20 and counts["kills"] > 0
+    assert counts["faulty replies"] > 20 and counts["stops by KILL"] > 0
 
 
 @unix

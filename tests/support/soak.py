@@ -1,9 +1,11 @@
-"""Run a study against a faulty provider, kill it often, and hold it to the server's log."""
+"""Run a study against a faulty provider, stop it often, and hold it to the server's log."""
 
 import gzip
 import hashlib
 import random
+import signal
 import sqlite3
+import sys
 import threading
 import time
 from collections import Counter
@@ -15,6 +17,7 @@ from support.provider import Provider, Reply, chat, error
 from support.studies import archive_of, assistant, command, table, tickets
 
 ASSISTANTS, CONCURRENCY = "abc", 8
+STOPS = ["KILL"] if sys.platform == "win32" else ["KILL", "TERM", "HUP"]
 
 
 def faults(whole):
@@ -63,29 +66,39 @@ def count_of(archive, kind):
         return 0  # the run has not made the file yet, or is making it
 
 
-def soak(folder, questions, kills, seed):
+def soak(folder, questions, stops, seed):
     """Return what was counted. An AssertionError names the promise that was broken."""
     chance, server = random.Random(seed), Faulty(seed)
     slots = questions * len(ASSISTANTS)
     with Provider(server) as provider:
         callees = [assistant(provider, id=a, api_base=f"{provider.url}/{a}") for a in ASSISTANTS]
         study = tickets(folder, questions, *callees, concurrency=CONCURRENCY, timeout=2, attempts=9)
-        archive, snapshots, killed = archive_of(study), [], 0
-        # Answers are scored as they arrive, so every other kill is set off by a verdict.
-        moments = sorted(chance.randrange(1, slots * 9 // 10) for _ in range(kills))
-        for kind, moment in zip(cycle(["reading", "verdicts"]), moments):
+        archive, snapshots, stopped, lost = archive_of(study), [], Counter(), 0
+        # Answers are scored as they arrive, so every other stop is set off by a verdict.
+        moments = sorted(chance.randrange(1, slots // 2) for _ in range(stops))
+        for name, kind, moment in zip(cycle(STOPS), cycle(["reading", "verdicts"]), moments):
             moment = max(moment, count_of(archive, kind) + 1)
+            unfinished = count_of(archive, "intent") - count_of(archive, "attempt")
             with forked("run", study) as run:
                 while run.poll() is None and count_of(archive, kind) < moment:
                     time.sleep(0.005)
                 time.sleep(chance.random() * 0.02)
-                run.kill()
-            killed += run.wait() != 0
+                if name == "KILL":
+                    run.kill()
+                elif run.poll() is None:
+                    run.send_signal(getattr(signal, f"SIG{name}"))
+                assert b"Traceback" not in run.stderr.read()
+            stopped[name] += run.wait() != 0
+            if name != "KILL":
+                assert list(archive.parent.iterdir()) == [archive], f"{name} left files behind"
+            cut = count_of(archive, "intent") - count_of(archive, "attempt") - unfinished
+            assert cut <= (CONCURRENCY * len(ASSISTANTS) if name == "KILL" else 0), name
+            lost += cut
             uri = f"{archive.as_uri()}?mode=ro"
             snapshots.append(query(uri, "SELECT hash FROM entries ORDER BY seq DESC LIMIT 1")[0][0])
         command("run", study, "--retry-failed")
 
-    # An earlier seal covers everything that was committed before its kill.
+    # An earlier seal covers everything that was committed before its stop.
     for seal in snapshots:
         assert query(archive, "SELECT 1 FROM entries WHERE hash = ?", seal), "an entry was lost"
     command("verify", study, "--seal", snapshots[-1])
@@ -99,11 +112,11 @@ def soak(folder, questions, kills, seed):
     intents = Counter((row["assistant"], row["question"]) for row in rows)
     assert not Counter(server.calls) - intents, "a call left with no intent archived"
     extra = len(server.calls) - len(payloads(archive, "attempt"))
-    assert extra <= kills * CONCURRENCY * len(ASSISTANTS), "more were lost than were in flight"
+    assert extra <= lost, "more were lost than were in flight at a KILL"
     return {
         "slots": slots,
         "calls": len(server.calls),
         "faulty replies": len(server.calls) - len(server.answers),
-        "kills": killed,
-        "calls lost in flight": extra,
+        **{f"stops by {name}": count for name, count in stopped.items()},
+        "calls in flight lost to KILL": extra,
     }

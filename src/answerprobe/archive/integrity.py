@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from sqlmodel import select, text
+from sqlmodel import select
 
 from answerprobe.archive.reader import Reader
 from answerprobe.archive.schema import BLOBS
@@ -25,9 +25,7 @@ class Chain:
 def check_chain(archive: Reader, seal: str | None = None) -> Chain:
     """Raise ArchiveError at the first fault, or if `seal` is not the hash of an entry."""
     # Entries are checked in a scan and later looked up by number. Only a sound file agrees.
-    ((soundness,),) = archive.rows(text("PRAGMA integrity_check(1)"))
-    if soundness != "ok":
-        raise archive.damaged(f"SQLite finds a fault in it ({' '.join(soundness.split())})")
+    archive.require_sound()
     last, reached = None, False
     later: Counter[str] = Counter()
     blobs: set[str] = set()

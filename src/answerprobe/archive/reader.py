@@ -17,6 +17,7 @@ from sqlmodel import func, select, text
 
 from answerprobe.archive import schema
 from answerprobe.archive.chain import WITHHOLDING, Entry, commitment, entry_hash, sha256
+from answerprobe.archive.files import LOG_ADVICE, beside, has_log, require_own_log
 from answerprobe.archive.packed import is_zip, starts_with, unpack
 from answerprobe.archive.schema import BLOBS, ENTRIES
 from answerprobe.errors import ArchiveError, InputError
@@ -114,12 +115,22 @@ class Reader:
             self._db.exec_driver_sql("VACUUM INTO ?", (str(target),))
 
     def damaged(self, fault: str) -> ArchiveError:
-        return ArchiveError(f"{self.path} is damaged: {fault}.")
+        return ArchiveError(f"{self.path} is damaged: {fault}.{self._about_the_log()}")
+
+    def require_sound(self) -> None:
+        if (found := self._pragma("integrity_check(1)")) != "ok":
+            raise self.damaged(f"SQLite finds a fault in it ({' '.join(found.split())})")
+
+    def _about_the_log(self) -> str:
+        if not has_log(self.path):
+            return ""
+        log = beside(self.path, "-wal")
+        return f" If it was restored from a backup, {log} does not belong to it. {LOG_ADVICE}"
 
     def _open(self) -> sqlite3.Connection:
         if not self.path.is_file():
             raise InputError(f"There is no archive at {self.path}.")
-        file = self.path
+        require_own_log(file := self.path)
         if is_zip(file):
             file = unpack(file, Path(self._resources.enter_context(TemporaryDirectory())))
         uri = file.resolve().as_uri() + "?mode=ro"
@@ -187,8 +198,9 @@ class Reader:
         try:
             yield
         except DBAPIError as error:
-            if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
+            if (code := getattr(error.orig, "sqlite_errorcode", None)) == sqlite3.SQLITE_NOTADB:
                 raise InputError(f"{self.path} is not an answerprobe archive.") from None
-            raise ArchiveError(f"{self.path} could not be {verb}: {error.orig}.") from None
+            hint = self._about_the_log() if code == sqlite3.SQLITE_CORRUPT else ""
+            raise ArchiveError(f"{self.path} could not be {verb}: {error.orig}.{hint}") from None
         except (UnicodeError, OverflowError):
             raise self.damaged("it holds a name or a number that no archive has") from None

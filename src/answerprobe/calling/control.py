@@ -1,13 +1,16 @@
 """Run the event loop in a thread of its own, and stop it from outside.
 
-That lets a run start inside another loop, as in Jupyter, and needs no Unix signal handler.
+That lets a run start inside another loop, as in Jupyter.
 """
 
 import asyncio
+import signal
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, TypeVar
+
+from answerprobe.signals import held_signals
 
 Result = TypeVar("Result")
 
@@ -28,20 +31,25 @@ class Control:
         self.stopping.set()
         self.abandoning.set()
 
-    async def until(self, event: threading.Event) -> None:
-        while not event.is_set():
+    async def until(self, *events: threading.Event) -> None:
+        while not any(event.is_set() for event in events):
             await asyncio.sleep(_POLL_SECONDS)
 
     def run(self, work: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
         return self.run_blocking(lambda: asyncio.run(work()))
 
     def run_blocking(self, work: Callable[[], Result]) -> Result:
-        """Run `work` to its end, turning each Ctrl-C into an interruption."""
-        with ThreadPoolExecutor(1) as thread:
+        """Run `work` to its end, turning Ctrl-C, SIGTERM and SIGHUP into interruptions."""
+        with held_signals() as held, ThreadPoolExecutor(1) as thread:
             future = thread.submit(work)
-            while not future.done():
+            while held or not future.done():
                 try:
-                    wait([future], timeout=0.2)  # Windows cannot interrupt an endless wait
-                except KeyboardInterrupt:
+                    if not held:
+                        wait([future], timeout=_POLL_SECONDS)
+                    elif held.pop(0) in (signal.SIGINT, signal.SIGTERM):
+                        self.interrupt()
+                    else:  # to close the terminal is not to ask that paid calls be dropped
+                        self.stopping.set()
+                except KeyboardInterrupt:  # from a handler of the program's own
                     self.interrupt()
             return future.result()

@@ -18,6 +18,7 @@ from answerprobe.cli import (
 )
 from answerprobe.errors import AnswerprobeError, InputError
 from answerprobe.progress import progress_shown
+from answerprobe.signals import stop_signals
 from answerprobe.terminal import say
 
 
@@ -29,7 +30,7 @@ class _Commands(click.Group):
         # A study's records live until the end, and collecting often would only walk them again.
         gc.set_threshold(100_000)
         try:
-            with progress_shown(True):
+            with stop_signals(), progress_shown(True):
                 return super().invoke(ctx)
         except AnswerprobeError as error:
             say(str(error))

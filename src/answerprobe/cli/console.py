@@ -1,8 +1,10 @@
 """What the commands share: the STUDY argument, and where their words go."""
 
+import shutil
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
@@ -25,24 +27,23 @@ def is_terminal() -> bool:
 
 def write(texts: Iterable[str], output: Path | None = None) -> None:
     """Write data as UTF-8, whatever the system's own encoding is."""
+    write_bytes((text.encode() for text in texts), output)
+
+
+def write_bytes(parts: Iterable[bytes], output: Path | None) -> None:
+    """A file is replaced only when all is written, so a stop or a fault leaves it as it was."""
     if output is None:
-        for text in texts:
-            sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.writelines(parts)
         sys.stdout.buffer.flush()
-        return
-    require_replaceable(output)
-    # The first text is made before the file is opened, so that a refusal empties no file.
-    texts = iter(texts)
-    first = next(texts, "")
-    with output.open("w", encoding="utf-8", newline="") as file:
-        file.write(first)
-        file.writelines(texts)
-
-
-def require_replaceable(output: Path) -> None:
-    from answerprobe.archive import is_archive
-
-    if output.is_file() and (output.suffix.lower() in (".toml", ".zip") or is_archive(output)):
-        raise InputError(
-            f"{output} is an archive, a bundle or a study's file. Choose another name."
-        )
+    elif output.is_symlink() or (output.exists() and not output.is_file()):  # such as /dev/stdout
+        output.write_bytes(b"".join(parts))
+    elif not output.absolute().parent.is_dir():
+        raise InputError(f"There is no folder {output.parent}.")
+    else:
+        with TemporaryDirectory(dir=output.parent) as scratch:
+            with (whole := Path(scratch, output.name)).open("wb") as file:
+                file.writelines(parts)
+            if output.exists():
+                output.open("ab").close()  # a read-only file stays as it is
+                shutil.copymode(output, whole)
+            whole.replace(output)

@@ -3,23 +3,20 @@
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from answerprobe.cli.console import (
     output_option,
     private_option,
-    require_replaceable,
     study_argument,
     write,
+    write_bytes,
 )
 from answerprobe.cli.opening import open_study
 from answerprobe.errors import InputError
 from answerprobe.terminal import say
-
-if TYPE_CHECKING:
-    from answerprobe.lifecycle.state import StudyState
 
 _Command = Callable[..., None]
 
@@ -54,11 +51,12 @@ def report(study: Path, form: str | None, output: Path | None, private: bool) ->
       answerprobe report museums.toml -o museums.html
       answerprobe report archive/museums.sqlite --format json
     """
+    from answerprobe.cli.overwriting import is_report, require_replaceable
     from answerprobe.lifecycle.in_force import require_in_force
 
     opened = open_study(study)
     with opened.reading() as state:
-        _spare_the_studys_files(output, study, state)
+        require_replaceable(output, study, state, lambda path: is_report(path, state.plan.name))
         write([opened.outputs(state, private).report(_chosen(form, output, _REPORTS))], output)
         try:
             if opened.file:
@@ -84,13 +82,16 @@ def export(study: Path, table: str, form: str | None, output: Path | None, priva
       answerprobe export museums.toml answers -o answers.xlsx
       answerprobe export museums.toml claims --format csv
     """
+    from answerprobe.cli.overwriting import is_export, require_replaceable
+
     form = _chosen(form, output, _TABLES)
     if form == "xlsx" and output is None and sys.stdout.isatty():
         raise click.UsageError("A workbook is not text. Name a file for it with -o.")
     opened = open_study(study)
     with opened.reading() as state:
-        _spare_the_studys_files(output, study, state)
         outputs = opened.outputs(state, private)
+        tables = outputs.columns.values()
+        require_replaceable(output, study, state, lambda path: is_export(path, tables))
         rows = outputs.table(table, for_sheet=form != "jsonl")
         _write_table(table, outputs.columns[table], rows, form, output)
 
@@ -103,27 +104,8 @@ def _write_table(
 
     if form != "xlsx":
         write(csv_lines(columns, rows) if form == "csv" else json_lines(rows), output)
-    elif output:
-        require_replaceable(output)
-        output.write_bytes(xlsx_bytes(name, columns, rows))
     else:
-        sys.stdout.buffer.write(xlsx_bytes(name, columns, rows))
-
-
-def _spare_the_studys_files(output: Path | None, study: Path, state: "StudyState[Any]") -> None:
-    """A table of facts can have the very name that an export would get."""
-    from answerprobe.archive import sha256
-    from answerprobe.inputs.toml import as_path
-
-    if output is None or not output.is_file():
-        return
-    content = sha256(output.read_bytes())
-    for file in state.authors_files():
-        if (
-            file.blob == content
-            or (study.parent / as_path(file.path)).resolve() == output.resolve()
-        ):
-            raise InputError(f"{output} is one of the study's own files. Choose another name.")
+        write_bytes([xlsx_bytes(name, columns, rows)], output)
 
 
 COMMANDS = (report, export)

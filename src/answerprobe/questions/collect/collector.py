@@ -19,8 +19,9 @@ from answerprobe.calling.settings import Connection
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.providers import EMBEDDED, route_for
 from answerprobe.providers.conditions import Conditions
+from answerprobe.questions.collect.follow_ups import Derive, FollowUps
 from answerprobe.questions.collect.journal import Journal
-from answerprobe.questions.collect.lane import FollowUp, Lane, Shared
+from answerprobe.questions.collect.lane import Lane, Shared
 from answerprobe.questions.collect.pending_call import PendingCall
 from answerprobe.questions.collect.progress import Progress
 from answerprobe.questions.plan.assemble import Setup
@@ -63,7 +64,7 @@ class Collector:
         self,
         study: QuestionState,
         calls: Iterable[PendingCall],
-        follow_up: FollowUp | None,
+        follow_up: Derive | None,
     ) -> None:
         due: dict[str, list[PendingCall]] = defaultdict(list)
         for call in calls:
@@ -98,15 +99,19 @@ class Collector:
         self,
         study: QuestionState,
         due: dict[str, list[PendingCall]],
-        follow_up: FollowUp | None,
+        follow_up: Derive | None,
     ) -> None:
         asyncio.get_running_loop().set_default_executor(Threads())
         settings = self._setup.settings
         accounts: dict[object, Account] = defaultdict(Account)
         meters = {id: Meter(each, self._connection(id)) for id, each in self._callees.items()}
         budget = Budget(settings.budget, _spent(study, meters))
-        async with Journal(study.writer) as journal, Network(self._tls) as network:
-            shared = Shared(settings, journal, budget, self._progress, follow_up)
+        async with (
+            Journal(study.writer) as journal,
+            FollowUps(follow_up, journal) as follow_ups,
+            Network(self._tls) as network,
+        ):
+            shared = Shared(settings, journal, budget, self._progress, follow_ups.offer)
             lanes = {
                 caller.conditions.id: Lane(
                     caller,
@@ -117,20 +122,25 @@ class Collector:
                 )
                 for caller in map(self._callers.__getitem__, due)
             }
-            await self._drive(lanes, due)
+            await self._drive(lanes, due, journal)
 
-    async def _drive(self, lanes: dict[str, Lane], due: dict[str, list[PendingCall]]) -> None:
+    async def _drive(
+        self, lanes: dict[str, Lane], due: dict[str, list[PendingCall]], journal: Journal
+    ) -> None:
         async def run(assistant: str, lane: Lane) -> None:
             await lane.run(due[assistant])
-            if lane.stopped and not self._control.stopping.is_set():
+            if lane.stopped and not (self._control.stopping.is_set() or journal.failed.is_set()):
                 self.stopped[assistant] = lane.stopped
                 self._progress.say(f"{assistant} stopped: {lane.stopped}.")
 
         async def watch(tasks: list[asyncio.Task[None]]) -> None:
-            await self._control.until(self._control.stopping)
-            self._progress.say("Stopping when the calls in flight are in. Ctrl-C again drops them.")
+            await self._control.until(self._control.stopping, journal.failed)
             for lane in lanes.values():
                 lane.stop("interrupted")
+            if journal.failed.is_set():
+                self._progress.say("The archive cannot be written. Waiting for calls in flight.")
+            await self._control.until(self._control.stopping)
+            self._progress.say("Stopping when the calls in flight are in. Ctrl-C again drops them.")
             await self._control.until(self._control.abandoning)
             for task in tasks:
                 task.cancel()
@@ -142,7 +152,7 @@ class Collector:
                 await asyncio.wait(tasks)
                 watcher.cancel()
         except ExceptionGroup as faults:
-            # One fault, such as a full disk, ends every worker; it is reported once.
+            # One fault ends every worker; it is reported once.
             fault: BaseException = faults
             while isinstance(fault, ExceptionGroup):
                 fault = fault.exceptions[0]

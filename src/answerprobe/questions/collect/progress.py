@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from rich import progress as bars
-from rich.console import Console
 
+from answerprobe.progress import stderr_console
 from answerprobe.providers.readings import Reading
 from answerprobe.questions.collect.pending_call import PendingCall
 from answerprobe.terminal import escaped, one_line
@@ -17,18 +17,10 @@ _SECONDS_BETWEEN_LINES = 10
 _MOST_ANSWERS_SHOWN = 40
 
 
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        """A paid run goes on when nobody is listening. By default, rich would end it."""
-        self.quiet = True
-
-
 class Progress:
     def __init__(self, shown: bool) -> None:
         self.shown = shown
-        self._console = _Console(
-            stderr=True, quiet=not shown, markup=False, emoji=False, highlight=False
-        )
+        self._console = stderr_console(quiet=not shown, markup=False, emoji=False, highlight=False)
         self._live = shown and (self._console.is_terminal or self._console.is_jupyter)
         self._bars = self._new_bars()
         self._tasks: dict[str, bars.TaskID] = {}

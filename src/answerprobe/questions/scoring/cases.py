@@ -1,6 +1,6 @@
 """Gather what a scorer is given about an archived answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
@@ -22,6 +22,8 @@ class SlotResources:
     """Where the study's files lie. None for a command that must not use them."""
     archive: Reader | None = None
     replies: tuple[tuple[str | None, int], ...] = ()
+    files: dict[tuple[str, str | None], str] = field(default_factory=dict)
+    """Those read so far, by name and hash. A command's answers share them."""
 
     def reply(self, about: str) -> str | None:
         entry = dict(self.replies).get(about)
@@ -29,6 +31,11 @@ class SlotResources:
 
     def file(self, name: str, hash: str | None) -> str:
         """It is read from beside the study, never from an archive, which may be a stranger's."""
+        if (name, hash) not in self.files:
+            self.files[name, hash] = self._read(name, hash)
+        return self.files[name, hash]
+
+    def _read(self, name: str, hash: str | None) -> str:
         assert self.folder is not None
         try:
             content = scorer_file(self.folder, name)

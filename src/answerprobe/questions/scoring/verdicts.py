@@ -45,6 +45,7 @@ class PendingScores:
         self._study, self._folder = study, folder
         self._done: dict[tuple[str, str], list[ScorerVerdicts]] = {}
         """The verdicts so far on answers that await a model, by slot and basis."""
+        self._files: dict[tuple[str, str | None], str] = {}
         self._asked: set[tuple[str, str]] = set()
         self._failed: set[tuple[str, str]] = set()
 
@@ -88,7 +89,7 @@ class PendingScores:
         self, scope: Scope, state: SlotState, case: Case, done: list[ScorerVerdicts]
     ) -> Draft | Request | None:
         archive, key = self._study.archive, (state.slot.id, scope.basis(state.slot))
-        resources = SlotResources(self._folder, archive, state.judge_replies)
+        resources = SlotResources(self._folder, archive, state.judge_replies, self._files)
         kept = _last_verdicts(archive, state) if scope.plan.scorers and not self._folder else ()
         assert state.collected is not None
         attempt = state.collected.attempt
@@ -127,7 +128,7 @@ def derived_again(
 
 
 def score_at_once(scope: Scope, attempt: Attempt, reading: Reading) -> Draft | None:
-    """Score an answer as it arrives, if the rules alone do and it holds up no other call."""
+    """Score an answer as it arrives, if the rules alone do and it is short."""
     plan, text = scope.plan, reading.text
     if plan.judge or plan.scorers or text is None or len(text) > _LONGEST_AT_ONCE:
         return None

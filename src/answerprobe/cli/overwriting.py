@@ -1,0 +1,115 @@
+"""Tell an earlier output, which can be made again, from somebody's work, which cannot."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Collection, Generator, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from answerprobe.archive import is_archive, is_zip, sha256
+from answerprobe.cli.console import is_terminal
+from answerprobe.errors import InputError
+from answerprobe.inputs.toml import as_path
+from answerprobe.lifecycle.state import StudyState
+from answerprobe.terminal import escaped
+
+_Rows = Generator[list[Any], None, None]
+_REPORT_START = re.compile(
+    r"""\{\s+"study":.*"seal":\ "sha256:                      # JSON
+    | \s*<!doctype\ html>.*\ answerprobe\ report</title>
+    | Study\ [^\n]+\n\ \ registered\ .*sha256:                # the text of release 0.1.0""",
+    re.VERBOSE | re.DOTALL,
+)
+_START_BYTES = 4096
+_LONGEST_CELL = 2**31 - 1
+
+
+def require_replaceable(
+    output: Path | None, study: Path, state: StudyState[Any], is_earlier: Callable[[Path], bool]
+) -> None:
+    """Refuse a study's own files. Ask about any other work, or refuse it if nobody is there."""
+    if output is None:
+        return
+    if _is_the_studys(output, study, state):
+        raise InputError(
+            f"{output} is an archive, a bundle or one of a study's own files. Choose another name."
+        )
+    if not output.is_file() or not output.stat().st_size:
+        return
+    with suppress(Exception):  # whatever cannot be read as our output is not one
+        if is_earlier(output):
+            return
+    found = f"{output} exists, and is no earlier output of this command."
+    if not is_terminal():
+        raise InputError(f"{found} Choose another name, or remove it first.")
+    click.confirm(escaped(f"{found} Overwrite it?"), abort=True, err=True)
+
+
+def is_report(path: Path, title: str) -> bool:
+    """A text or Markdown report begins with the study's name, and gives its seal."""
+    with path.open("rb") as file:
+        start = file.read(_START_BYTES).decode(errors="replace")
+    if _REPORT_START.match(start):
+        return True
+    heading = start.partition("\n")[0].removeprefix("# ").replace("\\", "").strip()
+    return heading == title and re.search(rb"sha256:[0-9a-f]{64}", path.read_bytes()) is not None
+
+
+def is_export(path: Path, tables: Collection[Sequence[str]]) -> bool:
+    """An export has the columns of one of the `tables`, and no answer that was typed into it."""
+    with closing(_sheet_rows(path) if is_zip(path) else _text_rows(path)) as rows:
+        names = next(rows)
+        # An earlier release had fewer columns.
+        if not any(names[:3] == [*own[:3]] and set(names) <= set(own) for own in tables):
+            return False
+        if "text" not in names:
+            return True
+        return not any(_is_typed(dict(zip(names, row, strict=False))) for row in rows)
+
+
+def _is_typed(row: dict[str, Any]) -> bool:
+    """An export of unasked slots makes a handy form for answers that are collected by hand."""
+    was_sent = row.get("sent_search") not in (None, "")
+    return bool(row.get("text")) and row.get("imported") not in (True, "TRUE") and not was_sent
+
+
+def _text_rows(path: Path) -> _Rows:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        first = file.readline()
+        file.seek(0)
+        if first.startswith("{"):
+            yield (names := list(json.loads(first)))
+            yield from ([row.get(name) for name in names] for row in map(json.loads, file))
+        else:
+            csv.field_size_limit(_LONGEST_CELL)
+            yield from csv.reader(file)
+
+
+def _sheet_rows(path: Path) -> _Rows:
+    from openpyxl import load_workbook
+
+    with path.open("rb") as file, closing(load_workbook(file, read_only=True)) as book:
+        first, *others = book.sheetnames
+        is_resaved = book.properties.lastModifiedBy or book.properties.revision
+        if is_resaved or not all(name.startswith(f"{first} ") for name in others):
+            yield []
+        yield from map(list, book[first].values)
+
+
+def _is_the_studys(output: Path, study: Path, state: StudyState[Any]) -> bool:
+    """A table of facts can have the very name that an export would get."""
+    if output.name.endswith((".sqlite-wal", ".sqlite-shm", ".sqlite.lock")):
+        return True
+    if not output.is_file():
+        return False
+    if output.suffix.lower() in (".toml", ".zip") or is_archive(output):
+        return True
+    content = sha256(output.read_bytes())
+    return any(
+        file.blob == content or (study.parent / as_path(file.path)).resolve() == output.resolve()
+        for file in state.authors_files()
+    )
