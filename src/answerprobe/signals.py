@@ -9,13 +9,14 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 _STOPS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 _REPEAT_SECONDS = 1
 """A closing terminal, `timeout` and wrappers such as `uv run` deliver one signal twice."""
 
 _listeners: list[Callable[[int], None] | None] = []
+_holding = False
 _last_stop = -math.inf
 
 
@@ -39,13 +40,22 @@ def stop_signals(listener: Callable[[int], None] | None = None) -> Iterator[None
 @contextmanager
 def held_signals() -> Iterator[list[int]]:
     """List Ctrl-C and the stop signals. Any that is left in the list interrupts at the end."""
+    global _holding
     held: list[int] = []
-    with ExitStack() as stack:
-        stack.enter_context(stop_signals(lambda number: held.append(number)))
-        if _is_main_thread() and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-            stack.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
-            signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+    if _holding or not _is_main_thread():
         yield held
+        return
+    holds_ctrl_c = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    try:
+        _holding = True
+        if holds_ctrl_c:
+            signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+        with stop_signals(held.append):
+            yield held
+    finally:
+        _holding = False
+        if holds_ctrl_c:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
     if held:
         raise KeyboardInterrupt
 

@@ -53,6 +53,8 @@ def test_when_the_disk_is_full_no_more_calls_are_made_and_the_archive_holds(tmp_
     assert b"s.sqlite could not be written" in said and b"Traceback" not in said
     kept = outcomes(study)["observed"]
     assert kept <= len(provider.requests) <= kept + 2 < 60
+    if kept < len(provider.requests):
+        assert len(list(study.parent.glob("archive/s.rescued-*"))) == 1
     command("run", study)
     assert outcomes(study) == {"observed": 60}
     command("verify", study)
@@ -163,3 +165,16 @@ def test_scoring_on_several_cores_gives_the_verdicts_of_one(tmp_path, monkeypatc
 
     assert [row["value"] for row in table(study, "claims")][13:15] == ["13.50 EUR", "14.50 EUR"]
     command("verify", study)
+
+
+def test_a_scorers_file_that_goes_in_mid_command_was_read_already(tmp_path):
+    code = tmp_path / "grade.py"
+    code.write_text(
+        f"import pathlib\npathlib.Path({str(code)!r}).unlink()\ndef grade(case): return 'correct'"
+    )
+    scoring = {"scorers": [{"use": "python", "function": "grade.py:grade"}]}
+    study = tickets(tmp_path, 3, APP, keys={"scoring": scoring})
+
+    command("import", study, write_rows(study, "One.", "Two.", "Three."))
+
+    assert [row["result"] for row in table(archive_of(study), "answers")] == ["correct"] * 3

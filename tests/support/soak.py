@@ -81,7 +81,7 @@ def soak(folder, questions, stops, seed):
             unfinished = count_of(archive, "intent") - count_of(archive, "attempt")
             with forked("run", study) as run:
                 while run.poll() is None and count_of(archive, kind) < moment:
-                    time.sleep(0.005)
+                    time.sleep(0.02)
                 time.sleep(chance.random() * 0.02)
                 if name == "KILL":
                     run.kill()

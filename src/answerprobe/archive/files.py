@@ -93,7 +93,8 @@ class OpenFiles:
 
     def discard_log(self) -> None:
         """Keep the log from being laid over the file that now has the archive's name."""
-        self._log.truncate(0)
+        if self.is_overwritten():  # SQLite takes it for the same file, and would do so on closing
+            self._log.truncate(0)
         for name in filter(self._is_own, self._shared):
             with suppress(OSError):
                 self._paths[name].unlink()

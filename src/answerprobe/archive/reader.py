@@ -71,6 +71,8 @@ class Reader:
 
     def entries(self, after: Entry | None = None) -> Iterator[Entry]:
         """Yield entries in order, checking that each follows the one before."""
+        if after and [row.hash for row in self.rows(_ENTRY, seq=after.seq)] != [after.hash]:
+            raise ArchiveError(f"{self.path} was replaced since this command read it. Try again.")
         ((last,),) = self.rows(_LAST)
         total = last - (after.seq if after else 0) if isinstance(last, int) else None
         return iter(tracked("Reading entries", self._entries(after), total))

@@ -39,6 +39,10 @@ class Writer(Reader):
     ArchiveError that says where this writer's work was saved.
     """
 
+    _files: OpenFiles
+    _head: tuple[int, str | None]
+    """The number and hash of the newest entry that this writer found or wrote."""
+
     def __init__(self, path: Path) -> None:
         self._in_transaction = False
         self._unsaved: list[Draft] = []

@@ -33,7 +33,8 @@ def write(texts: Iterable[str], output: Path | None = None) -> None:
 def write_bytes(parts: Iterable[bytes], output: Path | None) -> None:
     """A file is replaced only when all is written, so a stop or a fault leaves it as it was."""
     if output is None:
-        sys.stdout.buffer.writelines(parts)
+        for part in parts:
+            sys.stdout.buffer.write(part)
         sys.stdout.buffer.flush()
     elif output.is_symlink() or (output.exists() and not output.is_file()):  # such as /dev/stdout
         output.write_bytes(b"".join(parts))

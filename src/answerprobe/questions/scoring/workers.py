@@ -1,10 +1,14 @@
 """Apply the rules first to many answers, on several cores when that repays starting them."""
 
+import os
 import signal
+import sys
+import threading
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import islice
 
 from answerprobe.questions.claims import Assessment
@@ -29,7 +33,13 @@ def by_rules(cases: Iterable[Case], count: int) -> Iterator[tuple[Case, Assessme
     from loky import ProcessPoolExecutor, cpu_count
 
     workers, rest = min(cpu_count(), _MOST_WORKERS), iter(cases)
-    with ProcessPoolExecutor(workers, initializer=_leave_ctrl_c_to_the_parent) as pool:
+    with ExitStack() as stack:
+        with ExitStack() as starting:
+            if sys.platform != "win32":  # the pool's own processes inherit this, and can tidy up
+                before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+                starting.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+            pool = ProcessPoolExecutor(workers, initializer=_follow, initargs=(os.getpid(),))
+            stack.enter_context(pool).submit(int)  # the first task starts them
         running: deque[tuple[list[Case], Future[list[Assessment | None]]]] = deque()
         while batch := list(islice(rest, _BATCH)):
             running.append((batch, pool.submit(_assess_all, batch)))
@@ -40,8 +50,17 @@ def by_rules(cases: Iterable[Case], count: int) -> Iterator[tuple[Case, Assessme
             yield from zip(batch, future.result(), strict=True)
 
 
-def _leave_ctrl_c_to_the_parent() -> None:
+def _follow(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == started_by:
+            time.sleep(1)
+        os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    started_by = os.getppid() if sys.platform == "win32" else parent  # a launcher stands between
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _assess_all(cases: list[Case]) -> list[Assessment | None]:
