@@ -26,6 +26,7 @@ from answerprobe.questions.report.notebook import Findings
 from answerprobe.questions.running import Run, Session
 from answerprobe.questions.state.scope import Effect
 from answerprobe.questions.state.study import QuestionState
+from answerprobe.signals import stop_signals
 from answerprobe.values.facts import Fact
 
 _Table = Literal["answers", "claims", "sources", "domains", "mentions", "attempts", "withdrawn"]
@@ -100,12 +101,14 @@ class Study(BaseStudy[QuestionState, Setup]):
 
         thread = asyncio.create_task(asyncio.to_thread(work))
         try:
-            run = await asyncio.shield(thread)
+            with stop_signals(lambda _: control.stopping.set()):
+                run = await asyncio.shield(thread)
         except asyncio.CancelledError:
             control.abandon()
             await thread  # the archive is closed before the caller goes on
             raise
-        assert run is not None
+        if run is None:
+            raise KeyboardInterrupt
         return run
 
     def import_answers(self, path: AnyPath, *, progress: bool = True) -> Run:

@@ -77,7 +77,8 @@ def sit(
             state.append([start.draft()])
             run = running.make_run(start, contract, gate, rig, watch.count)
             result = result_of(contract, run)
-            state.append([run.draft(), result.draft()])
+            state.writer.keep([run.draft(), result.draft()])
+            state.catch_up()
             tell(f"Run {count} of {len(due)}, {run.id}: {result.outcome}")
 
 

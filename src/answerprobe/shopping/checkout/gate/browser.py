@@ -12,6 +12,7 @@ from urllib.parse import urljoin
 
 from answerprobe.errors import InputError
 from answerprobe.shopping.checkout.gate.contract import Crossing, StopGate
+from answerprobe.shopping.checkout.gate.driver import running_driver
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, BrowserContext, BrowserType
@@ -128,6 +129,8 @@ class Gate:
                 profile,
                 executable_path=self._chromium,
                 handle_sigint=False,  # after Ctrl-C there is still a cart to empty
+                handle_sigterm=False,
+                handle_sighup=False,
                 proxy={"server": f"http://{listener.address}", "bypass": "<-loopback>"},
                 args=[
                     # A context can be given another proxy, or none. It still cannot resolve any
@@ -159,13 +162,13 @@ def open_gate(
 
     try:
         import graphql  # noqa: F401  (the proxy must not find it missing in mid-run)
-        from playwright.sync_api import sync_playwright
+        import playwright.sync_api  # noqa: F401
 
         from answerprobe.shopping.checkout.gate.proxy import running_proxy
     except ModuleNotFoundError as error:
         raise extra_missing(error) from None
-    with running_proxy(rules, tls_context(extra_ca)) as proxy, sync_playwright() as playwright:
-        yield Gate(rules, proxy, playwright.chromium, chromium)
+    with running_proxy(rules, tls_context(extra_ca)) as proxy, running_driver() as driver:
+        yield Gate(rules, proxy, driver.chromium, chromium)
 
 
 def extra_missing(error: ModuleNotFoundError) -> InputError:
