@@ -6,9 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from answerprobe.providers.readings import Source
 from answerprobe.questions.claims import Claim
 from answerprobe.questions.findings.answers import Answer, answer_of
+from answerprobe.questions.findings.citations import CAUSES, CheckedCitations
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.questions import standing
+from answerprobe.questions.findings.rates import counted_score
 from answerprobe.questions.findings.tags import Tagger
+from answerprobe.questions.report.citations import pairs_of, tags_of
+from answerprobe.questions.report.sections.citations import ORIGINS
 from answerprobe.questions.report.wording import (
     HIDDEN,
     TONES,
@@ -29,7 +33,7 @@ _MOST_ANSWERS = 10_000
 _MOST_BYTES = 100_000_000
 _MOST_CHARACTERS = 20_000
 _MOST_LINKS = 100
-_SPACED = (*TONES, "cited_of_fetched", "not_observable")
+_SPACED = (*TONES, "cited_of_fetched", "not_observable", "not_fetched")
 
 
 def evidence_of(study: QuestionState, findings: StudyFindings) -> Evidence:
@@ -41,18 +45,25 @@ def evidence_of(study: QuestionState, findings: StudyFindings) -> Evidence:
         state = study.slots[slot]
         label, answer = labels[state.slot.assistant.id], answer_of(study.archive, state)
         exhibits[slot] = _exhibit(answer, state, label, study.plan.fact_by_id, tagger.tags(state))
+        if findings.citations and counted_score(state):
+            checked, text = CheckedCitations(study, state), answer.text or ""
+            exhibits[slot]["pairs"] = pairs_of(checked, text)
+            exhibits[slot]["tags"] |= tags_of(checked, text)
         if (size := size + len(json.dumps(exhibits[slot]))) > _MOST_BYTES:
             break
     places = {(language, q.id): n for n, (language, q) in enumerate(study.plan.questions())}
     listed = [state.slot for slot, state in study.slots.items() if slot in exhibits]
     listed.sort(key=lambda slot: places[slot.language, slot.question.id])
     words = {name: spaced(name) for name in _SPACED}
-    worded = dict.fromkeys(("result", "outcome", "counted in", "own page", "own site"), words)
+    worded = dict.fromkeys(
+        ("result", "outcome", "counted in", "own page", "own site", "link"), words
+    )
+    worded |= {"cause": CAUSES, "wrong value": ORIGINS}
     languages = {each.language: language_name(each.language) for each in findings.questionsets}
     return Evidence(
         noun="answers",
         introduction=_introduction(len(exhibits), len(study.slots)),
-        menus=("assistant", "language", "result", "subject"),
+        menus=("assistant", "language", "result", "subject", "link", "support"),
         labels={"assistant": labels, "language": languages, **worded},
         exhibits=[exhibits[slot.id] for slot in listed],
     )

@@ -48,13 +48,16 @@ _CLAIM = {
 }
 
 
-def _object(properties: dict[str, object]) -> dict[str, object]:
+def closed_object(properties: dict[str, object]) -> dict[str, object]:
     closed = {"required": list(properties), "additionalProperties": False}
     return {"type": "object", "properties": properties, **closed}
 
 
-_SCHEMA = _object(
-    {"refused": {"type": "boolean"}, "claims": {"type": "array", "items": _object(dict(_CLAIM))}}
+_SCHEMA = closed_object(
+    {
+        "refused": {"type": "boolean"},
+        "claims": {"type": "array", "items": closed_object(dict(_CLAIM))},
+    }
 )
 
 

@@ -1,6 +1,6 @@
 """The HTML frame: any document, with its plots and evidence, as one file that needs no network."""
 
-from answerprobe.rendering.page.evidence import Evidence, Exhibit, Link, Links, Mark, Picture
+from answerprobe.rendering.page.evidence import Evidence, Exhibit, Link, Links, Mark, Pair, Picture
 from answerprobe.rendering.page.numbers import numbers_in, numbers_of
 from answerprobe.rendering.page.shell import fragment_html, page_html
 
@@ -10,6 +10,7 @@ __all__ = [
     "Link",
     "Links",
     "Mark",
+    "Pair",
     "Picture",
     "fragment_html",
     "numbers_in",

@@ -32,6 +32,19 @@ class Links(TypedDict):
     links: list[Link]
 
 
+class Pair(TypedDict):
+    """Words of the exhibit, to be shown beside passages of the page at `url`."""
+
+    tone: Tone
+    ruling: str
+    url: str
+    statement: str
+    passages: list[str]
+    note: str
+    tags: dict[str, str]
+    """A filter on any of these picks pairs as well as exhibits."""
+
+
 class Picture(TypedDict):
     title: str
     image: str
@@ -55,6 +68,7 @@ class Exhibit(TypedDict):
     links: list[Links]
     fields: list[tuple[str, str]]
     tags: dict[str, list[str]]
+    pairs: NotRequired[list[Pair]]
     pictures: NotRequired[list[Picture]]
     """Shown in order, as a timeline."""
 

@@ -71,7 +71,7 @@ function countText() {
 
 function showMore() {
   const shown = byId("exhibits").children.length;
-  const cards = matching.slice(shown, shown + PAGE).map((each) => card(each, data));
+  const cards = matching.slice(shown, shown + PAGE).map((each) => card(each, data, pickedTags()));
   byId("exhibits").append(...cards);
   byId("more").hidden = shown + PAGE >= matching.length;
   return cards[0];

@@ -74,6 +74,34 @@ function linkList({ title, links }) {
   return folded(title, element("ul", {}, ...items));
 }
 
+// Where the filter is about pairs, those that it picks are shown and the others are folded.
+function pairLists({ pairs, language: lang }, signs, picked) {
+  const item = ({ tone, ruling, url, statement, passages, note }) =>
+    element(
+      "li",
+      { class: tone },
+      element("p", {}, badge(tone, `${signs[tone]} ${ruling}`), addressOrText(url)),
+      element("div", {}, element("small", {}, "The answer"), quotation(statement, { lang })),
+      element(
+        "div",
+        {},
+        element("small", {}, "The page"),
+        ...passages.map((passage) => quotation(passage, {})),
+        element("p", { class: "none" }, isolated(note)),
+      ),
+    );
+  const list = (some) => element("ol", { class: "pairs" }, ...some.map(item));
+  const about = picked.filter(([tag]) => pairs.some((pair) => Object.hasOwn(pair.tags, tag)));
+  const fits = (pair) => about.every(([tag, values]) => values.includes(pair.tags[tag]));
+  const others = pairs.filter((pair) => !fits(pair));
+  const rest = others.length ? [folded(`Other citations: ${others.length}`, list(others))] : [];
+  return [list(pairs.filter(fits)), ...rest];
+}
+
+function quotation(text, attributes) {
+  return text ? element("blockquote", { dir: "auto", ...attributes }, text) : "";
+}
+
 function timeline(pictures, images) {
   const items = pictures.map(({ title, image, fields }) => {
     const item = element("li", {}, element("b", {}, isolated(title)));
@@ -92,7 +120,7 @@ function timeline(pictures, images) {
   return element("ol", { class: "pictures" }, ...items);
 }
 
-function card(exhibit, { signs, images }) {
+function card(exhibit, { signs, images }, picked) {
   const { language: lang, direction: dir } = exhibit;
   const body = element("div", { class: "body" });
   if (exhibit.text) {
@@ -108,6 +136,7 @@ function card(exhibit, { signs, images }) {
     element("p", { class: "about" }, status, isolated(exhibit.about)),
     element("h3", { lang, dir }, exhibit.title),
     body,
+    ...(exhibit.pairs?.length ? pairLists(exhibit, signs, picked) : []),
     exhibit.pictures?.length ? timeline(exhibit.pictures, images) : "",
     element("footer", {}, ...exhibit.links.map(linkList), record),
   );

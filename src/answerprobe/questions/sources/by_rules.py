@@ -1,0 +1,128 @@
+"""Hold the claims of a statement against a page. The rules read a page as they read an answer."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from answerprobe.questions.claims import Claim
+from answerprobe.questions.scorers.base import Case
+from answerprobe.questions.scorers.rules.check import check_answer
+from answerprobe.questions.sources.passages import around, terms
+from answerprobe.values.facts import Fact
+from answerprobe.values.references import reference_to
+
+_DAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
+_DAY = "|".join(_DAYS)
+_HOURS = re.compile(rf"((?:(?:{_DAY})[-,]?)+) (off|(?:\d\d:\d\d-\d\d:\d\d,?)+)")
+_LEAST_TELLING = 4
+
+
+class Comparison(NamedTuple):
+    same: bool
+    """The page gives the claimed values. If not, it gives another."""
+    passages: tuple[str, ...]
+
+
+def compared(case: Case, claims: Sequence[Claim], text: str) -> Comparison | None:
+    """Return None unless the page is plain, and the quoted passages alone show the same.
+
+    So whoever has only those passages can check the verdict.
+    """
+    if found := shown(case, claims, text):
+        again = shown(case, claims, "\n".join(found.passages))
+        return found if again and again.same == found.same else None
+    return None
+
+
+def shown(case: Case, claims: Sequence[Claim], text: str) -> Comparison | None:
+    """Return what a text shows. One other value is enough to differ."""
+    each = [_compare(case, claim, text) for claim in claims]
+    differing = [found for found in each if found and not found.same]
+    if not differing and not (each and all(each)):
+        return None
+    passages = (p for found in differing or filter(None, each) for p in found.passages)
+    return Comparison(not differing, tuple(dict.fromkeys(passages)))
+
+
+def unread_words(case: Case, rest: str, text: str) -> set[str]:
+    """Return the numbers and longer words of `rest` that neither the page nor the question has."""
+    named = (word for fact in case.facts for word in (fact.subject, fact.label, *fact.cues))
+    known = terms(text) | terms(" ".join([case.question, *named]))
+    return {
+        term
+        for term in terms(rest) - known
+        if len(term) >= _LEAST_TELLING or term.isdigit() or term >= "\u4e00"
+    }
+
+
+def _compare(case: Case, claim: Claim, text: str) -> Comparison | None:
+    fact = next((each for each in case.facts if each.id == claim.fact), None)
+    if fact is None:
+        return None
+    claimed = _as_claimed(fact, claim)
+    facts = tuple(claimed if claimed and each is fact else each for each in case.facts)
+    read = _claims_in(text, facts, fact.id, case.language, case.question)
+    given = [each for each in read if each.fact == fact.id and each.verdict != "unverifiable"]
+    if fact.kind == "hours":
+        same, other = _by_day(claim, given)
+    else:
+        is_right = bool(claimed) or claim.verdict == "correct"
+        same = [e for e in given if e.value == claim.value or (is_right and e.verdict == "correct")]
+        # Two wrong values that could not be compared may be one value in two spellings.
+        other = [e for e in given if e not in same and (is_right or e.verdict == "correct")]
+        # The value may stand elsewhere on the page, as another price or a second number.
+        elsewhere = any(each.value == claim.value for each in read) or _has(text, claim.quote)
+        if other and (same or (elsewhere and fact.kind not in ("yesno", "status"))):
+            return None
+    if not (found := other or same):
+        return None
+    return Comparison(not other, tuple(around(text, each.start, each.end) for each in found[:7]))
+
+
+def _as_claimed(fact: Fact, claim: Claim) -> Fact | None:
+    """Return the fact as a wrong claim would have it, so that any spelling of that is found."""
+    if claim.verdict == "correct" or fact.kind in ("hours", "list"):
+        return None
+    changes = {"value": claim.value, "published": True, "accept": (), "tolerance": None}
+    claimed = fact.model_copy(update=changes)
+    try:
+        reference_to(claimed)
+    except ValueError:
+        return None
+    return claimed
+
+
+def _by_day(claim: Claim, given: Sequence[Claim]) -> tuple[list[Claim], list[Claim]]:
+    """Return the page's hours that together bear out a claim, and those that go against it."""
+    stated = _week(claim.value)
+    weeks = [(each, _week(each.value)) for each in given]
+    touching = [(each, week) for each, week in weeks if week.keys() & stated.keys()]
+    times = {day: {week[day] for _, week in touching if day in week} for day in stated}
+    if any(len(each) > 1 for each in times.values()):
+        return [], []  # as with summer and winter hours
+    other = [e for e, week in touching if any(stated.get(d, t) != t for d, t in week.items())]
+    return [each for each, _ in touching] if all(times.values()) else [], other
+
+
+def _week(value: str) -> dict[str, str]:
+    """Return the times of each day, or none at all unless the whole value is of that form."""
+    week: dict[str, str] = {}
+    for rule in value.split("; "):
+        if not (found := _HOURS.fullmatch(rule)):
+            return {}
+        for days in found[1].split(","):
+            first, last = _DAYS.index(days[:2]), _DAYS.index(days[-2:])
+            week |= dict.fromkeys((_DAYS * 2)[first : first + (last - first) % 7 + 1], found[2])
+    return week
+
+
+def _has(text: str, quote: str) -> bool:
+    return bool(re.search(rf"(?<!\d){re.escape(quote)}(?![.,]?\d)", text, re.IGNORECASE))
+
+
+@lru_cache(maxsize=256)
+def _claims_in(
+    text: str, facts: tuple[Fact, ...], asked: str, language: str, question: str
+) -> tuple[Claim, ...]:
+    return check_answer(text, facts, language=language, question=question, asks=[asked]).claims
