@@ -24,6 +24,7 @@ from stand_in import ANSWERPROBE, cost_of, write_study
 HOSTS, LINKS_PER_ANSWER = 50, 5
 DELAY, SLOW_SECONDS = 1.0, 1.5
 STATEMENT = "An adult ticket costs €14.50."
+HALL = "shows paintings of the river, and of the people who lived by it."
 
 
 def serve(seen):
@@ -36,8 +37,9 @@ def serve(seen):
             return web.Response(text="User-agent: *\nDisallow: /private\n")
         await asyncio.sleep(SLOW_SECONDS * (ports.index(port) % 5 == 0))
         script = f"<script>{os.urandom(28_000).hex()}</script>"
-        rooms = "<p>This room shows paintings of the river, and of the people who lived by it.</p>"
-        body = f"<html><title>Room {request.path}</title>{script}<p>{STATEMENT}</p>{rooms * 40}</html>"
+        rooms = "".join(f"<p>Hall {n} {HALL}</p>" for n in range(40))
+        script += f"<title>Room {request.path}</title>"
+        body = f"<html>{script}<p>{STATEMENT}</p>{rooms}</html>"
         return web.Response(text=body, content_type="text/html")
 
     async def run():

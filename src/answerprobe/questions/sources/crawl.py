@@ -106,13 +106,14 @@ class Crawl:
         for queue in queues:
             for address in queue:
                 with suppress(HostLeftError):
-                    await self._archive(*await client.fetch(address), journal)
+                    page, body = await client.fetch(address)
+                    # The bytes are on disk before they are parsed, so that a kill loses no page.
+                    await journal.append([page.draft() if body is None else page.draft(body)])
+                    await self._read(page, body, journal)
 
-    async def _archive(self, page: Page, body: bytes | None, journal: Journal) -> None:
-        # The bytes are on disk before they are parsed, so that a kill loses no page.
-        await journal.append([page.draft() if body is None else page.draft(body)])
+    async def _read(self, page: Page, body: bytes | None, journal: Journal) -> None:
         reading = await asyncio.wrap_future(self._reading.submit(self._reader.draft, page, body))
-        await journal.append([reading])
+        journal.queue([reading])
         self._links[reading.payload["link"].replace("_", " ")] += 1
         if time.monotonic() - self._said_at > _SECONDS_BETWEEN_LINES:
             self._say_progress()

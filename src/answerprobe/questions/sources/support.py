@@ -8,7 +8,6 @@ from typing import Literal
 
 from answerprobe.lifecycle.entries import payload_of
 from answerprobe.progress import tracked
-from answerprobe.providers.sources.statements import LINK
 from answerprobe.questions.claims import Claim
 from answerprobe.questions.scorers.base import Case
 from answerprobe.questions.scorers.by_rules import Rules
@@ -27,9 +26,8 @@ _CONTEXT, _LONGEST_STATEMENT = 600, 5000
 _MOST_UNREAD_WORDS = 2
 """Beside its claims, a statement may have this many words that the page lacks, as "currently"."""
 _PER_COMMIT = 500
-_MARKER = re.compile(
-    r"\s?\((?:\[[^\]\n]{0,500}\]\(\S{1,4000}?\)[,; ]{0,3}){1,20}\)|\s?\[\[?\d{1,4}\]?\](\(\S+\))?"
-)
+_LINK = r"\[((?:[^\[\]\n]|\[\d{1,4}\]){0,500})\]\((?:[^\s()]|\([^\s()]{0,500}\)){1,4000}\)"
+_MARKER = re.compile(rf"\s?\((?:{_LINK}[,; ]{{0,3}}){{1,20}}\)|\s?\[\d{{1,4}}\](?![(\]])")
 
 
 @dataclass(frozen=True)
@@ -232,5 +230,8 @@ def _is_within(claim: Claim, start: int, end: int) -> bool:
 
 def _plain(text: str) -> str:
     """Drop citation markers, and keep only the label of a link inside a sentence."""
-    labelled = LINK.sub(lambda link: link[0][1 : link[0].rindex("](")], _MARKER.sub("", text))
-    return labelled.strip()
+    return re.sub(_LINK, _label, _MARKER.sub("", text)).strip()
+
+
+def _label(link: re.Match[str]) -> str:
+    return "" if link[1].strip("[]").isdigit() else link[1]

@@ -108,19 +108,19 @@ def _html_text(markup: str) -> PageText:
 def _notice_of(titles: list[str], main: str, *, is_paid: bool) -> Notice | None:
     short = len(main) <= _TEASER
     for notice, pattern in _patterns().items():
-        for title in filter(pattern.search, titles):
+        for title in filter(pattern.search, map(str.lower, titles)):
             beside = pattern.sub("", title).split()
             # A long page is a notice only if its title says so and nothing else, as a heading may.
-            if len(beside) <= _WORDS_BESIDE_A_NOTICE and (short or title == titles[0]):
+            if len(beside) <= _WORDS_BESIDE_A_NOTICE and (short or title == titles[0].lower()):
                 return notice
     if len(main) <= _NOTICE and (shown := _notice_in(main.split("\n")[:3])):
         return shown
-    walled = is_paid or any(map(_patterns()["wall"].search, main.split("\n")))
+    walled = is_paid or _notice_in(main.split("\n")) == "wall"
     return "wall" if short and walled else None
 
 
 def _notice_in(lines: list[str]) -> Notice | None:
-    short = [line for line in lines if len(line) <= _TEASER]
+    short = [line.lower() for line in lines if len(line) <= _NOTICE]
     return next((name for name, each in _patterns().items() if any(map(each.search, short))), None)
 
 
@@ -128,7 +128,7 @@ def _notice_in(lines: list[str]) -> Notice | None:
 def _patterns() -> dict[Notice, re.Pattern[str]]:
     listed = tomllib.loads(files(__package__).joinpath("notices.toml").read_text("utf-8"))
     order: tuple[Notice, ...] = ("wall", "outage", "not_found")  # a block is never a dead link
-    return {name: re.compile("|".join(listed[name]), re.IGNORECASE) for name in order}
+    return {name: re.compile("|".join(listed[name])) for name in order}
 
 
 def _lines(text: str) -> str:
