@@ -78,6 +78,7 @@ def measure(pages, kill, ports, seen):
                 while len(seen) < pages / 2 and running.poll() is None:
                     time.sleep(0.01)
                 running.kill()
+        started = time.monotonic()
         cost = cost_of(*command, stderr=subprocess.DEVNULL)
         report = subprocess.check_output([*ANSWERPROBE, "report", study, "--format", "json"])
     found = json.loads(report)["citations"][0]
@@ -93,9 +94,11 @@ def measure(pages, kill, ports, seen):
     gaps = sorted(b - a for each in times.values() for a, b in pairwise(each))
     # A slow host's robots.txt, and then its pages one after another.
     allowed = DELAY + pages / HOSTS * SLOW_SECONDS
+    fetched = seen[-1][2] + SLOW_SECONDS - started
     return print(
-        f"  {cost.elapsed:.1f} s, {cost.elapsed / allowed:.2f} × the {allowed:.0f} s that the "
-        f"pacing allows; {cost.cpu:.1f} s of CPU; {cost.megabytes:.0f} MB; "
+        f"  the pacing allows {allowed:.0f} s; the last page came after {fetched:.1f} s "
+        f"({fetched / allowed:.2f} ×), and the findings after {cost.elapsed:.1f} s "
+        f"({cost.elapsed / allowed:.2f} ×)\n  {cost.cpu:.1f} s of CPU; {cost.megabytes:.0f} MB; "
         f"median gap at a host {gaps[len(gaps) // 2]:.2f} s"
     )
 

@@ -1,4 +1,5 @@
 import json
+from itertools import product
 
 import pytest
 from sources.sites import (
@@ -64,9 +65,12 @@ def judged(tmp_path, museum, provider):
             [
                 (RIGHT, "Adult ticket: 14,50 €", "supported", None),
                 (RIGHT, WRONG, "unsupported", None),
+                (RIGHT, "An adult&#11;ticket\x01 costs <del>€19</del> €14.50", "supported", None),
                 (WRONG, "An adult ticket is 19 euros.", "supported", "page"),
                 (WRONG, RIGHT, "unsupported", "assistant"),
                 (WRONG, "An adult ticket costs €12.", "unsupported", "assistant"),
+                (WRONG, "<li>Tickets<li>Basket €0.00", "unknown", "unknown"),
+                (WRONG, "Free delivery over €50", "unknown", "unknown"),
                 (WRONG, "We have a café.", "unknown", "unknown"),
                 (WRONG, f"{RIGHT} The catalogue costs €19.", "unknown", "unknown"),
                 ("An adult ticket costs €14.50 and includes a free lunch.", RIGHT, "unknown", None),
@@ -222,6 +226,7 @@ def test_a_bundle_keeps_passages_and_no_page_unless_asked(judged, tmp_path):
         assert (UNQUOTED.encode() in everything_in(copy) + b"".join(files.values())) == is_kept
         assert ("with the words of fetched pages" in said) != is_kept
         assert report(bundle)["citations"] == report(judged)["citations"]
+        assert (UNQUOTED in command("show", bundle, cited(judged, "id")[0]).output) == is_kept
 
 
 def test_a_withheld_answer_leaves_no_statement_and_no_link_of_its_own(judged, tmp_path):
@@ -237,26 +242,21 @@ def test_a_withheld_answer_leaves_no_statement_and_no_link_of_its_own(judged, tm
     assert report(bundle)["citations"][0]["answers"] == 2
 
 
-@pytest.mark.parametrize(
-    ("kind", "old", "new"),
-    [
+def test_a_forged_status_or_verdict_fails_with_and_without_the_pages(judged, tmp_path):
+    forgeries = [
         ("page_reading", '"link":"dead"', '"link":"live"'),
         ("page_reading", '"version":"1"', '"version":"7"'),
         ("support", '"support":"unsupported"', '"support":"supported"'),
         ("support", '"origin":"assistant"', '"origin":"page"'),
         ("support", "Soup is served", "Tea is served"),
-    ],
-)
-def test_a_forged_status_or_verdict_fails_with_and_without_the_pages(
-    judged, tmp_path, kind, old, new
-):
+    ]
     command("bundle", judged, "-o", bundle := tmp_path / "b.zip")
-    (copy := tmp_path / "copy.sqlite").write_bytes(files_of(bundle)["archive.sqlite"])
+    archives = archive_of(judged).read_bytes(), files_of(bundle)["archive.sqlite"]
 
-    for archive in (archive_of(judged), copy):
-        command("verify", archive, "--strict")
-        forge(archive, kind, old, new)
-        said = words(command("verify", archive, status=1))
+    for archive, forgery in product(archives, forgeries):
+        (copy := tmp_path / "copy.sqlite").write_bytes(archive)
+        forge(copy, *forgery)
+        said = words(command("verify", copy, status=1))
         assert "does not follow from the" in said or "no release" in said
 
 

@@ -34,14 +34,15 @@ def fetch(opened: OpenQuestions, options: FetchOptions, progress: Progress) -> R
     control, stopped = Control(), {}
     with progress_shown(progress.shown), opened.writing(known) as study:
         judge, before = SupportJudge.of(study.plan), study.seal
-        if judge and any(each.collected and each.collected.cited for each in study.slots.values()):
-            opened.use_todays_rules(study)  # a judge's replies are read by the plan's reader
-        read_unread(study)
-        if due := due_addresses(study, options):
+        if any(each.collected and each.collected.cited for each in study.slots.values()):
+            if judge:
+                opened.use_todays_rules(study)  # its replies are read by the plan's reader
             note_libraries(opened.method, study)
-            if left := Crawl(study, options, control, progress.say).run(due):
-                pages = counted(left, "page")
-                stopped["fetch"] = f"the hosts of {pages} asked for a pause or kept timing out"
+        read_unread(study)
+        due = due_addresses(study, options)
+        if due and (left := Crawl(study, options, control, progress.say).run(due)):
+            pages = counted(left, "page")
+            stopped["fetch"] = f"the hosts of {pages} asked for a pause or kept timing out"
         if judge and not control.stopping.is_set():
             stopped |= _ask_judge(opened, study, judge, progress, control, options.retry_failed)
         if control.stopping.is_set():

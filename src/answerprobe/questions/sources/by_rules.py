@@ -1,8 +1,8 @@
-"""Hold the claims of a statement against a page. The rules read a page as they read an answer."""
+"""Hold the claims of a statement against a page, with the rules that read answers."""
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from answerprobe.questions.claims import Claim
@@ -16,6 +16,10 @@ _DAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 _DAY = "|".join(_DAYS)
 _HOURS = re.compile(rf"((?:(?:{_DAY})[-,]?)+) (off|(?:\d\d:\d\d-\d\d:\d\d,?)+)")
 _LEAST_TELLING = 4
+_SELF_EVIDENT = ("phone", "email", "address", "status")
+"""A subject has one of these, so a value needs no label."""
+_DISTINCTIVE = ("money", "quantity", "date", "url", "list")
+"""The very same value is seldom there by chance, but another one often is."""
 
 
 class Comparison(NamedTuple):
@@ -49,11 +53,7 @@ def unread_words(case: Case, rest: str, text: str) -> set[str]:
     """Return the numbers and longer words of `rest` that neither the page nor the question has."""
     named = (word for fact in case.facts for word in (fact.subject, fact.label, *fact.cues))
     known = terms(text) | terms(" ".join([case.question, *named]))
-    return {
-        term
-        for term in terms(rest) - known
-        if len(term) >= _LEAST_TELLING or term.isdigit() or term >= "\u4e00"
-    }
+    return {term for term in terms(rest) - known if _is_telling(term) or term.isdigit()}
 
 
 def _compare(case: Case, claim: Claim, text: str) -> Comparison | None:
@@ -62,7 +62,9 @@ def _compare(case: Case, claim: Claim, text: str) -> Comparison | None:
         return None
     claimed = _as_claimed(fact, claim)
     facts = tuple(claimed if claimed and each is fact else each for each in case.facts)
-    read = _claims_in(text, facts, fact.id, case.language, case.question)
+    # A page's "No." is no reply to the question.
+    question = "" if fact.kind == "yesno" else case.question
+    read = _claims_in(text, facts, fact.id, case.language, question)
     given = [each for each in read if each.fact == fact.id and each.verdict != "unverifiable"]
     if fact.kind == "hours":
         same, other = _by_day(claim, given)
@@ -71,13 +73,39 @@ def _compare(case: Case, claim: Claim, text: str) -> Comparison | None:
         same = [e for e in given if e.value == claim.value or (is_right and e.verdict == "correct")]
         # Two wrong values that could not be compared may be one value in two spellings.
         other = [e for e in given if e not in same and (is_right or e.verdict == "correct")]
+        labelled = partial(_is_labelled, _labels(case, fact), text)
+        if fact.kind not in _SELF_EVIDENT:
+            other = list(filter(labelled, other))
+        if fact.kind not in (*_SELF_EVIDENT, *_DISTINCTIVE):
+            same = list(filter(labelled, same))
         # The value may stand elsewhere on the page, as another price or a second number.
         elsewhere = any(each.value == claim.value for each in read) or _has(text, claim.quote)
-        if other and (same or (elsewhere and fact.kind not in ("yesno", "status"))):
+        if other and (same or other[1:] or (elsewhere and fact.kind not in ("yesno", "status"))):
             return None
     if not (found := other or same):
         return None
     return Comparison(not other, tuple(around(text, each.start, each.end) for each in found[:7]))
+
+
+def _labels(case: Case, fact: Fact) -> set[str]:
+    """Return the stems of the words that say what a fact is."""
+    words = terms(" ".join([fact.label, *fact.cues])) | terms(case.question) & terms(case.answer)
+    return {term[:5] for term in words - terms(fact.subject) if _is_telling(term)}
+
+
+def _is_labelled(labels: set[str], text: str, value: Claim) -> bool:
+    """A page was not asked the question, so a value there may be about anything.
+
+    Its label is in its line, or in the line above if it stands alone.
+    """
+    *above, line = around(text, value.start, value.end).casefold().split("\n", 1)
+    stands_alone = not any(map(_is_telling, terms(line) - terms(value.quote)))
+    words = " ".join([*above, line]) if stands_alone or "\n" in value.quote else line
+    return any(label in words for label in labels)
+
+
+def _is_telling(term: str) -> bool:
+    return (len(term) >= _LEAST_TELLING or term >= "\u4e00") and not term.isdigit()
 
 
 def _as_claimed(fact: Fact, claim: Claim) -> Fact | None:

@@ -145,7 +145,7 @@ class Client:
         if isinstance(rules, str):
             raise _FaultError(rules)
         crawl_delay = rules.crawl_delay(NAME) or 0
-        if not rules.can_fetch(sent, NAME):
+        if crawl_delay > _LONGEST_PAUSE or not rules.can_fetch(sent, NAME):
             raise _FaultError("robots")
         self._hosts[host_of(url)].crawl_delay = crawl_delay
 

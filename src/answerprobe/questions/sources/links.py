@@ -8,8 +8,9 @@ from answerprobe.questions.state.pages import Link, Notice, Page, is_gemini_link
 # A host that is not found is unreachable too: a filter or a resolver that is offline gives the
 # same reply as a domain that is gone.
 _FAULTS: dict[str, Link] = {"private": "not_fetched", "terms": "not_fetched", "robots": "blocked"}
+_LANGUAGE = "ar|cs|da|de|el|en|es|fi|fr|it|ja|ko|nl|no|pl|pt|ru|sv|tr|zh"
 _HOME = re.compile(
-    r"(/[a-z]{2}([-_][a-z]{2,4})?)?(/(index|home|homepage|default|start)(\.\w{2,5})?)?/*",
+    rf"(/({_LANGUAGE})([-_][a-z][a-z])?)?(/(index|home|homepage|default)(\.\w+)?)?/*",
     re.IGNORECASE,
 )
 _NAMES_A_PAGE = re.compile(r"p|q|v|title|page|post|article|(\w+_|page|cur|item)?id", re.IGNORECASE)

@@ -54,9 +54,9 @@ class CitedAnswer:
 
     @classmethod
     def of(cls, study: QuestionState, state: SlotState) -> "CitedAnswer | None":
-        """Return None unless it is a scored observation with a page that was tried."""
+        """Return None unless it is a scored observation with a citation."""
         citations = list(dict.fromkeys(citations_of(study, state).values())) if state.score else []
-        return cls(study, state, citations) if any(each.page for each in citations) else None
+        return cls(study, state, citations) if citations else None
 
     @cached_property
     def case(self) -> Case:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 import warnings
+from collections.abc import Iterator
 from email.message import Message
 from functools import cache
 from importlib.metadata import version
@@ -20,7 +21,9 @@ _BLOCKS = (
     "dt", "figcaption", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li",
     "main", "nav", "ol", "option", "p", "pre", "section", "summary", "table", "title", "tr", "ul",
 )  # fmt: skip
-_UNSEEN = "//script | //style | //template | //noscript | //svg | //iframe"
+# Words that are struck out are an old price more often than not.
+_UNSEEN = {"script", "style", "template", "noscript", "svg", "iframe", "del", "s", "strike"}
+_SPACE = re.compile(r"[\x00-\x1f]")
 _PAID = re.compile(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
 _HOME_REFRESH = re.compile(r"""\s*\d\s*;\s*url\s*=\s*['"]?/['"]?\s*""", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r"\s[|–—·:-]\s|\s*[|｜]\s*")
@@ -89,12 +92,7 @@ def _html_text(markup: str) -> PageText:
     headings = [*tree.xpath("(//title)[1]"), *tree.xpath("(//h1)[position() <= 2]")]
     titles = [p for each in headings for p in _TITLE_PARTS.split(_lines(each.text_content()))]
     refreshes = tree.xpath("//meta[translate(@http-equiv, 'REFSH', 'refsh') = 'refresh']/@content")
-    for element in tree.xpath(_UNSEEN):
-        element.drop_tree()
-    for element in tree.iter(*_BLOCKS, "td", "th"):
-        gap = "\u2029" if element.tag in _BLOCKS else " "
-        element.text, element.tail = gap + (element.text or ""), gap + (element.tail or "")
-    text = _lines(tree.text_content().replace("\n", " ").replace("\r", " "))
+    text = _lines("".join(_visible(tree)))
     if len(text) <= _NOTICE and any(map(_HOME_REFRESH.fullmatch, refreshes)):
         return PageText(text, "to_home")
     is_paid = bool(_PAID.search(markup))
@@ -103,6 +101,19 @@ def _html_text(markup: str) -> PageText:
     # Only the main text, without menus, tells a notice from a page that mentions one.
     main = trafilatura.extract(markup, include_comments=False) or text
     return PageText(text, _notice_of(titles, main, is_paid=is_paid))
+
+
+def _visible(tree: Any) -> Iterator[str]:
+    """Yield the pieces of a page's text, with a line break around each block."""
+    pending = [tree]
+    while pending:
+        if isinstance(node := pending.pop(), str):
+            yield node
+            continue
+        gap = "\n" if node.tag in _BLOCKS else " " if node.tag in ("td", "th") else ""
+        pending.append(gap + _SPACE.sub(" ", node.tail or ""))
+        if isinstance(node.tag, str) and node.tag not in _UNSEEN:
+            pending += [*reversed(node), gap + _SPACE.sub(" ", node.text or "")]
 
 
 def _notice_of(titles: list[str], main: str, *, is_paid: bool) -> Notice | None:

@@ -65,19 +65,30 @@ class _Checks:
             derived = again
         elif again.model_copy(update={"software": archived.software}) != archived:
             checker.skip(f"Some pages read otherwise here than with {archived.software}.")
-        checker.compare(entry, archived.payload(), derived.payload(), "the page", count_as="pages")
+        checker.compare(
+            entry,
+            archived.payload(),
+            derived.payload(),
+            "the page",
+            count_as="pages",
+            rests_on=[_RULES],
+            rules={_RULES: archived.version},
+        )
 
     def _check_support(self, entry: Entry, archived: SupportEntry) -> None:
         state = self._study.slots.get(archived.slot)
         if not (answer := state and CitedAnswer.of(self._study, state)):
-            raise self._checker.fault(entry, "is about no scored answer with a fetched page")
+            raise self._checker.fault(entry, "is about no scored answer with a citation")
         if answer.has_texts:
             stated: object = archived.payload()
             derived: object = answer.entry().payload()
         else:
             stated, derived = _outline(archived), _by_passages(answer, archived)
         source = "the answer and its pages"
-        self._checker.compare(entry, stated, derived, source, count_as="support", rests_on=_SUPPORT)
+        rules = self._study.rules | {_RULES: archived.version}
+        self._checker.compare(
+            entry, stated, derived, source, count_as="support", rests_on=_SUPPORT, rules=rules
+        )
 
 
 def _outline(entry: SupportEntry) -> dict[str, object]:

@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from answerprobe.questions.findings.citations import CitationFindings, cause_text
 from answerprobe.questions.findings.model import StudyFindings
+from answerprobe.questions.report.sections.provenance import dates_text
 from answerprobe.questions.report.wording import labels_of, rate_cell, rate_line
 from answerprobe.rendering.document import (
     Block,
     Cell,
     Document,
     Filter,
+    Line,
     Paragraph,
     Plot,
     Plots,
@@ -54,7 +57,9 @@ def summary_text(findings: StudyFindings) -> str:
     if not findings.citations:
         return "No scored answer cites a page that was tried.\n"
     (own,) = sections(findings)
-    return document_text(Document(title=findings.study, dateline=own.title, sections=[own]))
+    return document_text(
+        Document(title=findings.study, dateline=dates_text(findings), sections=[own])
+    )
 
 
 def advice(findings: StudyFindings) -> Iterator[str]:
@@ -86,7 +91,7 @@ def _blocks(findings: StudyFindings) -> Iterator[Block]:
             Plot(
                 title,
                 f"{meaning}, with the 95% interval.",
-                [rate_line(labels[e.assistant], getattr(e, name), _picks(e, name)) for e in every],
+                [_line(labels[each.assistant], each, name) for each in every],
             )
             for name, (title, meaning, *_) in _RATES.items()
         ]
@@ -107,7 +112,7 @@ def _blocks(findings: StudyFindings) -> Iterator[Block]:
             e.assistant: [
                 _rate(e, "supported"),
                 *_counts(e, "support", e.support),
-                _rate(e, "fully_supported", f"{counted(e.answers_left_out, 'answer')} left out"),
+                _rate(e, "fully_supported"),
             ]
             for e in every
         },
@@ -122,7 +127,7 @@ def _blocks(findings: StudyFindings) -> Iterator[Block]:
     if any(sum(each.origins.values()) for each in every):
         yield table(
             "Incorrect claims with a citation",
-            [each.capitalize() for each in ORIGINS.values()],
+            ["Same value on the page", "Departed from the page", "Unknown"],
             {e.assistant: _counts(e, "wrong value", e.origins) for e in every},
         )
     rows = [
@@ -139,9 +144,23 @@ def _picks(each: CitationFindings, rate: str) -> Filter:
     return {"assistant": each.assistant, tag: values}
 
 
-def _rate(each: CitationFindings, name: str, left_out: str = "") -> Cell:
+def _left_out(each: CitationFindings, rate: str) -> str:
+    counts = {
+        "dead": counted(sum(each.causes.values()), "link"),
+        "supported": counted(each.support["unknown"], "citation"),
+        "fully_supported": counted(each.answers_left_out, "answer"),
+    }
+    return f"{counts[rate]} left out"
+
+
+def _line(label: str, each: CitationFindings, name: str) -> Line:
+    line = rate_line(label, getattr(each, name), _picks(each, name))
+    return replace(line, note=f"{line.note}, {_left_out(each, name)}")
+
+
+def _rate(each: CitationFindings, name: str) -> Cell:
     cell = rate_cell(getattr(each, name), _picks(each, name))
-    return Cell(cell.text, "\n".join(filter(None, (cell.note, left_out))), cell.evidence)
+    return replace(cell, note=f"{cell.note}\n{_left_out(each, name)}")
 
 
 def _counts(each: CitationFindings, tag: str, counts: Mapping[Any, int]) -> list[Cell]:
