@@ -15,7 +15,7 @@ from answerprobe.values.references import reference_to
 _DAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 _DAY = "|".join(_DAYS)
 _HOURS = re.compile(rf"((?:(?:{_DAY})[-,]?)+) (off|(?:\d\d:\d\d-\d\d:\d\d,?)+)")
-_LEAST_TELLING = 4
+_LEAST_TELLING, _SHORT_LINE = 4, 60
 _SELF_EVIDENT = ("phone", "email", "address", "status")
 """A subject has one of these, so a value needs no label."""
 _DISTINCTIVE = ("money", "quantity", "date", "url", "list")
@@ -60,6 +60,9 @@ def _compare(case: Case, claim: Claim, text: str) -> Comparison | None:
     fact = next((each for each in case.facts if each.id == claim.fact), None)
     if fact is None:
         return None
+    whole, labels = text, _labels(case, fact)
+    if fact.kind not in (*_SELF_EVIDENT, "hours"):
+        text = _without_other_prose(text, labels | terms(f"{fact.subject} {claim.quote}"))
     claimed = _as_claimed(fact, claim)
     facts = tuple(claimed if claimed and each is fact else each for each in case.facts)
     # A page's "No." is no reply to the question.
@@ -73,13 +76,13 @@ def _compare(case: Case, claim: Claim, text: str) -> Comparison | None:
         same = [e for e in given if e.value == claim.value or (is_right and e.verdict == "correct")]
         # Two wrong values that could not be compared may be one value in two spellings.
         other = [e for e in given if e not in same and (is_right or e.verdict == "correct")]
-        labelled = partial(_is_labelled, _labels(case, fact), text)
+        labelled = partial(_is_labelled, labels, text)
         if fact.kind not in _SELF_EVIDENT:
             other = list(filter(labelled, other))
         if fact.kind not in (*_SELF_EVIDENT, *_DISTINCTIVE):
             same = list(filter(labelled, same))
         # The value may stand elsewhere on the page, as another price or a second number.
-        elsewhere = any(each.value == claim.value for each in read) or _has(text, claim.quote)
+        elsewhere = any(each.value == claim.value for each in read) or _has(whole, claim.quote)
         if other and (same or other[1:] or (elsewhere and fact.kind not in ("yesno", "status"))):
             return None
     if not (found := other or same):
@@ -91,6 +94,13 @@ def _labels(case: Case, fact: Fact) -> set[str]:
     """Return the stems of the words that say what a fact is."""
     words = terms(" ".join([fact.label, *fact.cues])) | terms(case.question) & terms(case.answer)
     return {term[:5] for term in words - terms(fact.subject) if _is_telling(term)}
+
+
+def _without_other_prose(text: str, words: set[str]) -> str:
+    """Reading is slow, and a long line without the label, subject or value can decide nothing."""
+    lines = text.split("\n")
+    matters = [len(e) < _SHORT_LINE or any(w in e.casefold() for w in words) for e in lines]
+    return "\n".join(line for n, line in enumerate(lines) if any(matters[n : n + 2]))
 
 
 def _is_labelled(labels: set[str], text: str, value: Claim) -> bool:
