@@ -107,12 +107,12 @@ def blobs_left_out(state: StudyState[Any], options: BundleOptions) -> frozenset[
 
 
 def omissible_blobs(state: StudyState[Any]) -> set[str]:
-    """Return the author's raw files, but for those that results rest on."""
+    """Return fetched pages, and the author's raw files but for those that results rest on."""
     named = {name for plan in state.plans for name in plan.named_files()}
     own = state.authors_files()
     needed = {file.blob for file in own if file.path in named}
     needed |= {each.amendment.file.blob for each in state.amendments}
-    return {file.blob for file in own} - needed
+    return {file.blob for file in own} - needed | state.page_blobs()
 
 
 def archived_files(state: StudyState[Any]) -> dict[str, str]:

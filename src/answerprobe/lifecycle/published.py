@@ -24,7 +24,7 @@ _NO_STATISTIC = re.compile(
     r"|.*\.(conditions|slots|claims|results|levels|outcome|level))\b"
 )
 _LOST_BY_WITHHOLDING = re.compile(
-    r"\.(sources|cited|mentions|overlaps|search_failed|withheld|note|reason)\b"
+    r"\.(sources|cited|citations|mentions|overlaps|search_failed|withheld|note|reason)\b"
 )
 
 

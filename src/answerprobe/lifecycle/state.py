@@ -133,6 +133,10 @@ class StudyState(ABC, Generic[AnyPlan]):
         amended = (file for each in self.amendments for file in each.amendment.files)
         return [*self.registration.files, *amended]
 
+    def page_blobs(self) -> set[str]:
+        """Return those that hold the words of fetched pages, which a bundle may leave out."""
+        return set()
+
     def plan_of(self, payload: dict[str, Any]) -> AnyPlan:
         try:
             return self.plan_type.model_validate(payload)

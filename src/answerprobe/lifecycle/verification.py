@@ -25,6 +25,12 @@ class Verification:
     """Readings that were derived again from the raw bytes."""
     verdicts: int = 0
     """Sets of verdicts on an answer or a run that were derived again from its record."""
+    pages: int = 0
+    """Fetched pages whose status was derived again."""
+    support: int = 0
+    """Answers whose citations were held against their pages again, or against the passages."""
+    omitted_pages: int = 0
+    """Blobs with the words of fetched pages that this copy leaves out."""
     evidence: int = 0
     """Evidence files of a shopping study that were hashed again."""
     reports: int = 0
@@ -45,9 +51,12 @@ def verification_text(done: Verification, *, seal_given: bool) -> str:
     chain += f" and {counted(done.blobs, 'blob')}"
     if done.withheld:
         chain += f"; {done.withheld:,} of the payloads are withheld"
+    pages = counted(done.omitted_pages, "blob")
     counts = [
         ("readings", done.readings, "attempt", "read again from the raw bytes"),
         ("verdicts", done.verdicts, "set", "of verdicts derived again"),
+        ("links", done.pages, "page", "given a status again"),
+        ("support", done.support, "answer", "held against their pages or the quoted passages"),
         ("figures", done.findings, "set", "added up again from the verdicts"),
         ("evidence", done.evidence, "file", "hashed again"),
         ("reports", done.reports, "JSON report", "held to the archive"),
@@ -58,6 +67,7 @@ def verification_text(done: Verification, *, seal_given: bool) -> str:
         ("plan", "is taken as archived; the files registered with it are not parsed again"),
         ("wording", "is not compared, so read a report that you made yourself"),
         ("left out", ", ".join(done.omitted)),
+        ("left out", f"{pages} with the words of fetched pages" if done.omitted_pages else ""),
         ("seal", done.seal),
         ("given seal", _given_seal(done) if seal_given else _NO_SEAL),
     ]

@@ -24,6 +24,7 @@ from answerprobe.questions.scoring.adjudication import carry_adjudications
 from answerprobe.questions.scoring.rereading import rereadings
 from answerprobe.questions.scoring.verdicts import PendingScores
 from answerprobe.questions.scoring.versions import CLAIM_LIBRARIES, READING_LIBRARIES, rule_versions
+from answerprobe.questions.sources.support import check_citations
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.questions.withholding import withheld_answers
 
@@ -37,7 +38,10 @@ _BUNDLE_PAGE = """\
 before you read the report. `show` gives the whole trail of an answer whose id is in the tables.
 
 Check the reference facts in `plan.json` at their sources. Providers do not sign their responses, so
-nothing shows that one sent these bytes. `verify` says how many answers are withheld, and why."""
+nothing shows that one sent these bytes. `verify` says how many answers are withheld, and why.
+
+Unless the author chose to keep them, fetched pages are left out, and so are the requests that
+showed them to a judge. Their hashes and the passages that verdicts quote are here."""
 
 
 class QuestionMethod(Method[QuestionState, Setup]):
@@ -59,6 +63,7 @@ class QuestionMethod(Method[QuestionState, Setup]):
         state.append(rereadings(state))
         PendingScores(state, setup.folder if setup else None).score_pending()
         carry_adjudications(state)
+        check_citations(state)
         seal_figures(state)
 
     def outputs(self, state: QuestionState, private: bool) -> Outputs:

@@ -28,6 +28,7 @@ from answerprobe.questions.report.notebook import Findings
 from answerprobe.questions.scoring.adjudication import carry_adjudications
 from answerprobe.questions.scoring.cases import SlotResources, case_of
 from answerprobe.questions.scoring.verdicts import PendingScores, score_at_once
+from answerprobe.questions.sources.support import check_citations
 from answerprobe.questions.state.figures import SealedFigures
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.terminal import counted
@@ -146,6 +147,7 @@ class Session:
             )
             self._collector.collect(study, calls, None)
         carry_adjudications(study)
+        check_citations(study)
         seal_figures(study)
         if self._control.stopping.is_set():
             raise KeyboardInterrupt

@@ -15,6 +15,7 @@ from answerprobe.lifecycle.method import BundleOptions
 from answerprobe.lifecycle.outputs import Format
 from answerprobe.lifecycle.study import OpenStudy
 from answerprobe.questions.collect.progress import Progress
+from answerprobe.questions.fetching import fetch
 from answerprobe.questions.findings.answers import Answer, answer_of
 from answerprobe.questions.findings.compute import findings_of
 from answerprobe.questions.findings.tables import COLUMNS
@@ -24,6 +25,7 @@ from answerprobe.questions.plan.files import setup_from_code
 from answerprobe.questions.plan.questionsets import QuestionSet
 from answerprobe.questions.report.notebook import Findings
 from answerprobe.questions.running import Run, Session
+from answerprobe.questions.sources import FetchOptions
 from answerprobe.questions.state.scope import Effect
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.signals import stop_signals
@@ -118,6 +120,19 @@ class Study(BaseStudy[QuestionState, Setup]):
     def score(self, *, progress: bool = True) -> Run:
         """Score the answers that have no verdicts yet, asking the judge if there is one."""
         return self._session(progress).score()
+
+    def fetch(
+        self,
+        *,
+        allow_private: bool = False,
+        retry_failed: bool = False,
+        delay: float = 1,
+        timeout: float = 30,
+        progress: bool = True,
+    ) -> Run:
+        """Archive the cited pages, and judge whether they support their statements."""
+        options = FetchOptions(allow_private, retry_failed, delay, timeout)
+        return fetch(self._opened, options, Progress(progress))
 
     def amend(
         self, file: AnyPath | None = None, *, reason: str | None = None, dry_run: bool = False

@@ -18,6 +18,7 @@ from answerprobe.questions.scoring.adjudication import adjudicated, carried
 from answerprobe.questions.scoring.rereading import read_again, unread_attempts
 from answerprobe.questions.scoring.verdicts import derived_again
 from answerprobe.questions.scoring.versions import CLAIM_LIBRARIES, READING_LIBRARIES
+from answerprobe.questions.sources.verifying import with_pages_checked
 from answerprobe.questions.state.attempts import (
     Attempt,
     JudgeAttempt,
@@ -42,7 +43,7 @@ _TALLIES = ("id", "slots", "unscored", "claims")
 
 def derive_again(study: QuestionState, replay: Replay, checker: Checker) -> None:
     checks = _Checks(study, checker)
-    for entry, payload in replay:
+    for entry, payload in with_pages_checked(study, replay, checker):
         checks.check(entry, payload)
     checks.finish()
 

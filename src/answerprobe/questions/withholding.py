@@ -14,6 +14,7 @@ from answerprobe.inputs.text import decode
 from answerprobe.lifecycle.bundling import archived_files, blobs_left_out
 from answerprobe.lifecycle.entries import payload_of
 from answerprobe.lifecycle.method import BundleOptions, Withheld
+from answerprobe.questions.sources.withholding import with_pages_withheld
 from answerprobe.questions.state.attempts import ReadingEntry
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState
@@ -29,7 +30,7 @@ def withheld_answers(study: QuestionState, options: BundleOptions) -> Withheld:
     gone = blobs_left_out(study, options)
     choice.require_absent_from({n: b for n, b in archived_files(study).items() if b not in gone})
     return Withheld(
-        stand_ins=choice.stand_ins(),
+        stand_ins=with_pages_withheld(study, choice.answers, choice.stand_ins()),
         reason=reason,
         answers=len(choice.answers),
         twins=choice.twins(),

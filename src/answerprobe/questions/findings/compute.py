@@ -10,6 +10,7 @@ from answerprobe.lifecycle.about import about_study
 from answerprobe.questions.findings.agreement import agreements_of, between_reviewers
 from answerprobe.questions.findings.assistants import AssistantFigures
 from answerprobe.questions.findings.changes import adjudications_of, amendments_of
+from answerprobe.questions.findings.citations import citation_findings
 from answerprobe.questions.findings.comparisons import comparisons_of
 from answerprobe.questions.findings.draws import draws_of
 from answerprobe.questions.findings.earlier import as_registered
@@ -73,6 +74,7 @@ def findings_of(study: QuestionState) -> StudyFindings:
         withholding=tuple(reason for reason, _ in study.withholdings),
         comparisons=comparisons,
         overlaps=tuple(overlaps_of(plan, states, excluded)),
+        citations=tuple(citation_findings(study)),
         questions=hardest_questions(plan, study.slots.values()),
         setting_changes=tuple(_setting_changes(study.runs)),
         cost=_cost(study),

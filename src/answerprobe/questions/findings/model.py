@@ -10,6 +10,7 @@ from answerprobe.lifecycle.about import AboutStudy
 from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.questions.findings.agreement import Agreement, MutualAgreement
 from answerprobe.questions.findings.changes import AdjudicationSummary, AmendmentSummary
+from answerprobe.questions.findings.citations import CitationFindings
 from answerprobe.questions.findings.draws import DrawSummary
 from answerprobe.questions.findings.figures import (
     Breakdowns,
@@ -194,6 +195,8 @@ class StudyFindings(AboutStudy):
     """Why this copy of the archive withholds answers, if it does."""
     comparisons: tuple[Comparison, ...]
     overlaps: tuple[Overlap, ...]
+    citations: tuple[CitationFindings, ...]
+    """For each assistant that cites pages, once they were fetched."""
     questions: tuple[QuestionResults, ...]
     """The questions with the most incorrect or invented answers come first."""
     setting_changes: tuple[SettingChange, ...]

@@ -9,6 +9,7 @@ from answerprobe.lifecycle.outputs import Row
 from answerprobe.progress import tracked
 from answerprobe.questions.findings.answers import answer_of
 from answerprobe.questions.findings.attempts import attempt_rows
+from answerprobe.questions.findings.citations import with_pages
 from answerprobe.questions.findings.clusters import Clusters
 from answerprobe.questions.findings.domains import domain_of
 from answerprobe.questions.findings.figures import SlotCounts
@@ -53,6 +54,8 @@ COLUMNS: dict[str, tuple[str, ...]] = {
         "cost", "responses", "scrubbed", *_SENT,
     ),
 }  # fmt: skip
+COLUMNS["sources"] += ("link", "support", "passages", "reason")
+COLUMNS["claims"] += ("origin",)
 COLUMNS["withdrawn"] = COLUMNS["answers"]
 _DECIMALS = {"temperature", "sent_temperature", "seconds", "reserved", "cost"}
 _OWN_TABLES = {"claims", "cited_sources", "retrieved_sources"}
@@ -63,11 +66,12 @@ def rows_of(study: QuestionState, table: str) -> Iterator[Row]:
         return _domains(study.scope)
     planned = [(study.scope, state) for state in study.slots.values()]
     slots = study.withdrawn() if table == "withdrawn" else planned
-    return (
+    rows = (
         row
         for scope, state in tracked(f"Listing {table}", slots, len(slots))
         for row in TABLES[table](study.archive, scope, state)
     )
+    return with_pages(study, table, rows)
 
 
 def in_sheet(row: Row) -> Row:

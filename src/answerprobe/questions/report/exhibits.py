@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from answerprobe.providers.readings import Source
 from answerprobe.questions.claims import Claim
 from answerprobe.questions.findings.answers import Answer, answer_of
-from answerprobe.questions.findings.mentions import names_in
 from answerprobe.questions.findings.citations import CAUSES, CheckedCitations
+from answerprobe.questions.findings.mentions import names_in
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.questions import standing
 from answerprobe.questions.findings.rates import counted_score
 from answerprobe.questions.findings.tags import Tagger
-from answerprobe.questions.report.name_marks import name_labels, name_marks
 from answerprobe.questions.report.citations import pairs_of, tags_of
+from answerprobe.questions.report.name_marks import name_labels, name_marks
 from answerprobe.questions.report.sections.citations import ORIGINS
 from answerprobe.questions.report.wording import (
     HIDDEN,

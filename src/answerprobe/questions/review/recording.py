@@ -8,6 +8,7 @@ from answerprobe.questions.findings.sealing import seal_figures
 from answerprobe.questions.review.disputes import read_disputes
 from answerprobe.questions.review.entered import Entered
 from answerprobe.questions.scoring.adjudication import adjudicated, aimed_now
+from answerprobe.questions.sources.support import check_citations
 from answerprobe.questions.state.draws import draw_of
 from answerprobe.questions.state.reviews import Coding, Review, Reviewer, Sample
 from answerprobe.questions.state.study import QuestionState
@@ -54,6 +55,7 @@ def adjudicate(study: QuestionState, answer_id: str, decision: Adjudication) -> 
         raise InputError(f"Answer {state.slot.id} was withdrawn by an amendment.")
     verdicts = adjudicated(study, state, aimed_now(study, state, decision))
     study.append([verdicts.draft()])
+    check_citations(study)
     seal_figures(study)
     return verdicts
 
@@ -64,5 +66,6 @@ def adjudicate_sheet(
     """Archive all rows or none. Return how many changed a verdict, and how many did not."""
     decided, unchanged = read_disputes(study, path, adjudicator, reason)
     study.append([each.draft() for each in decided])
+    check_citations(study)
     seal_figures(study)
     return len(decided), unchanged

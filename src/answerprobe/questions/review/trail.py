@@ -150,7 +150,9 @@ def _call(archive: Reader, title: str, row: dict[str, Any]) -> list[str]:
             ("request", exchange["url"]),
             ("response", f"HTTP {exchange['status']}"),
         ):
-            if exchange[part]:
+            if exchange[part] in archive.omitted:
+                lines += [field(part, f"{about}, {exchange[part]}, left out of this copy")]
+            elif exchange[part]:
                 body = archive.blob(exchange[part]).decode(errors="replace")
                 lines += [field(part, f"{about}, {exchange[part]}{scrubbed}")]
                 lines += barred(body[:_LONGEST_BODY])

@@ -35,7 +35,7 @@ def read_again(study: QuestionState, attempt: Attempt) -> ReadingEntry:
     """Return this release's reading of an archived call."""
     offered = study.slots[attempt.slot].slot.assistant.search and type(attempt) is Attempt
     replies = attempt.replies(study.archive)
-    if request := attempt.exchanges[-1].request:
+    if (request := attempt.exchanges[-1].request) and request not in study.archive.omitted:
         replies[-1] = replace(replies[-1], request=study.archive.blob(request))
     return attempt.reading_entry(providers.read(attempt.provider, replies, search_offered=offered))
 

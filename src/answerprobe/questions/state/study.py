@@ -34,6 +34,7 @@ from answerprobe.questions.state.attempts import (
     RunEntry,
 )
 from answerprobe.questions.state.figures import SealedFigures
+from answerprobe.questions.state.pages import PAGE_KINDS, FetchedPages
 from answerprobe.questions.state.reviews import Coding, Draw, Review, Sample
 from answerprobe.questions.state.scope import Effect, Scope
 from answerprobe.questions.state.slots import Collected, SlotState
@@ -73,6 +74,7 @@ class QuestionState(StudyState[Plan]):
         Coding,
         Adjudicated,
         SealedFigures,
+        *PAGE_KINDS,
     )
     plan_type = Plan
 
@@ -95,6 +97,7 @@ class QuestionState(StudyState[Plan]):
         self.spending = Spending()
         self._commands = [0]
         """The entry that began each run and import."""
+        self.pages = FetchedPages()
         self._sent: dict[Sent | None, Sent | None] = {}
 
     @property
@@ -152,7 +155,11 @@ class QuestionState(StudyState[Plan]):
         yield "verdicts", f"to redo for {counted(effect.rescored, 'answer')}{lapsed}"
         yield "withdrawn", f"{counted(effect.withdrawn, 'answer')}, kept in the archive"
 
+    def page_blobs(self) -> set[str]:
+        return self.pages.omissible_blobs(self.archive)
+
     def take(self, entry: Entry, payload: Payload) -> None:
+        self.pages.take(entry, payload)
         match payload:
             case AboutSlot():
                 self._take_about_slot(entry, payload)
@@ -168,7 +175,7 @@ class QuestionState(StudyState[Plan]):
             case Amendment():
                 self._add_scope(entry, payload)
             case Withholding():
-                slots = {str(each.get("slot")) for each in payload.stand_ins}
+                slots = {str(each.get("slot")) for each in payload.stand_ins if each}
                 self.withholdings.append((payload.reason, slots))
 
     def _add_scope(self, entry: Entry, amendment: Amendment) -> None:

@@ -5,6 +5,7 @@ from answerprobe.questions.report.sections import (
     accuracy,
     amendments,
     breakdowns,
+    citations,
     comparisons,
     mentions,
     provenance,
@@ -18,11 +19,12 @@ from answerprobe.questions.report.sections import (
 from answerprobe.rendering.document import Document
 
 _ACCURACY_STUDY = (
-    summary, amendments, accuracy, comparisons, scoring, breakdowns, questions, sources, mentions,
-    rubrics, reviews, provenance,
+    summary, amendments, accuracy, comparisons, scoring, breakdowns, questions, sources, citations,
+    mentions, rubrics, reviews, provenance,
 )  # fmt: skip
 _SOURCE_STUDY = (
-    summary, amendments, mentions, rubrics, sources, accuracy, questions, reviews, provenance,
+    summary, amendments, mentions, rubrics, sources, citations, accuracy, questions, reviews,
+    provenance,
 )  # fmt: skip
 
 
