@@ -127,7 +127,7 @@ def test_an_adjudication_changes_a_verdict_and_keeps_the_old(study, number, opti
     (decision,) = findings["adjudications"]
     assert (decision["adjudicator"]["name"], decision["reason"]) == ("a test", "Seen.")
     assert "Earlier verdicts" in command("show", study, row["id"]).stdout
-    assert "1 adjudication" in words(command("report", study))
+    assert "1 answer adjudicated" in words(command("report", study))
     command("verify", study)
 
 

@@ -8,8 +8,8 @@ import click
 from answerprobe.cli import (
     amending,
     audit_runs,
-    checkout,
     collecting,
+    comparing,
     fetching,
     planning,
     questionsets,
@@ -78,7 +78,7 @@ for _module in (
     reviewing,
     questionsets,
     audit_runs,
-    checkout,
+    comparing,
 ):
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.command()
 @study_argument
 @click.option("--retry-failed", is_flag=True, help="Also ask the failed and timed-out slots.")
-@click.option("--new-round", is_flag=True, help="Checkout: run every task again, as after a fix.")
+@click.option("--new-round", is_flag=True, help="Start the plan again, as a round of its own.")
 @click.option("--strict", is_flag=True, help="Checkout: exit with 1 unless all is well, for CI.")
 def run(study: Path, retry_failed: bool, new_round: bool, strict: bool) -> None:
     """Ask what is missing, score it, and print the findings.
@@ -42,7 +42,8 @@ def run(study: Path, retry_failed: bool, new_round: bool, strict: bool) -> None:
 @click.command("import")
 @study_argument
 @click.argument("file", type=FILE)
-def import_(study: Path, file: Path) -> None:
+@click.option("--new-round", is_flag=True, help="Start the plan again with these answers.")
+def import_(study: Path, file: Path, new_round: bool) -> None:
     """Archive and score answers that were collected elsewhere.
 
     FILE is JSON Lines, CSV, TSV or XLSX. Each row has assistant, question, language and
@@ -53,7 +54,7 @@ def import_(study: Path, file: Path) -> None:
     Example:
       answerprobe import museums.toml pasted.jsonl
     """
-    _step(study, lambda session: session.import_answers(file))
+    _step(study, lambda session: session.import_answers(file, new_round=new_round))
 
 
 @click.command()

@@ -39,8 +39,11 @@ def _chosen(form: str | None, output: Path | None, formats: dict[str, str]) -> A
 @study_argument
 @_format_option(_REPORTS)
 @output_option
+@click.option("--round", "number", type=int, help="Report this round instead of the latest.")
 @private_option
-def report(study: Path, form: str | None, output: Path | None, private: bool) -> None:
+def report(
+    study: Path, form: str | None, output: Path | None, number: int | None, private: bool
+) -> None:
     """Print the findings.
 
     The HTML report is one file that needs no network. It adds plots and the answers themselves.
@@ -57,7 +60,8 @@ def report(study: Path, form: str | None, output: Path | None, private: bool) ->
     opened = open_study(study)
     with opened.reading() as state:
         require_replaceable(output, study, state, lambda path: is_report(path, state.plan.name))
-        write([opened.outputs(state, private).report(_chosen(form, output, _REPORTS))], output)
+        with state.in_round(number):
+            write([opened.outputs(state, private).report(_chosen(form, output, _REPORTS))], output)
         try:
             if opened.file:
                 require_in_force(opened.setup, state)

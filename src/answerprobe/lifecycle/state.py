@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -124,6 +125,12 @@ class StudyState(ABC, Generic[AnyPlan]):
     def writer(self) -> Writer:
         assert isinstance(self.archive, Writer)
         return self.archive
+
+    def in_round(self, number: int | None) -> AbstractContextManager[None]:
+        """Select the round that reports are of, or with None the latest."""
+        if number is not None:
+            raise InputError("--round is for question studies.")
+        return nullcontext()
 
     def of_copy(self, copy: Reader) -> Self:
         """Return the state of a copy of this archive."""

@@ -29,9 +29,12 @@ class QuestionCommands(Commands):
         )
 
     def run(self, study: OpenQuestions, options: RunOptions) -> RunSummary:
-        if options.new_round or options.strict:
-            raise InputError('--new-round and --strict are for method = "checkout".')
-        return summary_of(Session(study, Progress(True)).run(retry_failed=options.retry_failed))
+        if options.strict:
+            raise InputError('--strict is for method = "checkout".')
+        session = Session(study, Progress(True))
+        return summary_of(
+            session.run(retry_failed=options.retry_failed, new_round=options.new_round)
+        )
 
 
 def summary_of(run: Run) -> RunSummary:

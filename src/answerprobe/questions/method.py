@@ -1,6 +1,6 @@
 """The question study, as the lifecycle sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from answerprobe.questions import verifying
 from answerprobe.questions.editing import QuestionPlanEditor
 from answerprobe.questions.findings import tables
 from answerprobe.questions.findings.compute import findings_of
+from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.sealing import RATES, seal_figures
 from answerprobe.questions.plan import files
 from answerprobe.questions.plan.assemble import Setup
@@ -75,7 +76,7 @@ class QuestionMethod(Method[QuestionState, Setup]):
             columns=tables.COLUMNS,
             rows=partial(tables.rows_of, state),
             in_sheet=tables.in_sheet,
-            caveats=lambda: [*changes.lines(findings()), *reviews.in_brief(findings())],
+            caveats=lambda: _caveats(state, findings),
         )
 
     def headline(self, findings: Mapping[str, Any]) -> dict[str, Figure]:
@@ -90,6 +91,15 @@ class QuestionMethod(Method[QuestionState, Setup]):
 
     def derive_again(self, state: QuestionState, replay: Replay, checker: Checker) -> None:
         verifying.derive_again(state, replay, checker)
+
+
+def _caveats(state: QuestionState, latest: Callable[[], StudyFindings]) -> Iterator[str]:
+    if len(state.rounds) > 1:
+        yield f"The study has {len(state.rounds)} rounds. A report leads with one, and lists all."
+    for round in state.each_round():
+        findings = latest() if round is state.rounds[-1] else findings_of(state, all_rounds=False)
+        for line in (*changes.lines(findings), *reviews.in_brief(findings)):
+            yield f"Round {round.number}: {line}" if len(state.rounds) > 1 else line
 
 
 METHOD = QuestionMethod()

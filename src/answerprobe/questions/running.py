@@ -27,9 +27,11 @@ from answerprobe.questions.plan.slots import Slot, in_asking_order, slots_of
 from answerprobe.questions.report.notebook import Findings
 from answerprobe.questions.scoring.adjudication import carry_adjudications
 from answerprobe.questions.scoring.cases import SlotResources, case_of
+from answerprobe.questions.scoring.rereading import rereadings
 from answerprobe.questions.scoring.verdicts import PendingScores, score_at_once
 from answerprobe.questions.sources.support import check_citations
 from answerprobe.questions.state.figures import SealedFigures
+from answerprobe.questions.state.rounds import NewRound
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.terminal import counted
 
@@ -63,8 +65,13 @@ class Session:
         self._study = opened.in_force()
         self._setup = setup_in_force(opened.setup, self._study)
 
-    def run(self, *, retry_failed: bool) -> Run:
-        if due := {slot.assistant.id for slot in _due(self._setup, self._study, retry_failed)}:
+    def run(self, *, retry_failed: bool, new_round: bool = False) -> Run:
+        called = {each.id for each in self._setup.plan.assistants if each.access == "api"}
+        if new_round and not called:
+            raise InputError("No assistant is asked through an API. Use import --new-round.")
+        new_round = new_round and self._has_answers_from(called)
+        due = {slot.assistant.id for slot in _due(self._setup, self._study, retry_failed)}
+        if due := called if new_round else due:
             self._collector.prepare(due | {each.id for each in self._setup.plan.scoring_models()})
             if due <= self._stopped.keys():
                 problems = (f"{id}: {problem}" for id, problem in self._stopped.items())
@@ -77,6 +84,8 @@ class Session:
         with self._writing() as study:
             if due:
                 self._opened.use_todays_rules(study)
+                if new_round:
+                    self._begin_round(study)
                 slots = _due(self._setup, study, retry_failed)
                 calls = (
                     asking(slot, study.slots[slot.id].attempts)
@@ -85,13 +94,16 @@ class Session:
                 self._collector.collect(study, calls, partial(score_at_once, study.scope))
             return self._conclude(study)
 
-    def import_answers(self, path: Path) -> Run:
+    def import_answers(self, path: Path, *, new_round: bool = False) -> Run:
         withdrawn = set()
-        if self._study and self._study.amendments:
+        if self._study and (self._study.amendments or new_round or len(self._study.rounds) > 1):
             with Reader(self._setup.archive) as self._study.archive:
-                withdrawn = withdrawn_rows(self._study)
+                withdrawn = withdrawn_rows(self._study, new_round=new_round)
         rows = Import(self._setup, path, withdrawn)
         with self._writing() as study:
+            if new_round and rows.assistants() and self._has_answers_from(rows.assistants()):
+                self._opened.use_todays_rules(study)
+                self._begin_round(study)
             if new := rows.new_rows(study):
                 self._opened.use_todays_rules(study)
                 study.append(import_drafts(new, study))
@@ -105,6 +117,27 @@ class Session:
             raise NotRegisteredError(self._setup.archive)
         with self._writing() as study:
             return self._conclude(study)
+
+    def _has_answers_from(self, assistants: set[str]) -> bool:
+        """Without any, the latest round is the new one, as when another command has begun it."""
+        if self._study is None:
+            return False
+        states = (state for _, state in self._study.round.ever_planned().values())
+        answered = {state.slot.assistant.id for state in states if state.settled}
+        # One that an amendment has put in another's place was not there to answer.
+        there = {each.id for each in self._study.round.scopes[0].plan.assistants}
+        if answered & assistants or (answered and not assistants <= there):
+            return True
+        self._progress.say(
+            f"Round {self._study.round.number} has no such answers yet, so it goes on."
+        )
+        return False
+
+    def _begin_round(self, study: QuestionState) -> None:
+        with study.writer.transaction():
+            study.append([NewRound(number=len(study.rounds) + 1).draft()])
+            study.append(rereadings(study))
+        self._progress.say(f"Began round {study.round.number}.")
 
     @cached_property
     def _collector(self) -> "Collector":
@@ -130,7 +163,7 @@ class Session:
             yield study
 
     def _conclude(self, study: QuestionState) -> Run:
-        if any(state.unscored for state in study.slots.values()):
+        if any(s.unscored for each in study.rounds for s in each.scope.slots.values()):
             self._opened.use_todays_rules(study)
         pending = PendingScores(study, self._setup.folder)
         while requests := pending.score_pending():
@@ -140,7 +173,7 @@ class Session:
                     slot=each.state.slot.id,
                     text=each.text,
                     attempts=each.state.judge_attempts,
-                    basis=study.scope.basis(each.state.slot),
+                    basis=each.basis,
                     about=each.about,
                 )
                 for each in requests
@@ -172,7 +205,7 @@ def forecasts(setup: Setup, study: QuestionState | None) -> list[Forecast]:
     for slot in _due(setup, study, retry_failed=False):
         questions[slot.assistant.id].append(slot.question.text)
     today, resources = datetime.now(UTC).date(), SlotResources(setup.folder)
-    for slot in slots_of(plan) if plan.scoring_models() else ():
+    for slot in slots_of(plan, study.round.number if study else 1) if plan.scoring_models() else ():
         state = study and study.slots[slot.id]
         if not state or state.unscored or not state.settled:
             case = case_of(plan, slot, _USUAL_ANSWER, today)
@@ -188,5 +221,6 @@ def _due(setup: Setup, study: QuestionState | None, retry_failed: bool) -> list[
 
 
 def _is_concluded(study: QuestionState) -> bool:
-    states = (state for scope in study.reported for state in scope.slots.values())
+    scopes = (scope for each in study.rounds for scope in each.reported)
+    states = (state for scope in scopes for state in scope.slots.values())
     return study.last.kind == SealedFigures.KIND and not any(state.unscored for state in states)

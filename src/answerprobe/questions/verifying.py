@@ -30,6 +30,7 @@ from answerprobe.questions.state.attempts import (
 from answerprobe.questions.state.draws import draw_of
 from answerprobe.questions.state.figures import SealedFigures
 from answerprobe.questions.state.reviews import Draw
+from answerprobe.questions.state.rounds import NewRound
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState
@@ -44,7 +45,8 @@ _TALLIES = ("id", "slots", "unscored", "claims")
 def derive_again(study: QuestionState, replay: Replay, checker: Checker) -> None:
     checks = _Checks(study, checker)
     for entry, payload in with_pages_checked(study, replay, checker):
-        checks.check(entry, payload)
+        with study.in_round(study.round_of(payload).number):
+            checks.check(entry, payload)
     checks.finish()
 
 
@@ -75,7 +77,7 @@ class _Checks:
             case Draw():
                 drawn = draw_of(self._study, payload.sample, payload.with_labels)
                 self._checker.compare(entry, payload.payload(), drawn.payload(), "its seed")
-            case Amendment():
+            case Amendment() | NewRound():
                 self._was_amended = True
 
     def finish(self) -> None:
@@ -172,7 +174,7 @@ class _Checks:
 
     def _scored_by(self, entry: Entry, verdicts: VerdictsEntry) -> tuple[Scope, SlotState]:
         is_decision = isinstance(verdicts, Adjudicated)
-        for scope in [self._study.scope] if is_decision else self._study.reported:
+        for scope in [self._study.scope] if is_decision else self._study.round.reported:
             state = scope.slots.get(verdicts.slot)
             awaits = state and (state.score if is_decision else state.unscored)
             if state and awaits and verdicts.basis == scope.basis(state.slot):
@@ -181,7 +183,7 @@ class _Checks:
 
     def _adjudicated(self, state: SlotState, archived: Adjudicated) -> Adjudicated | None:
         if archived.carried_from:
-            decision = self._study.decisions.get(archived.carried_from)
+            decision = self._study.round.decisions.get(archived.carried_from)
             return decision and carried(self._study, decision)
         with suppress(InputError):
             return adjudicated(self._study, state, archived.adjudication)
@@ -228,7 +230,11 @@ def _without_domains(reading: dict[str, Any]) -> dict[str, Any]:
 def _with_numbers(figures: SealedFigures) -> dict[str, Any]:
     """An entry holds no floats, so its shares are text."""
     data = figures.payload()
-    for assistant in (*data["assistants"], *data.get("as_registered", ())):
+    for assistant in (
+        *data["assistants"],
+        *data.get("as_registered", ()),
+        *data.get("earlier_rounds", ()),
+    ):
         corrected = assistant.get("corrected") or {}
         for rate in (*(assistant[name] for name in RATES), *corrected.values()):
             rate |= Figure.of_rate(rate)._asdict()

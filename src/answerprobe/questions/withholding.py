@@ -51,7 +51,7 @@ class _Choice:
 
     def stand_ins(self) -> dict[int, dict[str, Any]]:
         # The registered scope may hold verdicts that came after the slot was withdrawn.
-        first = self._study.scopes[0].slots
+        first = {id: s for each in self._study.rounds for id, s in each.scopes[0].slots.items()}
         states = [*self.answers.values(), *(first[id] for id in self.answers if id in first)]
         entries = map(self._archive.entry, sorted({seq for s in states for seq in s.entries}))
         return {

@@ -72,10 +72,30 @@ class Plot:
 
 
 @dataclass(frozen=True)
+class Series:
+    name: str
+    tone: Tone
+    points: Sequence[tuple[float, float, float] | None]
+    """For each step, the lower end, the estimate and the upper end."""
+
+
+@dataclass(frozen=True)
+class Trend:
+    """Shares from 0 to 100%, step by step in time."""
+
+    title: str
+    caption: str
+    steps: Sequence[str]
+    series: Sequence[Series]
+    breaks: Sequence[int] = ()
+    """The steps before which a dashed line stands."""
+
+
+@dataclass(frozen=True)
 class Plots:
     """Plots side by side. Formats without pictures skip them, so a table holds their figures."""
 
-    plots: Sequence[Plot]
+    plots: Sequence[Plot | Trend]
     in_text: bool = False
     """Plain text lists their lines, since the table with the same figures is folded."""
 

@@ -12,6 +12,7 @@ from answerprobe.rendering.document import (
     Document,
     Fields,
     Paragraph,
+    Plot,
     Plots,
     Quotation,
     Section,
@@ -50,7 +51,7 @@ def _lines(block: Block) -> Iterator[str]:
                 yield wrapped(block.title, "  ")
                 yield from _table(replace(block, rows=rows))
         case Plots(plots, in_text=True):
-            for plot in plots:
+            for plot in (each for each in plots if isinstance(each, Plot)):
                 rows = [[Cell(each.label), Cell(each.value, each.note)] for each in plot.lines]
                 yield wrapped(f"{plot.title}. {plot.caption}", "  ")
                 yield from (wrapped(": ".join(map(_cell, row)), "    ") for row in rows)

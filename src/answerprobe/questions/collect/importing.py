@@ -60,7 +60,7 @@ class Import:
     """A file whose rows fit the plan. Making one writes nothing."""
 
     def __init__(self, setup: Setup, path: Path, withdrawn: Container[_Fingerprint] = ()) -> None:
-        """Rows in `withdrawn` answered an earlier wording or condition, and fill no new slot."""
+        """Rows in `withdrawn` answered another wording, condition or round, and fill no slot."""
         self._path, self._plan, self._withdrawn = path, setup.plan, withdrawn
         self._mistakes = Mistakes()
         self._scrub = Scrubber(setup.settings.connections)
@@ -77,12 +77,17 @@ class Import:
         placed = (each for key, own in arrivals.items() for each in _placed(self._slots[key], own))
         self._placed = self._new(placed, defaultdict(list), set())
 
+    def assistants(self) -> set[str]:
+        return {slot.assistant.id for slot, _ in self._placed}
+
     def new_rows(self, study: QuestionState) -> list[_Placed]:
         """Return the rows that the archive does not hold yet."""
-        states = [study.slots[id] for id in {slot.id for slot, _ in self._placed}]
+        own = {(_asking(s.slot), s.slot.repeat): s.slot for s in study.slots.values()}
+        placed = [(own[_asking(slot), slot.repeat], each) for slot, each in self._placed]
+        states = [study.slots[id] for id in {slot.id for slot, _ in placed}]
         held = {state.slot.id: _attempts(study.archive, state) for state in states}
         settled = {state.slot.id for state in states if state.settled}
-        return self._new(iter(self._placed), held, settled)
+        return self._new(iter(placed), held, settled)
 
     def _arrival(self, place: str, row: Row, asking: _Asking) -> _Arrival | None:
         given, repeats = row.reply(), self._slots.get(asking)
@@ -133,12 +138,12 @@ class Import:
         return new
 
 
-def withdrawn_rows(study: QuestionState) -> set[_Fingerprint]:
-    """Return what tells each imported row whose slot an amendment has withdrawn."""
+def withdrawn_rows(study: QuestionState, *, new_round: bool) -> set[_Fingerprint]:
+    """Return what tells each imported row whose slot is withdrawn, or in a round that is over."""
     return {
         (_asking(state.slot), attempt.collected_at, attempt.exchanges[0].response)
         for scope, state in study.ever_planned().values()
-        if scope is not study.scope and state.slot.assistant.access == "manual"
+        if (new_round or scope is not study.scope) and state.slot.assistant.access == "manual"
         for attempt in _attempts(study.archive, state)
     }
 

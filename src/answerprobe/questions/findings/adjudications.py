@@ -3,7 +3,7 @@
 from answerprobe.archive import Reader
 from answerprobe.questions.scoring.adjudication import fact_result
 from answerprobe.questions.state.reviews import Opinion
-from answerprobe.questions.state.study import Decision
+from answerprobe.questions.state.rounds import Decision
 from answerprobe.questions.state.verdicts import verdicts_at
 from answerprobe.records import Record
 

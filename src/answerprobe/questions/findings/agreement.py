@@ -118,7 +118,7 @@ def _expected(
     samples = drawn_for(study, given).values()
     drawn = {state.slot.id: state for own in samples for state in own if applies(state)}
     # Labels from a file may make up an archived draw, which they do not name.
-    for _, draw in study.draws.values():
+    for _, draw in study.round.draws.values():
         if draw.sample.seed == study.registration.seed:
             own = {id: every[id] for id in draw.answers if id in every}
             drawn |= own if own.keys() <= labelled else {}

@@ -28,6 +28,7 @@ class Answer(Record):
     question_text: str
     language: str
     repeat: int
+    round: int
     outcome: Outcome
     reason: str | None = None
     """Why it is no observation, or why a scorer left it unscored."""
@@ -108,6 +109,7 @@ def answer_of(archive: Reader, state: SlotState) -> Answer:
         fields["reason"] = f"unscored: {state.problem}"
     return Answer(
         id=slot.id,
+        round=slot.round,
         assistant=slot.assistant.id,
         question=slot.question.id,
         question_text=slot.question.text,

@@ -15,10 +15,10 @@ from answerprobe.questions.findings.corrected import corrected_of
 from answerprobe.questions.findings.figures import ClaimCounts, Corrected, ResultCounts, SlotCounts
 from answerprobe.questions.findings.labels import Checked
 from answerprobe.questions.findings.mentions import mentions_of
-from answerprobe.questions.findings.model import AssistantFindings, ReturnedModel
+from answerprobe.questions.findings.model import AssistantFindings, Leading, ReturnedModel
 from answerprobe.questions.findings.own_source import OwnSources
 from answerprobe.questions.findings.rates import Tally, rates_of, repeatability, scored
-from answerprobe.questions.findings.sources import sources_of
+from answerprobe.questions.findings.sources import cited_rate, sources_of
 from answerprobe.questions.plan.sites import Groups
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import Collected, SlotState
@@ -42,6 +42,15 @@ class AssistantFigures:
 
     def of_all(self) -> dict[str, AssistantFindings]:
         return {each.id: self._of(each) for each in self._plan.assistants}
+
+    def leading(self, assistant: str) -> Leading:
+        states, slots = self.states[assistant], self.slots[assistant]
+        return Leading(
+            **dict(rates_of(scored(states), slots, self._clusters)),
+            asked_span=Tally.of(states, self._plan).span,
+            cited=cited_rate(states, self._clusters, slots.excluded),
+            corrected=self._corrected(assistant),
+        )
 
     def _of(self, conditions: Conditions) -> AssistantFindings:
         states, slots = self.states[conditions.id], self.slots[conditions.id]

@@ -49,11 +49,11 @@ def amendments_of(study: QuestionState) -> Iterator[AmendmentSummary]:
 
 
 def adjudications_of(study: QuestionState) -> Iterator[AdjudicationSummary]:
-    planned = study.ever_planned() if study.decisions else {}
-    for entry, made, _ in study.decisions.values():
+    planned = study.ever_planned() if study.round.decisions else {}
+    for entry, made, _ in study.round.decisions.values():
         now = study.slots.get(made.slot)
         yield AdjudicationSummary(
-            **dict(change_of(study.archive, study.decisions[entry.seq])),
+            **dict(change_of(study.archive, study.round.decisions[entry.seq])),
             id=made.slot,
             assistant=planned[made.slot][1].slot.assistant.id,
             at=time_of(entry),

@@ -105,7 +105,7 @@ class CheckedCitations:
 
 def citation_findings(study: QuestionState) -> Iterator[CitationFindings]:
     """Yield them for each assistant that cites a page, once any page was tried."""
-    if not (dates := study.pages.dates):
+    if not (dates := study.round.pages.dates):
         return
     clusters = Clusters(study.plan)
     for assistant, states in study.scope.by_assistant().items():
@@ -164,7 +164,7 @@ def cause_text(cause: str) -> str:
 
 def with_pages(study: QuestionState, table: str, rows: Iterable[Row]) -> Iterator[Row]:
     """Fill in the columns of `sources` and `claims` that rest on fetched pages."""
-    if table not in ("sources", "claims") or not study.pages.read:
+    if table not in ("sources", "claims") or not study.round.pages.read:
         unfetched = {"link": "not_fetched"}
         yield from (row | unfetched if table == "sources" and row["url"] else row for row in rows)
         return

@@ -1,13 +1,13 @@
 """Compare `asked` between assistants and between languages, question by question."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from answerprobe.questions.findings.clusters import Cluster
 from answerprobe.questions.findings.corrected import Fill, question_estimate
-from answerprobe.questions.findings.figures import Comparison, Unknown
+from answerprobe.questions.findings.figures import Comparison, Side, Unknown
 from answerprobe.questions.findings.labels import Checked
 from answerprobe.questions.findings.pairings import Pairing, Repeats, pairings_of
 from answerprobe.questions.findings.rates import Tally
@@ -20,6 +20,10 @@ from answerprobe.stats.corrected import Estimate, corrected_difference
 
 _LEVEL = 0.05
 _FILLS: tuple[Fill, ...] = (None, 0, 1)
+
+_Labels = Callable[[Side], tuple[Checked, Plan] | None]
+"""Gives the labels that correct a side, if it has such, with the plan that they are of."""
+_Primary = Sequence[Sequence[str]] | None
 
 
 class _Tests(NamedTuple):
@@ -44,12 +48,21 @@ class _Tests(NamedTuple):
 def comparisons_of(
     scope: Scope, checked: Mapping[str, Checked] | None = None
 ) -> tuple[Comparison, ...]:
-    plan, reviewed = scope.plan, _Reviewed(scope.plan, checked or {})
-    made = [(each, found) for each in pairings_of(scope) if (found := _scored(each, None))]
+    labels = {id: (own, scope.plan) for id, own in (checked or {}).items()}
+    return tested(pairings_of(scope), lambda side: labels.get(side.assistant), scope.plan.primary)
+
+
+def tested(
+    pairings: Iterable[Pairing], labels_of: _Labels, registered: _Primary
+) -> tuple[Comparison, ...]:
+    reviewed = _Reviewed(labels_of)
+    made = [(each, found) for each in pairings if (found := _scored(each, None))]
     corrected = [reviewed.tests(pairing) for pairing, _ in made]
     tests = [own or _scored_tests(*each) for each, own in zip(made, corrected, strict=True)]
-    primary = [_is_primary(plan, pairing) for pairing, _ in made]
-    by_fill = [_adjusted([t.differences[n].p for t in tests], primary, plan) for n in range(3)]
+    primary = [_is_primary(registered, pairing) for pairing, _ in made]
+    by_fill = [
+        _adjusted([t.differences[n].p for t in tests], primary, registered) for n in range(3)
+    ]
     comparisons = []
     for n, ((pairing, found), own) in enumerate(zip(made, tests, strict=True)):
         adjusted = [each[n] for each in by_fill]
@@ -62,7 +75,7 @@ def comparisons_of(
                 second=pairing.second,
                 difference=found,
                 corrected=own.differences[0] if corrected[n] else None,
-                exploratory=bool(plan.primary) and not primary[n],
+                exploratory=bool(registered) and not primary[n],
                 p_holm=adjusted[0],
                 clear=clear,
                 hangs_on=dict(sorted(own.unknown.items())) if hangs else {},
@@ -71,15 +84,17 @@ def comparisons_of(
     return tuple(comparisons)
 
 
-def _is_primary(plan: Plan, pairing: Pairing) -> bool:
+def _is_primary(registered: _Primary, pairing: Pairing) -> bool:
     names = {side_name(side.assistant, side.language) for side in (pairing.first, pairing.second)}
-    return any(names == set(each) for each in plan.primary or ())
+    return any(names == set(each) for each in registered or ())
 
 
-def _adjusted(p_values: Sequence[float], primary: Sequence[bool], plan: Plan) -> list[float]:
+def _adjusted(
+    p_values: Sequence[float], primary: Sequence[bool], registered: _Primary
+) -> list[float]:
     own = [p for p, is_primary in zip(p_values, primary, strict=True) if is_primary]
     # A primary comparison without answers counts too, or leaving them out would help the others.
-    first = iter(holm(own + [1.0] * (len(plan.primary or ()) - len(own))))
+    first = iter(holm(own + [1.0] * (len(registered or ()) - len(own))))
     return [
         next(first) if is_primary else p
         for p, is_primary in zip(holm(p_values), primary, strict=True)
@@ -122,12 +137,12 @@ def _sides(pairing: Pairing) -> tuple[Tally, Tally]:
 class _Reviewed:
     """Corrected differences. An assistant's estimate serves all of its pairs that it fits."""
 
-    def __init__(self, plan: Plan, checked: Mapping[str, Checked]) -> None:
-        self._plan, self._checked = plan, checked
+    def __init__(self, labels_of: _Labels) -> None:
+        self._labels_of = labels_of
         self._estimate = cache(self._new_estimate)
 
     def tests(self, pairing: Pairing) -> _Tests | None:
-        if not {pairing.first.assistant, pairing.second.assistant} <= self._checked.keys():
+        if not (self._labels_of(pairing.first) and self._labels_of(pairing.second)):
             return None
         found = [each for fill in _FILLS if (each := self._difference(pairing, fill))]
         if len(found) < len(_FILLS):
@@ -146,11 +161,12 @@ class _Reviewed:
 
         pairs = [pair for pair in pairing.questions if all(map(counts, pair))]
         first, second = (
-            self._estimate(side.assistant, tuple(pair[n] for pair in pairs), fill)
+            self._estimate(side, tuple(pair[n] for pair in pairs), fill)
             for n, side in enumerate((pairing.first, pairing.second))
         )
         return corrected_difference(first, second, {n: e.cluster for n, (e, _) in enumerate(pairs)})
 
-    def _new_estimate(self, assistant: str, questions: Sequence[Repeats], fill: Fill) -> Estimate:
-        states = (each.states for each in questions)
-        return question_estimate(states, self._checked[assistant], self._plan, fill)
+    def _new_estimate(self, side: Side, questions: Sequence[Repeats], fill: Fill) -> Estimate:
+        labels = self._labels_of(side)
+        assert labels is not None
+        return question_estimate((each.states for each in questions), *labels, fill)

@@ -25,13 +25,14 @@ from answerprobe.questions.findings.model import (
 )
 from answerprobe.questions.findings.notes import limits_of, notes_on
 from answerprobe.questions.findings.questions import hardest_questions
+from answerprobe.questions.findings.rounds import rounds_of
 from answerprobe.questions.findings.rubrics import rubrics_of
 from answerprobe.questions.findings.sources import overlaps_of
 from answerprobe.questions.scorers.judge import Judge
 from answerprobe.questions.state.study import QuestionState
 
 
-def findings_of(study: QuestionState) -> StudyFindings:
+def findings_of(study: QuestionState, *, all_rounds: bool = True) -> StudyFindings:
     plan = study.plan
     checked, registered = checked_samples(study, study.scope), as_registered(study)
     figures = AssistantFigures(study.scope, study.archive, checked)
@@ -61,15 +62,17 @@ def findings_of(study: QuestionState) -> StudyFindings:
         ),
         uncovered_languages=uncovered,
         amendments=tuple(amendments_of(study)),
+        round=study.round.number,
+        rounds=tuple(rounds_of(study)) if all_rounds and len(study.rounds) > 1 else (),
         assistants=assistants,
         as_registered=AssistantFigures(registered, study.archive).of_all() if registered else None,
         comparisons_as_registered=comparisons_of(registered) if registered else None,
-        author_changes=author_changes(study, assistants, comparisons),
+        author_changes=author_changes(study, figures, comparisons),
         withdrawn=len(study.withdrawn()),
-        reviews=tuple(agreements_of(study, study.reviews)),
-        between_reviewers=tuple(between_reviewers(study, study.reviews)),
+        reviews=tuple(agreements_of(study, study.round.reviews)),
+        between_reviewers=tuple(between_reviewers(study, study.round.reviews)),
         draws=tuple(draws_of(study)),
-        rubrics=tuple(rubrics_of(study, study.codings)),
+        rubrics=tuple(rubrics_of(study, study.round.codings)),
         adjudications=tuple(adjudications_of(study)),
         withholding=tuple(reason for reason, _ in study.withholdings),
         comparisons=comparisons,

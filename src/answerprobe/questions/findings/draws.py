@@ -56,16 +56,18 @@ def drawn_for(study: QuestionState, given: Iterable[ByReviewer]) -> dict[Sample,
 
 
 def draws_of(study: QuestionState) -> Iterator[DrawSummary]:
-    if not (study.draws or study.reviews):
+    if not (study.round.draws or study.round.reviews):
         return
-    samples = drawn_for(study, (each for each in study.reviews if each.is_of_whole_answer))
-    samples |= {sample: _answers(study, sample, set()) for sample in study.draws}
-    labelled = {who: own.keys() for who, own in labels_of(study.scope, study.reviews).items()}
-    opinions = {who: own.keys() for who, own in opinions_of(study.scope, study.reviews).items()}
+    samples = drawn_for(study, (each for each in study.round.reviews if each.is_of_whole_answer))
+    samples |= {sample: _answers(study, sample, set()) for sample in study.round.draws}
+    labelled = {who: own.keys() for who, own in labels_of(study.scope, study.round.reviews).items()}
+    opinions = {
+        who: own.keys() for who, own in opinions_of(study.scope, study.round.reviews).items()
+    }
     checked = {name: own.labels.keys() for name, own in checked_samples(study, study.scope).items()}
     coded = _coded(study)
     for sample, states in samples.items():
-        at, draw = study.draws.get(sample, (None, None))
+        at, draw = study.round.draws.get(sample, (None, None))
         ids = {state.slot.id for state in states}
         verdicts = labelled if draw else opinions
         shares = [
@@ -93,7 +95,7 @@ def draws_of(study: QuestionState) -> Iterator[DrawSummary]:
 
 def _answers(study: QuestionState, sample: Sample, labelled: Set[str]) -> list[SlotState]:
     """A sample of release 0.1.0 does not tell under which version of the plan it was drawn."""
-    scopes = [study.scope_at(sample.entry)] if sample.even else study.scopes
+    scopes = [study.round.scope_at(sample.entry)] if sample.even else study.round.scopes
     drawn = (
         [scope.slots[id] for id in answers_in(study, scope, sample) if id in scope.slots]
         for scope in scopes
@@ -102,7 +104,9 @@ def _answers(study: QuestionState, sample: Sample, labelled: Set[str]) -> list[S
 
 
 def _coded(study: QuestionState) -> dict[Reviewer, set[str]]:
-    rubrics = [choices_of(study.scope, study.codings, each) for each in study.plan.rubrics or ()]
+    rubrics = [
+        choices_of(study.scope, study.round.codings, each) for each in study.plan.rubrics or ()
+    ]
     return {
         who: set.intersection(*(set(choices.get(who, ())) for choices in rubrics))
         for who in (rubrics[0] if rubrics else ())
@@ -116,7 +120,7 @@ def _uses(
     labelled: Mapping[Reviewer, Set[str]],
     checked: Mapping[str, Set[str]],
 ) -> Iterator[tuple[str, Use]]:
-    lapsed = lapses(study, study.scope, study.draws[sample][1])
+    lapsed = lapses(study, study.scope, study.round.draws[sample][1])
     kinds: Sequence[set[str]] = [
         {id for who, own in labelled.items() if who.by == by for id in own}
         for by in ("person", "model")

@@ -10,15 +10,24 @@ from answerprobe.questions.state.study import QuestionState
 
 
 def as_registered(study: QuestionState) -> Scope | None:
-    """Return the study without amendments and adjudications, if it has either."""
-    if not (study.amendments or study.decisions):
+    """Return the round without amendments and adjudications, if it has either."""
+    if not (len(study.round.scopes) > 1 or study.round.decisions):
         return None
-    first = study.scopes[0]
+    first = study.round.scopes[0]
     return first.with_slots(map(_unadjudicated, first.slots.values()))
 
 
 def late_amendments(study: QuestionState) -> int:
-    return sum(each.amendment.seen > 0 for each in study.amendments)
+    """Count those since the round's first answer, but for any that left it as it was."""
+    scopes = study.round.since_first_answer
+    first, last = scopes[0], scopes[-1]
+    if study.round is not study.rounds[-1] and _is_as_it_was(first, last):
+        return 0
+    return last.amendments - first.amendments
+
+
+def _is_as_it_was(first: Scope, last: Scope) -> bool:
+    return (first.plan.outline(), first.rules) == (last.plan.outline(), last.rules)
 
 
 def before_changes(study: QuestionState) -> Scope | None:
@@ -28,9 +37,11 @@ def before_changes(study: QuestionState) -> Scope | None:
     failure. An assistant that was added later has the plan that added it.
     """
     late = late_amendments(study)
-    if not (late or study.decisions or any(each.is_replaced for each in study.slots.values())):
+    if not (
+        late or study.round.decisions or any(each.is_replaced for each in study.slots.values())
+    ):
         return None
-    scopes = study.scopes[-late - 1 :]
+    scopes = study.round.since_first_answer if late else [study.scope]
     first_plans: dict[str, Scope] = {}
     states = []
     for number, scope in enumerate(scopes):
@@ -57,10 +68,11 @@ def _unadjudicated(state: SlotState) -> SlotState:
 
 def _joined(plans: Sequence[Plan]) -> Plan:
     """Return the first plan, with the assistants and facts that only later ones have."""
-    fields = {name: getattr(plans[0], name) for name in Plan.model_fields}
-    for name in ("assistants", "facts"):
-        first: dict[str, object] = {}
+
+    def earliest(name: str) -> tuple[object, ...]:
+        found: dict[str, object] = {}
         for each in (each for plan in plans for each in getattr(plan, name)):
-            first.setdefault(each.id, each)
-        fields[name] = tuple(first.values())
-    return Plan.model_construct(**fields)
+            found.setdefault(each.id, each)
+        return tuple(found.values())
+
+    return plans[0].changed(assistants=earliest("assistants"), facts=earliest("facts"))

@@ -10,6 +10,7 @@ from answerprobe.stats.corrected import CorrectedRate
 
 Unknown = Literal["undecided", "excluded", "unscored", "not_run"]
 """Why an asked fact has no verdict."""
+Sides = Literal["assistants", "search", "languages", "rounds"]
 Presence = Literal["cited", "retrieved", "absent", "not_observable"]
 
 
@@ -102,12 +103,13 @@ class Breakdowns(Record):
 class Side(Record):
     assistant: str
     language: str | None = None
+    round: int | None = None
 
 
 class Comparison(Record):
     """`asked` on the questions that both sides answered."""
 
-    kind: Literal["assistants", "search", "languages"]
+    kind: Sides
     first: Side
     second: Side
     difference: Difference

@@ -1,7 +1,7 @@
 """The rates and comparisons before and after what the author changed with answers in view."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from answerprobe.questions.findings.assistants import AssistantFigures
 from answerprobe.questions.findings.comparisons import comparisons_of
@@ -9,10 +9,8 @@ from answerprobe.questions.findings.earlier import before_changes, late_amendmen
 from answerprobe.questions.findings.figures import Comparison, Side
 from answerprobe.questions.findings.model import (
     AssistantChange,
-    AssistantFindings,
     AuthorChanges,
     ComparisonChange,
-    Leading,
 )
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
@@ -21,12 +19,13 @@ from answerprobe.questions.state.study import QuestionState
 
 def author_changes(
     study: QuestionState,
-    assistants: Mapping[str, AssistantFindings],
+    after: AssistantFigures,
     comparisons: Sequence[Comparison],
 ) -> AuthorChanges | None:
     if (scope := before_changes(study)) is None:
         return None
-    before = AssistantFigures(scope, study.archive).of_all()
+    before = AssistantFigures(scope, study.archive)
+    replaced = Counter(s.slot.assistant.id for s in study.slots.values() if s.is_replaced)
     gone = [state for _, state in study.withdrawn()]
     answered = {_asking(each) for each in study.slots.values() if each.settled} if gone else set()
     withdrawn = Counter(each.slot.assistant.id for each in gone)
@@ -35,15 +34,15 @@ def author_changes(
     changed = [
         AssistantChange(
             id=id,
-            name=each.name,
-            before=_leading(before.get(id)),
-            after=_leading(assistants.get(id)),
+            name=each.name or id,
+            before=before.leading(id) if id in before.states else None,
+            after=after.leading(id) if id in after.states else None,
             adjudicated=adjudicated[id],
-            replaced=assistants[id].replaced if id in assistants else 0,
+            replaced=replaced[id],
             withdrawn=withdrawn[id],
             asked_again=again[id],
         )
-        for id, each in {**before, **assistants}.items()
+        for id, each in {e.id: e for e in (*scope.plan.assistants, *study.plan.assistants)}.items()
     ]
     return AuthorChanges(
         amendments=late_amendments(study),
@@ -57,13 +56,6 @@ def _asking(state: SlotState) -> tuple[object, ...]:
     return slot.assistant.id, slot.language, slot.question.id, slot.repeat
 
 
-def _leading(each: AssistantFindings | None) -> Leading | None:
-    if each is None:
-        return None
-    cited = each.sources.cited if each.sources else None
-    return Leading(slots=each.slots, asked=each.asked, asked_span=each.asked_span, cited=cited)
-
-
 def _comparisons(
     study: QuestionState,
     earlier: Scope,
@@ -73,7 +65,7 @@ def _comparisons(
     old = {_sides(each): each for each in comparisons_of(earlier)}
     new = {_sides(each): each for each in now}
     other_answers = _with_other_answers(earlier, study.scope)
-    first_plan = study.plans[-late_amendments(study) - 1]
+    first_plan = study.round.since_first_answer[0].plan
     added = {each.id for each in changed} - {each.id for each in first_plan.assistants}
     thinned = {each.id for each in changed if each.withdrawn}
     for sides, either in (old | new).items():

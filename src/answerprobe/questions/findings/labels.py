@@ -43,7 +43,7 @@ class Checked:
 
 def checked_samples(study: QuestionState, scope: Scope) -> dict[str, Checked]:
     """Return the labels that may correct each assistant's figures, for those that have such."""
-    if not (labels := labels_of(scope, study.reviews)):
+    if not (labels := labels_of(scope, study.round.reviews)):
         return {}
     found = {}
     for assistant, samples in random_samples(study, scope).items():
@@ -94,14 +94,17 @@ def choices_of(
 
 def labels_hash(study: QuestionState) -> str | None:
     """It is sealed with the figures, since no other seal covers a withheld answer's labels."""
-    given = [*(each for each in study.reviews if not each.is_of_whole_answer), *study.codings]
+    given = [
+        *(each for each in study.round.reviews if not each.is_of_whole_answer),
+        *study.round.codings,
+    ]
     return digest([each.stand_in() for each in given]) if given else None
 
 
 def random_samples(study: QuestionState, scope: Scope) -> dict[str, list[set[str]]]:
     """Return all of each assistant's answers, then the draws that stand for them, largest first."""
     samples = {name: [{s.slot.id for s in own}] for name, own in population(scope).items()}
-    for draw in (each for _, each in study.draws.values()):
+    for draw in (each for _, each in study.round.draws.values()):
         if draw.sample.seed == study.registration.seed:
             lapsed, drawn = lapses(study, scope, draw), set(draw.answers)
             for assistant in samples.keys() - lapsed:
@@ -111,7 +114,7 @@ def random_samples(study: QuestionState, scope: Scope) -> dict[str, list[set[str
 
 def lapses(study: QuestionState, scope: Scope, draw: Draw) -> dict[str, Lapse]:
     """Say for which assistants the draw is no random sample of the scope's answers, and why."""
-    then, drawn = study.scope_at(draw.sample.entry), set(draw.answers)
+    then, drawn = study.round.scope_at(draw.sample.entry), set(draw.answers)
     earlier = population(then, draw.sample.entry)
     found: dict[str, Lapse] = {}
     for assistant, states in population(scope).items():

@@ -22,7 +22,6 @@ from answerprobe.questions.findings.figures import (
     Rates,
     ResultCounts,
     Side,
-    SlotCounts,
     SourceFindings,
     Span,
 )
@@ -89,13 +88,28 @@ class AssistantFindings(Rates, _Named):
     """None in a study without entities."""
 
 
-class Leading(Record):
-    """One assistant's leading figures, by the scorers' verdicts."""
+class Leading(Rates):
+    """One assistant's leading figures."""
 
-    slots: SlotCounts
-    asked: Rate
     asked_span: Span | None
     cited: Rate | None
+    corrected: Corrected | None
+
+
+class AssistantRound(Leading, _Named):
+    models: tuple[str, ...]
+    """As the responses named them."""
+    model_changed: bool
+    """They, or the conditions, differ from those in its last earlier round."""
+    asked_before_changes: Rate | None
+    """Without the author's changes to this round, if it has any."""
+
+
+class RoundSummary(Record):
+    number: int
+    first_collected: datetime | None
+    last_collected: datetime | None
+    assistants: tuple[AssistantRound, ...]
 
 
 class AssistantChange(_Named):
@@ -179,6 +193,10 @@ class StudyFindings(AboutStudy):
     uncovered_languages: tuple[str, ...]
     """Those of the study's languages for which the rules have no words."""
     amendments: tuple[AmendmentSummary, ...]
+    round: int
+    """The one that these findings are of."""
+    rounds: tuple[RoundSummary, ...]
+    """All of the study's, if it has several."""
     assistants: dict[str, AssistantFindings]
     as_registered: dict[str, AssistantFindings] | None = None
     """The figures without amendments and adjudications, when there are any."""

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Literal, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from answerprobe.providers.conditions import Conditions
 from answerprobe.questions.findings.clusters import Cluster, Clusters
-from answerprobe.questions.findings.figures import Side
+from answerprobe.questions.findings.figures import Side, Sides
 from answerprobe.questions.findings.rates import Tally
 from answerprobe.questions.plan.model import Plan
+from answerprobe.questions.state.rounds import Round
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
 
@@ -28,7 +29,7 @@ class Repeats:
 
 
 class Pairing(NamedTuple):
-    kind: Literal["assistants", "search", "languages"]
+    kind: Sides
     first: Side
     second: Side
     questions: list[tuple[Repeats, Repeats]]
@@ -40,15 +41,32 @@ _Key = TypeVar("_Key")
 
 
 def pairings_of(scope: Scope) -> Iterator[Pairing]:
-    plan, clusters = scope.plan, Clusters(scope.plan)
-    asked = {id: _questions(own, plan, clusters) for id, own in scope.by_assistant().items()}
-    yield from _assistants(plan, asked)
+    asked = _asked(scope)
+    yield from _assistants(scope.plan, asked)
     yield from _languages(asked, scope.rules.get("uncovered", "").split())
+
+
+def round_pairings(later: Round, earlier: Round) -> Iterator[Pairing]:
+    """Pair each assistant with itself, on the questions that are worded alike in both."""
+
+    def text(own: Repeats) -> str:
+        return own.states[0].slot.question.text
+
+    new, old = _asked(later.scope), _asked(earlier.scope)
+    for id in (id for id in new if id in old):
+        sides = Side(assistant=id, round=later.number), Side(assistant=id, round=earlier.number)
+        pairs = [(a, b) for a, b in _paired(new[id], old[id]) if text(a) == text(b)]
+        yield Pairing("rounds", *sides, pairs)
+
+
+def _asked(scope: Scope) -> dict[str, _Questions]:
+    clusters = Clusters(scope.plan)
+    return {id: _questions(own, scope.plan, clusters) for id, own in scope.by_assistant().items()}
 
 
 def _questions(states: Sequence[SlotState], plan: Plan, clusters: Clusters) -> _Questions:
     questions: _Questions = {}
-    for state in (state for state in states if state.slot.question.facts):
+    for state in states:
         key = state.slot.language, state.slot.question.id
         if key not in questions:
             questions[key] = Repeats(clusters.of(state.slot.question))

@@ -26,16 +26,24 @@ CORRECTED = ("asked", "wrong")
 def seal_figures(study: QuestionState) -> None:
     """Archive the figures, unless nothing has happened since they were."""
     if study.last.kind not in (SealedFigures.KIND, Registration.KIND):
-        study.append([sealed_figures(study).draft()])
+        with study.in_round(None):
+            study.append([sealed_figures(study).draft()])
 
 
 def sealed_figures(study: QuestionState) -> SealedFigures:
-    agreements, registered = agreements_of(study, study.reviews), as_registered(study)
+    agreements, registered = agreements_of(study, study.round.reviews), as_registered(study)
     return SealedFigures(
         seal=study.seal,
         statistics=stats.VERSION,
         assistants=tuple(_assistants(study.scope, checked_samples(study, study.scope))),
         as_registered=tuple(_assistants(registered, {})) if registered else None,
+        earlier_rounds=tuple(
+            figures | {"round": each.number}
+            for each in study.each_round()
+            if each is not study.rounds[-1]
+            for figures in _assistants(each.scope, checked_samples(study, each.scope))
+        )
+        or None,
         reviews=tuple(each.model_dump(include={"reviewer", "confusion"}) for each in agreements)
         or None,
         labels=labels_hash(study),

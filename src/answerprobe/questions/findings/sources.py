@@ -42,6 +42,17 @@ class Pools(NamedTuple):
     citing: list[_Seen]
     fetching: list[_Seen]
 
+    @property
+    def has_sources(self) -> bool:
+        return any(
+            s.slot.assistant.search or s.collected.cited or s.collected.retrieved for s in self.seen
+        )
+
+    @property
+    def telling(self) -> list[_Seen]:
+        """Those in `cited`, which would be 100% where only citing answers are observable."""
+        return [] if any(each.collected.citations_hidden for each in self.seen) else self.citing
+
     def tally(
         self, clusters: Clusters, names_of: Callable[[Site], Iterable[str]], excluded: int
     ) -> SiteTally:
@@ -75,7 +86,7 @@ def sources_of(
 ) -> SourceFindings | None:
     """Return None for an assistant that was offered no search and shows no page."""
     seen, citing, fetching = pools = pools_of(states)
-    if not any(s.slot.assistant.search or s.collected.cited or s.collected.retrieved for s in seen):
+    if not pools.has_sources:
         return None
 
     def share(answers: Iterable[_Seen], counts: Callable[[Collected], tuple[int, int]]) -> Rate:
@@ -94,12 +105,10 @@ def sources_of(
         return tuple(Domain(domain=n, **domains.figures(n)) for n in islice(names, MOST_DOMAINS))
 
     domains = pools.tally(clusters, domain_of, excluded)
-    # Where only the answers that cite are observable, their share would be 100%.
-    untold = any(each.collected.citations_hidden for each in seen)
     return SourceFindings(
         answers=len(seen),
         searched=share(seen, lambda each: (bool(each.searched), each.searched is not None)),
-        cited=share([] if untold else citing, lambda each: (bool(each.cited), 1)),
+        cited=_cited(pools, clusters, excluded),
         cited_pages=_per_answer([len(each.collected.cited) for each in citing]),
         retrieved_pages=_per_answer([len(each.collected.retrieved or ()) for each in fetching]),
         cited_of_fetched=share(
@@ -114,6 +123,16 @@ def sources_of(
         own_page=own_source(own.page),
         own_site=own_source(own.site),
     )
+
+
+def cited_rate(states: Iterable[SlotState], clusters: Clusters, excluded: int) -> Rate | None:
+    pools = pools_of(states)
+    return _cited(pools, clusters, excluded) if pools.has_sources else None
+
+
+def _cited(pools: Pools, clusters: Clusters, excluded: int) -> Rate:
+    counts = ((clusters.of(e.slot.question), bool(e.collected.cited), 1) for e in pools.telling)
+    return clustered(counts, excluded)
 
 
 def overlaps_of(

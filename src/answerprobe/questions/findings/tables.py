@@ -22,7 +22,7 @@ from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState
 
-_SLOT = ("id", "assistant", "question", "language", "repeat", "imported", "withheld")
+_SLOT = ("id", "assistant", "question", "language", "repeat", "round", "imported", "withheld")
 _SENT = (
     "sent_search", "sent_search_engine", "sent_effort", "sent_location", "sent_temperature",
     "sent_max_tokens", "sent_store",
@@ -45,7 +45,7 @@ COLUMNS: dict[str, tuple[str, ...]] = {
         "assistant", "domain", "groups", "cited", "pages", "retrieved", "fetched",
         "fetched_and_cited",
         *(f"{rate}{part}" for rate in _RATES for part in ("", "_low", "_high", "_total")),
-        "excluded",
+        "excluded", "round",
     ),
     "mentions": (*_SLOT, "entity", "name", "rank", "unprompted_rank", "quote", "start", "end"),
     "attempts": (
@@ -62,8 +62,14 @@ _OWN_TABLES = {"claims", "cited_sources", "retrieved_sources"}
 
 
 def rows_of(study: QuestionState, table: str) -> Iterator[Row]:
-    if table == "domains":
-        return _domains(study.scope)
+    for round in study.each_round():
+        if table == "domains":
+            yield from (row | {"round": round.number} for row in _domains(round.scope))
+        else:
+            yield from _slot_rows(study, table)
+
+
+def _slot_rows(study: QuestionState, table: str) -> Iterator[Row]:
     planned = [(study.scope, state) for state in study.slots.values()]
     slots = study.withdrawn() if table == "withdrawn" else planned
     rows = (
@@ -129,7 +135,7 @@ def _domains(scope: Scope) -> Iterator[Row]:
             for name, rate in [(name, row[name]) for name in _RATES]:
                 row |= {name: rate.value, f"{name}_low": rate.low, f"{name}_high": rate.high}
                 row[f"{name}_total"] = rate.total
-            yield {name: row[name] for name in COLUMNS["domains"]}
+            yield {name: row.get(name) for name in COLUMNS["domains"]}
 
 
 def _mentions(archive: Reader, scope: Scope, state: SlotState) -> Iterator[Row]:
@@ -176,6 +182,7 @@ def _row(table: str, state: SlotState, values: Row) -> Row:
         "question": slot.question.id,
         "language": slot.language,
         "repeat": slot.repeat,
+        "round": slot.round,
         "imported": bool(state.collected and state.collected.imported),
         "withheld": state.withheld,
         **values,

@@ -41,6 +41,12 @@ class Plan(BasePlan):
     sites: dict[str, tuple[str, ...]] | None = None
     """The patterns of each group of domains."""
 
+    def changed(self, **fields: Any) -> "Plan":
+        """Unlike `model_copy`, this leaves the cached properties behind."""
+        return Plan.model_construct(
+            **{name: getattr(self, name) for name in Plan.model_fields} | fields
+        )
+
     def questions(self) -> Iterator[tuple[str, Question]]:
         """Yield each question with its language."""
         for questionset in self.questionsets:

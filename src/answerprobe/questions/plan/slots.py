@@ -18,29 +18,32 @@ Outcome = Literal["observed", "refused", "truncated", "timed_out", "failed", "no
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Slot:
-    """One assistant, question, language and repeat. Repeats count from 1."""
+    """One assistant, question, language and repeat in one round. Both count from 1."""
 
     id: str
     assistant: Conditions
     question: Question
     language: str
     repeat: int
+    round: int = 1
 
 
-def slots_of(plan: Plan) -> Iterator[Slot]:
-    """Yield every slot, in the order of the study's files."""
+def slots_of(plan: Plan, round: int = 1) -> Iterator[Slot]:
+    """Yield every slot of a round, in the order of the study's files."""
+    later = {"round": round} if round > 1 else {}
     for assistant in plan.assistants:
         conditions = {k: v for k, v in assistant.payload().items() if k not in _NOT_A_CONDITION}
         for language, question in plan.questions():
             asked = {"question": question.id, "text": question.text, "language": language}
             for repeat in range(1, plan.repeats + 1):
-                identity = digest(asked | {"assistant": conditions, "repeat": repeat})
+                identity = digest(asked | {"assistant": conditions, "repeat": repeat} | later)
                 yield Slot(
                     id=identity.removeprefix("sha256:")[:_ID_DIGITS],
                     assistant=assistant,
                     question=question,
                     language=language,
                     repeat=repeat,
+                    round=round,
                 )
 
 

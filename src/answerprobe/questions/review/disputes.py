@@ -51,7 +51,7 @@ def read_disputes(
         raise InputError(f"{path}: verdict: no row has one.")
     made = {
         (each.made.slot, _gist(each.made.adjudication)): seq
-        for seq, each in study.decisions.items()
+        for seq, each in study.round.decisions.items()
         if (state := study.slots.get(each.made.slot)) and state.has_decision(seq)
     }
     mistakes, found = Mistakes(), []

@@ -16,14 +16,14 @@ from answerprobe.questions.state.verdicts import Adjudicated, Adjudication
 
 
 def record_draw(study: QuestionState, sample: Sample) -> None:
-    if sample.even and sample not in study.draws:
+    if sample.even and sample not in study.round.draws:
         study.append([draw_of(study, sample).draft()])
         seal_figures(study)
 
 
 def new_entries(study: QuestionState, entered: Entered) -> list[Review | Coding]:
     """Return what the archive does not hold yet. A label that changes an earlier one is refused."""
-    archived: list[Review | Coding] = [*study.reviews, *study.codings]
+    archived: list[Review | Coding] = [*study.round.reviews, *study.round.codings]
     held = {
         each.row: each
         for each in reversed(archived)
@@ -42,7 +42,7 @@ def new_entries(study: QuestionState, entered: Entered) -> list[Review | Coding]
 def record_labels(study: QuestionState, entered: Entered) -> int:
     """Archive the new labels, with their draw if it was made elsewhere, and count them."""
     new, sample = new_entries(study, entered), entered.sample
-    is_new_draw = sample and sample.even and sample not in study.draws
+    is_new_draw = sample and sample.even and sample not in study.round.draws
     draws = [draw_of(study, sample, with_labels=True).draft()] if sample and is_new_draw else []
     study.append([*draws, *(each.draft() for each in new)])
     seal_figures(study)
@@ -51,9 +51,10 @@ def record_labels(study: QuestionState, entered: Entered) -> int:
 
 def adjudicate(study: QuestionState, answer_id: str, decision: Adjudication) -> Adjudicated:
     scope, state = study.find(answer_id)
-    if scope is not study.scope:
-        raise InputError(f"Answer {state.slot.id} was withdrawn by an amendment.")
-    verdicts = adjudicated(study, state, aimed_now(study, state, decision))
+    with study.in_round(state.slot.round):
+        if scope is not study.scope:
+            raise InputError(f"Answer {state.slot.id} was withdrawn by an amendment.")
+        verdicts = adjudicated(study, state, aimed_now(study, state, decision))
     study.append([verdicts.draft()])
     check_citations(study)
     seal_figures(study)

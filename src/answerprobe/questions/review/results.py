@@ -13,10 +13,12 @@ from answerprobe.rendering.plain import section_text
 
 def results_text(study: QuestionState, entered: Entered) -> str:
     """The labels need not be archived. Other reviewers' disagreements are not shown."""
-    reviews = [*study.reviews, *entered.reviews.values()]
+    reviews = [*study.round.reviews, *entered.reviews.values()]
     own = [each for each in reviews if each.reviewer == entered.reviewer]
     mutual = [e for e in between_reviewers(study, reviews) if entered.reviewer in e.reviewers]
     blocks = list(review_blocks(list(draws_of(study)), list(agreements_of(study, own)), mutual))
     if entered.codings:
-        blocks += rubric_blocks(rubrics_of(study, [*study.codings, *entered.codings.values()]), {})
+        blocks += rubric_blocks(
+            rubrics_of(study, [*study.round.codings, *entered.codings.values()]), {}
+        )
     return section_text(Section("Second scoring", blocks))

@@ -54,7 +54,7 @@ class Sheet:
             raise InputError("Every answer of the sample is withheld.")
         if reviewer:
             sheet.entered = Entered(study.scope, reviewer, sample)
-            sheet.fill_in(study, [*study.reviews, *study.codings])
+            sheet.fill_in(study, [*study.round.reviews, *study.round.codings])
         return sheet
 
     @classmethod
@@ -97,7 +97,7 @@ class Sheet:
         kept = cls.read(study, path, reviewer)
         assert kept.entered is not None
         unarchived = new_entries(study, kept.entered)
-        kept.fill_in(study, [*study.reviews, *study.codings])
+        kept.fill_in(study, [*study.round.reviews, *study.round.codings])
         is_asked_for = size in (None, kept.sample.size) and seed in (None, kept.sample.seed)
         if is_asked_for and (kept.open_items() or unarchived):
             return kept
@@ -173,7 +173,7 @@ class Sheet:
                 f"{path}: sample: is of another study, or of a later copy of this one."
             )
         # A sheet of release 0.1.0 does not tell under which version of the plan it was drawn.
-        scopes = [study.scope_at(sample.entry)] if even else study.scopes
+        scopes = [study.round.scope_at(sample.entry)] if even else study.round.scopes
         codes = {row.text("item").lower() for row in rows}
         sheets = (cls._of(study, scope, sample) for scope in scopes)
         return max(sheets, key=lambda sheet: sum(item.code in codes for item in sheet.items))

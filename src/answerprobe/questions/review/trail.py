@@ -25,11 +25,19 @@ _LONGEST_BODY = 3_000
 
 
 def trail_text(study: QuestionState, answer_id: str) -> str:
-    archive, (scope, state) = study.archive, study.find(answer_id)
+    scope, state = study.find(answer_id)
+    with study.in_round(state.slot.round):
+        return _trail(study, scope, state)
+
+
+def _trail(study: QuestionState, scope: Scope, state: SlotState) -> str:
+    archive = study.archive
     answer, facts = answer_of(archive, state), scope.plan.fact_by_id
     head = _head(answer, state.slot.assistant)
+    if len(study.rounds) > 1:
+        head.append(field("round", str(state.slot.round)))
     if scope is not study.scope:
-        head.append(field("withdrawn", f"by amendment {study.scopes.index(scope) + 1}"))
+        head.append(field("withdrawn", f"by amendment {scope.amendments + 1}"))
     head += [field("withheld", why) for why, ids in study.withholdings if state.slot.id in ids]
     retrieved = [
         bullet(source_text(source, answer.text)) for source in answer.retrieved_sources or ()
@@ -110,11 +118,11 @@ def _other_verdicts(study: QuestionState, scope: Scope, state: SlotState) -> Ite
             ]
         if state.score and state.score.entry == entry.seq:
             continue
-        held = (s for s in study.scopes if state.slot.id in s.slots)
+        held = (s for s in study.round.scopes if state.slot.id in s.slots)
         own = next(
             (s for s in held if s.basis(s.slots[state.slot.id].slot) == verdicts.basis), scope
         )
-        number, assessment = study.scopes.index(own), verdicts.assessment
+        number, assessment = own.amendments, verdicts.assessment
         plan = f"as of amendment {number}" if number else "as registered"
         yield [
             f"Earlier verdicts, {moment(at)}, under the plan {plan}",

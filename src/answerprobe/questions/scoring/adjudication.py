@@ -11,8 +11,9 @@ from answerprobe.questions.scorers.stated import bare_claim
 from answerprobe.questions.scoring.cases import archived_case, text_of
 from answerprobe.questions.state.numbering import numbered_claims
 from answerprobe.questions.state.reviews import WRONG
+from answerprobe.questions.state.rounds import Decision
 from answerprobe.questions.state.slots import SlotState
-from answerprobe.questions.state.study import Decision, QuestionState
+from answerprobe.questions.state.study import QuestionState
 from answerprobe.questions.state.verdicts import (
     Adjudicated,
     Adjudication,
@@ -138,9 +139,10 @@ def carried(study: QuestionState, decision: Decision) -> Adjudicated | None:
 
 
 def carry_adjudications(study: QuestionState) -> None:
-    for decision in list(study.decisions.values()):
-        if entry := carried(study, decision):
-            study.append([entry.draft()])
+    for round in study.each_round():
+        for decision in list(round.decisions.values()):
+            if entry := carried(study, decision):
+                study.append([entry.draft()])
 
 
 def _with_fact_decided(

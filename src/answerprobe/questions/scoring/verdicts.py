@@ -32,6 +32,7 @@ class Request:
     """A message that a scorer's model has yet to answer."""
 
     state: SlotState
+    basis: str
     callee: str
     about: str
     text: str
@@ -52,8 +53,8 @@ class PendingScores:
     def score_pending(self) -> list[Request]:
         """Archive verdicts where none are yet. Return the requests that have not been made yet."""
         study, requests = self._study, []
-        for scope in study.reported:
-            if scope is not study.scope and scope.rules != rule_versions(scope.plan):
+        for round, scope in ((r, scope) for r in study.rounds for scope in r.reported):
+            if scope is not round.scope and scope.rules != rule_versions(scope.plan):
                 continue  # the registered plan, under rules that this release no longer has
             drafts = []
             for state, case, done in self._pending(scope):
@@ -99,9 +100,10 @@ class PendingScores:
             except ReplyNeeded as needed:
                 self._done[key], name = done, list(scope.plan.chain)[len(done)]
                 asked = state.slot.id, needed.about
-                if self._folder and scope is self._study.scope and asked not in self._asked:
+                in_force = scope is self._study.rounds[state.slot.round - 1].scope
+                if self._folder and in_force and asked not in self._asked:
                     self._asked.add(asked)
-                    return Request(state, name, needed.about, needed.message())
+                    return Request(state, key[1], name, needed.about, needed.message())
                 if needed.problem is None and asked not in self._asked:
                     return None
                 problem = needed.problem or "no whole reply came; the attempts table has its calls"

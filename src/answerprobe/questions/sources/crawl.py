@@ -41,7 +41,7 @@ def _is_due(page: Fetched, options: FetchOptions) -> bool:
 def read_unread(study: QuestionState) -> None:
     """Read the pages that a stopped command had archived."""
     with PageReader() as reader:
-        for entry in list(study.pages.unread.values()):
+        for entry in list(study.round.pages.unread.values()):
             page = payload_of(study.archive, entry, Page)
             study.append([reader.draft(page, study.archive.blob(page.body) if page.body else None)])
 

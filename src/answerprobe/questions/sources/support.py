@@ -90,7 +90,9 @@ class CitedAnswer:
         return by_judge.message(self.case.question, *self._words(cited), self._text(cited))
 
     def reply(self, cited: Cited) -> str | None:
-        entry = self._study.pages.replies.get((self.state.slot.id, self._request_name(cited) or ""))
+        entry = self._study.round.pages.replies.get(
+            (self.state.slot.id, self._request_name(cited) or "")
+        )
         if entry is None:
             return None
         return payload_of(self._study.archive, entry, JudgeReading).reading.text or ""
@@ -200,7 +202,7 @@ class CitedAnswer:
 
 def cited_answers(study: QuestionState) -> Iterator[CitedAnswer]:
     """Yield them by slot id, so that a budget that runs out favours no assistant."""
-    slots = sorted(study.slots) if study.pages.read else []
+    slots = sorted(study.slots) if study.round.pages.read else []
     for slot in tracked("Checking citations", slots, len(slots)):
         if (answer := CitedAnswer.of(study, study.slots[slot])) and answer.has_texts:
             yield answer
@@ -208,13 +210,19 @@ def cited_answers(study: QuestionState) -> Iterator[CitedAnswer]:
 
 def check_citations(study: QuestionState) -> None:
     """Archive a check of each answer whose claims, pages or judge's replies are new."""
+    for round in study.each_round():
+        if round.pages.read:
+            _check_round(study)
+
+
+def _check_round(study: QuestionState) -> None:
     drafts = []
     newest: dict[str, int] = {}
-    for (slot, _), entry in study.pages.replies.items():
+    for (slot, _), entry in study.round.pages.replies.items():
         newest[slot] = max(entry, newest.get(slot, 0))
     for answer in cited_answers(study):
         state, checked = answer.state, support_of(study, answer.state)
-        made_at = study.pages.support.get(state.score.entry, 0) if state.score else 0
+        made_at = study.round.pages.support.get(state.score.entry, 0) if state.score else 0
         if not checked or checked.pages != answer.pages or newest.get(state.slot.id, 0) > made_at:
             drafts.append(answer.entry().draft())
         if len(drafts) == _PER_COMMIT:

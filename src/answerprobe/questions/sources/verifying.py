@@ -25,7 +25,8 @@ def with_pages_checked(study: QuestionState, replay: Replay, checker: Checker) -
     with PageReader() as reader:
         checks = _Checks(study, checker, reader)
         for entry, payload in replay:
-            checks.check(entry, payload)
+            with study.in_round(study.round_of(payload).number):
+                checks.check(entry, payload)
             yield entry, payload
     if study.blank and not any(state.withheld for _, state in study.ever_planned().values()):
         raise checker.fault(study.blank[0], "is withheld, and no answer is")
@@ -47,7 +48,7 @@ class _Checks:
 
     def _check_reading(self, entry: Entry, archived: PageReading) -> None:
         archive, checker = self._study.archive, self._checker
-        if (made := self._study.pages.unread.get(archived.url)) is None:
+        if (made := self._study.round.pages.unread.get(archived.url)) is None:
             raise checker.fault(entry, "follows no page")
         page = payload_of(archive, made, Page)
         # Without the bytes, what they showed is taken as archived, and the status follows from it.

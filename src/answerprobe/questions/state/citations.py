@@ -51,12 +51,12 @@ def citations_of(
             address or address_of(source.url) or source.url,
             span,
             bool(address),
-            study.pages.read.get(address or ""),
+            study.round.pages.read.get(address or ""),
         )
     return found
 
 
 def support_of(study: QuestionState, state: SlotState) -> SupportEntry | None:
     """Return the check of an answer's citations that goes with its claims in force."""
-    entry = state.score and study.pages.support.get(state.score.entry)
+    entry = state.score and study.round.pages.support.get(state.score.entry)
     return payload_of(study.archive, entry, SupportEntry) if entry else None

@@ -43,7 +43,7 @@ def population(scope: Scope, entry: int | None = None) -> dict[str, list[SlotSta
 def sample_now(study: QuestionState, size: int, seed: str) -> Sample:
     """Its entry is the last that changed the population, so that drawing twice gives one draw."""
     states = [state for own in population(study.scope).values() for state in own]
-    entry = max([study.scope_starts[-1], *map(scored_at, states)])
+    entry = max([study.round.scope_starts[-1], *map(scored_at, states)])
     return Sample(size=min(size, len(states)), seed=seed, entry=entry, even=True)
 
 
@@ -51,7 +51,7 @@ def draw_of(study: QuestionState, sample: Sample, with_labels: Literal[True] | N
     """Take the assistants' answers in turns, each one's in an order that the seed fixes."""
     turns = [
         (turn, place, id)
-        for states in population(study.scope_at(sample.entry), sample.entry).values()
+        for states in population(study.round.scope_at(sample.entry), sample.entry).values()
         for turn, (place, id) in enumerate(_ordered("draw", sample, (s.slot.id for s in states)))
     ]
     answers = _shuffled(sample, (id for _, _, id in sorted(turns)[: sample.size]))
@@ -61,8 +61,8 @@ def draw_of(study: QuestionState, sample: Sample, with_labels: Literal[True] | N
 
 def answers_in(study: QuestionState, scope: Scope, sample: Sample) -> tuple[str, ...]:
     """Return the answers of a sample that was drawn under `scope`, whether archived or not."""
-    if sample in study.draws:
-        return study.draws[sample][1].answers
+    if sample in study.round.draws:
+        return study.round.draws[sample][1].answers
     return draw_of(study, sample).answers if sample.even else _stratified(scope, sample)
 
 

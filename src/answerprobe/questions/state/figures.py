@@ -14,5 +14,7 @@ class SealedFigures(Payload):
     statistics: str = FIRST_STATISTICS
     assistants: tuple[dict[str, Any], ...]
     as_registered: tuple[dict[str, Any], ...] | None = None
+    earlier_rounds: tuple[dict[str, Any], ...] | None = None
+    """The figures of each assistant in each, with the number as `round`."""
     reviews: tuple[dict[str, Any], ...] | None = None
     labels: str | None = None

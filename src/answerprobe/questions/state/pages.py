@@ -1,7 +1,7 @@
 """The entries of fetched pages and of checked citations, and where the newest of each are."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 from urllib.parse import urlsplit, urlunsplit
@@ -184,20 +184,9 @@ class FetchedPages:
         """All that are about an address."""
         self.dates: tuple[datetime, datetime] | None = None
         """Those of the first try and of the last."""
-        self._blobs: set[str] = set()
-        self._holders: set[int] = set()
-        self._replies: set[str | None] = set()
-
-    def omissible_blobs(self, archive: Reader) -> set[str]:
-        """Return those that hold a page's words, unless another entry has the very same bytes."""
-        entries = archive.entries() if self._blobs else ()
-        needed = (
-            blob
-            for entry in entries
-            for blob in entry.blobs
-            if blob in self._blobs and entry.seq not in self._holders
-        )
-        return self._blobs.difference(needed, self._replies)
+        self.blobs: set[str] = set()
+        self.holders: set[int] = set()
+        self.reply_blobs: set[str | None] = set()
 
     def take(self, entry: Entry, payload: Payload) -> None:
         match payload:
@@ -216,11 +205,20 @@ class FetchedPages:
                 self.support[payload.verdicts] = entry.seq
             case JudgeAttempt(about=str(about)) if about.startswith(ABOUT_PAGE):
                 self._hold(entry, [each.request for each in payload.exchanges if each.request])
-                self._replies.update(each.response for each in payload.exchanges)
+                self.reply_blobs.update(each.response for each in payload.exchanges)
             case JudgeReading(about=str(about)) if about.startswith(ABOUT_PAGE):
                 if payload.reading.outcome in SETTLING:
                     self.replies[payload.slot, about] = entry.seq
 
     def _hold(self, entry: Entry, blobs: Iterable[str]) -> None:
-        self._blobs.update(blobs)
-        self._holders.add(entry.seq)
+        self.blobs.update(blobs)
+        self.holders.add(entry.seq)
+
+
+def omissible_blobs(rounds: Sequence[FetchedPages], archive: Reader) -> set[str]:
+    """Return those that hold a page's words, unless another entry has the very same bytes."""
+    blobs = {blob for each in rounds for blob in each.blobs}
+    holders = {seq for each in rounds for seq in each.holders}
+    entries = archive.entries() if blobs else ()
+    needed = (blob for entry in entries if entry.seq not in holders for blob in entry.blobs)
+    return blobs.difference(needed, *(each.reply_blobs for each in rounds))

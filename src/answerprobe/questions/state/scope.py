@@ -37,6 +37,8 @@ class Scope:
         at: datetime,
         earlier: Sequence["Scope"] = (),
         *,
+        round: int = 1,
+        amendments: int = 0,
         keeps_labels: bool = True,
         keeps_withheld: bool = False,
     ) -> None:
@@ -46,11 +48,13 @@ class Scope:
         With `keeps_withheld`, withheld answers stay as they were, since nobody can score them.
         """
         self.plan, self.rules = plan, rules
+        self.amendments = amendments
+        """How many the study had when this came into force."""
         self._earlier, self._keeps_withheld = tuple(earlier), keeps_withheld
         self._keeps_labels = keeps_labels
         self._bases: dict[tuple[str, str], str] = {}
         self.slots = {
-            slot.id: self._carried(slot) or SlotState(slot, at) for slot in slots_of(plan)
+            slot.id: self._carried(slot) or SlotState(slot, at) for slot in slots_of(plan, round)
         }
 
     def basis(self, slot: Slot) -> str:

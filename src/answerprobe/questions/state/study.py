@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from answerprobe.archive import Entry, Reader
 from answerprobe.calling.settings import RunSettings
@@ -34,8 +35,9 @@ from answerprobe.questions.state.attempts import (
     RunEntry,
 )
 from answerprobe.questions.state.figures import SealedFigures
-from answerprobe.questions.state.pages import PAGE_KINDS, FetchedPages
-from answerprobe.questions.state.reviews import Coding, Draw, Review, Sample
+from answerprobe.questions.state.pages import PAGE_KINDS, omissible_blobs
+from answerprobe.questions.state.reviews import Coding, Draw, Review
+from answerprobe.questions.state.rounds import Decision, NewRound, Round
 from answerprobe.questions.state.scope import Effect, Scope
 from answerprobe.questions.state.slots import Collected, SlotState
 from answerprobe.questions.state.spending import Spending
@@ -43,21 +45,16 @@ from answerprobe.questions.state.verdicts import Adjudicated, Unscored, Verdicts
 from answerprobe.terminal import counted
 
 
-class Decision(NamedTuple):
-    """An adjudication, as it was first made."""
-
-    entry: Entry
-    made: Adjudicated
-    before: int
-    """The entry of the verdicts that it changed."""
-
-
 class QuestionState(StudyState[Plan]):
-    """`plan`, `rules` and `slots` are those in force: the registered ones, as amended."""
+    """`plan`, `rules` and `slots` are those in force: the registered ones, as amended.
+
+    All that is about answers is that of one round: the latest, unless another is selected.
+    """
 
     METHOD = "answers"
     RESULT = "answer"
     KINDS = table_of_kinds(
+        NewRound,
         RunEntry,
         ImportEntry,
         Intent,
@@ -80,52 +77,69 @@ class QuestionState(StudyState[Plan]):
 
     def __init__(self, archive: Reader, study_file: Path | None = None) -> None:
         super().__init__(archive, study_file)
-        self.scopes = [Scope(self.plan, self.rules, self.registered_at)]
-        """One for the registration, and one for each amendment."""
-        self.scope_starts = [1]
-        """The entry with which each began."""
+        self.rounds = [Round(1, Scope(self.plans[0], self.rules, self.registered_at), 1)]
+        self._selected: Round | None = None
         self.effects: list[Effect] = []
         """That of each amendment."""
-        self.draws: dict[Sample, tuple[datetime, Draw]] = {}
-        self.reviews: list[Review] = []
-        self.codings: list[Coding] = []
-        self.decisions: dict[int, Decision] = {}
-        """By the number of their entry."""
         self.withholdings: list[tuple[str, set[str]]] = []
         """Each reason for withholding, with the ids of its answers."""
         self.runs: list[tuple[datetime, RunSettings]] = []
         self.spending = Spending()
         self._commands = [0]
         """The entry that began each run and import."""
-        self.pages = FetchedPages()
         self._sent: dict[Sent | None, Sent | None] = {}
 
     @property
+    def round(self) -> Round:
+        return self._selected or self.rounds[-1]
+
+    @property
+    def plan(self) -> Plan:
+        return self.plans[-1] if self.round is self.rounds[-1] else self.scope.plan
+
+    @property
     def scope(self) -> Scope:
-        return self.scopes[-1]
+        return self.round.scope
 
     @property
     def slots(self) -> dict[str, SlotState]:
-        return self.scope.slots
+        return self.round.scope.slots
 
-    @property
-    def reported(self) -> list[Scope]:
-        """The scopes that take in new entries: the one in force, and the registered one."""
-        now, first = self.scope, self.scopes[0]
-        # No figure mixes versions, so a newer reading ends the figures as registered.
-        is_open = now is not first and now.rules.get("reading") == first.rules.get("reading")
-        return [now, first] if is_open else [now]
+    @contextmanager
+    def in_round(self, number: int | None) -> Iterator[None]:
+        """Select a round, or with None the latest."""
+        if number is not None and not 0 < number <= len(self.rounds):
+            raise InputError(f"There is no round {number}; the study has {len(self.rounds)}.")
+        before, self._selected = self._selected, self.rounds[number - 1] if number else None
+        try:
+            yield
+        finally:
+            self._selected = before
 
-    def scope_at(self, entry: int) -> Scope:
-        return self.scopes[bisect_right(self.scope_starts, entry, lo=1) - 1]
+    def each_round(self) -> Iterator[Round]:
+        """Select each in turn."""
+        for each in self.rounds:
+            with self.in_round(each.number):
+                yield each
+
+    def round_of(self, payload: Payload) -> Round:
+        """Return the round that an entry belongs to. One about no answer belongs to the latest."""
+        if isinstance(payload, AboutSlot | Draw) and len(self.rounds) > 1:
+            slot = (
+                payload.slot if isinstance(payload, AboutSlot) else min(payload.answers, default="")
+            )
+            for each in reversed(self.rounds):
+                if any(slot in scope.slots for scope in each.scopes):
+                    return each
+        return self.rounds[-1]
 
     def ever_planned(self) -> dict[str, tuple[Scope, SlotState]]:
-        """Return every slot, withdrawn ones too, with the last scope that had it."""
-        return {id: (scope, state) for scope in self.scopes for id, state in scope.slots.items()}
+        """Return every slot of every round, withdrawn ones too, with the last scope that had it."""
+        return {id: found for each in self.rounds for id, found in each.ever_planned().items()}
 
     def withdrawn(self) -> list[tuple[Scope, SlotState]]:
         """Return the answers that amendments took out of the figures."""
-        slots = self.ever_planned().values() if self.amendments else ()
+        slots = self.round.ever_planned().values() if self.amendments else ()
         return [(scope, state) for scope, state in slots if scope != self.scope and state.settled]
 
     def find(self, start: str) -> tuple[Scope, SlotState]:
@@ -145,8 +159,9 @@ class QuestionState(StudyState[Plan]):
         return sum(state.collected.at < at for state in states if state.collected)
 
     def effect(self, plan: Plan, rules: dict[str, str]) -> Effect:
-        scope = Scope(plan, rules, datetime.now(UTC), self.scopes)
-        return scope.effect_on(self.scope, self.changes_to(plan, rules))
+        return self._effect(
+            self._scopes_under(plan, rules, datetime.now(UTC)), self.changes_to(plan, rules)
+        )
 
     def effect_of(self, plan: Plan, rules: dict[str, str]) -> Iterator[tuple[str, str]]:
         effect = self.effect(plan, rules)
@@ -154,15 +169,20 @@ class QuestionState(StudyState[Plan]):
         yield "new slots", f"{effect.new_slots:,}"
         yield "verdicts", f"to redo for {counted(effect.rescored, 'answer')}{lapsed}"
         yield "withdrawn", f"{counted(effect.withdrawn, 'answer')}, kept in the archive"
+        if len(self.rounds) > 1 and effect.rescored and plan.fact_by_id != self.plan.fact_by_id:
+            yield "rounds", "a fact is corrected in all; give one that changed since a valid_from"
 
     def page_blobs(self) -> set[str]:
-        return self.pages.omissible_blobs(self.archive)
+        return omissible_blobs([each.pages for each in self.rounds], self.archive)
 
     def take(self, entry: Entry, payload: Payload) -> None:
-        self.pages.take(entry, payload)
+        round = self.round_of(payload)
+        round.pages.take(entry, payload)
         match payload:
             case AboutSlot():
-                self._take_about_slot(entry, payload)
+                self._take_about_slot(round, entry, payload)
+            case NewRound():
+                self._begin_round(entry, payload)
             case RunEntry():
                 self.runs.append((time_of(entry), payload))
                 self._commands.append(entry.seq)
@@ -171,32 +191,73 @@ class QuestionState(StudyState[Plan]):
             case Draw():
                 if payload.sample.entry >= entry.seq or not payload.sample.even:
                     raise MisfitEntryError("is no draw from the answers before it")
-                self.draws.setdefault(payload.sample, (time_of(entry), payload))
+                round.draws.setdefault(payload.sample, (time_of(entry), payload))
             case Amendment():
-                self._add_scope(entry, payload)
+                # Release 0.1.0, which hashed no language file, let another judge end labels too.
+                scopes = self._scopes_under(
+                    self.plans[-1], self.rules, time_of(entry), LANGUAGES in self.rules
+                )
+                self.effects.append(self._effect(scopes, self.amendments[-1].changes))
+                for each, scope in zip(self.rounds, scopes, strict=True):
+                    each.add(scope, entry.seq)
             case Withholding():
                 slots = {str(each.get("slot")) for each in payload.stand_ins if each}
                 self.withholdings.append((payload.reason, slots))
 
-    def _add_scope(self, entry: Entry, amendment: Amendment) -> None:
-        scope = Scope(
-            self.plan,
-            self.rules,
-            time_of(entry),
-            self.scopes,
-            # Release 0.1.0, which hashed no language file, let another judge end them too.
-            keeps_labels=LANGUAGES in amendment.rules,
+    def _scopes_under(
+        self, plan: Plan, rules: dict[str, str], at: datetime, keeps_labels: bool = True
+    ) -> list[Scope]:
+        """Return each round's scope after an amendment."""
+        plans = [*(each.plan_amended_to(plan) for each in self.rounds[:-1]), plan]
+        return [
+            self._next_scope(each, own, rules, at, keeps_labels)
+            for each, own in zip(self.rounds, plans, strict=True)
+        ]
+
+    def _next_scope(
+        self,
+        round: Round,
+        plan: Plan,
+        rules: dict[str, str],
+        at: datetime,
+        keeps_labels: bool = True,
+    ) -> Scope:
+        return Scope(
+            plan,
+            rules,
+            at,
+            round.scopes,
+            round=round.number,
+            amendments=len(self.amendments),
+            keeps_labels=keeps_labels,
             keeps_withheld=self.is_scratch,
         )
-        self.effects.append(scope.effect_on(self.scope, self.amendments[-1].changes))
-        self.scopes.append(scope)
-        self.scope_starts.append(entry.seq)
 
-    def _take_about_slot(self, entry: Entry, payload: AboutSlot) -> None:
-        scopes = self.reported
+    def _effect(self, scopes: list[Scope], changes: tuple[str, ...]) -> Effect:
+        each = [
+            new.effect_on(old.scope, changes) for old, new in zip(self.rounds, scopes, strict=True)
+        ]
+        rescored, lapsed = sum(e.rescored for e in each), sum(e.lapsed for e in each)
+        return replace(each[-1], rescored=rescored, lapsed=lapsed)
+
+    def _begin_round(self, entry: Entry, begun: NewRound) -> None:
+        last, plan, at = self.rounds[-1], self.plans[-1], time_of(entry)
+        if begun.number != last.number + 1:
+            raise MisfitEntryError("does not follow the round before it")
+        scope = Scope(plan, self.rules, at, round=begun.number, amendments=len(self.amendments))
+        for new, old in zip(scope.slots.values(), last.scope.slots.values(), strict=True):
+            new.planned_at = old.planned_at
+        if (closed := last.plan_when_closed(plan)).outline() != plan.outline():
+            last.add(self._next_scope(last, closed, self.rules, at), entry.seq)
+        self.rounds.append(Round(begun.number, scope, entry.seq))
+
+    def _take_about_slot(self, round: Round, entry: Entry, payload: AboutSlot) -> None:
+        scopes = round.reported
         if not (states := [s.slots[payload.slot] for s in scopes if payload.slot in s.slots]):
             raise MisfitEntryError("does not fit the plan")
         first = states[0]
+        if type(payload) is Attempt and round is not self.rounds[-1]:
+            raise MisfitEntryError("adds an answer to a round that is over")
         if type(payload) is Attempt and not first.collected:
             for state in states:
                 state.withheld = entry.withheld
@@ -215,7 +276,7 @@ class QuestionState(StudyState[Plan]):
             case JudgeReading() | VerdictsEntry() | Unscored():
                 if isinstance(payload, Adjudicated) and payload.carried_from is None:
                     before = first.score.entry if first.score else 0
-                    self.decisions[entry.seq] = Decision(entry, payload, before)
+                    round.decisions[entry.seq] = Decision(entry, payload, before)
                 for scope in scopes:
                     scope.take_verdicts(entry.seq, payload)
             case Rereading():
@@ -225,10 +286,12 @@ class QuestionState(StudyState[Plan]):
             case ReadingEntry():
                 for state in states:
                     _take_reading(state, entry, payload)
+                if first.settled or round.answered_under:
+                    round.note_answer()
             case Review():
-                self.reviews.append(payload)
+                round.reviews.append(payload)
             case Coding():
-                self.codings.append(payload)
+                round.codings.append(payload)
 
     def _take_call(self, state: SlotState, seq: int, call: Intent | Attempt) -> None:
         state.attempts = max(state.attempts, call.attempt)

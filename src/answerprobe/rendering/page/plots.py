@@ -1,13 +1,15 @@
 """Draw plots. Labels stand above their marks, so that one drawing fits a phone and a page."""
 
+import math
 import textwrap
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch, Rectangle
 
-from answerprobe.rendering.document import Filter, Line, Plot, Table, Tone
+from answerprobe.rendering.document import Filter, Line, Plot, Table, Tone, Trend
 from answerprobe.rendering.page.evidence import address
 from answerprobe.rendering.page.svg import canvas, columns, drawable, shortened, svg_of
 
@@ -24,14 +26,17 @@ _FILLS: dict[Tone, tuple[str, str]] = {
 _WIDTH, _MARGIN, _AXIS = 290, 6, 20
 _LABEL, _MARK, _NOTE, _GAP = 17, 14, 14, 11
 _LABEL_COLUMNS, _NOTE_COLUMNS = 38, 50
+_TREND, _MOST_STEPS = 170, 12
 _GRID_ROW, _GRID_CELL, _GRID_NAMES = 22, 130, 430
 
 
-def plot_svg(plot: Plot, linked: bool = False, origin: Sequence[str] = ()) -> str:
+def plot_svg(plot: Plot | Trend, linked: bool = False, origin: Sequence[str] = ()) -> str:
     """A picture that leaves the page is given its `origin`, and shows its title and caption."""
     caption = textwrap.wrap(drawable(plot.caption), _NOTE_COLUMNS)
     caption += [shortened(each, _NOTE_COLUMNS) for each in origin]
     top = 30 + _NOTE * len(caption) if origin else 3
+    if isinstance(plot, Trend):
+        return _trend_svg(plot, top, caption if origin else None)
     legend = 18 * -(-len(plot.legend) // 2)
     step = _LABEL + _MARK + _GAP + _NOTE * max(map(len, map(_notes, plot.lines)), default=0)
     body = top + step * len(plot.lines)
@@ -41,9 +46,7 @@ def plot_svg(plot: Plot, linked: bool = False, origin: Sequence[str] = ()) -> st
         axes = figure.add_axes((side, bottom, 1 - 2 * side, body / height))
         _scale(axes, body)
         if origin:
-            _write(axes, 0, 14, shortened(plot.title, _LABEL_COLUMNS), 14, weight="bold")
-            for index, words in enumerate(caption):
-                _write(axes, 0, 30 + _NOTE * index, words, 11, _FAINT)
+            _write_heading(axes, plot.title, caption)
         links: dict[str, str] = {}
         for line in plot.lines:
             _draw(axes, line, top, links if linked else None)
@@ -54,6 +57,42 @@ def plot_svg(plot: Plot, linked: bool = False, origin: Sequence[str] = ()) -> st
                 handles=keys, loc="lower left", ncols=2, frameon=False, fontsize=11, borderpad=0
             )
         return svg_of(figure, plot.title, links)
+
+
+def _trend_svg(trend: Trend, top: int, caption: Sequence[str] | None) -> str:
+    legend = 16 * len(trend.series) + 6
+    height = top + _TREND + _AXIS + legend
+    with canvas(_WIDTH, height, repr(trend)) as figure:
+        if caption is not None:
+            heading = figure.add_axes((_MARGIN / _WIDTH, 0, 1, 1), ylim=(height, 0))
+            heading.set_axis_off()
+            _write_heading(heading, trend.title, caption)
+        box = 0.14, (_AXIS + legend) / height, 0.84, (_TREND - 8) / height
+        axes = figure.add_axes(box, xlim=(-0.5, len(trend.steps) - 0.5), ylim=(0, 1))
+        axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["0", "25", "50", "75", "100%"])
+        shown = range(len(trend.steps) - 1, -1, -math.ceil(len(trend.steps) / _MOST_STEPS))
+        axes.set_xticks(shown, [trend.steps[each] for each in shown])
+        axes.tick_params(labelsize=10, colors=_FAINT, length=3, pad=3)
+        axes.spines[["right", "top"]].set_visible(False)
+        axes.spines[["left", "bottom"]].set_color(_FAINT)
+        for step in trend.breaks:
+            axes.axvline(step - 0.5, color=_INK, linewidth=1, linestyle="--")
+        for number, (series, marker) in enumerate(zip(trend.series, cycle("osD^"))):
+            shift, colour = 0.1 * (number - (len(trend.series) - 1) / 2), _FILLS[series.tone][0]
+            places = [step + shift for step in range(len(series.points))]
+            low, value, high = zip(
+                *(each or (math.nan,) * 3 for each in series.points), strict=True
+            )
+            axes.vlines(places, low, high, color=colour, linewidth=3, alpha=0.4, clip_on=False)
+            axes.plot(places, value, marker=marker, color=colour, label=series.name, clip_on=False)
+        figure.legend(loc="lower left", frameon=False, fontsize=11, borderpad=0, labelspacing=0.3)
+        return svg_of(figure, trend.title, {})
+
+
+def _write_heading(axes: Axes, title: str, caption: Sequence[str]) -> None:
+    _write(axes, 0, 14, shortened(title, _LABEL_COLUMNS), 14, weight="bold")
+    for index, words in enumerate(caption):
+        _write(axes, 0, 30 + _NOTE * index, words, 11, _FAINT)
 
 
 def grid_svg(table: Table, origin: Sequence[str]) -> str:

@@ -15,7 +15,7 @@ _MOST_CHANGES = 10
 
 
 def sections(findings: StudyFindings) -> Iterator[Section]:
-    if not findings.amendments or findings.as_registered is None:
+    if not findings.amendments:
         return
     listed = [
         [
@@ -26,6 +26,10 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
         ]
         for each in findings.amendments
     ]
+    table = Table("Amendments", ["Number", "Made", "Reason", "Change"], listed, prose=True)
+    if findings.as_registered is None:  # they all came before this round
+        yield Section("Amendments", [Paragraph(in_brief(findings)), table])
+        return
     names = ("observed", *_leading(findings))
     rows = []
     for id, label in (dict.fromkeys(findings.as_registered) | labels_of(findings)).items():
@@ -43,7 +47,7 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
                 f"{in_brief(findings)} The figures as registered are without amendments "
                 "and adjudications. Every other part of this report is as amended."
             ),
-            Table("Amendments", ["Number", "Made", "Reason", "Change"], listed, prose=True),
+            table,
             Table("As amended and as registered", ["Assistant", *map(heading, names)], rows),
         ],
     )

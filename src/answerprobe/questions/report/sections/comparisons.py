@@ -34,7 +34,7 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
     yield Section("Comparisons", blocks)
 
 
-def _hangs_on(each: Comparison) -> str:
+def hangs_on(each: Comparison) -> str:
     facts = [f"{count:,} {spaced(why)}" for why, count in each.hangs_on.items()]
     return f"it hangs on asked facts without a verdict: {joined(facts)}" if facts else ""
 
@@ -106,7 +106,7 @@ def _row(each: Comparison, labels: Mapping[str, str]) -> list[Cell]:
         interval += f"\ncorrected; {points(each.difference.value)} as scored"
     return [
         Cell(title_of(each, labels), "exploratory" if each.exploratory else ""),
-        Cell(finding_of(each, labels), _hangs_on(each), strong=each.clear),
+        Cell(finding_of(each, labels), hangs_on(each), strong=each.clear),
         Cell(percent(found.first)),
         Cell(percent(found.second)),
         Cell(f"{points(found.value)} points", interval, evidence),

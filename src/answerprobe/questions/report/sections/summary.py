@@ -9,6 +9,7 @@ from answerprobe.questions.report.sections import (
     comparisons,
     corrected,
     reviews,
+    rounds,
     scoring,
     sources,
 )
@@ -45,6 +46,7 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
     blocks: list[Block] = [Paragraph(" ".join(_lede(findings)))]
     if changed := " ".join(changes.in_brief(findings)):
         blocks += [Paragraph(changed), *changes.tables(findings)]
+    blocks += rounds.blocks(findings)
     blocks += [Plots([*corrected.plots(findings), *leading, left_out]), *corrected.tables(findings)]
     yield Section("Summary", blocks)
     if findings.notes:
@@ -62,6 +64,7 @@ def _lede(findings: StudyFindings) -> Iterator[str]:
         f"This study puts {questions}{about} in {languages} to "
         f"{counted(len(every), 'assistant')}, {times} each."
     )
+    yield from rounds.in_brief(findings)
     yield from corrected.in_brief(findings)
     as_scored = "As scored, " if any(each.corrected for each in every) else ""
     rates = [each.asked for each in every if each.asked.value is not None]
@@ -97,7 +100,8 @@ def _lede(findings: StudyFindings) -> Iterator[str]:
         yield from scoring.in_brief(findings)
         yield from corrected.unchecked(findings)
     yield from reviews.in_brief(findings)
-    if findings.amendments and not findings.amendments[-1].answers_seen:
+    told = findings.author_changes.amendments if findings.author_changes else 0
+    if len(findings.amendments) > told:
         yield amendments.in_brief(findings)
     if uneven := [labels[each.id] for each in every if each.uneven_exclusions]:
         yield f"Exclusions were far more frequent for {joined(uneven)}, which may bias the figures."

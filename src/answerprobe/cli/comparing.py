@@ -1,12 +1,15 @@
-"""Commands of the checkout method."""
+"""The command that sets two rounds side by side."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from answerprobe.cli.console import study_argument, write
 from answerprobe.cli.opening import open_study
+
+if TYPE_CHECKING:
+    from answerprobe.questions.running import OpenQuestions
 
 
 @click.command()
@@ -30,17 +33,25 @@ def compare(
     accept: str | None,
     **only: Any,
 ) -> None:
-    """Compare two rounds of a checkout study, to confirm a fix.
+    """Compare two rounds of a question study or a checkout study.
 
-    BEFORE and AFTER are their numbers, and by default those of the last two. Worse time, retries
-    and end states are flagged.
+    BEFORE and AFTER are their numbers, and by default those of the last two. A question study gets
+    paired differences, and the questions that got better or worse. In a checkout study, worse time,
+    retries and end states are flagged; all options but --format are for that.
 
     \b
     Example:
-      answerprobe compare checkout.toml
+      answerprobe compare museums.toml
       answerprobe compare checkout.toml 1 3 --strict
       answerprobe compare checkout.toml --worse time --accept "Stock is now checked."
     """
+    opened = open_study(study)
+    if opened.method.state.METHOD == "answers":
+        if strict or accept or any(only.values()):
+            raise click.UsageError("Of the options, a question study takes only --format.")
+        _compare_answers(opened, before, after, form)
+        return
+    from answerprobe.lifecycle.setup import require_method
     from answerprobe.rendering.document import Document, Section
     from answerprobe.rendering.json import json_text
     from answerprobe.rendering.plain import document_text
@@ -49,7 +60,8 @@ def compare(
 
     if accept is None and any(only.values()):
         raise click.UsageError("--task, --agent and --worse need --accept.")
-    checkout = Checkout(open_study(study, "checkout"))
+    require_method(study, opened.method.state.METHOD, "checkout")
+    checkout = Checkout(opened)
     if accept is None:
         compared = checkout.compare(before, after)
     else:
@@ -62,6 +74,26 @@ def compare(
         write([document_text(Document(title=study.name, dateline=title, sections=[section]))])
     if strict and (compared.worsened or not compared.confirmed):
         raise SystemExit(1)
+
+
+def _compare_answers(
+    opened: "OpenQuestions", before: int | None, after: int | None, form: str
+) -> None:
+    from answerprobe.questions.findings.rounds import compare_rounds
+    from answerprobe.questions.report.sections.rounds import comparison_document
+    from answerprobe.rendering.json import json_text
+    from answerprobe.rendering.plain import document_text
+
+    with opened.reading() as state:
+        found = compare_rounds(state, before, after)
+    as_json = form == "json"
+    write(
+        [
+            json_text(found.model_dump(mode="json"))
+            if as_json
+            else document_text(comparison_document(found))
+        ]
+    )
 
 
 COMMANDS: tuple[click.Command, ...] = (compare,)

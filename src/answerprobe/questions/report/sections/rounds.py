@@ -1,0 +1,189 @@
+"""The rounds of a study: all of them on the first screen, and two of them compared."""
+
+from collections.abc import Iterator, Sequence
+
+from answerprobe.questions.findings.figures import Span
+from answerprobe.questions.findings.model import AssistantRound, RoundSummary, StudyFindings
+from answerprobe.questions.findings.rounds import (
+    AssistantComparison,
+    ChangedQuestion,
+    RoundComparison,
+)
+from answerprobe.questions.report.sections.comparisons import UNCLEAR, hangs_on
+from answerprobe.questions.report.wording import (
+    NO_FIGURE,
+    labels_of,
+    p_value,
+    points,
+    rate_cell,
+    span_text,
+)
+from answerprobe.rendering.document import (
+    Block,
+    Cell,
+    Document,
+    Paragraph,
+    Plots,
+    Section,
+    Series,
+    Table,
+    Tone,
+    Trend,
+)
+from answerprobe.rendering.wording import between, joined, percent
+from answerprobe.stats import Difference
+from answerprobe.terminal import counted, one_line
+
+_SERIES: dict[str, tuple[str, Tone]] = {
+    "asked": ("Facts stated rightly", "good"),
+    "accuracy": ("Accuracy", "unsure"),
+    "invented": ("Invented", "worse"),
+}
+_CITED: dict[str, tuple[str, Tone]] = {"cited": ("Answers that cite a page", "good")}
+_MOST_QUESTIONS = 100
+
+
+def in_brief(findings: StudyFindings) -> Iterator[str]:
+    if findings.rounds:
+        yield (
+            f"This is round {findings.round} of {len(findings.rounds)}. Rounds are never pooled; "
+            "the table below has them all."
+        )
+
+
+def blocks(findings: StudyFindings) -> Iterator[Block]:
+    if not findings.rounds:
+        return
+    series = _SERIES if findings.subjects else _CITED
+    names = {each.id: each.name for own in findings.rounds for each in own.assistants}
+    labels = names | labels_of(findings)
+    by_round = [{each.id: each for each in own.assistants} for own in findings.rounds]
+    name, (title, _) = next(iter(series.items()))
+    rows = [
+        [_round_cell(summary, findings), *(_cell(own.get(id), name) for id in labels)]
+        for summary, own in zip(findings.rounds, by_round, strict=True)
+    ]
+    yield Table(f"{title}, round by round", ["Round", *labels.values()], rows)
+    steps = [str(each.number) for each in findings.rounds]
+    yield Plots(
+        [
+            _trend(label, steps, [own.get(id) for own in by_round], series)
+            for id, label in labels.items()
+        ]
+    )
+
+
+def _round_cell(summary: RoundSummary, findings: StudyFindings) -> Cell:
+    days = (f"{at:%Y-%m-%d}" for at in (summary.first_collected, summary.last_collected) if at)
+    when = " to ".join(dict.fromkeys(days)) or "no answers"
+    return Cell(f"Round {summary.number}", when, strong=summary.number == findings.round)
+
+
+def _cell(own: AssistantRound | None, name: str) -> Cell:
+    if own is None:
+        return Cell("", "not in this round")
+    cell = rate_cell(rate, None) if (rate := getattr(own, name)) else Cell("", NO_FIGURE)
+    notes = [cell.note]
+    if name == "asked" and own.corrected and (fixed := own.corrected.asked):
+        notes.append(f"corrected: {percent(fixed.value)} ({between(fixed.low, fixed.high)})")
+    if missing := own.slots.planned - own.slots.observed + own.unscored:
+        notes.append(f"{missing:,} of {own.slots.planned:,} left out")
+    before = own.asked_before_changes
+    if name == "asked" and before and before.value is not None and before != own.asked:
+        notes.append(f"{percent(before.value)} before the author's changes")
+    if own.model_changed:
+        notes.append(f"model or conditions changed: {_models(own)}")
+    return Cell(cell.text, "\n".join(notes))
+
+
+def _models(own: AssistantRound) -> str:
+    return one_line(", ".join(own.models), 100) or "unnamed"
+
+
+def _trend(
+    label: str,
+    steps: Sequence[str],
+    rounds: Sequence[AssistantRound | None],
+    wanted: dict[str, tuple[str, Tone]],
+) -> Trend:
+    def point(own: AssistantRound | None, name: str) -> tuple[float, float, float] | None:
+        rate = getattr(own, name, None)
+        return (rate.low, rate.value, rate.high) if rate and rate.value is not None else None
+
+    series = [Series(*wanted[name], [point(own, name) for own in rounds]) for name in wanted]
+    breaks = [step for step, own in enumerate(rounds) if own and own.model_changed]
+    caption = "Rates as scored in each round, with their 95% intervals."
+    if breaks:
+        caption += " A dashed line marks a change of the returned model or the conditions."
+    return Trend(label, caption, steps, [each for each in series if any(each.points)], breaks)
+
+
+def comparison_document(found: RoundComparison) -> Document:
+    words = (
+        "Each assistant is compared with itself, on the questions that it answered in both rounds. "
+        "A difference is clear when its p-value is below 0.05 after Holm's adjustment for the "
+        "assistants, and undecided and missing answers could not overturn it."
+    )
+    if found.in_one_round:
+        words += f" Only one of the rounds has {joined(found.in_one_round)}."
+    rounds = [f"Round {found.before}", f"Round {found.after}"]
+    parts: list[Block] = [Paragraph(words)]
+    if rows := [row for each in found.assistants if (row := _asked_row(each))]:
+        head = ["Assistant", *rounds, "Difference", "Paired", "p (Holm)", "Finding"]
+        parts.append(Table("Facts stated rightly", head, rows))
+    if rows := [[_name(e), *_cells(e.cited)] for e in found.assistants if e.cited]:
+        parts.append(
+            Table("Answers that cite a page", ["Assistant", *rounds, "Difference", "Paired"], rows)
+        )
+    if len(parts) == 1:
+        parts.append(Paragraph("No question has an answer in both rounds."))
+    changed = [table for each in found.assistants for table in _question_tables(each, rounds)]
+    sections = [Section("Comparison", parts)]
+    if changed:
+        chance = "One question's result can change by chance alone. Undecided answers change none."
+        sections.append(Section("Questions", [Paragraph(chance), *changed]))
+    dateline = f"Round {found.after} against round {found.before}"
+    return Document(title=found.study, dateline=dateline, sections=sections)
+
+
+def _name(each: AssistantComparison) -> Cell:
+    changed = each.before.models != each.after.models
+    note = f"was {_models(each.before)}, is {_models(each.after)}" if changed else ""
+    return Cell(each.id, note)
+
+
+def _cells(found: Difference) -> list[Cell]:
+    return [
+        Cell(percent(found.second)),
+        Cell(percent(found.first)),
+        Cell(f"{points(found.value)} points", f"{points(found.low)} to {points(found.high)}"),
+        Cell(counted(found.pairs, "question")),
+    ]
+
+
+def _asked_row(each: AssistantComparison) -> list[Cell] | None:
+    if (asked := each.asked) is None:
+        return None
+    finding = ("better" if asked.ahead == asked.first else "worse") if asked.clear else UNCLEAR
+    note = hangs_on(asked) or ("corrected by reviewers" if asked.corrected else "")
+    cells = _cells(asked.corrected or asked.difference)
+    return [_name(each), *cells, Cell(p_value(asked.p_holm)), Cell(finding, note)]
+
+
+def _question_tables(each: AssistantComparison, rounds: Sequence[str]) -> Iterator[Table]:
+    for word, questions in (("worse", each.worse), ("better", each.better)):
+        if questions:
+            title = f"{each.id}: {counted(len(questions), 'question')} got {word}"
+            if len(questions) > _MOST_QUESTIONS:
+                title += f"; --format json has those after the first {_MOST_QUESTIONS}"
+            rows = list(map(_question_row, questions[:_MOST_QUESTIONS]))
+            yield Table(title, ["Question", *rounds], rows)
+
+
+def _question_row(each: ChangedQuestion) -> list[Cell]:
+    name = Cell(f"{each.id}, {each.language}", one_line(each.text, 48))
+    return [name, Cell(_share(each.before)), Cell(_share(each.after))]
+
+
+def _share(span: Span) -> str:
+    return percent(span.low) if span.low == span.high else span_text(span)
