@@ -1,16 +1,27 @@
+import time
 from decimal import Decimal
 
 import pytest
+from support import bodies
 from support.forks import forked
-from support.provider import chat, error
-from support.studies import assistant, command, outcomes, report, tickets
+from support.provider import RIGHT, Reply, chat, error
+from support.studies import assistant, command, outcomes, report, table, tickets
 
 # With this price a call costs a dollar for each output token, and max_tokens is its reservation.
 PRICE = {"input": 0, "output": 1_000_000}
+CHEAP = {"input": 1, "output": 1}
 
 
 def costing(dollars, finish="stop"):
     return chat("An adult ticket costs €14.50.", finish, usage=(10, dollars))
+
+
+def using(reply=RIGHT, **usage):
+    return Reply(reply.body | {"usageMetadata" if "candidates" in reply.body else "usage": usage})
+
+
+def slowly(reply, seconds=0.1):
+    return lambda _: time.sleep(seconds) or reply
 
 
 def spent(study):
@@ -85,3 +96,178 @@ def test_an_interrupted_attempt_keeps_its_reservation(tmp_path, provider):
     command("run", study, status=1)
 
     assert (len(provider.requests), spent(study)) == (2, 8)
+
+
+@pytest.mark.parametrize("assistants", [1, 6])
+def test_a_budget_holds_when_calls_cost_far_more_than_estimated(tmp_path, provider, assistants):
+    provider.answer = slowly(costing(300_000))
+    price = {"input": 0, "output": 1}
+    each = [assistant(provider, id=f"a{n}", price=price) for n in range(assistants)]
+    study = tickets(tmp_path, 30, *each, concurrency=30, budget=1)
+
+    command("run", study, status=1)
+    assert spent(study) <= Decimal("1.5")
+
+    command("run", tickets(tmp_path, 30, *each, concurrency=30, budget=2), status=1)
+    assert 2 <= spent(study) <= Decimal("2.4")
+
+
+def test_cheap_calls_that_overtake_a_dear_one_let_no_more_start(tmp_path, provider):
+    def answer(request):
+        if provider.requests.index(request) % 3 < 2:
+            return costing(1)
+        return time.sleep(0.5) or costing(5_000_000)
+
+    provider.answer = answer
+    priced = assistant(provider, price={"input": 0, "output": 1})
+    study = tickets(tmp_path, 60, priced, concurrency=60, budget=4)
+
+    command("run", study, status=1)
+
+    assert spent(study) < 11
+
+
+def test_calls_in_flight_widen_as_costs_become_known(tmp_path, provider):
+    def answer(request):
+        if len(provider.requests) == 28:
+            provider.released.set()
+        return provider.hold() if provider.requests.index(request) >= 24 else RIGHT
+
+    provider.answer = answer
+    study = tickets(tmp_path, 28, assistant(provider, price=CHEAP), budget=5, timeout=20)
+
+    command("run", study)
+
+    assert (outcomes(study), len(provider.requests)) == ({"observed": 28}, 28)
+
+
+def test_the_judge_is_held_to_the_budget_too(tmp_path, provider):
+    verdict = slowly(chat('{"claims": []}', usage=(0, 300_000)))
+    provider.answer = lambda request: verdict(request) if "judge" in request.path else RIGHT
+    judge = {"model": "hosted_vllm/fake", "api_base": provider.url + "/judge"}
+    keys = {"scoring": {"judge": judge}}
+    study = tickets(tmp_path, 12, assistant(provider), keys=keys, price=CHEAP, budget=1)
+
+    command("run", study, status=1)
+
+    assert outcomes(study) == {"observed": 12}
+    assert 1 <= spent(study) < Decimal("1.6")
+
+
+def test_a_provider_that_states_costs_needs_no_price(tmp_path, provider):
+    provider.answer = slowly(using(prompt_tokens=10, completion_tokens=5, cost=0.4))
+    study = tickets(tmp_path, 9, assistant(provider, model="openrouter/maker/fake"), budget=1)
+
+    assert "the budget of $1 is spent" in command("run", study, status=1).stderr
+    assert spent(study) == Decimal("1.2")
+
+
+def test_a_budget_is_not_spent_blindly_when_no_cost_is_stated_after_all(tmp_path, provider):
+    study = tickets(tmp_path, 9, assistant(provider, model="openrouter/maker/fake"), budget=1)
+
+    assert "the budget needs a price" in command("run", study, status=1).stderr
+    assert len(provider.requests) == 1
+
+
+def test_after_a_restart_a_call_of_unknown_cost_counts_as_the_dearest(tmp_path, provider):
+    provider.answer = [using(prompt_tokens=10, cost=1), Reply(RIGHT.body, cut_at=9)]
+    routed = assistant(provider, model="openrouter/maker/fake")
+    command("run", tickets(tmp_path, 9, routed, attempts=1, budget=1), status=1)
+
+    study = tickets(tmp_path, 9, routed, attempts=1, budget=3)
+    command("run", study, status=1)
+
+    assert (len(provider.requests), spent(study)) == (3, 3)
+
+
+@pytest.mark.parametrize(
+    "limited",
+    [
+        Reply({"error": {"message": "Rate limit exceeded upstream", "code": 429}}),
+        Reply({"status": "failed", "output": [], "error": {"code": "rate_limit_exceeded"}}),
+        error(402, "in_flight_budget_exhausted", retry_after="1"),
+    ],
+)
+def test_a_rate_limit_in_any_form_is_free(tmp_path, provider, limited):
+    provider.answer = [limited, costing(1)]
+    capped = assistant(provider, price=PRICE, max_tokens=5)
+    study = tickets(tmp_path, 2, capped, attempts=1, budget=5)
+
+    command("run", study)
+
+    assert (outcomes(study), spent(study)) == ({"observed": 2}, 2)
+
+
+def gemini(prompt, cached=0, queries=()):
+    candidate = {"content": {"parts": [{"text": "Yes."}]}, "finishReason": "STOP"}
+    candidate["groundingMetadata"] = {"webSearchQueries": list(queries)}
+    tokens = {"promptTokenCount": prompt, "cachedContentTokenCount": cached}
+    return using(Reply({"candidates": [candidate]}), candidatesTokenCount=1000, **tokens)
+
+
+def responded(tier="default", model="returned", **details):
+    reply = bodies.responses(service_tier=tier, model=model)
+    return using(reply, input_tokens=100_000, output_tokens=1000, input_tokens_details=details)
+
+
+def claude(stop="end_turn", **tokens):
+    return using(bodies.message(bodies.TEXT_BLOCKS, stop), output_tokens=1000, **tokens)
+
+
+SEARCHING = {"search": True, "terms_accepted": True}
+OWN_KEY = {"is_byok": True, "prompt_tokens": 1_000_000, "cost": 0.002}
+UPSTREAM = {"cost_details": {"upstream_inference_cost": 0.04}}
+# Dollars are worked out from the rates in litellm's table, given here for a million tokens.
+BILLS = {
+    "own-key": ("openrouter/m/fake", {}, [using(**OWN_KEY, **UPSTREAM)], "0.042"),
+    "own-key-fee-alone": ("openrouter/m/fake", {"price": CHEAP}, [using(**OWN_KEY)], "1"),
+    "credits": ("openrouter/m/fake", {}, [using(cost=0.04, **UPSTREAM)], "0.04"),
+    "own-price": (
+        "hosted_vllm/fake",
+        {"price": CHEAP | {"cached": 0.1}},
+        [using(prompt_tokens=1_000_000, prompt_cache_hit_tokens=500_000)],
+        "0.55",
+    ),
+    # 2 in, 0.2 cached and 12 out; above 200,000 tokens, 4 in and 18 out; 0.014 for a query
+    "long": ("gemini/gemini-3.1-pro-preview", {}, [gemini(300_000)], "1.218"),
+    "gemini-cache": ("gemini/gemini-3.1-pro-preview", {}, [gemini(100_000, 50_000)], "0.122"),
+    "per-query": ("gemini/gemini-3.1-pro-preview", SEARCHING, [gemini(1000, 0, "abc")], "0.056"),
+    # 1.25 in and 10 out; 0.035 for a prompt that searched
+    "per-prompt": ("gemini/gemini-2.5-pro", SEARCHING, [gemini(1000, 0, "abc")], "0.04625"),
+    # 2 in, 0.1 cached, 2.5 written to the cache and 10 out; priority is double
+    "openai-cache": (
+        "openai/gpt-6.2-sol",
+        {},
+        [responded(cached_tokens=50_000, cache_write_tokens=10_000)],
+        "0.12",
+    ),
+    "tier": ("openai/gpt-6.2-sol", {}, [responded("priority")], "0.42"),
+    "alias": ("openai/ours", {}, [responded(model="gpt-6.2-sol")], "0.21"),
+    "claude-cache": (
+        "anthropic/claude-sonnet-5-5",
+        {},
+        [claude(input_tokens=1000, cache_read_input_tokens=90_000)],
+        "0.021",
+    ),
+    "continued": (
+        "anthropic/claude-sonnet-5-5",
+        {},
+        [claude("pause_turn", input_tokens=5000), error(400)],
+        "0.02",
+    ),
+}
+
+
+def test_a_call_is_booked_as_its_provider_bills_it(tmp_path, provider):
+    replies = {name: iter(replies) for name, (_, _, replies, _) in BILLS.items()}
+    provider.answer = lambda request: next(replies[request.path.split("/")[1]])
+    each = [
+        assistant(provider, id=name, model=model, api_base=f"{provider.url}/{name}", **settings)
+        for name, (model, settings, _, _) in BILLS.items()
+    ]
+    study = tickets(tmp_path, 1, *each)
+
+    command("run", study)
+
+    booked = {row["assistant"]: Decimal(str(row["cost"])) for row in table(study, "attempts")}
+    assert booked == {name: Decimal(bill[-1]) for name, bill in BILLS.items()}

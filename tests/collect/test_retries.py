@@ -3,7 +3,7 @@ from collections import Counter, defaultdict
 from email.utils import formatdate
 
 import pytest
-from support.provider import RIGHT, Reply, error
+from support.provider import RIGHT, Reply, chat, error
 from support.studies import assistant, command, outcomes, report, table, tickets
 
 
@@ -132,3 +132,78 @@ def test_a_slow_provider_holds_up_no_other(tmp_path, provider):
     command("run", tickets(tmp_path, 20, slow, assistant(provider), concurrency=2))
 
     assert sum("slow" in request.path for request in provider.requests[:22]) == 2
+
+
+@pytest.mark.parametrize(
+    ("reply", "advice"),
+    [
+        (chat(""), "Raise max_tokens"),
+        (None, "Raise timeout"),
+        (error(503), "Check api_base"),
+        (error(400), "Check the model"),
+    ],
+)
+def test_useless_replies_stop_an_assistant_early(tmp_path, provider, reply, advice):
+    provider.answer = lambda _: reply or provider.hold()
+    study = tickets(tmp_path, 40, assistant(provider), timeout=0.5)
+
+    assert advice in command("run", study, status=1).stderr
+    assert len(provider.requests) <= 20
+
+    provider.answer = RIGHT
+    command("run", tickets(tmp_path, 40, assistant(provider)), "--retry-failed")
+    assert outcomes(study) == {"observed": 40}
+
+
+def test_a_slot_that_the_model_needs_longer_for_is_bought_twice_at_most(tmp_path, provider):
+    replies = [
+        provider.hold,
+        lambda: time.sleep(0.55) or error(504),
+        lambda: Reply(b" " * 9, drip=1),
+    ]
+    provider.answer = lambda request: replies[int(request.path.split("/")[1])]()
+    each = [assistant(provider, id=f"a{n}", api_base=f"{provider.url}/{n}") for n in range(3)]
+
+    said = command("run", tickets(tmp_path, 1, *each, timeout=1)).stderr
+
+    assert list(Counter(request.path for request in provider.requests).values()) == [2, 2, 2]
+    assert "a0: 1 slot took over 1 s. Raise timeout" in said
+
+
+def test_a_passing_outage_is_waited_out_with_few_calls_and_costs_no_slot(tmp_path, provider):
+    def answer(request):
+        began = provider.requests[10].at if len(provider.requests) > 10 else request.at + 1
+        return error(503) if 0 <= request.at - began < 3 else RIGHT
+
+    provider.answer = answer
+    study = tickets(tmp_path, 40, assistant(provider), attempts=3)
+
+    assert "a is waiting for its provider" in command("run", study).stderr
+
+    assert outcomes(study) == {"observed": 40}
+    assert len(provider.requests) <= 40 + 25
+
+
+def test_failures_that_overtake_slow_answers_stop_nothing(tmp_path, provider):
+    provider.answer = lambda request: chat("") if request.number else time.sleep(1) or RIGHT
+    study = tickets(tmp_path, 14, assistant(provider), attempts=1, concurrency=14)
+
+    command("run", study)
+
+    assert outcomes(study) == {"observed": 1, "failed": 13}
+
+
+def test_hard_questions_that_hold_up_every_worker_stop_nothing(tmp_path, provider):
+    hard = set()
+
+    def answer(request):
+        if 5 <= provider.requests.index(request) < 13:
+            hard.add(request.number)
+        return chat("") if request.number in hard else RIGHT
+
+    provider.answer = answer
+    study = tickets(tmp_path, 30, assistant(provider), attempts=3)
+
+    command("run", study)
+
+    assert outcomes(study) == {"observed": 22, "failed": 8}

@@ -29,11 +29,18 @@ class Account:
         self._queue = asyncio.Lock()
         self._freed = asyncio.Event()
 
+    async def wait(self) -> None:
+        """Return when the account is not paused."""
+        while (pause := self._resume_at - time.monotonic()) > 0:
+            await asyncio.sleep(pause)
+
     async def enter(self) -> int:
         async with self._queue:
-            while (pause := self._resume_at - time.monotonic()) > 0 or self._full():
+            await self.wait()
+            while self._full():
                 self._freed.clear()
-                await (asyncio.sleep(pause) if pause > 0 else self._freed.wait())
+                await self._freed.wait()
+                await self.wait()
             self._in_flight += 1
             return self.slowdowns
 

@@ -1,7 +1,8 @@
-"""What calls cost, from the tables that litellm ships, read without importing it."""
+"""What calls may cost, from the tables that litellm ships, read without importing it."""
 
 import json
 import os
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
@@ -13,8 +14,7 @@ from answerprobe.calling.settings import Connection, Price
 from answerprobe.providers import EMBEDDED
 from answerprobe.providers.body import Json, at, decimal
 from answerprobe.providers.conditions import Conditions
-from answerprobe.providers.readings import Reading, Usage
-from answerprobe.providers.replies import Reply
+from answerprobe.providers.readings import Usage
 
 if TYPE_CHECKING:
     from tiktoken import Encoding
@@ -25,6 +25,8 @@ _SHORT_ANSWER = 50
 _LONG_ANSWER = 4_500
 _SEARCHES = 3
 _SEARCH_RESULT_TOKENS = 45_000
+_STATE_COSTS = ("openrouter/", "perplexity/", "xai/")
+_API_IN_NAME = re.compile(r"(?<=/)(converse|invoke|responses)/")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Expected:
 
 def price_of(conditions: Conditions, connection: Connection) -> Price | None:
     """Return the price, or None if any part that a call may be billed for is unknown."""
-    price = connection.price or _listed_price(conditions.model)
+    price = connection.price or listed_price(conditions.model)
     return None if price is None or (conditions.search and price.search is None) else price
 
 
@@ -55,44 +57,45 @@ def expected_usage(conditions: Conditions, question: str) -> Expected:
     )
 
 
-def cost(price: Price, usage: Usage) -> Decimal:
-    tokens = price.input * (usage.input_tokens or 0) + price.output * (usage.output_tokens or 0)
-    return tokens / _MILLION + (price.search or 0) * (usage.searches or 0)
+def states_cost(model: str) -> bool:
+    """Whether the provider's responses say what they cost."""
+    return model.startswith(_STATE_COSTS)
 
 
-def attempt_cost(
-    price: Price | None, conditions: Conditions, reading: Reading, last: Reply
-) -> Decimal | None:
-    """Return what an attempt was billed, or None when that cannot be told."""
-    usage = reading.usage
-    unsent = last.breakdown and last.breakdown.kind in ("unreachable", "not_sent")
-    rejected = unsent or (last.status or 0) >= 300
-    if last.breakdown and not rejected:
-        return None  # the provider may have finished the work, and billed it
-    if usage and usage.cost is not None:
-        return usage.cost
-    if usage is None and rejected:
-        return Decimal(0)
-    if price is None or usage is None or usage.input_tokens is None:
-        return None
-    if usage.searches is None and conditions.search and reading.searched is not False:
-        usage = usage.model_copy(update={"searches": 1})
-    return cost(price, usage)
+def estimate(model: str, price: Price, usage: Usage) -> Decimal:
+    return token_cost(price, usage) + search_cost(model, price, usage.searches or 0)
+
+
+def token_cost(price: Price, usage: Usage, cached: int = 0) -> Decimal:
+    prompt = usage.input_tokens or 0
+    saved = 0 if price.cached is None else (price.input - price.cached) * min(cached, prompt)
+    return (price.input * prompt - saved + price.output * (usage.output_tokens or 0)) / _MILLION
+
+
+def search_cost(model: str, price: Price, searches: int) -> Decimal:
+    # Gemini 2 bills a prompt that searched, however many queries it made.
+    per_prompt = re.search(r"/gemini-[12]\.", model)
+    return (price.search or Decimal(0)) * (min(searches, 1) if per_prompt else searches)
 
 
 def listing_of(model: str) -> Json:
     """Return a model's row in litellm's table, which is empty if it has none."""
+    model = _API_IN_NAME.sub("", model)
     provider, _, name = model.partition("/")
     row = _price_table().get(model) or _price_table().get(name)
-    return row if at(row, "litellm_provider") == provider else {}
+    # The table divides some hosts, as "bedrock_converse" and "vertex_ai-language-models".
+    listed_under = re.sub(r"-.*models$|_converse$", "", at(row, "litellm_provider") or "")
+    return row if listed_under == provider else {}
 
 
-def _listed_price(model: str) -> Price | None:
+def listed_price(model: str) -> Price | None:
+    """Return the base rates, which hold for a short prompt that is not cached."""
     if model.startswith(EMBEDDED):
         return Price(input=Decimal(0), output=Decimal(0))
     row = listing_of(model)
+    base = (row.get("tiered_pricing") or [row])[0]
     tokens_in, tokens_out = (
-        decimal(at(row, f"{way}_cost_per_token")) for way in ("input", "output")
+        decimal(at(base, f"{way}_cost_per_token")) for way in ("input", "output")
     )
     if tokens_in is None or tokens_out is None:
         return None

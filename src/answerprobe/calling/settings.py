@@ -41,6 +41,8 @@ class Price(Record):
     input: Dollars
     output: Dollars
     search: Dollars | None = None
+    cached: Dollars | None = None
+    """For a million input tokens that are read from the provider's cache."""
 
 
 class Connection(Record):
@@ -57,7 +59,8 @@ class Connection(Record):
 class Collection(Connection):
     """The connection settings of all assistants, and the limits of a run."""
 
-    timeout: Annotated[Decimal, Field(gt=0, le=86_400)] = Decimal(120)
+    timeout: Annotated[Decimal, Field(gt=0, le=86_400)] = Decimal(600)
+    """Long enough to search and reason: a call that times out is paid for and gives nothing."""
     attempts: Annotated[StrictInt, Field(ge=1, le=100)] = 5
     budget: Dollars | None = None
 

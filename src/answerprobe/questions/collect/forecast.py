@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache, partial
 
 from answerprobe.calling.keys import key_problem
-from answerprobe.calling.prices import cost, expected_usage, price_of
+from answerprobe.calling.prices import estimate, expected_usage, price_of, states_cost
 from answerprobe.calling.settings import RunSettings
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.providers import route_for
@@ -33,8 +33,8 @@ def forecast(assistant: Conditions, questions: Sequence[str], settings: RunSetti
     dollars = None
     if price := price_of(assistant, connection):
         dollars = (
-            sum((cost(price, call.low) for call in calls), Decimal(0)),
-            sum((cost(price, call.high) for call in calls), Decimal(0)),
+            sum((estimate(assistant.model, price, call.low) for call in calls), Decimal(0)),
+            sum((estimate(assistant.model, price, call.high) for call in calls), Decimal(0)),
         )
     return Forecast(
         assistant=assistant,
@@ -49,8 +49,8 @@ def require_prices(name: str, callees: Sequence[Conditions], settings: RunSettin
     """Refuse a budget that could not be kept."""
     mistakes = Mistakes()
     for each in callees if settings.budget is not None else ():
-        if price_of(each, settings.connection(each.id)) is None:
-            fields = "input = ..., output = ..." + ", search = ..." * each.search
+        if price_of(each, settings.connection(each.id)) is None and not states_cost(each.model):
+            fields = "input = ..., output = ..." + (", search = ..." if each.search else "")
             mistakes.add(
                 f"{name}: assistant {each.id}",
                 "price",

@@ -1,6 +1,6 @@
 """The money that a study's calls have cost, as far as it is known."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from decimal import Decimal
 
 _Call = tuple[str, str, int]
@@ -14,6 +14,8 @@ class Spending:
         self.dollars = Decimal(0)
         self.unpriced: Counter[str] = Counter()
         """For each assistant, the calls with neither a reservation nor a cost."""
+        self.dearest: dict[str, Decimal] = defaultdict(Decimal)
+        """For each assistant, the highest cost of a call."""
         self._open: dict[_Call, tuple[str, Decimal | None]] = {}
 
     def begin(self, call: _Call, reserved: Decimal | None) -> None:
@@ -25,6 +27,7 @@ class Spending:
         if begun and cost is not None:
             self._count(*begun, -1)
             self.dollars += cost
+            self.dearest[call[0]] = max(self.dearest[call[0]], cost)
 
     def _count(self, assistant: str, dollars: Decimal | None, sign: int) -> None:
         if dollars is None:
