@@ -7,6 +7,9 @@ from support.forks import forked
 from support.provider import RIGHT, Reply, chat, error
 from support.studies import assistant, command, outcomes, report, table, tickets
 
+from answerprobe.providers.conditions import Conditions
+from answerprobe.providers.readings import Reading, Usage
+
 # With this price a call costs a dollar for each output token, and max_tokens is its reservation.
 PRICE = {"input": 0, "output": 1_000_000}
 CHEAP = {"input": 1, "output": 1}
@@ -271,3 +274,27 @@ def test_a_call_is_booked_as_its_provider_bills_it(tmp_path, provider):
 
     booked = {row["assistant"]: Decimal(str(row["cost"])) for row in table(study, "attempts")}
     assert booked == {name: Decimal(bill[-1]) for name, bill in BILLS.items()}
+
+
+@pytest.mark.parametrize(
+    ("model", "cached", "dollars"),
+    [
+        ("azure/gpt-6.2-sol", {"input_tokens_details": {"cached_tokens": 50_000}}, "0.115"),
+        ("azure/our-deployment", {}, "0.21"),
+        ("vertex_ai/claude-sonnet-5-5", {"cache_read_input_tokens": 50_000}, "0.115"),
+        ("vertex_ai/gemini-2.5-pro", {}, "0.135"),
+        ("bedrock/converse/amazon.nova-pro-v1:0", {"cacheReadInputTokens": 50_000}, "0.0532"),
+        ("deepseek/deepseek-chat", {"prompt_cache_hit_tokens": 50_000}, "0.01582"),
+        ("hosted_vllm/gpt-6.2-sol", {}, None),
+    ],
+)
+def test_each_host_has_its_own_prices(model, cached, dollars):
+    from answerprobe.calling.billing import response_cost  # here, since it loads litellm
+
+    usage = Usage(input_tokens=100_000, output_tokens=1000)
+    reading = Reading(outcome="observed", model="gpt-6.2-sol", usage=usage)
+    conditions = Conditions(id="a", model=model, search=False)
+
+    cost = response_cost(conditions, None, reading, Reply({"usage": cached}).content)
+
+    assert cost == (dollars and Decimal(dollars))

@@ -135,17 +135,17 @@ def test_a_slow_provider_holds_up_no_other(tmp_path, provider):
 
 
 @pytest.mark.parametrize(
-    ("reply", "advice"),
+    ("reply", "timeout", "advice"),
     [
-        (chat(""), "Raise max_tokens"),
-        (None, "Raise timeout"),
-        (error(503), "Check api_base"),
-        (error(400), "Check the model"),
+        (chat(""), 60, "Raise max_tokens"),
+        (None, 0.5, "Raise timeout"),
+        (error(503), 2, "Check api_base"),
+        (error(400), 60, "Check the model"),
     ],
 )
-def test_useless_replies_stop_an_assistant_early(tmp_path, provider, reply, advice):
+def test_useless_replies_stop_an_assistant_early(tmp_path, provider, reply, timeout, advice):
     provider.answer = lambda _: reply or provider.hold()
-    study = tickets(tmp_path, 40, assistant(provider), timeout=0.5)
+    study = tickets(tmp_path, 40, assistant(provider), timeout=timeout)
 
     assert advice in command("run", study, status=1).stderr
     assert len(provider.requests) <= 20
@@ -207,3 +207,15 @@ def test_hard_questions_that_hold_up_every_worker_stop_nothing(tmp_path, provide
     command("run", study)
 
     assert outcomes(study) == {"observed": 22, "failed": 8}
+
+
+def test_slots_that_failed_before_do_not_keep_the_rest_from_being_asked(tmp_path, provider):
+    provider.answer = [*[error(400), RIGHT] * 15, error(401)]
+    study = tickets(tmp_path, 35, assistant(provider), concurrency=1)
+    command("run", study, status=1)
+    hard = {request.number for request in provider.requests[::2]}
+    provider.answer = lambda request: error(400) if request.number in hard else RIGHT
+
+    command("run", study, "--retry-failed")
+
+    assert outcomes(study) == {"observed": 19, "failed": 16}

@@ -69,7 +69,7 @@ class Lane:
         async with asyncio.TaskGroup() as group:
             for _ in range(min(len(due), self._connection.concurrency or DEFAULT_CONCURRENCY)):
                 self._workers.add(group.create_task(self._work()))
-        if not self._streak.answers:
+        if self._streak.probes or not self._streak.answers:
             self._give_up()
         if self._timed_out and not self.stopped:
             name, count = self._caller.conditions.id, counted(self._timed_out, "slot")
@@ -107,13 +107,15 @@ class Lane:
         while self._is_failing() and self._calling:
             self._call_ended.clear()
             await self._call_ended.wait()
-        if (failure := self._streak.failure) and failure.kind == "outage":
+        if (failure := self._streak.failure) and failure.kind == "outage" and self._queue:
             if not self._streak.probes:
                 name = self._caller.conditions.id
                 self._shared.progress.say(f"{name} is waiting for its provider ({failure.reason}).")
-            await asyncio.sleep(self._streak.pause if self._queue else 0)
+            await asyncio.sleep(self._streak.pause)
         if self._is_failing() and self._queue:
-            slot = self._queue.popleft()
+            # A slot that has failed before, in any run, may be a hard one.
+            slot = min(self._queue, key=lambda each: each[1].number)
+            self._queue.remove(slot)
             if await self._try(*slot, is_probe=True):
                 self._queue.append(slot)
             if self._streak.is_hopeless:
