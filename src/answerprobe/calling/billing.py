@@ -8,6 +8,7 @@ from answerprobe.providers.body import Json, parse
 from answerprobe.providers.conditions import Conditions
 from answerprobe.providers.formats.usage import Rates, read_rates
 from answerprobe.providers.readings import Reading, Usage
+from answerprobe.providers.streams import unstreamed
 
 # isort: split
 import litellm
@@ -20,7 +21,7 @@ def response_cost(
     usage = reading.usage or Usage()
     if usage.cost is not None or usage.input_tokens is None:
         return usage.cost
-    model, rates = conditions.model, read_rates(parse(body))
+    model, rates = conditions.model, read_rates(parse(unstreamed(body)))
     provider = model.partition("/")[0]
     if price:
         tokens = prices.token_cost(price, usage, rates.cache_reads)

@@ -10,6 +10,7 @@ from answerprobe.providers.body import parse
 from answerprobe.providers.faults import error_message
 from answerprobe.providers.readings import Reading
 from answerprobe.providers.replies import Reply
+from answerprobe.providers.streams import unstreamed
 
 LONGEST_WAIT = 900
 """A provider that asks for a longer wait, in seconds, is left for a later run."""
@@ -52,7 +53,7 @@ class Failure:
         was_dropped = broke == "connection" or last.status in _GATEWAY_TIMEOUTS
         if was_dropped and is_unfinished and seconds >= min(_LONG_CALL, limit / 2):
             return cls(fault, reason, "dropped", is_late=True)
-        body = parse(last.body) or {}
+        body = parse(unstreamed(last.body)) or {}
         has_output = any(body.get(key) for key in ("choices", "output", "candidates"))
         is_rejected = (
             broke in ("unreachable", "not_sent")

@@ -105,7 +105,10 @@ class Collector:
         asyncio.get_running_loop().set_default_executor(Threads())
         settings = self._setup.settings
         accounts: dict[object, Account] = defaultdict(Account)
-        meters = {id: Meter(each, self._connection(id)) for id, each in self._callees.items()}
+        meters = {
+            id: Meter(each, self._connection(id), study.spending.dearest[id])
+            for id, each in self._callees.items()
+        }
         budget = Budget(settings.budget, _spent(study, meters))
         async with (
             Journal(study.writer) as journal,

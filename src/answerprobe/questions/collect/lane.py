@@ -10,7 +10,6 @@ from decimal import Decimal
 
 from tenacity import AsyncRetrying, retry_if_result
 
-from answerprobe.archive import Draft
 from answerprobe.calling.budget import Budget, Permit
 from answerprobe.calling.caller import Caller, Send
 from answerprobe.calling.meter import Meter
@@ -28,9 +27,6 @@ from answerprobe.terminal import counted
 
 DEFAULT_CONCURRENCY = 8
 
-FollowUp = Callable[[Attempt, Reading], Draft | None]
-"""Derives an entry from an archived attempt, while other calls are still being waited for."""
-
 
 @dataclass(frozen=True)
 class Shared:
@@ -40,7 +36,7 @@ class Shared:
     journal: Journal
     budget: Budget
     progress: Progress
-    follow_up: FollowUp | None
+    follow_up: Callable[[Attempt, Reading], None]
 
 
 class Lane:
@@ -179,8 +175,7 @@ class Lane:
         elif reading.text and cost is reserved is None and self._shared.budget.limit is not None:
             self.stop("its response states no cost, so the budget needs a price for it")
         await self._shared.journal.append(attempt.drafts(reading, called.blobs))
-        if self._shared.follow_up and (derived := self._shared.follow_up(attempt, reading)):
-            self._shared.journal.queue([derived])
+        self._shared.follow_up(attempt, reading)
         self._shared.progress.attempted(call, reading, retry_due=attempt.retry_due)
         self._calling.discard(asyncio.current_task())
         self._call_ended.set()

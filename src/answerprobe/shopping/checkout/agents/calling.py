@@ -15,7 +15,7 @@ from answerprobe.calling.embedded import load_embedded
 from answerprobe.calling.keys import Scrubber
 from answerprobe.calling.network import Network, tls_context
 from answerprobe.calling.settings import Collection
-from answerprobe.calling.tries import Tries
+from answerprobe.calling.tries import Failure, Tries
 from answerprobe.errors import InputError
 from answerprobe.providers import EMBEDDED, diagnose, read
 from answerprobe.providers.readings import SETTLING, Reading, Usage
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _ATTEMPTS = 3
 _LONGEST_CALL_SECONDS = 120
+"""A model with an `effort` has all the time of the run."""
 _engines: dict[str, Send] = {}
 
 
@@ -47,7 +48,8 @@ class Line:
         self._session, self._caller, self._tls = session, _caller(agent), tls_context()
         self._engine = _engines[agent.model] if agent.model.startswith(EMBEDDED) else None
         self._control = Control()
-        self._seconds = min(_LONGEST_CALL_SECONDS, agent.max_seconds)
+        longest = _LONGEST_CALL_SECONDS if agent.effort in (None, "none") else agent.max_seconds
+        self._seconds = min(longest, agent.max_seconds)
 
     def ask(self, question: str) -> Reading:
         """Try again after a passing failure, for as long as the run has time."""
@@ -59,14 +61,17 @@ class Line:
             if (called := self._control.run(lambda: self._call(question))) is None:
                 self._session.require_allowance(spare=1)  # ends the run, as interrupted
             assert called is not None
-            readings.append(self._record(called, round(1000 * (time.monotonic() - began))))
+            took, last = time.monotonic() - began, called.replies[-1]
+            readings.append(self._record(called, round(1000 * took)))
             if readings[-1].outcome in SETTLING:
                 return False
             self.was_delayed = True
-            fault = diagnose(called.replies[-1], datetime.now(UTC))
+            fault = diagnose(last, datetime.now(UTC))
+            is_late = Failure.of(fault, readings[-1], last, took, self._seconds).is_late
             # No other call shares the account here, so a rate limit is waited out like the rest.
             fault = replace(fault, kind="passing") if fault.kind == "rate_limit" else fault
-            return tries.note(fault) and (fault.wait or 0) < self._session.seconds_left
+            is_due = tries.note(fault, is_late=is_late)
+            return is_due and (fault.wait or 0) < self._session.seconds_left
 
         Retrying(retry=retry_if_result(bool), wait=tries.wait, sleep=self._pause)(is_due_again)
         return readings[-1]
