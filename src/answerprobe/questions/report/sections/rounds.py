@@ -31,7 +31,7 @@ from answerprobe.rendering.document import (
     Trend,
 )
 from answerprobe.rendering.wording import between, joined, percent
-from answerprobe.stats import Difference
+from answerprobe.stats import Difference, Rate
 from answerprobe.terminal import counted, one_line
 
 _SERIES: dict[str, tuple[str, Tone]] = {
@@ -40,15 +40,23 @@ _SERIES: dict[str, tuple[str, Tone]] = {
     "invented": ("Invented", "worse"),
 }
 _CITED: dict[str, tuple[str, Tone]] = {"cited": ("Answers that cite a page", "good")}
-_MOST_QUESTIONS = 100
+_MOST_QUESTIONS, _MOST_IN_BRIEF = 100, 6
 
 
 def in_brief(findings: StudyFindings) -> Iterator[str]:
-    if findings.rounds:
-        yield (
-            f"This is round {findings.round} of {len(findings.rounds)}. Rounds are never pooled; "
-            "the table below has them all."
-        )
+    yield f"This is round {findings.round} of {len(findings.rounds)}. Rounds are never pooled."
+    name, (title, _) = next(iter((_SERIES if findings.subjects else _CITED).items()))
+    shown = findings.rounds[-_MOST_IN_BRIEF:]
+    by_round = [{each.id: getattr(each, name) for each in own.assistants} for own in shown]
+    series = [
+        f"{label} {', '.join(_value(own.get(id)) for own in by_round)}"
+        for id, label in labels_of(findings).items()
+    ]
+    yield f"{title} in rounds {shown[0].number} to {shown[-1].number}: {'; '.join(series)}."
+
+
+def _value(rate: Rate | None) -> str:
+    return percent(rate.value) if rate and rate.value is not None else NO_FIGURE
 
 
 def blocks(findings: StudyFindings) -> Iterator[Block]:

@@ -20,6 +20,7 @@ def in_brief(findings: StudyFindings) -> Iterator[str]:
     yield f"The answers were scored by {scorers_text(findings)}."
     undecided = sum(each.undecided_answers for each in every)
     counts = f"{counted(undecided, 'answer')} {'is' if undecided == 1 else 'are'} undecided"
+    counts = counts if undecided else "No answer is undecided"
     if len(findings.scorers) > 1:
         counts += f", and {sum(each.disputed for each in every):,} disputed"
     yield f"{counts}."

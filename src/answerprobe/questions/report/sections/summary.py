@@ -38,17 +38,23 @@ from answerprobe.terminal import counted
 def sections(findings: StudyFindings) -> Iterator[Section]:
     labels = labels_of(findings)
     leading = _leading_plots(findings) if findings.subjects else sources.leading_plots(findings)
+    changed = findings.author_changes.assistants if findings.author_changes else ()
+    withdrawn = {each.id: each.withdrawn for each in changed}
     left_out = Plot(
         "Left out",
         "Planned answers that were excluded, not run or not scored, and so are in no rate.",
-        [_left_out(labels[each.id], each) for each in findings.assistants.values()],
+        [
+            _left_out(labels[each.id], each, withdrawn.get(each.id, 0))
+            for each in findings.assistants.values()
+        ],
     )
     blocks: list[Block] = [Paragraph(" ".join(_lede(findings)))]
-    if changed := " ".join(changes.in_brief(findings)):
-        blocks += [Paragraph(changed), *changes.tables(findings)]
-    blocks += rounds.blocks(findings)
+    if findings.rounds:
+        blocks.append(Paragraph(" ".join(rounds.in_brief(findings))))
+    if changed:
+        blocks += [Paragraph(" ".join(changes.in_brief(findings))), *changes.tables(findings)]
     blocks += [Plots([*corrected.plots(findings), *leading, left_out]), *corrected.tables(findings)]
-    yield Section("Summary", blocks)
+    yield Section("Summary", [*blocks, *rounds.blocks(findings)])
     if findings.notes:
         yield Section("Notes", [Bullets(findings.notes)])
 
@@ -64,7 +70,6 @@ def _lede(findings: StudyFindings) -> Iterator[str]:
         f"This study puts {questions}{about} in {languages} to "
         f"{counted(len(every), 'assistant')}, {times} each."
     )
-    yield from rounds.in_brief(findings)
     yield from corrected.in_brief(findings)
     as_scored = "As scored, " if any(each.corrected for each in every) else ""
     rates = [each.asked for each in every if each.asked.value is not None]
@@ -130,14 +135,15 @@ def _leading_plots(findings: StudyFindings) -> list[Plot]:
     ]
 
 
-def _left_out(label: str, each: AssistantFindings) -> Line:
+def _left_out(label: str, each: AssistantFindings, withdrawn: int) -> Line:
     counts = {name: getattr(each.slots, name) for name in (*EXCLUSIONS, "not_run")}
     counts = {name: n for name, n in (counts | {"unscored": each.unscored}).items() if n}
     total = sum(counts.values())
+    notes = counts_text(counts.items()), f"{withdrawn:,} more withdrawn" if withdrawn else ""
     return Line(
         label=label,
         value=f"{total:,} of {each.slots.planned:,}",
-        note=counts_text(counts.items()) or "none",
+        note=", ".join(filter(None, notes)) or "none",
         evidence={"assistant": each.id, "result": list(counts)} if total else None,
         stack=[Segment("left out", "gone", total / each.slots.planned)],
     )
