@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import datetime
+from typing import Literal
 
 from answerprobe.lifecycle.state import time_of
 from answerprobe.questions.findings.adjudications import Change, change_of
@@ -34,6 +35,8 @@ class AdjudicationSummary(Change):
     reason: str
     applies: bool
     """False once an amendment has withdrawn the answer or changed its facts."""
+    applies_as_registered: Literal[False] = False
+    """The figures as registered are without adjudications."""
 
 
 def amendments_of(study: QuestionState) -> Iterator[AmendmentSummary]:
