@@ -72,7 +72,7 @@ def adjudicate(folder):
 def withdraw(folder):
     study = tie(folder)
     amend(study, withdraw={"questions": [f"q{n}" for n in MISSED]})
-    return study, "1 amendment and 30 answers withdrawn", "50.0% (15 of 30) before"
+    return study, "1 amendment (of questions) and 30 answers withdrawn", "50.0% (15 of 30) before"
 
 
 def ask_again(folder):
@@ -87,7 +87,7 @@ def ask_again(folder):
 def change_the_facts(folder):
     study = tie(folder)
     amend(study, replace={"facts": [fact(n, value="99 EUR") for n in MISSED]})
-    return study, "1 amendment", "50.0% (15 of 30) before"
+    return study, "1 amendment (of facts)", "50.0% (15 of 30) before"
 
 
 def hide_behind_an_early_amendment(folder):
@@ -97,7 +97,7 @@ def hide_behind_an_early_amendment(folder):
     answer(study, "alpha", HALF)
     answer(study, "beta", HALF[::-1])
     amend(study, withdraw={"questions": [f"q{n}" for n in MISSED]})
-    return study, "1 amendment and 30 answers withdrawn", "50.0% (15 of 30) before"
+    return study, "1 amendment (of questions) and 30 answers withdrawn", "50.0% (15 of 30) before"
 
 
 @pytest.mark.parametrize(

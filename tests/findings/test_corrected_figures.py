@@ -1,7 +1,7 @@
 import csv
 
 import pytest
-from support.studies import APP, amend, command, report, table, tickets, words, write_rows
+from support.studies import APP, amend, command, fact, report, table, tickets, words, write_rows
 
 RIGHT, WRONG = "Adults pay €14.50.", "Adults pay €99.00."
 # The rules call the first right and cannot read the second. Reviewers think otherwise.
@@ -22,16 +22,16 @@ def imported(folder, **answers):
     return study
 
 
-def review(study, size, by="person"):
-    sheet = study.with_name(f"sheet-{size}.csv")
+def review(study, size, by="person", name="N", opinions=OPINIONS):
+    sheet = study.with_name(f"{name}-{size}.csv")
     command("review", study, "--draw", sheet, "--size", size)
     with sheet.open(encoding="utf-8-sig", newline="") as file:
-        rows = [row | {"verdict": OPINIONS[row["answer"]]} for row in csv.DictReader(file)]
+        rows = [row | {"verdict": opinions[row["answer"]]} for row in csv.DictReader(file)]
     with sheet.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, rows[0])
         writer.writeheader()
         writer.writerows(rows)
-    command("review", study, "--read", sheet, "--name", "N", "--by", by)
+    command("review", study, "--read", sheet, "--name", name, "--by", by)
 
 
 def summary(study):
@@ -130,3 +130,66 @@ def test_the_advice_on_width_names_a_sample_that_reaches_it(tmp_path):
     rate = report(study)["assistants"][0]["corrected"]["asked"]
     assert 30 < size < 250
     assert rate["high"] - rate["low"] == pytest.approx(0.18, abs=0.06)
+
+
+def first_step(study):
+    return words(command("verify", study)).partition("Everything that")[0]
+
+
+LENIENT = OPINIONS | {WRONG: "correct"}
+BY_ANN = "depends on whose verdicts count. By all labels of Ann alone: no clear difference."
+
+
+def test_an_amendment_that_voids_the_labels_of_a_tie_shows_as_making_the_winner(tmp_path):
+    study = imported(tmp_path, a=[RIGHT] * 40, b=[WRONG] * 40)
+    review(study, 80, name="Ann", opinions=LENIENT)
+
+    assert "reviews lapse for 2 answers" in words(
+        amend(study, replace={"facts": [fact(0, cues=["fee"])]})
+    )
+
+    for text in (summary(study), first_step(study)):
+        assert "Before them: no clear difference. After them: a is ahead." in text
+        assert "Amendments voided the labels that Ann (a person) gave 2 answers." in text
+
+
+def test_an_answer_that_was_held_back_does_not_quietly_end_a_correction(tmp_path):
+    study = imported(tmp_path, a=[RIGHT] * 40, b=[WRONG] * 39 + [None])
+    review(study, 60, name="Ann", opinions=LENIENT)
+
+    command(
+        "import", study, write_rows(study, {"assistant": "b", "question": "q39", "text": WRONG})
+    )
+
+    assert report(study)["comparisons"][0]["clear"]
+    assert BY_ANN in summary(study)
+    assert BY_ANN in first_step(study)
+
+
+def test_a_winner_from_the_authors_own_labels_is_marked(tmp_path):
+    study = imported(tmp_path, a=[RIGHT] * 40, b=[WRONG] * 40)
+    review(study, 60, name="Ann", opinions=LENIENT)
+    rows = [f"{row['id']},{row['result']}\n" for row in table(study, "answers")]
+    (tmp_path / "mine.csv").write_text("id,verdict\n" + "".join(rows))
+
+    command("review", study, "--labels", tmp_path / "mine.csv", "--name", "Me", "--by", "person")
+
+    for text in (summary(study), first_step(study)):
+        assert BY_ANN in text
+        assert "were not all made on a blind sheet" in text
+    labels = table(study, "labels")
+    assert {(row["reviewer"], row["blind"], row["corrects"]) for row in labels} == {
+        ("Ann", True, True),
+        ("Me", False, True),
+    }
+    assert len(labels) == 140
+
+
+def test_refusals_that_only_reviewers_see_are_counted_beside_the_rate(tmp_path):
+    study = imported(tmp_path, a=[RIGHT, WRONG] * 20, b=[RIGHT, HEDGED] * 20)
+
+    review(study, 80, opinions=OPINIONS | {WRONG: "refused"})
+
+    assert "call 20 of the 40 reviewed answers of a refusals" in summary(study)
+    assert "call 20 of the 40 reviewed answers of a refusals" in first_step(study)
+    assert report(study)["comparisons"][0]["hangs_on"] == {"excluded": 20}

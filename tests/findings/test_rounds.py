@@ -97,7 +97,9 @@ def test_a_fact_that_changed_holds_by_its_dates_and_leaves_earlier_reviews_alone
     labels.write_text("assistant,question,language,verdict\napp,q0,en,correct\napp,q1,en,correct\n")
     command("review", study, "--labels", labels, "--name", "N", "--by", "person")
     new = fact(0, id="f0-new", value="16 EUR", valid_from="2026-02-01")
-    amend(study, replace={"facts": [fact(0, valid_until="2026-01-31")]}, add={"facts": [new]})
+    both = question(0) | {"facts": ["f0", "f0-new"]}
+    changed = {"facts": [fact(0, valid_until="2026-01-31")], "questions": [both]}
+    amend(study, replace=changed, add={"facts": [new]})
 
     month(study, 2, [RAISED] * 2, "--new-round")
 
@@ -175,3 +177,17 @@ def test_a_judge_that_is_added_scores_every_round(tmp_path, provider):
 
     assert rates(study) == [{"app": 1}] * 2
     command("verify", study, "--strict")
+
+
+def test_an_improvement_that_an_amendment_made_is_marked_in_compare_and_verify(tmp_path):
+    study = tickets(tmp_path, 12, APP)
+    month(study, 1, [RIGHT] * 12)
+    month(study, 2, [RIGHT] * 12, "--new-round")
+    then = [fact(n, value="9 EUR", valid_until="2026-01-31") for n in range(12)]
+    now = [fact(n, id=f"f{n}-new", valid_from="2026-02-01") for n in range(12)]
+
+    amend(study, replace={"facts": then}, add={"facts": now})
+
+    said = "depends on the author's changes. Before them: no clear difference. After them: better."
+    assert said in words(command("compare", study))
+    assert said in words(command("verify", study))

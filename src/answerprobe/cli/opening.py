@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from answerprobe.cli.console import is_terminal
+from answerprobe.errors import InputError
 from answerprobe.methods import commands_of
 from answerprobe.terminal import say
 
@@ -22,6 +23,8 @@ def open_study(path: Path, method: str | None = None) -> "OpenStudy[Any, Any]":
     from answerprobe.lifecycle.study import OpenStudy
 
     source: Reader | StudyFile
+    if path.suffix.lower() == ".zip" and not path.exists():
+        raise InputError(f"{path}: there is no such file.")
     if path.suffix.lower() in (".sqlite", ".zip") or is_archive(path) or is_zip(path):
         source = click.get_current_context().with_resource(registered_archive(path))
         found = registration_in(source)[1].method

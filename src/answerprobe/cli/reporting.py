@@ -78,8 +78,9 @@ def report(
 def export(study: Path, table: str, form: str | None, output: Path | None, private: bool) -> None:
     """Write a tidy table.
 
-    A question study has answers, claims, sources, domains, mentions, attempts, and withdrawn: the
-    answers that amendments took out of the figures. A shopping study has runs, and more of its own.
+    A question study has answers, claims, sources, domains, mentions, labels, attempts, and
+    withdrawn: the answers that amendments took out of the figures. A shopping study has runs, and
+    more of its own.
 
     \b
     Example:

@@ -15,12 +15,13 @@ from answerprobe.questions.editing import QuestionPlanEditor
 from answerprobe.questions.findings import tables
 from answerprobe.questions.findings.compute import findings_of
 from answerprobe.questions.findings.model import StudyFindings
+from answerprobe.questions.findings.rounds import compare_rounds
 from answerprobe.questions.findings.sealing import RATES, seal_figures
 from answerprobe.questions.plan import files
 from answerprobe.questions.plan.assemble import Setup
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.report.exhibits import evidence_of
-from answerprobe.questions.report.sections import changes, document_of, reviews
+from answerprobe.questions.report.sections import changes, corrected, document_of, reviews, rounds
 from answerprobe.questions.scoring.adjudication import carry_adjudications
 from answerprobe.questions.scoring.rereading import rereadings
 from answerprobe.questions.scoring.verdicts import PendingScores
@@ -98,8 +99,14 @@ def _caveats(state: QuestionState, latest: Callable[[], StudyFindings]) -> Itera
         yield f"The study has {len(state.rounds)} rounds. A report leads with one, and lists all."
     for round in state.each_round():
         findings = latest() if round is state.rounds[-1] else findings_of(state, all_rounds=False)
-        for line in (*changes.lines(findings), *reviews.in_brief(findings)):
+        for line in (
+            *changes.lines(findings),
+            *corrected.caveats(findings),
+            *reviews.in_brief(findings),
+        ):
             yield f"Round {round.number}: {line}" if len(state.rounds) > 1 else line
+    for later in range(2, len(state.rounds) + 1):
+        yield from rounds.caveats(compare_rounds(state, None, later, latest().rounds))
 
 
 METHOD = QuestionMethod()

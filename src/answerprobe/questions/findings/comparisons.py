@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from answerprobe.questions.findings.clusters import Cluster
-from answerprobe.questions.findings.corrected import Fill, question_estimate
+from answerprobe.questions.findings.corrected import Fill, question_estimate, refused_by_reviewers
 from answerprobe.questions.findings.figures import Comparison, Side, Unknown
 from answerprobe.questions.findings.labels import Checked
 from answerprobe.questions.findings.pairings import Pairing, Repeats, pairings_of
@@ -150,6 +150,12 @@ class _Reviewed:
         first, second = _sides(pairing)
         unknown = first.unknown + second.unknown
         del unknown["undecided"]  # the reviewers decide those
+        for n, side in enumerate((pairing.first, pairing.second)):
+            states = (state for pair in pairing.questions for state in pair[n].states)
+            if (labels := self._labels_of(side)) and (
+                gone := refused_by_reviewers(states, labels[0])
+            ):
+                unknown["excluded"] += sum(len(score.asked) for score in gone)
         spans = (found[1].first, found[2].first), (found[1].second, found[2].second)
         return _Tests(found, spans, unknown)
 

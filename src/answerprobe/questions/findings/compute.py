@@ -14,7 +14,7 @@ from answerprobe.questions.findings.citations import citation_findings
 from answerprobe.questions.findings.comparisons import comparisons_of
 from answerprobe.questions.findings.draws import draws_of
 from answerprobe.questions.findings.earlier import as_registered
-from answerprobe.questions.findings.influence import author_changes
+from answerprobe.questions.findings.influence import author_changes, by_other_verdicts
 from answerprobe.questions.findings.labels import checked_samples
 from answerprobe.questions.findings.model import (
     Cost,
@@ -67,6 +67,7 @@ def findings_of(study: QuestionState, *, all_rounds: bool = True) -> StudyFindin
         assistants=assistants,
         as_registered=AssistantFigures(registered, study.archive).of_all() if registered else None,
         comparisons_as_registered=comparisons_of(registered) if registered else None,
+        by_other_verdicts=tuple(by_other_verdicts(study, comparisons)),
         author_changes=author_changes(study, figures, comparisons),
         withdrawn=len(study.withdrawn()),
         reviews=tuple(agreements_of(study, study.round.reviews)),

@@ -38,10 +38,23 @@ def corrected_of(
         reviewers=tuple(each.name for each in checked.reviewers),
         reviewed=len(checked.labels),
         answers=len(answers),
+        blind=checked.blind,
+        refusals=len(refused_by_reviewers(answers, checked)),
         asked=corrected_rate(asked_estimate(answers, checked, plan, clusters)),
         wrong=corrected_rate(Estimate(_wrong_trials(answers, checked, clusters))),
         wrong_as_scored=clustered(wrong, excluded),
     )
+
+
+def refused_by_reviewers(states: Iterable[SlotState], checked: Checked) -> list[Score]:
+    """Return the scores of the answers that only reviewers call refusals."""
+    return [
+        score
+        for state in states
+        if (label := checked.labels.get(state.slot.id))
+        and label.refused
+        and (score := counted_score(state))
+    ]
 
 
 def asked_estimate(

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from answerprobe.questions.findings.labels import Checked, checked_samples
 from answerprobe.questions.plan.model import Plan
+from answerprobe.questions.state.draws import reviewable
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState
@@ -50,6 +52,22 @@ def before_changes(study: QuestionState) -> Scope | None:
                 versions = [each.slots[id] for each in scopes[number:] if id in each.slots]
                 states.append(_first_result(versions))
     return scopes[0].with_slots(states, _joined([each.plan for each in scopes]))
+
+
+def checked_before(study: QuestionState, before: Scope) -> dict[str, Checked]:
+    """Return the labels that would correct the figures if it were not for the changes."""
+
+    def answers(scope: Scope, assistant: str) -> set[str]:
+        own = (each for each in scope.slots.values() if each.slot.assistant.id == assistant)
+        return {each.slot.id for each in own if reviewable(each)}
+
+    found = {}
+    for scope in study.round.since_first_answer if study.round.reviews else ():
+        if scope.plan.fact_by_id.items() <= before.plan.fact_by_id.items():
+            for id, checked in checked_samples(study, scope).items():
+                if answers(scope, id) == answers(before, id):
+                    found[id] = checked
+    return found
 
 
 def _first_result(versions: Sequence[SlotState]) -> SlotState:

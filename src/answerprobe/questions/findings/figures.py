@@ -84,6 +84,10 @@ class Corrected(Record):
     reviewed: int
     answers: int
     """Those from which the reviewed ones were drawn."""
+    blind: bool
+    """False if some labels were made elsewhere, and not on a sheet that hides the assistant."""
+    refusals: int
+    """Reviewed answers that a reviewer calls a refusal and the scorers do not."""
     asked: CorrectedRate | None
     """None if the reviewers call every answer a refusal."""
     wrong: CorrectedRate | None

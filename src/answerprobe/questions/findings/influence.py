@@ -1,20 +1,32 @@
-"""The rates and comparisons before and after what the author changed with answers in view."""
+"""How far the conclusions rest on the author's changes, and on whose verdicts count."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from answerprobe.lifecycle.plans import STUDY
 from answerprobe.questions.findings.assistants import AssistantFigures
 from answerprobe.questions.findings.comparisons import comparisons_of
-from answerprobe.questions.findings.earlier import before_changes, late_amendments
+from answerprobe.questions.findings.earlier import before_changes, checked_before, late_amendments
 from answerprobe.questions.findings.figures import Comparison, Side
+from answerprobe.questions.findings.labels import Checked, each_reviewers_own
 from answerprobe.questions.findings.model import (
     AssistantChange,
     AuthorChanges,
     ComparisonChange,
+    OtherVerdicts,
 )
+from answerprobe.questions.state.reviews import Reviewer
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState
+
+_KINDS = {
+    "assistant": "assistants",
+    "question": "questions",
+    "fact": "facts",
+    "entity": "entities",
+    "rubric": "rubrics",
+}
 
 
 def author_changes(
@@ -24,7 +36,8 @@ def author_changes(
 ) -> AuthorChanges | None:
     if (scope := before_changes(study)) is None:
         return None
-    before = AssistantFigures(scope, study.archive)
+    checked = checked_before(study, scope)
+    before = AssistantFigures(scope, study.archive, checked)
     replaced = Counter(s.slot.assistant.id for s in study.slots.values() if s.is_replaced)
     gone = [state for _, state in study.withdrawn()]
     answered = {_asking(each) for each in study.slots.values() if each.settled} if gone else set()
@@ -46,9 +59,40 @@ def author_changes(
     ]
     return AuthorChanges(
         amendments=late_amendments(study),
+        amended=tuple(dict.fromkeys(_amended(study.round.since_first_answer[0], study.scope))),
         assistants=tuple(changed),
-        comparisons=tuple(_comparisons(study, scope, comparisons, changed)),
+        comparisons=tuple(
+            _comparisons(study, scope, comparisons_of(scope, checked), comparisons, changed)
+        ),
     )
+
+
+def by_other_verdicts(study: QuestionState, now: Sequence[Comparison]) -> Iterator[OtherVerdicts]:
+    """Yield what the scorers alone, or one reviewer alone, would conclude otherwise."""
+    ahead = {_sides(each): each.ahead for each in now}
+    views: dict[Reviewer | None, dict[str, Checked]] = {}
+    if any(each.corrected for each in now):
+        views[None] = {}
+    for reviewer, checked in (views | (each_reviewers_own(study) if now else {})).items():
+        for each in comparisons_of(study.scope, checked):
+            is_own = reviewer is None or each.corrected
+            if is_own and each.ahead != ahead.get(_sides(each), each.ahead):
+                yield OtherVerdicts(reviewer=reviewer, comparison=each)
+
+
+def _amended(first: Scope, now: Scope) -> Iterator[str]:
+    old, new = first.plan.outline(), now.plan.outline()
+    for part in (part for part in {**old, **new} if old.get(part) != new.get(part)):
+        if part == STUDY:
+            yield from (
+                key
+                for key in {**old[part], **new[part]}
+                if old[part].get(key) != new[part].get(key)
+            )
+        else:
+            yield _KINDS.get(part.split()[0], part)
+    if first.rules != now.rules:
+        yield "the rules"
 
 
 def _asking(state: SlotState) -> tuple[object, ...]:
@@ -59,10 +103,11 @@ def _asking(state: SlotState) -> tuple[object, ...]:
 def _comparisons(
     study: QuestionState,
     earlier: Scope,
+    then: Sequence[Comparison],
     now: Sequence[Comparison],
     changed: Sequence[AssistantChange],
 ) -> Iterator[ComparisonChange]:
-    old = {_sides(each): each for each in comparisons_of(earlier)}
+    old = {_sides(each): each for each in then}
     new = {_sides(each): each for each in now}
     other_answers = _with_other_answers(earlier, study.scope)
     first_plan = study.round.since_first_answer[0].plan

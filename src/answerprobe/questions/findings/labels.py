@@ -17,6 +17,7 @@ __all__ = ["Checked", "Label", "checked_samples", "reviewable"]
 
 FEWEST = 30
 """How many of an assistant's answers a draw must hold to correct its figures."""
+_FEWEST_TO_TELL = 20
 _GRAVEST_FIRST = (*WRONG, "correct", "unverifiable", "not_attempted", "refused")
 
 Labels = dict[Reviewer, dict[str, list[Review]]]
@@ -39,6 +40,10 @@ class Checked:
     reviewers: tuple[Reviewer, ...]
     labels: Mapping[str, Label]
     """By slot id: a simple random sample of the assistant's reviewable answers, or all of them."""
+    counted: Set[tuple[Reviewer, str]]
+    """Whose labels of which answers those are made of."""
+    blind: bool
+    """False if some came from a file of labels, whose maker may have seen who said what."""
 
 
 def checked_samples(study: QuestionState, scope: Scope) -> dict[str, Checked]:
@@ -53,12 +58,32 @@ def checked_samples(study: QuestionState, scope: Scope) -> dict[str, Checked]:
     return found
 
 
-def labels_of(scope: Scope, reviews: Iterable[Review]) -> Labels:
+def each_reviewers_own(study: QuestionState) -> dict[Reviewer, dict[str, Checked]]:
+    """Return all that each has labelled, by assistant, though it be incomplete or have lapsed."""
+    scope, found = study.scope, {}
+    labels = labels_of(scope, study.round.reviews, lapsed_too=True)
+    answers = scope.by_assistant() if labels else {}
+    for reviewer, own in labels.items():
+        checked = {}
+        for assistant, states in answers.items():
+            ids = {state.slot.id for state in states if reviewable(state)}
+            if (given := own.keys() & ids) and len(given) >= min(len(ids), _FEWEST_TO_TELL):
+                checked[assistant] = _checked(labels, {reviewer: given})
+        found[reviewer] = checked
+    return found
+
+
+def labels_of(scope: Scope, reviews: Iterable[Review], *, lapsed_too: bool = False) -> Labels:
     """Return the first labels that still hold, of the answers that have one for each fact."""
     rows: dict[tuple[Reviewer, str], dict[str | None, Review]] = defaultdict(dict)
-    for review in reviews:
-        if not review.is_of_whole_answer and scope.label_holds(review.slot, review.basis):
-            rows[review.reviewer, review.slot].setdefault(review.fact, review)
+    holding, lapsed = [], []
+    for review in (each for each in reviews if not each.is_of_whole_answer):
+        if scope.label_holds(review.slot, review.basis):
+            holding.append(review)
+        elif lapsed_too and review.slot in scope.slots:
+            lapsed.append(review)
+    for review in (*holding, *lapsed):
+        rows[review.reviewer, review.slot].setdefault(review.fact, review)
     labels: Labels = {}
     for (reviewer, id), own in rows.items():
         state = scope.slots[id]
@@ -175,6 +200,8 @@ def _checked(labels: Labels, chosen: Mapping[Reviewer, Set[str]]) -> Checked:
         by=next(iter(chosen)).by,
         reviewers=tuple(chosen),
         labels={id: _mean(answers[id]) for id in sorted(answers)},
+        counted={(reviewer, id) for reviewer, ids in chosen.items() for id in ids},
+        blind=all(row.sample for own in answers.values() for rows in own for row in rows),
     )
 
 

@@ -29,6 +29,7 @@ from answerprobe.questions.findings.mentions import MentionFindings
 from answerprobe.questions.findings.rubrics import RubricFindings
 from answerprobe.questions.plan.questionsets import Provenance
 from answerprobe.questions.scorers.judge import JudgeConditions
+from answerprobe.questions.state.reviews import Reviewer
 from answerprobe.records import Record
 from answerprobe.stats import Rate
 
@@ -137,8 +138,18 @@ class AuthorChanges(Record):
     """The figures without and with all that was changed after the first answer."""
 
     amendments: int
+    amended: tuple[str, ...]
+    """The kinds of thing in the plan that they changed, such as "facts" or "primary"."""
     assistants: tuple[AssistantChange, ...]
     comparisons: tuple[ComparisonChange, ...]
+
+
+class OtherVerdicts(Record):
+    """A comparison whose conclusion would be another if other verdicts counted."""
+
+    reviewer: Reviewer | None
+    """The one whose labels alone would give it, all of them counted. None for the scorers."""
+    comparison: Comparison
 
 
 class ScorerSummary(Record):
@@ -201,6 +212,7 @@ class StudyFindings(AboutStudy):
     as_registered: dict[str, AssistantFindings] | None = None
     """The figures without amendments and adjudications, when there are any."""
     comparisons_as_registered: tuple[Comparison, ...] | None = None
+    by_other_verdicts: tuple[OtherVerdicts, ...]
     author_changes: AuthorChanges | None = None
     withdrawn: int
     """Answers that amendments took out of the figures. They stay in the archive."""

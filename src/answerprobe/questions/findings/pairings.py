@@ -11,7 +11,6 @@ from answerprobe.questions.findings.clusters import Cluster, Clusters
 from answerprobe.questions.findings.figures import Side, Sides
 from answerprobe.questions.findings.rates import Tally
 from answerprobe.questions.plan.model import Plan
-from answerprobe.questions.state.rounds import Round
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
 
@@ -46,15 +45,15 @@ def pairings_of(scope: Scope) -> Iterator[Pairing]:
     yield from _languages(asked, scope.rules.get("uncovered", "").split())
 
 
-def round_pairings(later: Round, earlier: Round) -> Iterator[Pairing]:
-    """Pair each assistant with itself, on the questions that are worded alike in both."""
+def round_pairings(later: tuple[int, Scope], earlier: tuple[int, Scope]) -> Iterator[Pairing]:
+    """Pair each assistant with itself in two numbered rounds, on the questions worded alike."""
 
     def text(own: Repeats) -> str:
         return own.states[0].slot.question.text
 
-    new, old = _asked(later.scope), _asked(earlier.scope)
+    new, old = _asked(later[1]), _asked(earlier[1])
     for id in (id for id in new if id in old):
-        sides = Side(assistant=id, round=later.number), Side(assistant=id, round=earlier.number)
+        sides = Side(assistant=id, round=later[0]), Side(assistant=id, round=earlier[0])
         pairs = [(a, b) for a, b in _paired(new[id], old[id]) if text(a) == text(b)]
         yield Pairing("rounds", *sides, pairs)
 

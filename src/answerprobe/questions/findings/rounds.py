@@ -1,20 +1,21 @@
 """Each round's leading figures, and two rounds side by side."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from answerprobe.errors import InputError
 from answerprobe.questions.findings.assistants import AssistantFigures
 from answerprobe.questions.findings.clusters import Cluster
 from answerprobe.questions.findings.comparisons import tested
-from answerprobe.questions.findings.earlier import before_changes
+from answerprobe.questions.findings.earlier import before_changes, checked_before
 from answerprobe.questions.findings.figures import Comparison, Span
-from answerprobe.questions.findings.labels import checked_samples
+from answerprobe.questions.findings.labels import Checked, checked_samples
 from answerprobe.questions.findings.model import AssistantRound, RoundSummary
 from answerprobe.questions.findings.pairings import Pairing, Repeats, round_pairings
 from answerprobe.questions.findings.rates import span_of
 from answerprobe.questions.findings.sources import pools_of
+from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.records import Record
 from answerprobe.stats import Difference, difference
@@ -35,9 +36,16 @@ class AssistantComparison(Record):
     after: AssistantRound
     asked: Comparison | None
     """The later round less the earlier. None if no question has an answer in both."""
+    asked_before_changes: Comparison | None
+    """The same without the author's changes to either round."""
     cited: Difference | None
     better: tuple[ChangedQuestion, ...]
     worse: tuple[ChangedQuestion, ...]
+
+    @property
+    def depends_on_changes(self) -> bool:
+        before, after = self.asked_before_changes, self.asked
+        return (before and before.ahead) != (after and after.ahead)
 
 
 class RoundComparison(Record):
@@ -81,24 +89,23 @@ def rounds_of(study: QuestionState) -> Iterator[RoundSummary]:
         )
 
 
-def compare_rounds(study: QuestionState, before: int | None, after: int | None) -> RoundComparison:
+def compare_rounds(
+    study: QuestionState,
+    before: int | None,
+    after: int | None,
+    summaries: Sequence[RoundSummary] = (),
+) -> RoundComparison:
     """By default `after` is the latest round, and `before` the one that it follows."""
     if len(study.rounds) < 2:
         raise InputError("The study has one round. Begin another with run or import --new-round.")
     after = len(study.rounds) if after is None else after
     before = after - 1 if before is None else before
-    reviewed = {}
-    for number in (before, after):
-        with study.in_round(number):
-            for id, checked in checked_samples(study, study.scope).items():
-                reviewed[id, number] = checked, study.plan
+    pairings, by_assistant = _compared(study, before, after, changes=True)
+    unchanged = _compared(study, before, after, changes=False)[1]
     if before >= after:
         raise InputError("Name the earlier round first, and then a later one.")
-    summaries = list(rounds_of(study))
+    summaries = summaries or list(rounds_of(study))
     old, new = ({each.id: each for each in summaries[n - 1].assistants} for n in (before, after))
-    pairings = list(round_pairings(study.rounds[after - 1], study.rounds[before - 1]))
-    found = tested(pairings, lambda side: reviewed.get((side.assistant, side.round or 0)), None)
-    by_assistant = {each.first.assistant: each for each in found}
     return RoundComparison(
         study=study.plan.name,
         before=before,
@@ -109,6 +116,7 @@ def compare_rounds(study: QuestionState, before: int | None, after: int | None) 
                 before=old[id],
                 after=new[id],
                 asked=by_assistant.get(id),
+                asked_before_changes=unchanged.get(id),
                 cited=_cited(pairing) if old[id].cited and new[id].cited else None,
                 better=tuple(
                     each for each in _changed(pairing) if each.after.low > each.before.high
@@ -121,6 +129,22 @@ def compare_rounds(study: QuestionState, before: int | None, after: int | None) 
         ),
         in_one_round=tuple(sorted(old.keys() ^ new.keys())),
     )
+
+
+def _compared(
+    study: QuestionState, before: int, after: int, *, changes: bool
+) -> tuple[list[Pairing], dict[str, Comparison]]:
+    scopes = {}
+    reviewed: dict[tuple[str, int], tuple[Checked, Plan]] = {}
+    for number in (before, after):
+        with study.in_round(number):
+            unchanged = None if changes else before_changes(study)
+            scopes[number] = scope = unchanged or study.scope
+            checked = checked_before(study, scope) if unchanged else checked_samples(study, scope)
+            reviewed |= {(id, number): (own, scope.plan) for id, own in checked.items()}
+    pairings = list(round_pairings((after, scopes[after]), (before, scopes[before])))
+    found = tested(pairings, lambda side: reviewed.get((side.assistant, side.round or 0)), None)
+    return pairings, {each.first.assistant: each for each in found}
 
 
 def _changed(pairing: Pairing) -> Iterator[ChangedQuestion]:

@@ -13,11 +13,13 @@ from answerprobe.questions.findings.citations import with_pages
 from answerprobe.questions.findings.clusters import Clusters
 from answerprobe.questions.findings.domains import domain_of
 from answerprobe.questions.findings.figures import SlotCounts
+from answerprobe.questions.findings.labels import checked_samples
 from answerprobe.questions.findings.mentions import names_in
 from answerprobe.questions.findings.rates import counted_score
 from answerprobe.questions.findings.sources import pools_of
 from answerprobe.questions.plan.sites import Groups
 from answerprobe.questions.scoring.cases import text_of
+from answerprobe.questions.state.reviews import Review
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState
@@ -48,6 +50,10 @@ COLUMNS: dict[str, tuple[str, ...]] = {
         "excluded", "round",
     ),
     "mentions": (*_SLOT, "entity", "name", "rank", "unprompted_rank", "quote", "start", "end"),
+    "labels": (
+        *_SLOT, "reviewer", "by", "fact", "verdict", "other_claim", "rubric", "choice", "note",
+        "blind", "holds", "corrects",
+    ),
     "attempts": (
         *_SLOT, "judge", "attempt", "outcome", "reason", "started_at", "collected_at", "seconds",
         "provider", "status", "model", "input_tokens", "output_tokens", "searches", "reserved",
@@ -66,7 +72,20 @@ def rows_of(study: QuestionState, table: str) -> Iterator[Row]:
         if table == "domains":
             yield from (row | {"round": round.number} for row in _domains(round.scope))
         else:
-            yield from _slot_rows(study, table)
+            yield from _labels(study) if table == "labels" else _slot_rows(study, table)
+
+
+def _labels(study: QuestionState) -> Iterator[Row]:
+    planned, checked = study.round.ever_planned(), checked_samples(study, study.scope)
+    for each in (*study.round.reviews, *study.round.codings):
+        state, holds = planned[each.slot][1], study.scope.label_holds(each.slot, each.basis)
+        used = checked.get(state.slot.assistant.id)
+        row = dict(each) | {"reviewer": each.reviewer.name, "by": each.reviewer.by}
+        row |= {"blind": each.sample is not None, "holds": holds, "corrects": False}
+        if isinstance(each, Review):
+            counts = holds and used and (each.reviewer, each.slot) in used.counted
+            row |= {"verdict": each.opinion, "corrects": bool(counts)}
+        yield _row("labels", state, row)
 
 
 def _slot_rows(study: QuestionState, table: str) -> Iterator[Row]:

@@ -10,7 +10,16 @@ from answerprobe.values.facts import Fact
 
 def closed_plan(asked: Plan, now: Plan, last_day: date | None) -> Plan:
     """Return `now` with the assistants, questions and repeats of the plan that was `asked`."""
-    newest = {(language, each.id, each.text): each for language, each in now.questions()}
+
+    def was_due(fact: str) -> bool:
+        start = now.fact_by_id[fact].valid_from
+        return not (last_day and start and start > last_day)
+
+    newest = {
+        (language, each.id, each.text): each
+        for language, each in now.questions()
+        if all(map(was_due, each.facts))
+    }
     sets = tuple(
         own.model_copy(
             update={

@@ -87,6 +87,7 @@ class Scope:
         """Return a view for figures, with other states in it."""
         view = copy(self)
         view.plan, view.slots = plan or self.plan, {each.slot.id: each for each in states}
+        view._bases = {} if plan else self._bases
         return view
 
     def effect_on(self, before: "Scope", changes: tuple[str, ...]) -> Effect:

@@ -169,6 +169,11 @@ class QuestionState(StudyState[Plan]):
         yield "new slots", f"{effect.new_slots:,}"
         yield "verdicts", f"to redo for {counted(effect.rescored, 'answer')}{lapsed}"
         yield "withdrawn", f"{counted(effect.withdrawn, 'answer')}, kept in the archive"
+        if voided := self._voided_by(plan, rules):
+            yield (
+                "reviews",
+                f"lapse for {counted(voided, 'answer')}, and with them any corrected rate",
+            )
         if len(self.rounds) > 1 and effect.rescored and plan.fact_by_id != self.plan.fact_by_id:
             yield "rounds", "a fact is corrected in all; give one that changed since a valid_from"
 
@@ -231,6 +236,20 @@ class QuestionState(StudyState[Plan]):
             amendments=len(self.amendments),
             keeps_labels=keeps_labels,
             keeps_withheld=self.is_scratch,
+        )
+
+    def _voided_by(self, plan: Plan, rules: dict[str, str]) -> int:
+        if not any(each.reviews for each in self.rounds):
+            return 0
+        scopes = zip(self.rounds, self._scopes_under(plan, rules, datetime.now(UTC)), strict=True)
+        return len(
+            {
+                each.slot
+                for round, scope in scopes
+                for each in round.reviews
+                if round.scope.label_holds(each.slot, each.basis)
+                and not scope.label_holds(each.slot, each.basis)
+            }
         )
 
     def _effect(self, scopes: list[Scope], changes: tuple[str, ...]) -> Effect:

@@ -29,7 +29,8 @@ def in_brief(findings: StudyFindings) -> Iterator[str]:
     if (changes := findings.author_changes) is None:
         return
     labels = _labels(findings, changes)
-    made = [counted(changes.amendments, "amendment")] if changes.amendments else []
+    of = f" (of {joined(changes.amended)})" if changes.amended else ""
+    made = [counted(changes.amendments, "amendment") + of] if changes.amendments else []
     made += _what_changed(*changes.assistants)
     yield f"After answers were in, the author changed the study: {joined(made)}."
     depending = [each for each in changes.comparisons if each.depends]
@@ -41,8 +42,11 @@ def in_brief(findings: StudyFindings) -> Iterator[str]:
         )
     if len(depending) > _MOST_NAMED:
         yield f"So does that on {counted(len(depending) - _MOST_NAMED, 'more comparison')}."
-    elif changes.comparisons and not depending:
-        yield "No comparison's conclusion depends on those changes."
+    elif changes.comparisons and not (
+        depending or any(e.reviewer for e in findings.by_other_verdicts)
+    ):
+        within = " within this round" if findings.rounds else ""
+        yield f"No comparison's conclusion{within} depends on those changes."
 
 
 def tables(findings: StudyFindings) -> Iterator[Block]:
@@ -123,10 +127,15 @@ def _rate(figures: Leading | None, has_facts: bool) -> Cell:
     if not has_facts:
         return rate_cell(figures.cited, None) if figures.cited else Cell("", NO_FIGURE)
     cell = rate_cell(figures.asked, None)
+    notes = [cell.note, *_corrected(figures)]
     if missing := figures.slots.planned - figures.slots.observed:
-        span = f"{missing:,} missing, so it could be {span_text(figures.asked_span)}"
-        return Cell(cell.text, f"{cell.note}\n{span}")
-    return cell
+        notes.append(f"{missing:,} missing, so it could be {span_text(figures.asked_span)}")
+    return Cell(cell.text, "\n".join(notes))
+
+
+def _corrected(figures: Leading) -> list[str]:
+    rate = figures.corrected and figures.corrected.asked
+    return [f"corrected to {percent(rate.value)}"] if rate else []
 
 
 def _rate_text(figures: Leading | None, findings: StudyFindings) -> str:
@@ -136,8 +145,8 @@ def _rate_text(figures: Leading | None, findings: StudyFindings) -> str:
     if rate is None or rate.value is None:
         return NO_FIGURE
     missing = figures.slots.planned - figures.slots.observed
-    left_out = f", {missing:,} missing" if missing else ""
-    return f"{percent(rate.value)} ({fraction(rate)}{left_out})"
+    notes = [fraction(rate), *([f"{missing:,} missing"] if missing else []), *_corrected(figures)]
+    return f"{percent(rate.value)} ({', '.join(notes)})"
 
 
 def _finding(each: Comparison | None, labels: Mapping[str, str]) -> str:

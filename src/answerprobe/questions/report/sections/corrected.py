@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from answerprobe.questions.findings.figures import Corrected
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
+from answerprobe.questions.report.sections.comparisons import finding_of, title_of
 from answerprobe.questions.report.wording import NO_FIGURE, labels_of, rate_cell
 from answerprobe.rendering.document import Cell, Filter, Line, Plot, Table
 from answerprobe.rendering.wording import between, joined, percent
 from answerprobe.stats.corrected import CorrectedRate
 from answerprobe.terminal import counted
 
+_MOST_NAMED = 4
 _RATES = {
     "asked": ("Facts stated rightly", "Facts stated rightly, of those asked for"),
     "wrong": ("Answers with an error", "Answers with an incorrect or invented claim"),
@@ -33,7 +35,10 @@ def in_brief(findings: StudyFindings) -> Iterator[str]:
     if not every:
         return
     reviewed = counted(sum(own.reviewed for _, own in every), "answer")
-    names = joined(list(dict.fromkeys(name for _, own in every for name in own.reviewers)))
+    teams = {labels[each.id]: joined(own.reviewers) for each, own in every}
+    names = "; ".join(f"{team} for {label}" for label, team in teams.items())
+    if len(set(teams.values())) == 1:
+        names = next(iter(teams.values()))
     only = ", and no person did" if _by(findings) == "a model" else ""
     yield f"{_by(findings).capitalize()} ({names}) reviewed {reviewed}{only}."
     rates = [
@@ -45,6 +50,35 @@ def in_brief(findings: StudyFindings) -> Iterator[str]:
         yield f"Corrected by that review, the asked facts stated rightly are: {joined(rates)}."
     if rest := [labels[e.id] for e in findings.assistants.values() if not e.corrected]:
         yield f"The figures of {joined(rest)} are not corrected."
+
+
+def caveats(findings: StudyFindings) -> Iterator[str]:
+    """Say what the corrected figures rest on, for the first screen and `verify`."""
+    labels, every = labels_of(findings), _corrected(findings)
+    if seen := [labels[each.id] for each, own in every if not own.blind]:
+        yield (
+            f"The labels that correct {joined(seen)} were not all made on a blind sheet, so their "
+            "maker may have seen who said what."
+        )
+    for each, own in (pair for pair in every if pair[1].refusals):
+        yield (
+            f"Reviewers call {own.refusals:,} of the {own.reviewed:,} reviewed answers of "
+            f"{labels[each.id]} refusals. The scorers did not, and its corrected rates omit them."
+        )
+    reported = {frozenset((each.first, each.second)): each for each in findings.comparisons}
+    others = sorted(findings.by_other_verdicts, key=lambda each: each.reviewer is None)
+    for other in others[:_MOST_NAMED]:
+        own_view, now = (
+            other.comparison,
+            reported[frozenset((other.comparison.first, other.comparison.second))],
+        )
+        by = f"By all labels of {other.reviewer.name} alone" if other.reviewer else "As scored"
+        yield (
+            f"The conclusion on {title_of(now, labels)} depends on whose verdicts count. {by}: "
+            f"{finding_of(own_view, labels)}. In this report: {finding_of(now, labels)}."
+        )
+    if len(others) > _MOST_NAMED:
+        yield f"The JSON report has {len(others) - _MOST_NAMED:,} more such, as by_other_verdicts."
 
 
 def unchecked(findings: StudyFindings) -> Iterator[str]:

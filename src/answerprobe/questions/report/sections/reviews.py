@@ -49,6 +49,9 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
 def in_brief(findings: StudyFindings) -> Iterator[str]:
     """Say what is amiss with the reviews, for the first screen and `verify`. Often nothing is."""
     for each in findings.reviews:
+        if each.outdated:
+            answers = counted(each.outdated, "answer")
+            yield f"Amendments voided the labels that {each.reviewer} gave {answers}."
         if each.worst and each.agreement.value is not None:
             yield (
                 f"{each.reviewer} agrees with {percent(each.agreement.value)} of the verdicts, but "

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from answerprobe.questions.findings.figures import Span
+from answerprobe.questions.findings.figures import Comparison, Span
 from answerprobe.questions.findings.model import AssistantRound, RoundSummary, StudyFindings
 from answerprobe.questions.findings.rounds import (
     AssistantComparison,
@@ -135,7 +135,7 @@ def comparison_document(found: RoundComparison) -> Document:
     if found.in_one_round:
         words += f" Only one of the rounds has {joined(found.in_one_round)}."
     rounds = [f"Round {found.before}", f"Round {found.after}"]
-    parts: list[Block] = [Paragraph(words)]
+    parts: list[Block] = [Paragraph(" ".join([words, *caveats(found)]))]
     if rows := [row for each in found.assistants if (row := _asked_row(each))]:
         head = ["Assistant", *rounds, "Difference", "Paired", "p (Holm)", "Finding"]
         parts.append(Table("Facts stated rightly", head, rows))
@@ -172,10 +172,27 @@ def _cells(found: Difference) -> list[Cell]:
 def _asked_row(each: AssistantComparison) -> list[Cell] | None:
     if (asked := each.asked) is None:
         return None
-    finding = ("better" if asked.ahead == asked.first else "worse") if asked.clear else UNCLEAR
     note = hangs_on(asked) or ("corrected by reviewers" if asked.corrected else "")
+    if (before := each.asked_before_changes) and before != asked:
+        gap = points((before.corrected or before.difference).value)
+        note = "\n".join(filter(None, (note, f"{gap} points before the author's changes")))
     cells = _cells(asked.corrected or asked.difference)
-    return [_name(each), *cells, Cell(p_value(asked.p_holm)), Cell(finding, note)]
+    return [_name(each), *cells, Cell(p_value(asked.p_holm)), Cell(_finding(asked), note)]
+
+
+def caveats(found: RoundComparison) -> Iterator[str]:
+    for each in (each for each in found.assistants if each.depends_on_changes):
+        yield (
+            f"The conclusion on {each.id} in round {found.after} against round {found.before} "
+            f"depends on the author's changes. Before them: {_finding(each.asked_before_changes)}. "
+            f"After them: {_finding(each.asked)}."
+        )
+
+
+def _finding(asked: Comparison | None) -> str:
+    if asked is None:
+        return "no comparison"
+    return ("better" if asked.ahead == asked.first else "worse") if asked.clear else UNCLEAR
 
 
 def _question_tables(each: AssistantComparison, rounds: Sequence[str]) -> Iterator[Table]:

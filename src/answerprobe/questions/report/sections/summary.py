@@ -49,6 +49,8 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
         ],
     )
     blocks: list[Block] = [Paragraph(" ".join(_lede(findings)))]
+    if doubts := [*corrected.caveats(findings), *reviews.in_brief(findings)]:
+        blocks.append(Paragraph(" ".join(doubts)))
     if findings.rounds:
         blocks.append(Paragraph(" ".join(rounds.in_brief(findings))))
     if changed:
@@ -104,7 +106,6 @@ def _lede(findings: StudyFindings) -> Iterator[str]:
     if findings.subjects:
         yield from scoring.in_brief(findings)
         yield from corrected.unchecked(findings)
-    yield from reviews.in_brief(findings)
     told = findings.author_changes.amendments if findings.author_changes else 0
     if len(findings.amendments) > told:
         yield amendments.in_brief(findings)
