@@ -13,6 +13,8 @@ from answerprobe.errors import InputError
 from answerprobe.terminal import counted, one_line, say
 
 if TYPE_CHECKING:
+    from answerprobe.questions.review.results import Reviewed
+    from answerprobe.questions.running import OpenQuestions
     from answerprobe.questions.state.reviews import Reviewer
 
 _BY = click.Choice(["person", "model"])
@@ -60,63 +62,57 @@ def review(
       answerprobe review museums.toml --draw sheet.csv
       answerprobe review museums.toml --read sheet.csv --name "Your name" --by person
     """
-    from answerprobe.questions.review.asking import ask, guide
-    from answerprobe.questions.review.label_files import read_labels
-    from answerprobe.questions.review.recording import record_draw, record_labels
-    from answerprobe.questions.review.results import results_text
-    from answerprobe.questions.review.sheet import Sheet
+    from answerprobe.questions.review import steps
     from answerprobe.questions.review.width import width_advice
 
     if sum(map(bool, (draw, read, labels, width))) > 1:
         raise click.UsageError("Give only one of --draw, --read, --labels and --width.")
     if draw:
-        _require_new_csv("--draw", draw)
+        steps.require_new_csv("--draw", draw)
     opened = open_study(study, "answers")
     if width:
         with opened.reading() as state:
             write(f"{line}\n" for line in width_advice(state, width))
         return
     if draw:
-        with opened.reading() as state:
-            sheet = Sheet.drawn(state, size, seed, _reviewer(name, by) if name and by else None)
-        if opened.file:
-            with opened.locked(state):
-                record_draw(state, sheet.sample)
-        sheet.save(draw)
-        on_record = " The draw is archived, and reports list it." if opened.file else ""
-        say(f"Wrote {draw}, with {counted(sheet.sample.size, 'answer')}.{on_record}")
-        say(guide(sheet))
+        drawn = steps.draw(opened, size, seed, _reviewer(name, by) if name and by else None, draw)
+        on_record = "" if opened.is_read_only else " The draw is archived, and reports list it."
+        say(f"Wrote {draw}, with {counted(drawn.answers, 'answer')}.{on_record}")
+        say(drawn.guide)
         return
-    reviewer, skipped = _reviewer(name, by), 0
+    reviewer = _reviewer(name, by)
     path = labels or read or Path("review-" + re.sub(r"\W+", "-", reviewer.name).lower() + ".csv")
-    with opened.reading() as state:
-        if labels:
-            entered, skipped = read_labels(state.scope, path, reviewer)
-        else:
-            resume = partial(Sheet.resumed, size=size, seed=seed)
-            sheet = (Sheet.read if read else resume)(state, path, reviewer=reviewer)
-            assert sheet.entered is not None
-            entered = sheet.entered
-    if not (read or labels):
-        if opened.file:
-            with opened.locked(state):
-                record_draw(state, sheet.sample)
-        ask(sheet, _prompt, partial(sheet.save, path))
-        if left := len(sheet.open_items()):
-            done = f"{len(sheet.items) - left} of {len(sheet.items)}"
-            say(f"\n{done} are in {path}. Run this again to go on.")
-            raise SystemExit(1)
-    if skipped:
-        say(f"Skipped {counted(skipped, 'row')} without a scored answer.")
-    if not entered.entries:
-        raise InputError(f"{path}: verdict: no row has one.")
-    if opened.file:
-        with opened.locked(state):
-            say(f"Archived {counted(record_labels(state, entered), 'new label')}.")
+    if read or labels:
+        done = steps.review(opened, path, reviewer, is_sheet=not labels)
     else:
+        done = _ask(opened, path, size, seed, reviewer)
+    if done.skipped:
+        say(f"Skipped {counted(done.skipped, 'row')} without a scored answer.")
+    if done.archived is None:
         option = "--labels" if labels else "--read"
         say(f"Nothing was archived. The study's author can do that with {option} {path}.")
-    write([results_text(state, entered)])
+    else:
+        say(f"Archived {counted(done.archived, 'new label')}.")
+    write([done.text])
+
+
+def _ask(
+    opened: "OpenQuestions", path: Path, size: int | None, seed: str | None, reviewer: "Reviewer"
+) -> "Reviewed":
+    from answerprobe.questions.review import steps
+    from answerprobe.questions.review.asking import ask
+    from answerprobe.questions.review.sheet import Sheet
+
+    with opened.reading() as state:
+        sheet = Sheet.resumed(state, path, size, seed, reviewer)
+    steps.record_draw(opened, state, sheet)
+    ask(sheet, _prompt, partial(sheet.save, path))
+    if left := len(sheet.open_items()):
+        done = f"{len(sheet.items) - left} of {len(sheet.items)}"
+        say(f"\n{done} are in {path}. Run this again to go on.")
+        raise SystemExit(1)
+    assert sheet.entered is not None
+    return steps.conclude(opened, state, sheet.entered, path)
 
 
 def _prompt(text: str) -> str:
@@ -163,36 +159,27 @@ def adjudicate(
       answerprobe adjudicate museums.toml --sheet open.csv
       answerprobe adjudicate museums.toml --read open.csv --name "Your name" --by person
     """
-    from answerprobe.inputs.mistakes import Mistakes
-    from answerprobe.questions.review import recording
-    from answerprobe.questions.review.disputes import write_disputes
-    from answerprobe.questions.state.verdicts import Adjudication
+    from answerprobe.questions.review import steps
 
     if sum(map(bool, (answer_id, sheet, read))) != 1 or (any(decided.values()) and not answer_id):
         raise click.UsageError("Give an answer's ID with its verdict, or --sheet, or --read.")
     if answer_id and not (decided["verdict"] and reason):
         raise click.UsageError("An adjudication needs --verdict and --reason.")
     if sheet:
-        _require_new_csv("--sheet", sheet)
+        steps.require_new_csv("--sheet", sheet)
     opened = open_study(study, "answers")
-    with opened.reading() as state:  # a writer would create an archive that is not there
-        if sheet:
-            answers = counted(write_disputes(state, sheet), "answer")
-            say(f"Wrote {sheet}, with {answers}. Give a verdict and a reason where you decide.")
-            return
-    if read:
-        with opened.locked(state):
-            made, unchanged = recording.adjudicate_sheet(state, read, _reviewer(name, by), reason)
-        same = f" {counted(unchanged, 'row')} changed nothing." if unchanged else ""
-        write([f"Archived {counted(made, 'adjudication')}.{same}\n"])
+    if sheet:
+        written = steps.disputes(opened, sheet)
+        say(f"Wrote {sheet}, with {counted(written.answers, 'answer')}. {written.guide}")
         return
-    mistakes, place = Mistakes(), "The adjudication"
+    if read:
+        done = steps.adjudicate_rows(opened, read, _reviewer(name, by), reason)
+        same = f" {counted(done.unchanged, 'row')} changed nothing." if done.unchanged else ""
+        write([f"Archived {counted(len(done.made), 'adjudication')}.{same}\n"])
+        return
+    assert answer_id is not None
     decided |= {"adjudicator": _reviewer(name, by), "reason": reason}
-    decision = mistakes.parse(Adjudication, decided, place)
-    mistakes.raise_any(place)
-    assert decision is not None and answer_id is not None
-    with opened.locked(state):
-        after = recording.adjudicate(state, answer_id, decision)
+    (after,) = steps.adjudicate(opened, answer_id, decided).made
     result = after.assessment.opinion or "none"
     if target := after.adjudication.target:
         words = f'"{one_line(target.quote, 200)}"' if target.quote else target.fact
@@ -200,19 +187,13 @@ def adjudicate(
     write([f"The result of answer {after.slot} is now {result}.\n"])
 
 
-def _require_new_csv(option: str, path: Path) -> None:
-    if path.exists() or path.suffix.lower() != ".csv" or not path.parent.is_dir():
-        raise click.UsageError(
-            f"{option} needs the name of a new .csv file, in a folder that exists."
-        )
+def _reviewer(name: str | None, by: str | None) -> "Reviewer":
+    from answerprobe.questions.review.steps import reviewer_of
 
-
-def _reviewer(name: str | None, by: Any) -> "Reviewer":
-    from answerprobe.questions.state.reviews import Reviewer
-
-    if not (name and name.strip() and name.isprintable() and by):
-        raise click.UsageError("Say who you are, with --name and --by.")
-    return Reviewer(name=name, by=by)
+    try:
+        return reviewer_of(name, by)
+    except InputError:
+        raise click.UsageError("Say who you are, with --name and --by.") from None
 
 
 COMMANDS = (review, adjudicate)

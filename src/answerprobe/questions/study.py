@@ -1,36 +1,47 @@
 """Study: the one object that a script needs. It only connects the other parts."""
 
 import asyncio
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from os import fspath
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self, overload
 
 from answerprobe.calling.control import Control
 from answerprobe.calling.settings import Assistant
+from answerprobe.errors import InputError
+from answerprobe.inputs.frames import AnyTable, source_of
 from answerprobe.lifecycle.bundling import Bundled
 from answerprobe.lifecycle.library import AnyPath, BaseStudy, optional_path
 from answerprobe.lifecycle.method import BundleOptions
 from answerprobe.lifecycle.outputs import Format
+from answerprobe.lifecycle.setup import StudyFile
 from answerprobe.lifecycle.study import OpenStudy
 from answerprobe.questions.collect.progress import Progress
+from answerprobe.questions.commands import COMMANDS
 from answerprobe.questions.fetching import fetch
 from answerprobe.questions.findings.answers import Answer, answer_of
 from answerprobe.questions.findings.compute import findings_of
-from answerprobe.questions.findings.tables import COLUMNS
 from answerprobe.questions.method import METHOD
+from answerprobe.questions.piloting import run_pilot
 from answerprobe.questions.plan.assemble import Setup
-from answerprobe.questions.plan.files import setup_from_code
+from answerprobe.questions.plan.from_code import Recipe, recipe_of
 from answerprobe.questions.plan.questionsets import QuestionSet
-from answerprobe.questions.report.notebook import Findings
-from answerprobe.questions.running import Run, Session
+from answerprobe.questions.plan.saving import save_study
+from answerprobe.questions.report.notebook import Checked, Findings
+from answerprobe.questions.review import steps
+from answerprobe.questions.review.results import Reviewed
+from answerprobe.questions.review.sheet import is_sheet
+from answerprobe.questions.review.width import width_advice
+from answerprobe.questions.running import Run, Session, forecasts, setup_in_force
 from answerprobe.questions.sources import FetchOptions
+from answerprobe.questions.state.pilots import pilot_paths
 from answerprobe.questions.state.scope import Effect
 from answerprobe.questions.state.study import QuestionState
+from answerprobe.questions.state.verdicts import Decided
 from answerprobe.signals import stop_signals
 from answerprobe.values.facts import Fact
 
+_By = Literal["person", "model"]
 _Table = Literal["answers", "claims", "sources", "domains", "mentions", "attempts", "withdrawn"]
 
 
@@ -42,63 +53,72 @@ class Study(BaseStudy[QuestionState, Setup]):
     """
 
     _method = METHOD
+    _recipe: Recipe | None = None
 
     def __init__(
         self,
         *,
         name: str,
         assistants: Iterable[Assistant | Mapping[str, Any]],
-        questionsets: Iterable[QuestionSet | Mapping[str, Any]],
-        facts: Iterable[Fact | Mapping[str, Any]] = (),
-        entities: Iterable[Mapping[str, Any]] | AnyPath = (),
-        sites: Mapping[str, Iterable[str]] | None = None,
-        repeats: int = 1,
-        primary: Iterable[Sequence[str]] = (),
-        contact: str | None = None,
-        authors: str | Sequence[str] = (),
-        licence: str | None = None,
-        hypotheses: str | Sequence[str] = (),
-        timestamp_authority: str | None = None,
-        archive: AnyPath | None = None,
-        amendments: AnyPath | None = None,
-        collection: Mapping[str, Any] | None = None,
-        scoring: Mapping[str, Any] | None = None,
+        questionsets: Iterable[QuestionSet | Mapping[str, Any] | AnyPath] | AnyPath,
+        references: AnyTable = (),
+        facts: Iterable[Fact | Mapping[str, Any]] | AnyTable = (),
+        entities: AnyTable = (),
+        **keys: Any,
     ) -> None:
-        """Build a study in code. The arguments are the keys of a study file."""
-        study = {
-            "name": name,
-            "assistants": list(assistants),
-            "entities": entities,
-            "sites": sites,
-            "repeats": repeats,
-            "primary": list(primary),
-            "contact": contact,
-            "authors": authors,
-            "licence": licence,
-            "hypotheses": hypotheses,
-            "timestamp_authority": timestamp_authority,
-            "archive": archive and fspath(archive),
-            "amendments": amendments and fspath(amendments),
-            "collection": collection,
-            "scoring": scoring,
-        }
-        self._opened = OpenStudy(METHOD, setup_from_code(study, questionsets, facts))
+        """Build a study in code. The arguments are the keys of a study file, and `facts`.
 
-    def run(self, *, retry_failed: bool = False, progress: bool = True) -> Run:
+        Where a file may name a table, rows or a data frame can stand too.
+        """
+        if keys.get("method", "answers") != "answers":
+            raise InputError("answerprobe.shopping has the classes for the other methods.")
+        own = {"name": name, "assistants": assistants, "questionsets": questionsets}
+        own |= {"references": references, "entities": entities}
+        self._recipe = recipe_of(own | keys, facts)
+        self._opened = OpenStudy(METHOD, self._recipe.setup())
+
+    def save(self, path: AnyPath, *, overwrite: bool = False) -> Path:
+        """Write a study file with its sets, from which the command goes on in the same archive."""
+        setup, recipe = self._opened.setup, self._recipe
+        if recipe is None:  # it was loaded, and `setup.name` is its file
+            recipe = Recipe(StudyFile.read(setup.folder / Path(setup.name).name).data, {})
+        save_study(recipe, setup, Path(path), overwrite=overwrite)
+        return Path(path)
+
+    def check(self) -> Checked:
+        """Say what a run would send and cost. Nothing is sent and nothing is written."""
+        state = self._opened.in_force()
+        return Checked(
+            seal=state.registration_seal if state else None,
+            forecasts={
+                each.assistant.id: each
+                for each in forecasts(setup_in_force(self._opened.setup, state), state)
+            },
+            text=COMMANDS.check(self._opened, state),
+        )
+
+    def run(
+        self, *, retry_failed: bool = False, pilot: int | None = None, progress: bool = True
+    ) -> Run:
         """Register the study if need be, ask what is missing, and score it.
+
+        With `pilot`, make that many calls for each assistant, in an archive of their own, and
+        register nothing.
 
         It works inside a running event loop too. On Ctrl-C it archives and scores the calls in
         flight, and then raises KeyboardInterrupt.
         """
-        return self._session(progress).run(retry_failed=retry_failed)
+        return self._run(retry_failed, pilot, progress, None)
 
-    async def arun(self, *, retry_failed: bool = False, progress: bool = True) -> Run:
+    async def arun(
+        self, *, retry_failed: bool = False, pilot: int | None = None, progress: bool = True
+    ) -> Run:
         """Do the same as `run` without blocking the loop. Cancelling drops the calls in flight."""
         control = Control()
 
         def work() -> Run | None:
             with suppress(KeyboardInterrupt):
-                return self._session(progress, control).run(retry_failed=retry_failed)
+                return self._run(retry_failed, pilot, progress, control)
             return None
 
         thread = asyncio.create_task(asyncio.to_thread(work))
@@ -113,9 +133,13 @@ class Study(BaseStudy[QuestionState, Setup]):
             raise KeyboardInterrupt
         return run
 
-    def import_answers(self, path: AnyPath, *, progress: bool = True) -> Run:
-        """Archive and score a JSON Lines file or a table of answers: all of its rows, or none."""
-        return self._session(progress).import_answers(Path(path))
+    def pilots(self) -> list[Self]:
+        """Open the study's pilots for reading, oldest first."""
+        return [self.open(path) for path in pilot_paths(self.archive).values()]
+
+    def import_answers(self, path: AnyTable, *, progress: bool = True) -> Run:
+        """Archive and score a file, rows or a data frame of answers: all of them, or none."""
+        return self._session(progress).import_answers(source_of(path, "The table of answers"))
 
     def score(self, *, progress: bool = True) -> Run:
         """Score the answers that have no verdicts yet, asking the judge if there is one."""
@@ -144,6 +168,98 @@ class Study(BaseStudy[QuestionState, Setup]):
             self._opened.amend(proposal)
         return effect
 
+    @overload
+    def review(self, labels: AnyTable, *, name: str, by: _By) -> Reviewed: ...
+
+    @overload
+    def review(self, *, width: float) -> list[str]: ...
+
+    @overload
+    def review(
+        self,
+        *,
+        draw: AnyPath | None = None,
+        size: int | None = None,
+        seed: str | None = None,
+        name: str | None = None,
+        by: _By | None = None,
+    ) -> steps.ToFillIn: ...
+
+    def review(
+        self,
+        labels: AnyTable = None,
+        *,
+        draw: AnyPath | None = None,
+        size: int | None = None,
+        seed: str | None = None,
+        name: str | None = None,
+        by: _By | None = None,
+        width: float | None = None,
+    ) -> Reviewed | steps.ToFillIn | list[str]:
+        """Draw a blind sample, and write it as a sheet if `draw` names one. Or take in `labels`.
+
+        They are the sample's rows, filled in, or labels that were made elsewhere. With `width`,
+        say how many more reviews would make each corrected interval that many points wide.
+        """
+        is_draw = (draw, size, seed) != (None, None, None)
+        if is_draw + (labels is not None) + (width is not None) > 1:
+            raise InputError("Give labels, or a width, or the options of a draw.")
+        if width is not None:
+            with self._opened.reading() as study:
+                return list(width_advice(study, width))
+        if labels is not None:
+            source, reviewer = source_of(labels, "The table of labels"), steps.reviewer_of(name, by)
+            return steps.review(self._opened, source, reviewer, is_sheet=is_sheet(source))
+        if sheet := optional_path(draw):
+            steps.require_new_csv("draw", sheet)
+        own = steps.reviewer_of(name, by) if name or by else None
+        return steps.draw(self._opened, size, seed, own, sheet)
+
+    @overload
+    def adjudicate(self, *, sheet: AnyPath | None = None) -> steps.ToFillIn: ...
+
+    @overload
+    def adjudicate(
+        self,
+        answers: AnyTable,
+        *,
+        name: str,
+        by: _By,
+        reason: str | None = None,
+        verdict: Decided | None = None,
+        claim: int | None = None,
+        quote: str | None = None,
+        fact: str | None = None,
+    ) -> steps.Decided: ...
+
+    def adjudicate(
+        self,
+        answers: AnyTable = None,
+        *,
+        name: str | None = None,
+        by: _By | None = None,
+        reason: str | None = None,
+        sheet: AnyPath | None = None,
+        **decided: Any,
+    ) -> steps.Decided | steps.ToFillIn:
+        """Change a verdict: `answers` is one id with a `verdict`, or else a table of decisions.
+
+        Without `answers`, list the disputed and undecided ones, and write a `sheet` of them.
+        """
+        decided = {key: value for key, value in decided.items() if value is not None}
+        if answers is None and not (decided or reason):
+            if path := optional_path(sheet):
+                steps.require_new_csv("sheet", path)
+            return steps.disputes(self._opened, path)
+        if answers is None or sheet or (decided and not isinstance(answers, str)):
+            raise InputError("Give an answer's id with its verdict, or a table of decisions.")
+        adjudicator = steps.reviewer_of(name, by)
+        if decided:
+            decided |= {"adjudicator": adjudicator, "reason": reason or ""}
+            return steps.adjudicate(self._opened, answers, decided)
+        source = source_of(answers, "The table of decisions")
+        return steps.adjudicate_rows(self._opened, source, adjudicator, reason)
+
     def findings(self) -> Findings:
         with self._opened.reading() as study:
             return Findings.of(findings_of(study))
@@ -161,8 +277,10 @@ class Study(BaseStudy[QuestionState, Setup]):
 
     def table(self, table: _Table) -> dict[str, list[Any]]:
         """Return the same rows as columns, which pandas and polars take directly."""
-        rows = list(self.rows(table))
-        return {name: [row[name] for row in rows] for name in COLUMNS[table]}
+        with self._opened.reading() as study:
+            outputs = self._opened.outputs(study)
+            rows = list(outputs.table(table))
+        return {name: [row[name] for row in rows] for name in outputs.columns[table]}
 
     def report(self, format: Format = "text") -> str:
         with self._opened.reading() as study:
@@ -180,6 +298,15 @@ class Study(BaseStudy[QuestionState, Setup]):
         names = (withhold,) if isinstance(withhold, str) else tuple(withhold)
         options = BundleOptions(withhold=names, reason=reason, with_files=with_files)
         return self._opened.bundle(Path(path), options)
+
+    def _run(
+        self, retry_failed: bool, pilot: int | None, progress: bool, control: Control | None
+    ) -> Run:
+        if pilot is None:
+            return self._session(progress, control).run(retry_failed=retry_failed)
+        if retry_failed:
+            raise InputError("A pilot has nothing to retry. Run another one.")
+        return run_pilot(self._opened, pilot, Progress(progress), control)
 
     def _session(self, progress: bool, control: Control | None = None) -> Session:
         return Session(self._opened, Progress(progress), control)

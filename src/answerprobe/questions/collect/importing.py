@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
-from pathlib import Path
 
 from answerprobe.archive import Draft, Reader, sha256
 from answerprobe.calling.exchanges import Exchange
 from answerprobe.calling.keys import Scrubber
+from answerprobe.inputs.frames import Source
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.lifecycle.entries import payload_of
 from answerprobe.progress import tracked
@@ -57,11 +57,13 @@ _Placed = tuple[Slot, _Arrival]
 
 
 class Import:
-    """A file whose rows fit the plan. Making one writes nothing."""
+    """A file or a frame whose rows fit the plan. Making one writes nothing."""
 
-    def __init__(self, setup: Setup, path: Path, withdrawn: Container[_Fingerprint] = ()) -> None:
+    def __init__(
+        self, setup: Setup, source: Source, withdrawn: Container[_Fingerprint] = ()
+    ) -> None:
         """Rows in `withdrawn` answered another wording, condition or round, and fill no slot."""
-        self._path, self._plan, self._withdrawn = path, setup.plan, withdrawn
+        self._source, self._plan, self._withdrawn = source, setup.plan, withdrawn
         self._mistakes = Mistakes()
         self._scrub = Scrubber(setup.settings.connections)
         self._slots: dict[_Asking, list[Slot]] = defaultdict(list)
@@ -69,7 +71,7 @@ class Import:
             self._slots[_asking(slot)].append(slot)
         self.rows = 0
         arrivals: dict[_Asking, list[_Arrival]] = defaultdict(list)
-        for place, row in tracked("Reading rows", read_rows(path, self._mistakes)):
+        for place, row in tracked("Reading rows", read_rows(source, self._mistakes)):
             self.rows += 1
             asking = row.assistant, row.question, row.language
             if arrival := self._arrival(place, row, asking):
@@ -134,7 +136,7 @@ class Import:
             held[slot.id].append(attempt)
             settled.update([slot.id] * arrival.settles)
             new.append((slot, arrival))
-        self._mistakes.raise_any(str(self._path), _NOTHING_STORED)
+        self._mistakes.raise_any(str(self._source), _NOTHING_STORED)
         return new
 
 

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from answerprobe.errors import InputError
+from answerprobe.inputs.frames import Frame, Source, cell_of
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.inputs.tables import Cell, is_table, read_table
 from answerprobe.inputs.tables.cells import RETYPE
@@ -130,9 +131,13 @@ class Row(Record):
         return Reply(status=self.status or 200, body=text.encode())
 
 
-def read_rows(path: Path, mistakes: Mistakes) -> Iterator[tuple[str, Row]]:
-    """Yield the sound rows of a table or a JSON Lines file, each with its place."""
-    for place, data in _table(path) if is_table(path) else _json_lines(path):
+def read_rows(source: Source, mistakes: Mistakes) -> Iterator[tuple[str, Row]]:
+    """Yield the sound rows of a frame, a table or a JSON Lines file, each with its place."""
+    if isinstance(source, Frame):
+        rows = _frame(source)
+    else:
+        rows = _table(source) if is_table(source) else _json_lines(source)
+    for place, data in rows:
         if data is None:
             mistakes.add(place, None, "is not one JSON object; JSON Lines has one on each line")
         elif row := mistakes.parse(Row, data, place):
@@ -156,6 +161,30 @@ def _json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any] | None]]:
 def _table(path: Path) -> Iterator[tuple[str, dict[str, Any] | None]]:
     for row in read_table(path, Row.model_fields, _REQUIRED).rows:
         yield row.place, {column: _field(column, cell) for column, cell in row.cells.items()}
+
+
+def _frame(frame: Frame) -> Iterator[tuple[str, dict[str, Any] | None]]:
+    for place, row in frame.read(Row.model_fields, _REQUIRED):
+        filled = {column: value for column, value in row.items() if value != "" or column == "text"}
+        if filled.get("text") == "" and "response" in filled:
+            del filled["text"]
+        yield place, {column: _value(column, value) for column, value in filled.items()}
+
+
+def _value(column: str, value: Any) -> object:
+    """An answer stays exactly as it is, as it would in JSON Lines."""
+    if column == "response":
+        try:
+            json.dumps(body := value.decode() if isinstance(value, bytes) else value)
+        except (TypeError, ValueError):
+            return ValueError("must be the response's text, or its JSON as dicts and lists")
+        return body
+    if (column == "text" and isinstance(value, str)) or isinstance(value, list | dict):
+        return value
+    cell = cell_of(value)
+    if column == "text" and not cell.text.isdigit():
+        return ValueError(f"was turned into {cell.text}. Read the column as text")
+    return ValueError(f"holds {cell.text}") if cell.type == "error" else _field(column, cell)
 
 
 def _field(column: str, cell: Cell) -> object:

@@ -1,4 +1,4 @@
-"""An assistant's rates by language, kind of fact, subject and returned model."""
+"""An assistant's rates by language, kind of fact, subject, returned model and tag."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -32,6 +32,7 @@ class Parts:
             kind=_by_fact(states, kinds, self.kinds, self.by_kind, self._clusters),
             subject=_by_fact(states, subjects, self.subjects, self.by_subject, self._in_subject),
             model=self._by_slot((state for state in states if state.collected), model_of),
+            tags=self._by_tag(states),
         )
 
     def by_kind(self, score: Score) -> dict[str, Score]:
@@ -43,12 +44,23 @@ class Parts:
         only = asked.pop() if len(asked) == 1 else None
         return _split(score, self.subjects, lambda _: only)
 
+    def _by_tag(self, states: Sequence[SlotState]) -> dict[str, dict[str, Rates]]:
+        """A question without a tag is in no part of that tag's breakdown."""
+        tagged: dict[str, dict[str, list[SlotState]]] = defaultdict(lambda: defaultdict(list))
+        for state in states:
+            for name, value in (state.slot.question.tags or {}).items():
+                tagged[name][value].append(state)
+        return {name: self._rates(parts) for name, parts in tagged.items()}
+
     def _by_slot(
         self, states: Iterable[SlotState], part_of: Callable[[SlotState], str]
     ) -> dict[str, Rates]:
         parts: dict[str, list[SlotState]] = defaultdict(list)
         for state in states:
             parts[part_of(state)].append(state)
+        return self._rates(parts)
+
+    def _rates(self, parts: dict[str, list[SlotState]]) -> dict[str, Rates]:
         return {
             name: rates_of(scored(part), SlotCounts.of(part), self._clusters)
             for name, part in parts.items()

@@ -41,6 +41,7 @@ class Tagger:
         yield "assistant", slot.assistant.id
         yield "language", slot.language
         yield "question", slot.question.id
+        yield from slot.question.tag_cells().items()
         yield "result", standing(state)
         yield "outcome", state.outcome
         yield "model", model_of(state) if state.collected else None

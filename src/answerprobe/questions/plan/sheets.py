@@ -9,8 +9,18 @@ from answerprobe.values.entities import Entity
 from answerprobe.values.facts import Fact
 from answerprobe.values.typed import IS_SERIAL, SERIAL_DATE
 
-COLUMNS = {
-    "questions": tuple(QuestionEntry.model_fields),
+_TAG = re.compile(r"tags?_?:_?(.+)")
+
+
+class _QuestionColumns(tuple[str, ...]):
+    """A question's fields, and any number of `tag:NAME` columns."""
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or bool(_TAG.fullmatch(str(name)))
+
+
+COLUMNS: dict[str, tuple[str, ...]] = {
+    "questions": _QuestionColumns(name for name in QuestionEntry.model_fields if name != "tags"),
     "facts": tuple(Fact.model_fields),
     "entities": tuple(Entity.model_fields),
 }
@@ -33,7 +43,9 @@ _LIKE_THOUSANDS = re.compile(r"(?<!\d)([1-9]\d{0,2}\.\d{3})(?!\d)")
 def entry_of(row: Row) -> dict[str, object]:
     kind = kind_of(row.text("kind"))
     filled = {name: cell for name, cell in row.cells.items() if not _NOTHING.fullmatch(cell.text)}
-    return {column: _field(column, cell, kind) for column, cell in filled.items()}
+    tags = {tag[1]: filled.pop(name).text for name in [*filled] if (tag := _TAG.fullmatch(name))}
+    entry = {column: _field(column, cell, kind) for column, cell in filled.items()}
+    return entry | {"tags": tags} if tags else entry
 
 
 def as_typed(cell: Cell) -> str | ValueError:

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, get_args
 
 from answerprobe.errors import InputError
+from answerprobe.inputs.frames import Source, table_of
 from answerprobe.inputs.mistakes import Mistakes
-from answerprobe.inputs.tables import Row, read_table
+from answerprobe.inputs.tables import Row
 from answerprobe.questions.review.entered import word_of
 from answerprobe.questions.review.sample import fitted, stated
 from answerprobe.questions.scoring.adjudication import (
@@ -32,23 +33,25 @@ _COLUMNS = (
 _VERDICTS = get_args(Decided)
 
 
-def write_disputes(study: QuestionState, path: Path) -> int:
-    """Write the sheet, and return how many answers it has. It does not name their assistants."""
+def dispute_rows(study: QuestionState) -> list[dict[str, Any]]:
     states = (study.slots[id] for id in sorted(study.slots))
-    rows = [row for state in states if not state.withheld for row in _rows(study, state)]
+    rows = (row for state in states if not state.withheld for row in _rows(study, state))
+    return [{name: row[name] for name in _COLUMNS} for row in rows]
+
+
+def write_disputes(rows: list[dict[str, Any]], path: Path) -> None:
     if not rows:
         raise InputError("No answer is disputed or undecided, so no sheet was written.")
     path.write_text("".join(csv_lines(_COLUMNS, rows)), "utf-8", newline="")
-    return len({row["answer_id"] for row in rows})
 
 
 def read_disputes(
-    study: QuestionState, path: Path, adjudicator: Reviewer, reason: str | None
+    study: QuestionState, source: Source, adjudicator: Reviewer, reason: str | None
 ) -> tuple[list[Adjudicated], int]:
     """Return the verdicts that follow from each row in turn, and how many rows change nothing."""
-    rows = read_table(path, _COLUMNS, required=("answer_id", "verdict")).rows
+    rows = table_of(source, _COLUMNS, required=("answer_id", "verdict")).rows
     if not (filled := [row for row in rows if row.text("verdict")]):
-        raise InputError(f"{path}: verdict: no row has one.")
+        raise InputError(f"{source}: verdict: no row has one.")
     made = {
         (each.made.slot, _gist(each.made.adjudication)): seq
         for seq, each in study.round.decisions.items()
@@ -78,7 +81,7 @@ def read_disputes(
             continue
         except InputError as error:
             mistakes.add(row.place, None, str(error))
-    mistakes.raise_any(str(path), ", so nothing was recorded")
+    mistakes.raise_any(str(source), ", so nothing was recorded")
     return found, len(filled) - len(found)
 
 

@@ -1,11 +1,11 @@
 """Read labels that were made elsewhere."""
 
 from collections import defaultdict
-from pathlib import Path
 
 from answerprobe.errors import InputError
+from answerprobe.inputs.frames import Source, table_of
 from answerprobe.inputs.mistakes import Mistakes
-from answerprobe.inputs.tables import Row, read_table
+from answerprobe.inputs.tables import Row
 from answerprobe.questions.plan.rubrics import LABEL_COLUMNS
 from answerprobe.questions.review.entered import Entered, opinion_of
 from answerprobe.questions.state.draws import asked_facts
@@ -17,10 +17,10 @@ from answerprobe.terminal import one_line
 _NAMES = ("assistant", "question", "language", "repeat")
 
 
-def read_labels(scope: Scope, path: Path, reviewer: Reviewer) -> tuple[Entered, int]:
+def read_labels(scope: Scope, source: Source, reviewer: Reviewer) -> tuple[Entered, int]:
     """Return the labels, and how many rows were skipped since their slot has no scored answer."""
     rubrics = [each.column for each in scope.plan.rubrics or ()]
-    rows = _rows(path, rubrics)
+    rows = _rows(source, rubrics)
     entered, mistakes, skipped = Entered(scope, reviewer, None), Mistakes(), 0
     by_name: dict[tuple[str, ...], list[SlotState]] = defaultdict(list)
     for state in scope.slots.values():
@@ -38,17 +38,17 @@ def read_labels(scope: Scope, path: Path, reviewer: Reviewer) -> tuple[Entered, 
                 entered.take(row, state.slot.id, _fact(scope, state, row), mistakes)
         except InputError as error:
             mistakes.add(row.place, None, str(error))
-    mistakes.raise_any(str(path))
+    mistakes.raise_any(str(source))
     return entered, skipped
 
 
-def _rows(path: Path, rubrics: list[str]) -> list[Row]:
+def _rows(source: Source, rubrics: list[str]) -> list[Row]:
     """The header has a verdict or a rubric. If it has none, the first try says what is wrong."""
     # The table of answers has `other_language`, which is no misspelling of `other_claim`.
     known, errors = (*LABEL_COLUMNS, *rubrics, "other_language"), []
     for required in ("verdict", *rubrics):
         try:
-            return list(read_table(path, known, [required]).rows)
+            return list(table_of(source, known, [required]).rows)
         except InputError as error:
             errors.append(error)
     raise next((each for each in errors if "has no " not in str(each)), errors[0])

@@ -1,16 +1,13 @@
 """Archive what reviewers think of answers, and what adjudicators decide."""
 
-from pathlib import Path
-
 from answerprobe.errors import InputError
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.questions.findings.sealing import seal_figures
-from answerprobe.questions.review.disputes import read_disputes
 from answerprobe.questions.review.entered import Entered
 from answerprobe.questions.scoring.adjudication import adjudicated, aimed_now
 from answerprobe.questions.sources.support import check_citations
 from answerprobe.questions.state.draws import draw_of
-from answerprobe.questions.state.reviews import Coding, Review, Reviewer, Sample
+from answerprobe.questions.state.reviews import Coding, Review, Sample
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.questions.state.verdicts import Adjudicated, Adjudication
 
@@ -55,18 +52,11 @@ def adjudicate(study: QuestionState, answer_id: str, decision: Adjudication) -> 
         if scope is not study.scope:
             raise InputError(f"Answer {state.slot.id} was withdrawn by an amendment.")
         verdicts = adjudicated(study, state, aimed_now(study, state, decision))
-    study.append([verdicts.draft()])
-    check_citations(study)
-    seal_figures(study)
+    record_decisions(study, [verdicts])
     return verdicts
 
 
-def adjudicate_sheet(
-    study: QuestionState, path: Path, adjudicator: Reviewer, reason: str | None
-) -> tuple[int, int]:
-    """Archive all rows or none. Return how many changed a verdict, and how many did not."""
-    decided, unchanged = read_disputes(study, path, adjudicator, reason)
+def record_decisions(study: QuestionState, decided: list[Adjudicated]) -> None:
     study.append([each.draft() for each in decided])
     check_citations(study)
     seal_figures(study)
-    return len(decided), unchanged

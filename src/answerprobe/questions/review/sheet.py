@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 from answerprobe.errors import InputError
+from answerprobe.inputs.frames import Source, table_of
 from answerprobe.inputs.mistakes import Mistakes
-from answerprobe.inputs.tables import Row, read_table
+from answerprobe.inputs.tables import Row
 from answerprobe.questions.findings.labels import FEWEST
 from answerprobe.questions.plan.rubrics import SHEET_COLUMNS, Rubric
 from answerprobe.questions.review.entered import Entered
@@ -22,6 +24,13 @@ from answerprobe.rendering.sheets import csv_lines
 
 _SAMPLE = re.compile(r"(\d{1,9})( evenly)? up to entry (\d{1,12}) with seed ([\w.-]+)")
 _SMALLEST_DEFAULT = 50
+_REQUIRED = ("item", "sample")
+
+
+def is_sheet(source: Source) -> bool:
+    with suppress(InputError):
+        return bool(table_of(source, _REQUIRED, _REQUIRED))
+    return False
 
 
 @dataclass
@@ -42,6 +51,8 @@ class Sheet:
         """
         if seed is not None and not re.fullmatch(r"[\w.-]{1,100}", seed):
             raise InputError("A seed may hold only letters, digits and . _ -")
+        if size is not None and size < 1:
+            raise InputError("A sample needs a size from 1 up.")
         size = size or max(FEWEST * len(study.plan.assistants), _SMALLEST_DEFAULT)
         sample = sample_now(study, size, seed or study.registration.seed)
         if not sample.size:
@@ -58,11 +69,11 @@ class Sheet:
         return sheet
 
     @classmethod
-    def read(cls, study: QuestionState, path: Path, reviewer: Reviewer) -> Self:
+    def read(cls, study: QuestionState, source: Source, reviewer: Reviewer) -> Self:
         """Read a sheet back. Its sample is drawn again, so that no row can be slipped in."""
         rubrics = (each.column for plan in study.plans for each in plan.rubrics or ())
-        rows = read_table(path, known={*SHEET_COLUMNS, *rubrics}, required=("item", "sample")).rows
-        sheet, mistakes = cls._named_in(study, path, rows), Mistakes()
+        rows = table_of(source, known={*SHEET_COLUMNS, *rubrics}, required=_REQUIRED).rows
+        sheet, mistakes = cls._named_in(study, source, rows), Mistakes()
         sheet.entered = entered = Entered(sheet.scope, reviewer, sheet.sample)
         unseen = {item.code: item for item in sheet.items}
         sheet.items = [
@@ -79,7 +90,7 @@ class Sheet:
             if is_filled and not study.scope.label_holds(item.slot, item.basis):
                 why = "was withdrawn, or its facts were amended since; delete the row"
                 mistakes.add(row.place, "item", why)
-        mistakes.raise_any(str(path))
+        mistakes.raise_any(str(source))
         return sheet
 
     @classmethod
@@ -139,14 +150,18 @@ class Sheet:
             or any((item.slot, rubric.id) not in codings for rubric in self.rubrics)
         ]
 
-    def save(self, path: Path) -> None:
+    def rows(self) -> list[dict[str, Any]]:
+        """Return what the reviewer may see, and the cells to fill in."""
         unused = set() if self.rubrics else {"sources", "rubrics"}
         if not any(item.needs_verdict for item in self.items):
             unused |= {"facts", "fact", "verdict", "other_claim"}
         *first, note, sample = (name for name in SHEET_COLUMNS if name not in unused)
         columns = [*first, *(rubric.id for rubric in self.rubrics), note, sample]
-        partial = path.with_name(path.name + ".partial")
-        partial.write_text("".join(csv_lines(columns, self._rows())), "utf-8", newline="")
+        return [{name: row[name] for name in columns} for row in self._rows()]
+
+    def save(self, path: Path) -> None:
+        rows, partial = self.rows(), path.with_name(path.name + ".partial")
+        partial.write_text("".join(csv_lines([*rows[0]], rows)), "utf-8", newline="")
         partial.replace(path)
 
     @classmethod
@@ -162,15 +177,15 @@ class Sheet:
         return cls(scope, sample, items)
 
     @classmethod
-    def _named_in(cls, study: QuestionState, path: Path, rows: Sequence[Row]) -> Self:
+    def _named_in(cls, study: QuestionState, source: Source, rows: Sequence[Row]) -> Self:
         named = _SAMPLE.fullmatch(rows[0].text("sample"))
         if named is None:
-            raise InputError(f"{path}: sample: was changed, or this is no review sheet.")
+            raise InputError(f"{source}: sample: was changed, or this is no review sheet.")
         size, even, entry, seed = named.groups()
         sample = Sample(size=int(size), entry=int(entry), seed=seed, even=True if even else None)
         if sample.entry > study.last.seq or (even and draw_of(study, sample).sample != sample):
             raise InputError(
-                f"{path}: sample: is of another study, or of a later copy of this one."
+                f"{source}: sample: is of another study, or of a later copy of this one."
             )
         # A sheet of release 0.1.0 does not tell under which version of the plan it was drawn.
         scopes = [study.round.scope_at(sample.entry)] if even else study.round.scopes

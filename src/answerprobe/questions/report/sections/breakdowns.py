@@ -1,9 +1,10 @@
-"""The rates by language, kind of fact, subject and returned model."""
+"""The rates by language, kind of fact, subject, returned model and tag."""
 
 from collections.abc import Iterator
 
 from answerprobe.questions.findings.figures import Rates
 from answerprobe.questions.findings.model import StudyFindings
+from answerprobe.questions.plan.questionsets import TAG_COLUMN
 from answerprobe.questions.report.wording import (
     MEANINGS,
     cell_of,
@@ -32,7 +33,9 @@ _TITLES = {
     "subject": "subject",
     "model": "returned model",
 }
+_CAPTION = "Asked: facts stated rightly, with the 95% interval."
 _MOST_PLOTS = 12
+_MOST_LINES = 30
 _MOST_ROWS = 400  # a browser stalls while it unfolds a table of thousands
 
 
@@ -50,14 +53,18 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
     if by_language := 1 < len(languages) <= _MOST_PLOTS:
         plots = [_language_plot(findings, *each) for each in languages.items()]
         blocks.append(Plots(plots, in_text=True))
-    blocks += [table for by in _TITLES for table in _tables(findings, by)]
-    yield Section("Breakdowns", blocks, in_text=by_language)
+    tags = dict.fromkeys(name for each in findings.assistants.values() for name in each.by.tags)
+    blocks += [_tag_plots(findings, name) for name in tags]
+    every = (*(TAG_COLUMN + name for name in tags), *_TITLES)
+    blocks += [table for by in every for table in _tables(findings, by)]
+    yield Section("Breakdowns", blocks, in_text=by_language or bool(tags))
 
 
 def _parts(findings: StudyFindings, by: str) -> dict[str, dict[str, Rates]]:
     parts: dict[str, dict[str, Rates]] = {}
     for each in findings.assistants.values():
-        for part, rates in getattr(each.by, by).items():
+        own = getattr(each.by, by) if by in _TITLES else each.by.tags[by.removeprefix(TAG_COLUMN)]
+        for part, rates in own.items():
             parts.setdefault(part, {})[each.id] = rates
     return parts
 
@@ -75,13 +82,27 @@ def _language_plot(findings: StudyFindings, language: str, rates: dict[str, Rate
         rate_line(labels[assistant], own.asked, _evidence(assistant, "language", language, "asked"))
         for assistant, own in rates.items()
     ]
-    return Plot(
-        language_name(language), "Asked: facts stated rightly, with the 95% interval.", lines
-    )
+    return Plot(language_name(language), _CAPTION, lines)
+
+
+def _tag_plots(findings: StudyFindings, name: str) -> Block:
+    labels, by, plots = labels_of(findings), TAG_COLUMN + name, []
+    for id, each in findings.assistants.items():
+        if len(parts := each.by.tags[name]) > _MOST_LINES:
+            return Paragraph(
+                f"The tag {name} has {len(parts):,} values, too many to plot. The HTML, Markdown "
+                "and JSON reports list them."
+            )
+        lines = [
+            rate_line(one_line(part, 200), own.asked, _evidence(id, by, part, "asked"))
+            for part, own in parts.items()
+        ]
+        plots.append(Plot(f"{labels[id]}, by {name}", _CAPTION, lines))
+    return Plots(plots, in_text=True)
 
 
 def _tables(findings: StudyFindings, by: str) -> Iterator[Table]:
-    labels = labels_of(findings)
+    labels, title = labels_of(findings), _TITLES.get(by) or by.replace(":", " ", 1)
     rows = [
         [
             Cell(one_line(part, 200), labels[assistant]),
@@ -91,8 +112,8 @@ def _tables(findings: StudyFindings, by: str) -> Iterator[Table]:
         for part, rates in _parts(findings, by).items()
         for assistant, own in rates.items()
     ]
-    head = [_TITLES[by].capitalize(), *map(heading, MEANINGS), "Excluded"]
+    head = [title.capitalize(), *map(heading, MEANINGS), "Excluded"]
     for start in range(0, len(rows), _MOST_ROWS):
         some = rows[start : start + _MOST_ROWS]
         which = f": {some[0][0].text} to {some[-1][0].text}" * (len(rows) > _MOST_ROWS)
-        yield Table(f"By {_TITLES[by]}{which}", head, some, folded=True)
+        yield Table(f"By {title}{which}", head, some, folded=True)
