@@ -180,7 +180,7 @@ def test_a_saved_study_goes_on_in_the_same_archive(tmp_path, provider):
 
     moved = Study.load(study.save("one/s.toml")).save("two/deeper/s.toml")
 
-    command("run", moved)
+    command("run", moved)  # with nothing to ask, it still reads the answers for mentions
     assert (report(moved)["seal"], len(provider.requests)) == (seal, 3)
 
 
@@ -248,7 +248,8 @@ def test_a_study_built_in_code_is_adjudicated_amended_and_saved():
     edited.amend(reason="Name a contact.")
 
     assert (one.results, many.results) == ({wrong: "correct"}, {vague: "not_attempted"})
-    assert report(file := edited.save("s.toml"))["assistants"][0]["asked"]["hits"] == 2
+    file = edited.save("s.toml")
+    assert report(file)["assistants"][0]["asked"]["hits"] == 2
     command("check", file)
     command("verify", file, "--strict")
 

@@ -1,7 +1,7 @@
 """Study: the one object that a script needs. It only connects the other parts."""
 
 import asyncio
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, Self, overload
@@ -64,6 +64,19 @@ class Study(BaseStudy[QuestionState, Setup]):
         references: AnyTable = (),
         facts: Iterable[Fact | Mapping[str, Any]] | AnyTable = (),
         entities: AnyTable = (),
+        sites: Mapping[str, Iterable[str]] | None = None,
+        rubric: Iterable[Mapping[str, Any]] = (),
+        repeats: int = 1,
+        primary: Iterable[Sequence[str]] = (),
+        contact: str | None = None,
+        authors: str | Sequence[str] = (),
+        licence: str | None = None,
+        hypotheses: str | Sequence[str] = (),
+        timestamp_authority: str | None = None,
+        archive: AnyPath | None = None,
+        amendments: AnyPath | None = None,
+        collection: Mapping[str, Any] | None = None,
+        scoring: Mapping[str, Any] | None = None,
         **keys: Any,
     ) -> None:
         """Build a study in code. The arguments are the keys of a study file, and `facts`.
@@ -72,8 +85,26 @@ class Study(BaseStudy[QuestionState, Setup]):
         """
         if keys.get("method", "answers") != "answers":
             raise InputError("answerprobe.shopping has the classes for the other methods.")
-        own = {"name": name, "assistants": assistants, "questionsets": questionsets}
-        own |= {"references": references, "entities": entities}
+        own = {
+            "name": name,
+            "assistants": assistants,
+            "questionsets": questionsets,
+            "references": references,
+            "entities": entities,
+            "sites": sites,
+            "rubric": rubric,
+            "repeats": repeats,
+            "primary": primary,
+            "contact": contact,
+            "authors": authors,
+            "licence": licence,
+            "hypotheses": hypotheses,
+            "timestamp_authority": timestamp_authority,
+            "archive": archive,
+            "amendments": amendments,
+            "collection": collection,
+            "scoring": scoring,
+        }
         self._recipe = recipe_of(own | keys, facts)
         self._opened = OpenStudy(METHOD, self._recipe.setup())
 
@@ -230,7 +261,7 @@ class Study(BaseStudy[QuestionState, Setup]):
         claim: int | None = None,
         quote: str | None = None,
         fact: str | None = None,
-    ) -> steps.Decided: ...
+    ) -> steps.Decisions: ...
 
     def adjudicate(
         self,
@@ -240,13 +271,19 @@ class Study(BaseStudy[QuestionState, Setup]):
         by: _By | None = None,
         reason: str | None = None,
         sheet: AnyPath | None = None,
-        **decided: Any,
-    ) -> steps.Decided | steps.ToFillIn:
+        verdict: Decided | None = None,
+        claim: int | None = None,
+        quote: str | None = None,
+        fact: str | None = None,
+    ) -> steps.Decisions | steps.ToFillIn:
         """Change a verdict: `answers` is one id with a `verdict`, or else a table of decisions.
 
         Without `answers`, list the disputed and undecided ones, and write a `sheet` of them.
         """
-        decided = {key: value for key, value in decided.items() if value is not None}
+        given = {"verdict": verdict, "claim": claim, "quote": quote, "fact": fact}
+        decided: dict[str, object] = {
+            key: value for key, value in given.items() if value is not None
+        }
         if answers is None and not (decided or reason):
             if path := optional_path(sheet):
                 steps.require_new_csv("sheet", path)

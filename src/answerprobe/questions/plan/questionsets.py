@@ -64,7 +64,7 @@ def _tags(typed: object) -> object:
         if isinstance(value, int | float | Decimal | date):
             value = str(value).lower()
         tags[key] = " ".join(composed(value).split()) if isinstance(value, str) else value
-    return {name: value for name, value in tags.items() if value not in ("", None)} or None
+    return {name: value for name, value in sorted(tags.items()) if value not in ("", None)} or None
 
 
 class Question(Record):

@@ -43,8 +43,8 @@ _LIKE_THOUSANDS = re.compile(r"(?<!\d)([1-9]\d{0,2}\.\d{3})(?!\d)")
 def entry_of(row: Row) -> dict[str, object]:
     kind = kind_of(row.text("kind"))
     filled = {name: cell for name, cell in row.cells.items() if not _NOTHING.fullmatch(cell.text)}
-    tags = {tag[1]: filled.pop(name).text for name in [*filled] if (tag := _TAG.fullmatch(name))}
     entry = {column: _field(column, cell, kind) for column, cell in filled.items()}
+    tags = {tag[1]: entry.pop(name) for name in filled if (tag := _TAG.fullmatch(name))}
     return entry | {"tags": tags} if tags else entry
 
 
@@ -58,7 +58,7 @@ def as_typed(cell: Cell) -> str | ValueError:
 def _field(column: str, cell: Cell, kind: str) -> object:
     if _LOST_LETTERS.search(cell.text):
         return ValueError("lost its letters when it was saved. Save it as XLSX or as CSV UTF-8")
-    if column in _DAYS:
+    if column in _DAYS or _TAG.fullmatch(column):
         return cell.text.partition("T")[0] if cell.type == "date" else cell.text
     if column == "value":
         return _value(cell, kind)

@@ -37,7 +37,7 @@ class ToFillIn:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Decided:
+class Decisions:
     made: list[Adjudicated] = field(repr=False)
     unchanged: int = 0
     """Rows that changed nothing."""
@@ -109,7 +109,7 @@ def disputes(opened: _Study, to: Path | None) -> ToFillIn:
     return ToFillIn(answers=len({row["answer_id"] for row in rows}), rows=rows, guide=how)
 
 
-def adjudicate(opened: _Study, answer_id: str, decided: Mapping[str, Any]) -> Decided:
+def adjudicate(opened: _Study, answer_id: str, decided: Mapping[str, Any]) -> Decisions:
     """`decided` has the fields of an Adjudication."""
     with opened.reading() as state:  # a writer would create an archive that is not there
         mistakes, place = Mistakes(), "The adjudication"
@@ -117,16 +117,16 @@ def adjudicate(opened: _Study, answer_id: str, decided: Mapping[str, Any]) -> De
         mistakes.raise_any(place)
     assert decision is not None
     with opened.locked(state):
-        return Decided(made=[recording.adjudicate(state, answer_id, decision)])
+        return Decisions(made=[recording.adjudicate(state, answer_id, decision)])
 
 
 def adjudicate_rows(
     opened: _Study, source: Source, adjudicator: Reviewer, reason: str | None
-) -> Decided:
+) -> Decisions:
     """Archive all rows or none."""
     with opened.reading() as state:
         pass
     with opened.locked(state):
         made, unchanged = read_disputes(state, source, adjudicator, reason)
         recording.record_decisions(state, made)
-    return Decided(made=made, unchanged=unchanged)
+    return Decisions(made=made, unchanged=unchanged)
