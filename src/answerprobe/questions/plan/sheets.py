@@ -9,8 +9,18 @@ from answerprobe.values.entities import Entity
 from answerprobe.values.facts import Fact
 from answerprobe.values.typed import IS_SERIAL, SERIAL_DATE
 
-COLUMNS = {
-    "questions": tuple(QuestionEntry.model_fields),
+_TAG = re.compile(r"tags?_?:_?(.+)")
+
+
+class _QuestionColumns(tuple[str, ...]):
+    """A question's fields, and any number of `tag:NAME` columns."""
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or bool(_TAG.fullmatch(str(name)))
+
+
+COLUMNS: dict[str, tuple[str, ...]] = {
+    "questions": _QuestionColumns(name for name in QuestionEntry.model_fields if name != "tags"),
     "facts": tuple(Fact.model_fields),
     "entities": tuple(Entity.model_fields),
 }
@@ -33,7 +43,9 @@ _LIKE_THOUSANDS = re.compile(r"(?<!\d)([1-9]\d{0,2}\.\d{3})(?!\d)")
 def entry_of(row: Row) -> dict[str, object]:
     kind = kind_of(row.text("kind"))
     filled = {name: cell for name, cell in row.cells.items() if not _NOTHING.fullmatch(cell.text)}
-    return {column: _field(column, cell, kind) for column, cell in filled.items()}
+    entry = {column: _field(column, cell, kind) for column, cell in filled.items()}
+    tags = {tag[1]: entry.pop(name) for name in filled if (tag := _TAG.fullmatch(name))}
+    return entry | {"tags": tags} if tags else entry
 
 
 def as_typed(cell: Cell) -> str | ValueError:
@@ -46,7 +58,7 @@ def as_typed(cell: Cell) -> str | ValueError:
 def _field(column: str, cell: Cell, kind: str) -> object:
     if _LOST_LETTERS.search(cell.text):
         return ValueError("lost its letters when it was saved. Save it as XLSX or as CSV UTF-8")
-    if column in _DAYS:
+    if column in _DAYS or _TAG.fullmatch(column):
         return cell.text.partition("T")[0] if cell.type == "date" else cell.text
     if column == "value":
         return _value(cell, kind)
