@@ -21,21 +21,30 @@ if TYPE_CHECKING:
 @click.option("--retry-failed", is_flag=True, help="Also ask the failed and timed-out slots.")
 @click.option("--new-round", is_flag=True, help="Start the plan again, as a round of its own.")
 @click.option("--strict", is_flag=True, help="Checkout: exit with 1 unless all is well, for CI.")
-def run(study: Path, retry_failed: bool, new_round: bool, strict: bool) -> None:
+@click.option(
+    "--pilot",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Try N calls for each assistant, in an archive of their own, and register nothing.",
+)
+def run(study: Path, retry_failed: bool, new_round: bool, strict: bool, pilot: int | None) -> None:
     """Ask what is missing, score it, and print the findings.
 
     A new study is registered first. A run that was stopped or killed goes on where it was.
 
     \b
     Example:
+      answerprobe run museums.toml --pilot 5
       answerprobe run museums.toml
       answerprobe run museums.toml --retry-failed
       answerprobe run checkout.toml --new-round --strict
     """
     from answerprobe.lifecycle.commands import RunOptions
 
-    opened = open_study(study)
-    options = RunOptions(retry_failed=retry_failed, new_round=new_round, strict=strict)
+    if pilot and (retry_failed or new_round or strict):
+        raise click.UsageError("--pilot goes with no other option.")
+    opened = open_study(study, "answers" if pilot else None)
+    options = RunOptions(retry_failed=retry_failed, new_round=new_round, strict=strict, pilot=pilot)
     _end(commands_of(opened.method.state.METHOD).run(opened, options))
 
 

@@ -24,6 +24,7 @@ class RunOptions:
     retry_failed: bool = False
     new_round: bool = False
     strict: bool = False
+    pilot: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

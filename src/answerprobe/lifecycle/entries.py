@@ -10,6 +10,7 @@ from pydantic import AwareDatetime, ValidationError, field_validator
 
 from answerprobe.archive import WITHHOLDING, Draft, Entry, Reader, sha256
 from answerprobe.errors import InputError
+from answerprobe.lifecycle.pilots import ListedPilot
 from answerprobe.lifecycle.timestamps import time_text
 from answerprobe.records import Record
 
@@ -65,10 +66,13 @@ class Registration(Payload):
     """Fixes the shuffled order of the work."""
     software: str
     libraries: dict[str, str]
+    pilots: tuple[ListedPilot, ...] | None = None
 
     def describe(self) -> Labelled:
-        yield "plan", f"{self.plan['name']}, by the method {self.method}"
+        pilot = "a pilot of " if "pilot" in self.plan else ""
+        yield "plan", f"{pilot}{self.plan['name']}, by the method {self.method}"
         yield "by", self.software
+        yield from ((f"pilot {each.number}", str(each)) for each in self.pilots or ())
 
 
 class Amendment(Payload):

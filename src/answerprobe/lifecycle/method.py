@@ -11,6 +11,7 @@ from answerprobe.archive import Draft
 from answerprobe.lifecycle.amendment_files import PlanEditor
 from answerprobe.lifecycle.checker import Checker
 from answerprobe.lifecycle.outputs import Outputs
+from answerprobe.lifecycle.pilots import ListedPilot
 from answerprobe.lifecycle.setup import BaseSetup, StudyFile
 from answerprobe.lifecycle.state import Replay, State
 from answerprobe.lifecycle.versions import LANGUAGE_FILE, Figure
@@ -62,6 +63,10 @@ class Method(ABC, Generic[State, AnySetup]):
 
     def registered_with(self, setup: AnySetup) -> Iterable[Draft]:
         """Yield the entries that are archived together with the registration."""
+        return ()
+
+    def pilots(self, setup: AnySetup) -> tuple[ListedPilot, ...]:
+        """Return the trial runs that the registration is to list."""
         return ()
 
     def due(self, state: State) -> list[Draft]:

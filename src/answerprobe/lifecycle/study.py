@@ -60,6 +60,10 @@ class OpenStudy(Generic[State, AnySetup]):
             return source.path
         return source if isinstance(source, Path) else source.archive
 
+    @property
+    def is_read_only(self) -> bool:
+        return isinstance(self._source, Reader | Path)
+
     @cached_property
     def setup(self) -> AnySetup:
         if isinstance(self._source, Reader | Path):
@@ -84,7 +88,7 @@ class OpenStudy(Generic[State, AnySetup]):
     @contextmanager
     def locked(self, state: State) -> Iterator[State]:
         """Open a state that was read before for writing, and take in what has come since."""
-        if isinstance(self._source, Reader | Path):
+        if self.is_read_only:
             raise self._is_only_read()
         with Writer(self.archive) as state.archive:
             yield state.catch_up()
@@ -237,6 +241,7 @@ class OpenStudy(Generic[State, AnySetup]):
             seed=secrets.token_hex(16),
             software=software(),
             libraries=method.libraries(),
+            pilots=method.pilots(setup) or None,
         )
         archive.append([registration.draft(*files.values()), *method.registered_with(setup)])
 

@@ -1,9 +1,12 @@
 """`init`, `check` and `run` for a question study."""
 
+from dataclasses import replace
+
 from answerprobe.errors import InputError
 from answerprobe.lifecycle.commands import Commands, InitOptions, RunOptions, RunSummary
 from answerprobe.questions.collect.progress import Progress
 from answerprobe.questions.method import METHOD
+from answerprobe.questions.piloting import run_pilot
 from answerprobe.questions.plan.starter import starter_files
 from answerprobe.questions.report.forecast import forecast_text
 from answerprobe.questions.report.sections import document_of
@@ -31,6 +34,10 @@ class QuestionCommands(Commands):
     def run(self, study: OpenQuestions, options: RunOptions) -> RunSummary:
         if options.strict:
             raise InputError('--strict is for method = "checkout".')
+        if options.pilot:
+            run = run_pilot(study, options.pilot, Progress(True))
+            summary = summary_of(run)  # its advice after the stops is for a registered study
+            return replace(summary, advice=summary.advice[: len(run.stopped)])
         session = Session(study, Progress(True))
         return summary_of(
             session.run(retry_failed=options.retry_failed, new_round=options.new_round)

@@ -7,6 +7,7 @@ from typing import Any
 from answerprobe.lifecycle.checker import Checker
 from answerprobe.lifecycle.method import BundleOptions, Method, Withheld
 from answerprobe.lifecycle.outputs import Outputs
+from answerprobe.lifecycle.pilots import ListedPilot
 from answerprobe.lifecycle.setup import StudyFile
 from answerprobe.lifecycle.state import Replay
 from answerprobe.lifecycle.versions import Figure
@@ -27,6 +28,7 @@ from answerprobe.questions.scoring.rereading import rereadings
 from answerprobe.questions.scoring.verdicts import PendingScores
 from answerprobe.questions.scoring.versions import CLAIM_LIBRARIES, READING_LIBRARIES, rule_versions
 from answerprobe.questions.sources.support import check_citations
+from answerprobe.questions.state.pilots import pilots_before
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.questions.withholding import withheld_answers
 
@@ -61,6 +63,9 @@ class QuestionMethod(Method[QuestionState, Setup]):
     def editor(self, setup: Setup, state: QuestionState, place: str) -> QuestionPlanEditor:
         return QuestionPlanEditor(setup, state, place)
 
+    def pilots(self, setup: Setup) -> tuple[ListedPilot, ...]:
+        return tuple(pilots_before(setup))
+
     def rescore(self, state: QuestionState, setup: Setup | None) -> None:
         state.append(rereadings(state))
         PendingScores(state, setup.folder if setup else None).score_pending()
@@ -74,7 +79,7 @@ class QuestionMethod(Method[QuestionState, Setup]):
             findings=findings,
             document=lambda: document_of(findings()),
             exhibits=lambda: evidence_of(state, findings()),
-            columns=tables.COLUMNS,
+            columns=tables.columns_of(state),
             rows=partial(tables.rows_of, state),
             in_sheet=tables.in_sheet,
             caveats=lambda: _caveats(state, findings),

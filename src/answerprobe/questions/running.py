@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property, partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from answerprobe.archive import Reader
 from answerprobe.calling.control import Control
 from answerprobe.errors import InputError
+from answerprobe.inputs.frames import Source
 from answerprobe.lifecycle.state import NotRegisteredError
 from answerprobe.lifecycle.study import OpenStudy
 from answerprobe.progress import progress_shown
@@ -80,7 +80,8 @@ class Session:
             raise KeyboardInterrupt
         # With nothing to add, the archive is not opened for writing, which would touch its file.
         if not due and self._study and _is_concluded(self._study):
-            return self._ended(self._study)
+            with Reader(self._setup.archive) as self._study.archive:  # mentions read the answers
+                return self._ended(self._study)
         with self._writing() as study:
             if due:
                 self._opened.use_todays_rules(study)
@@ -94,12 +95,12 @@ class Session:
                 self._collector.collect(study, calls, partial(score_at_once, study.scope))
             return self._conclude(study)
 
-    def import_answers(self, path: Path, *, new_round: bool = False) -> Run:
+    def import_answers(self, source: Source, *, new_round: bool = False) -> Run:
         withdrawn = set()
         if self._study and (self._study.amendments or new_round or len(self._study.rounds) > 1):
             with Reader(self._setup.archive) as self._study.archive:
                 withdrawn = withdrawn_rows(self._study, new_round=new_round)
-        rows = Import(self._setup, path, withdrawn)
+        rows = Import(self._setup, source, withdrawn)
         with self._writing() as study:
             if new_round and rows.assistants() and self._has_answers_from(rows.assistants()):
                 self._opened.use_todays_rules(study)
@@ -155,7 +156,7 @@ class Session:
             plan = self._setup.plan
             if study.plan != plan and study.plan.outline() != plan.outline():
                 raise InputError(f"The plan in {study.archive.path} changed meanwhile. Try again.")
-            if self._study is None:
+            if self._study is None and not plan.pilot:
                 self._study = study
                 self._progress.say(
                     f"Registered {plan.name} with the seal {study.registration_seal}"

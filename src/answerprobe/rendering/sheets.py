@@ -38,7 +38,7 @@ def xlsx_bytes(title: str, columns: Sequence[str], rows: _Rows) -> bytes:
     from openpyxl.utils import get_column_letter
 
     def cell(sheet: Any, name: str, value: Any) -> Any:
-        if name.endswith("_at") and value:
+        if name.endswith("_at") and name.isidentifier() and value:
             return datetime.fromisoformat(value).astimezone(UTC).replace(tzinfo=None)
         if not isinstance(value, str | list):
             return value

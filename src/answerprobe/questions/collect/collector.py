@@ -164,9 +164,10 @@ class Collector:
 
 
 def _spent(study: QuestionState, meters: dict[str, Meter]) -> Decimal:
-    """Calls from runs that knew no price count at today's reservation."""
+    """Pilots count too, and calls from runs that knew no price at today's reservation."""
     _, example = next(study.plan.questions())
-    return study.spending.dollars + sum(
+    spent = sum((each.dollars for each in study.registration.pilots or ()), study.spending.dollars)
+    return spent + sum(
         calls * (meters[callee].reservation(example.text) or 0)
         for callee, calls in study.spending.unpriced.items()
         if callee in meters

@@ -26,6 +26,7 @@ class Answer(Record):
     assistant: str
     question: str
     question_text: str
+    tags: dict[str, str]
     language: str
     repeat: int
     round: int
@@ -113,6 +114,7 @@ def answer_of(archive: Reader, state: SlotState) -> Answer:
         assistant=slot.assistant.id,
         question=slot.question.id,
         question_text=slot.question.text,
+        tags=slot.question.tags or {},
         language=slot.language,
         repeat=slot.repeat,
         outcome=state.outcome,

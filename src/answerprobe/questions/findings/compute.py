@@ -24,6 +24,7 @@ from answerprobe.questions.findings.model import (
     StudyFindings,
 )
 from answerprobe.questions.findings.notes import limits_of, notes_on
+from answerprobe.questions.findings.pilot import pilot_of
 from answerprobe.questions.findings.questions import hardest_questions
 from answerprobe.questions.findings.rounds import rounds_of
 from answerprobe.questions.findings.rubrics import rubrics_of
@@ -45,6 +46,8 @@ def findings_of(study: QuestionState, *, all_rounds: bool = True) -> StudyFindin
         **about_study(study),
         registration_seal=study.registration_seal,
         registered_at=study.registered_at,
+        pilot=pilot_of(study),
+        pilots=study.registration.pilots or (),
         first_collected=min(times, default=None),
         last_collected=max(times, default=None),
         contact=plan.contact,

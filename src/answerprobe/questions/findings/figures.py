@@ -102,6 +102,8 @@ class Breakdowns(Record):
     kind: dict[str, Rates]
     subject: dict[str, Rates]
     model: dict[str, Rates]
+    tags: dict[str, dict[str, Rates]]
+    """By a tag's name, and then by its value."""
 
 
 class Side(Record):

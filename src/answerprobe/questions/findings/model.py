@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import field_serializer
 
 from answerprobe.lifecycle.about import AboutStudy
+from answerprobe.lifecycle.pilots import ListedPilot
 from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.questions.findings.agreement import Agreement, MutualAgreement
 from answerprobe.questions.findings.changes import AdjudicationSummary, AmendmentSummary
@@ -26,6 +27,7 @@ from answerprobe.questions.findings.figures import (
     Span,
 )
 from answerprobe.questions.findings.mentions import MentionFindings
+from answerprobe.questions.findings.pilot import PilotFindings
 from answerprobe.questions.findings.rubrics import RubricFindings
 from answerprobe.questions.plan.questionsets import Provenance
 from answerprobe.questions.scorers.judge import JudgeConditions
@@ -186,6 +188,10 @@ class Cost(Record):
 class StudyFindings(AboutStudy):
     registration_seal: str
     registered_at: datetime
+    pilot: PilotFindings | None
+    """None unless these are the findings of a pilot."""
+    pilots: tuple[ListedPilot, ...]
+    """Those that came before."""
     first_collected: datetime | None
     last_collected: datetime | None
     contact: str | None

@@ -67,6 +67,13 @@ _DECIMALS = {"temperature", "sent_temperature", "seconds", "reserved", "cost"}
 _OWN_TABLES = {"claims", "cited_sources", "retrieved_sources"}
 
 
+def columns_of(study: QuestionState) -> dict[str, tuple[str, ...]]:
+    """The tables of answers end with a column for each tag."""
+    questions = (each for plan in study.plans for _, each in plan.questions())
+    tags = dict.fromkeys(name for each in questions for name in each.tag_cells())
+    return COLUMNS | {table: (*COLUMNS[table], *tags) for table in ("answers", "withdrawn")}
+
+
 def rows_of(study: QuestionState, table: str) -> Iterator[Row]:
     for round in study.each_round():
         if table == "domains":
@@ -91,8 +98,9 @@ def _labels(study: QuestionState) -> Iterator[Row]:
 def _slot_rows(study: QuestionState, table: str) -> Iterator[Row]:
     planned = [(study.scope, state) for state in study.slots.values()]
     slots = study.withdrawn() if table == "withdrawn" else planned
+    tags = dict.fromkeys(columns_of(study)[table][len(COLUMNS[table]) :])
     rows = (
-        row
+        row | tags | state.slot.question.tag_cells() if tags else row
         for scope, state in tracked(f"Listing {table}", slots, len(slots))
         for row in TABLES[table](study.archive, scope, state)
     )

@@ -1,12 +1,9 @@
-"""Read a study's files, or take the same content from code."""
+"""Read a study's files."""
 
-from collections.abc import Iterable, Iterator, Mapping, ValuesView
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Literal
-
-from pydantic import BaseModel
 
 from answerprobe.errors import InputError
 from answerprobe.inputs.mistakes import Mistakes
@@ -21,7 +18,8 @@ from answerprobe.records import listed
 Entries = Literal["questions", "facts", "entities"]
 
 
-def read_setup(study: StudyFile) -> Setup:
+def read_setup(study: StudyFile, given: Mapping[str, Document] | None = None) -> Setup:
+    """`given` has the sets and references that a script holds, in place of files."""
     path, data, mistakes = study.path, study.data, Mistakes()
     files = {path.name: study.content}
 
@@ -29,6 +27,9 @@ def read_setup(study: StudyFile) -> Setup:
         names = listed(data.get(key, []))
         for name in names if isinstance(names, list) else ():
             if not isinstance(name, str):  # reported with the study's other keys
+                continue
+            if given and name in given:
+                yield given[name]
                 continue
             try:
                 file = shipped.find(key, name)
@@ -109,30 +110,3 @@ def _table_named(data: dict[str, Any], entries: Entries) -> Path:
     if entries in data:
         raise InputError(f"table: cannot stand beside [[{entries}]] entries; keep one or the other")
     return as_path(name)
-
-
-def setup_from_code(
-    study: dict[str, Any],
-    questionsets: Iterable[BaseModel | Mapping[str, Any]],
-    facts: Iterable[BaseModel | Mapping[str, Any]],
-) -> Setup:
-    """Hold a study that was built in code to the same rules as one from files."""
-    sets = [Document(f"question set {n}", _plain(each)) for n, each in enumerate(questionsets, 1)]
-    head = _plain(study) | {"questionsets": [each.name for each in sets]}
-    rows = _plain(list(facts))
-    references = [Document("facts", {"facts": rows})] if rows else []
-    document, mistakes = Document("the study", head), Mistakes()
-    entities, table = _read_entities(document, Path(), mistakes)
-    setup = assemble(document, sets, references, entities, Path(), mistakes)
-    return replace(setup, files=table | setup.files)
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, BaseModel):
-        value = value.model_dump(exclude_unset=True)
-    if isinstance(value, PathLike):
-        return fspath(value)
-    if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items() if item is not None}
-    is_list = isinstance(value, list | tuple | Iterator | ValuesView)
-    return [_plain(item) for item in value] if is_list else value

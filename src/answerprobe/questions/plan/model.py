@@ -14,11 +14,19 @@ from answerprobe.questions.scorers.base import Scorer
 from answerprobe.questions.scorers.by_rules import Rules
 from answerprobe.questions.scorers.chain import AnyScorer
 from answerprobe.questions.scorers.judge import Judge, JudgeConditions
+from answerprobe.records import Record
 from answerprobe.values.entities import Entity
 from answerprobe.values.facts import Fact
 
 JUDGE_PART = "the judge"
 SITES_PART = "the sites"
+
+
+class Pilot(Record):
+    """How many calls a pilot makes for each assistant, and how many the whole study would."""
+
+    calls: int
+    whole: int
 
 
 class Plan(BasePlan):
@@ -40,6 +48,7 @@ class Plan(BasePlan):
     entities: tuple[Entity, ...] | None = None
     sites: dict[str, tuple[str, ...]] | None = None
     """The patterns of each group of domains."""
+    pilot: Pilot | None = None
 
     def changed(self, **fields: Any) -> "Plan":
         """Unlike `model_copy`, this leaves the cached properties behind."""
@@ -83,7 +92,15 @@ class Plan(BasePlan):
         return [fact for subject in sorted(subjects) for fact in self._facts_by_subject[subject]]
 
     def outline(self) -> Outline:
-        own = {"name", "repeats", "contact", "scorers", "primary", *Authorship.model_fields}
+        own = {
+            "name",
+            "repeats",
+            "contact",
+            "scorers",
+            "primary",
+            "pilot",
+            *Authorship.model_fields,
+        }
         parts = {STUDY: self.model_dump(mode="json", include=own, exclude_none=True)}
         parts |= {JUDGE_PART: self.judge.payload()} if self.judge else {}
         parts |= {f"assistant {each.id}": each.payload() for each in self.assistants}

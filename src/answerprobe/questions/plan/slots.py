@@ -31,11 +31,14 @@ class Slot:
 def slots_of(plan: Plan, round: int = 1) -> Iterator[Slot]:
     """Yield every slot of a round, in the order of the study's files."""
     later = {"round": round} if round > 1 else {}
+    questions = sum(len(each.questions) for each in plan.questionsets)
     for assistant in plan.assistants:
         conditions = {k: v for k, v in assistant.payload().items() if k not in _NOT_A_CONDITION}
-        for language, question in plan.questions():
+        for number, (language, question) in enumerate(plan.questions()):
             asked = {"question": question.id, "text": question.text, "language": language}
             for repeat in range(1, plan.repeats + 1):
+                if plan.pilot and (repeat - 1) * questions + number >= plan.pilot.calls:
+                    break
                 identity = digest(asked | {"assistant": conditions, "repeat": repeat} | later)
                 yield Slot(
                     id=identity.removeprefix("sha256:")[:_ID_DIGITS],

@@ -35,7 +35,7 @@ class QuestionEntry(Question):
     sample_refused: _Samples = ()
 
     def question(self) -> Question:
-        return Question(id=self.id, text=self.text, facts=self.facts)
+        return Question(id=self.id, text=self.text, facts=self.facts, tags=self.tags)
 
     def samples(self) -> Iterator[tuple[str, str]]:
         """Yield each expected result with its answer."""

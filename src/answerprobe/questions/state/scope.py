@@ -130,7 +130,7 @@ class Scope:
 
     def _grounds(self, slot: Slot) -> dict[str, Any]:
         facts = [fact.grounds() for fact in self.plan.facts_about(slot.question)]
-        return {"language": slot.language, "question": slot.question.payload(), "facts": facts}
+        return {"language": slot.language, "question": slot.question.grounds(), "facts": facts}
 
     def _has_same_facts(self, slot: Slot, other: "Scope", old: Slot) -> bool:
         return self._grounds(slot) == other._grounds(old)

@@ -8,6 +8,7 @@ from answerprobe.questions.report.sections import (
     citations,
     comparisons,
     mentions,
+    pilots,
     provenance,
     questions,
     reviews,
@@ -33,5 +34,6 @@ def document_of(findings: StudyFindings) -> Document:
     return Document(
         title=findings.study,
         dateline=provenance.dates_text(findings),
+        marks=list(pilots.marks(findings)),
         sections=[section for module in order for section in module.sections(findings)],
     )

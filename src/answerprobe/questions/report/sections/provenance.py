@@ -10,7 +10,7 @@ from answerprobe.questions.findings.model import (
     StudyFindings,
 )
 from answerprobe.questions.plan.questionsets import Provenance
-from answerprobe.questions.report.sections import amendments, scoring
+from answerprobe.questions.report.sections import amendments, pilots, scoring
 from answerprobe.questions.report.wording import (
     conditions_text,
     dollars,
@@ -62,8 +62,12 @@ def dates_text(findings: StudyFindings) -> str:
 
 def _record(findings: StudyFindings) -> Iterator[tuple[str, str]]:
     repeats = counted(findings.repeats, "repeat")
-    yield "registered", f"{moment(findings.registered_at)}, {repeats}"
+    yield (
+        "pilot begun" if findings.pilot else "registered",
+        f"{moment(findings.registered_at)}, {repeats}",
+    )
     yield "plan", findings.registration_seal
+    yield from pilots.fields(findings)
     times = (findings.first_collected, findings.last_collected)
     yield "collected", " to ".join(dict.fromkeys(moment(at) for at in times if at)) or "nothing yet"
     yield "amendments", amendments.in_brief(findings) or "none"

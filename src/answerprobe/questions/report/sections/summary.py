@@ -8,6 +8,7 @@ from answerprobe.questions.report.sections import (
     changes,
     comparisons,
     corrected,
+    pilots,
     reviews,
     rounds,
     scoring,
@@ -68,6 +69,7 @@ def _lede(findings: StudyFindings) -> Iterator[str]:
     tags = list(dict.fromkeys(each.language for each in findings.questionsets))
     languages = f"{len(tags):,} languages" if len(tags) > 1 else language_name(tags[0])
     times = {1: "once", 2: "twice"}.get(findings.repeats, f"{findings.repeats:,} times")
+    times = "up to " * bool(findings.pilot and findings.repeats > 1) + times
     yield (
         f"This study puts {questions}{about} in {languages} to "
         f"{counted(len(every), 'assistant')}, {times} each."
@@ -106,6 +108,7 @@ def _lede(findings: StudyFindings) -> Iterator[str]:
     if findings.subjects:
         yield from scoring.in_brief(findings)
         yield from corrected.unchecked(findings)
+    yield from pilots.in_brief(findings)
     told = findings.author_changes.amendments if findings.author_changes else 0
     if len(findings.amendments) > told:
         yield amendments.in_brief(findings)
