@@ -54,6 +54,12 @@ class Fact(Record):
         """Return what a verdict can depend on, which the fact's origin is not."""
         return {k: v for k, v in self.payload().items() if k not in ("source", "checked")}
 
+    def typed_values(self) -> list[tuple[str, str]]:
+        """Return each value that counts as right, after the name of its field."""
+        if not self.published or self.value is None:
+            return []
+        return [("value", self.value), *(("accept", other) for other in self.accept)]
+
     def stated(self) -> str:
         """Return all that counts as right, in words."""
         value = " or ".join((self.value, *self.accept)) if self.value else "not published"

@@ -8,6 +8,8 @@ from answerprobe.values.facts import Fact
 from answerprobe.values.facts import Kind as KindName
 from answerprobe.values.kinds import KINDS
 from answerprobe.values.kinds.base import Judgment, Kind, MisfitError
+from answerprobe.values.local import local_spelling
+from answerprobe.values.missing import is_missing
 
 ACCEPTED = Judgment("correct", "it is an accepted value")
 _BEST_FIRST = ("correct", "unverifiable", "incorrect")
@@ -50,31 +52,74 @@ def _parsed(kind: KindName, typed: str) -> Any:
     return KINDS[kind].parse(typed)
 
 
-def _read(fact: Fact) -> tuple[Reference, list[tuple[str, str]]]:
-    kind = KINDS[fact.kind]
+def _value(kind: KindName, typed: str, language: str | None) -> Any:
+    """Read a neutral spelling if it is one, and else the local one. Hours may be in English."""
+    try:
+        return _parsed(kind, typed)
+    except MisfitError as error:
+        errors = [error]
+    for tag in filter(None, (language, "en" if kind == "hours" else None)):
+        try:
+            if spelled := local_spelling(kind, typed, tag):
+                return _parsed(kind, spelled)
+        except MisfitError as error:
+            errors.append(error)
+    raise errors[:2][-1]
+
+
+def _tolerance(fact: Fact, typed: str, value: Any, language: str | None) -> Any:
+    parse = KINDS[fact.kind].parse_tolerance
+    if parse is None:
+        raise MisfitError(f"A fact of kind {fact.kind} has none. List values in accept.")
+    try:
+        return parse(typed, value)
+    except MisfitError:
+        for kind in ("number", "money" if fact.kind == "money" else "quantity"):
+            if language and (spelled := local_spelling(kind, typed.lstrip("± "), language)):
+                return parse(spelled, value)
+        raise
+
+
+def _read(fact: Fact, language: str | None = None) -> tuple[Reference, list[tuple[str, str]]]:
     values, tolerance, problems = [], None, []
     if fact.published and fact.value is None:
         problems.append(("value", "is missing; give it, or write published = false"))
-    elif fact.published and fact.value is not None:
-        for field, typed in (("value", fact.value), *(("accept", other) for other in fact.accept)):
-            try:
-                values.append(_parsed(fact.kind, typed))
-            except MisfitError as error:
-                problems.append((field, str(error)))
+    for field, typed in fact.typed_values():
+        try:
+            values.append(_value(fact.kind, typed, language))
+        except MisfitError as error:
+            problems.append((field, str(error)))
     if fact.tolerance is not None and values:
         try:
-            if kind.parse_tolerance is None:
-                raise MisfitError(f"A fact of kind {fact.kind} has none. List values in accept.")
-            tolerance = kind.parse_tolerance(fact.tolerance, values[0])
+            tolerance = _tolerance(fact, fact.tolerance, values[0], language)
         except MisfitError as error:
             problems.append(("tolerance", str(error)))
-    return Reference(fact, kind, tuple(values), tolerance), problems
+    return Reference(fact, KINDS[fact.kind], tuple(values), tolerance), problems
 
 
-def fact_problems(fact: Fact) -> list[tuple[str, str]]:
-    """Return each field that does not fit the fact's kind, with how to write it."""
+def fact_problems(
+    fact: Fact, language: str | None = None, *, registered: bool = False
+) -> list[tuple[str, str]]:
+    """Return each field that does not fit the fact's kind, with how to write it.
+
+    `language` is the BCP 47 tag of the locale that it was typed in. A fact that is already
+    `registered` keeps even a value such as `nan`, since its study must still open.
+    """
+    if missing := [] if registered else missing_values(fact):
+        return missing
     # The canonical spelling is what is registered, so it has to read back too.
-    return _read(fact)[1] or _read(canonical_fact(fact))[1]
+    return _read(fact, language)[1] or _read(canonical_fact(fact, language))[1]
+
+
+def missing_values(fact: Fact) -> list[tuple[str, str]]:
+    advice = "Give the value, or leave the fact out."
+    if fact.kind == "text":
+        advice += " If it is the real value, end it with a full stop."
+    return [
+        (field, f"{typed!r} is what a program writes for a missing value. {advice}")
+        for field, typed in fact.typed_values()
+        if any(map(is_missing, typed.split(";") if fact.kind == "list" else [typed]))
+    ]
 
 
 @lru_cache(maxsize=1 << 12)
@@ -87,9 +132,9 @@ def reference_to(fact: Fact) -> Reference:
     return reference
 
 
-def canonical_fact(fact: Fact) -> Fact:
+def canonical_fact(fact: Fact, language: str | None = None) -> Fact:
     """Return the fact with its values in their one spelling. A fact with problems is kept."""
-    reference, problems = _read(fact)
+    reference, problems = _read(fact, language)
     if problems or not reference.values:
         return fact
     value, *accept = map(reference.kind.spell, reference.values)

@@ -1,6 +1,6 @@
 """What each kind of value provides."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -12,7 +12,7 @@ from answerprobe.values.text.layout import Span
 
 V = TypeVar("V")
 Verdict = Literal["correct", "incorrect", "unverifiable", "invented"]
-_LONGEST_TYPED_VALUE = 500
+LONGEST_TYPED_VALUE = 500
 
 
 class MisfitError(ValueError):
@@ -79,17 +79,20 @@ def read_typed(
     typed: str, find: Callable[[Answer, Sequence[V]], Iterable[Mention[V]]]
 ) -> tuple[V, ...]:
     """Return the readings of a value typed in any covered language: none, one or several."""
-    if len(typed) > _LONGEST_TYPED_VALUE:
+    if len(typed) > LONGEST_TYPED_VALUE:
         return ()
 
-    def readings(code: str) -> Iterator[V]:
-        answer = Answer(typed, load_language(code, conventions=False))
-        size = len(answer) - (answer.word(len(answer) - 1) == ".")
-        for mention in find(answer, ()):
-            if mention.start == 0 and mention.end >= size:
-                yield from mention.readings
+    def readings(code: str) -> tuple[V, ...]:
+        return read_whole(Answer(typed, load_language(code, conventions=False)), find)
 
-    found = list(readings(NEUTRAL))
-    if not found:
-        found = [value for code in covered_codes() for value in readings(code)]
+    found = readings(NEUTRAL) or [value for code in covered_codes() for value in readings(code)]
     return tuple(dict.fromkeys(found))
+
+
+def read_whole(
+    answer: Answer, find: Callable[[Answer, Sequence[V]], Iterable[Mention[V]]]
+) -> tuple[V, ...]:
+    """Return the readings that leave no word of the text unread."""
+    size = len(answer) - (answer.word(len(answer) - 1) == ".")
+    whole = (one for one in find(answer, ()) if one.start == 0 and one.end >= size)
+    return tuple(reading for mention in whole for reading in mention.readings)

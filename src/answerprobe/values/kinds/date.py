@@ -53,7 +53,7 @@ def find(answer: Answer, registered: Sequence[Date]) -> Iterator[Mention[Date]]:
     yield from _years(answer, early)
 
 
-def _exists(date: Date) -> bool:
+def exists(date: Date) -> bool:
     if date.month is None:
         return True
     if not 1 <= date.month <= 12 or date.year == 0:
@@ -74,7 +74,7 @@ def _numeric(answer: Answer) -> Iterator[Mention[Date]]:
             dates = _day_first_or_not(answer, int(match[1]), int(match[3]), match[4], match[2])
         else:
             continue
-        if readings := tuple(dict.fromkeys(filter(_exists, dates))):
+        if readings := tuple(dict.fromkeys(filter(exists, dates))):
             yield Mention(*answer.tokens_at(*match.span()), readings)
 
 
@@ -85,7 +85,7 @@ def _day_first_or_not(answer: Answer, one: int, two: int, year: str, mark: str) 
     orders = ("dmy",) if mark == "." else answer.language.date_orders
     orders = tuple(one for one in parts if answer.asks(one) or answer.question.asks(one)) or orders
     dates = [Date(year, *parts[order]) for order in orders for year in years]
-    if any(map(_exists, dates)):
+    if any(map(exists, dates)):
         return dates
     return [Date(year, *part) for part in parts.values() for year in years]
 
@@ -117,7 +117,7 @@ def _with_month_name(answer: Answer) -> Iterator[Mention[Date]]:
         else:
             year = _year_of_range(answer, end)
         date = Date(year.value if year else None, month.value, day.value if day else None)
-        if _exists(date):
+        if exists(date):
             yield Mention(start, end, (date,))
 
 
@@ -191,7 +191,7 @@ def _with_unit_signs(answer: Answer) -> Iterator[Mention[Date]]:
             start, year = era.start, era.value + year - 1
         month = parts.get("month_sign")
         date = Date(year, month, parts.get("day_sign") if month else None)
-        if (500 <= year <= 9999 if year else date.day) and _exists(date):
+        if (500 <= year <= 9999 if year else date.day) and exists(date):
             if year and (decade := answer.marks.at("decade_endings", end)):
                 date, end = Date(year, last_year=year + 9), decade.end
             yield Mention(start, end, (date,))

@@ -25,7 +25,7 @@ def find_clocks(answer: Answer) -> Iterator[Clock]:
     firsts = {*answer.numerals, *(mark.start for mark in answer.marks.all("clock_times"))}
     done = 0
     for at in sorted(firsts):
-        first = _read(answer, at) if at >= done and answer.is_free(at, at + 1) else None
+        first = read_clock(answer, at) if at >= done and answer.is_free(at, at + 1) else None
         if first is None or not answer.is_free(first.start, first.end):
             continue
         second = _second_half(answer, first)
@@ -47,7 +47,7 @@ def _second_half(answer: Answer, first: Clock) -> Clock | None:
     for link in (*sorted(links, reverse=True), *([joiner.end] if joiner else ())):
         at = marks.past("next_day", marks.past("clock_articles", link))
         at = marks.past("clock_offsets", marks.past("day_parts_before", at))
-        second = _read(answer, at)
+        second = read_clock(answer, at)
         if second and (link in links or between or marks.at("between_after", second.end)):
             return second
     return None
@@ -62,7 +62,7 @@ def _in_order(opens: Time, closes: Time) -> tuple[Time, Time]:
     return opens, closes
 
 
-def _read(answer: Answer, at: int) -> Clock | None:
+def read_clock(answer: Answer, at: int) -> Clock | None:
     marks = answer.marks
     if named := marks.at("clock_times", at):
         offset, ending = marks.ending("clock_offsets", at), marks.at("clock_endings", named.end)

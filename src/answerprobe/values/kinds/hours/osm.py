@@ -12,11 +12,11 @@ from answerprobe.values.kinds.base import MisfitError
 from answerprobe.values.kinds.hours.week import DAY, EVERY_DAY, Periods, Week, clock, day_range
 from answerprobe.values.text.locale_names import WEEKDAYS
 
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_NAMES = {name.lower(): name for name in (*WEEKDAYS, *_MONTHS, "PH", "SH", "off")}
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_NAMES = {name.lower(): name for name in (*WEEKDAYS, *MONTHS, "PH", "SH", "off")}
 _NAMES |= {"closed": "off"}
 _NAMES |= dict(zip(("mon", "tue", "wed", "thu", "fri", "sat", "sun"), WEEKDAYS, strict=True))
-_DATE = rf"(?:{'|'.join(_MONTHS)})(?: \d\d?(?![\d:]))?"
+_DATE = rf"(?:{'|'.join(MONTHS)})(?: \d\d?(?![\d:]))?"
 _DATES = rf"{_DATE}(?:-(?:{_DATE}|\d\d?(?![\d:])))?"
 _DAY = "|".join(WEEKDAYS)
 _DAYS = rf"(?:{_DAY})(?:-(?:{_DAY})|\[[\d,-]+\])?|PH|SH"
@@ -82,8 +82,8 @@ def _in_season(dates: str | None, date: tuple[int, int]) -> bool:
     for part in dates.split(",") if dates else ():
         first, _, last = part.partition("-")
         last = f"{first[:3]} {last}" if last.isdigit() else last or first
-        start = _MONTHS.index(first[:3]), int(first[4:] or 1)
-        end = _MONTHS.index(last[:3]), int(last[4:] or 31)
+        start = MONTHS.index(first[:3]), int(first[4:] or 1)
+        end = MONTHS.index(last[:3]), int(last[4:] or 31)
         # A day or two, such as Christmas, is an exception and no season.
         if start[0] == end[0] and 0 <= end[1] - start[1] < 7:
             continue

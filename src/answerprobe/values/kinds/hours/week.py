@@ -62,7 +62,7 @@ def compare(stated: Week | Statement, week: Week | Statement, _: None) -> Judgme
         days = [day for day in days if day in open_days] or days
     fits = {day: _best_fit(stated, week.days[day]) for day in days}
     if wrong := [day for day in days if fits[day] == 0]:
-        return Judgment("incorrect", f"it differs from the registered hours on {_days(wrong)}")
+        return Judgment("incorrect", f"it differs from the registered hours on {spell_days(wrong)}")
     if 1 in fits.values():
         return Judgment("unverifiable", "it leaves out a pause within the day")
     return Judgment("correct", "it agrees with the registered hours on those days")
@@ -114,7 +114,7 @@ def spell(value: Week | Statement) -> str:
     else:
         words = {"opens": "from", "closes": "until", "either": "at", "closed": "off"}
         said = " ".join([words.get(value.says, value.says), *times])
-    return f"{_days(sorted(value.days))} {said}".strip()
+    return f"{spell_days(sorted(value.days))} {said}".strip()
 
 
 def clock(minutes: int) -> str:
@@ -127,6 +127,6 @@ def day_range(first: int, last: int) -> frozenset[int]:
     return frozenset((first + step) % 7 for step in range((last - first) % 7 + 1))
 
 
-def _days(days: list[int]) -> str:
+def spell_days(days: list[int]) -> str:
     runs = ([day for _, day in run] for _, run in groupby(enumerate(days), lambda p: p[1] - p[0]))
     return ",".join("-".join(WEEKDAYS[d] for d in sorted({run[0], run[-1]})) for run in runs)
