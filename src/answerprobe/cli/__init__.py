@@ -8,8 +8,9 @@ import click
 from answerprobe.cli import (
     amending,
     audit_runs,
-    checkout,
     collecting,
+    comparing,
+    fetching,
     planning,
     questionsets,
     reporting,
@@ -19,6 +20,7 @@ from answerprobe.cli import (
 )
 from answerprobe.errors import AnswerprobeError, InputError
 from answerprobe.progress import progress_shown
+from answerprobe.signals import stop_signals
 from answerprobe.terminal import say
 
 
@@ -30,7 +32,7 @@ class _Commands(click.Group):
         # A study's records live until the end, and collecting often would only walk them again.
         gc.set_threshold(100_000)
         try:
-            with progress_shown(True):
+            with stop_signals(), progress_shown(True):
                 return super().invoke(ctx)
         except AnswerprobeError as error:
             say(str(error))
@@ -70,12 +72,13 @@ for _module in (
     amending,
     timestamping,
     collecting,
+    fetching,
     reporting,
     verifying,
     reviewing,
     questionsets,
     audit_runs,
-    checkout,
+    comparing,
 ):
     for _command in _module.COMMANDS:
         main.add_command(_command)

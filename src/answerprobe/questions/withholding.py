@@ -14,6 +14,7 @@ from answerprobe.inputs.text import decode
 from answerprobe.lifecycle.bundling import archived_files, blobs_left_out
 from answerprobe.lifecycle.entries import payload_of
 from answerprobe.lifecycle.method import BundleOptions, Withheld
+from answerprobe.questions.sources.withholding import with_pages_withheld
 from answerprobe.questions.state.attempts import ReadingEntry
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState
@@ -29,7 +30,7 @@ def withheld_answers(study: QuestionState, options: BundleOptions) -> Withheld:
     gone = blobs_left_out(study, options)
     choice.require_absent_from({n: b for n, b in archived_files(study).items() if b not in gone})
     return Withheld(
-        stand_ins=choice.stand_ins(),
+        stand_ins=with_pages_withheld(study, choice.answers, choice.stand_ins()),
         reason=reason,
         answers=len(choice.answers),
         twins=choice.twins(),
@@ -50,7 +51,7 @@ class _Choice:
 
     def stand_ins(self) -> dict[int, dict[str, Any]]:
         # The registered scope may hold verdicts that came after the slot was withdrawn.
-        first = self._study.scopes[0].slots
+        first = {id: s for each in self._study.rounds for id, s in each.scopes[0].slots.items()}
         states = [*self.answers.values(), *(first[id] for id in self.answers if id in first)]
         entries = map(self._archive.entry, sorted({seq for s in states for seq in s.entries}))
         return {

@@ -32,6 +32,7 @@ class Request:
     """A message that a scorer's model has yet to answer."""
 
     state: SlotState
+    basis: str
     callee: str
     about: str
     text: str
@@ -45,14 +46,15 @@ class PendingScores:
         self._study, self._folder = study, folder
         self._done: dict[tuple[str, str], list[ScorerVerdicts]] = {}
         """The verdicts so far on answers that await a model, by slot and basis."""
+        self._files: dict[tuple[str, str | None], str] = {}
         self._asked: set[tuple[str, str]] = set()
         self._failed: set[tuple[str, str]] = set()
 
     def score_pending(self) -> list[Request]:
         """Archive verdicts where none are yet. Return the requests that have not been made yet."""
         study, requests = self._study, []
-        for scope in study.reported:
-            if scope is not study.scope and scope.rules != rule_versions(scope.plan):
+        for round, scope in ((r, scope) for r in study.rounds for scope in r.reported):
+            if scope is not round.scope and scope.rules != rule_versions(scope.plan):
                 continue  # the registered plan, under rules that this release no longer has
             drafts = []
             for state, case, done in self._pending(scope):
@@ -88,7 +90,7 @@ class PendingScores:
         self, scope: Scope, state: SlotState, case: Case, done: list[ScorerVerdicts]
     ) -> Draft | Request | None:
         archive, key = self._study.archive, (state.slot.id, scope.basis(state.slot))
-        resources = SlotResources(self._folder, archive, state.judge_replies)
+        resources = SlotResources(self._folder, archive, state.judge_replies, self._files)
         kept = _last_verdicts(archive, state) if scope.plan.scorers and not self._folder else ()
         assert state.collected is not None
         attempt = state.collected.attempt
@@ -98,9 +100,10 @@ class PendingScores:
             except ReplyNeeded as needed:
                 self._done[key], name = done, list(scope.plan.chain)[len(done)]
                 asked = state.slot.id, needed.about
-                if self._folder and scope is self._study.scope and asked not in self._asked:
+                in_force = scope is self._study.rounds[state.slot.round - 1].scope
+                if self._folder and in_force and asked not in self._asked:
                     self._asked.add(asked)
-                    return Request(state, name, needed.about, needed.message())
+                    return Request(state, key[1], name, needed.about, needed.message())
                 if needed.problem is None and asked not in self._asked:
                     return None
                 problem = needed.problem or "no whole reply came; the attempts table has its calls"
@@ -127,7 +130,7 @@ def derived_again(
 
 
 def score_at_once(scope: Scope, attempt: Attempt, reading: Reading) -> Draft | None:
-    """Score an answer as it arrives, if the rules alone do and it holds up no other call."""
+    """Score an answer as it arrives, if the rules alone do and it is short."""
     plan, text = scope.plan, reading.text
     if plan.judge or plan.scorers or text is None or len(text) > _LONGEST_AT_ONCE:
         return None
