@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, StrictInt
 from answerprobe.calling import settings
 from answerprobe.calling.models import misfits
 from answerprobe.calling.settings import Assistant, assistant_mistakes
+from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.lifecycle.amendment_files import PlanEditor
 from answerprobe.lifecycle.plans import STUDY, Authorship, Outline
 from answerprobe.questions.collect.callees import callees, settings_for
@@ -15,17 +16,15 @@ from answerprobe.questions.plan.assemble import MAX_SLOTS, Setup, ids_of_scorers
 from answerprobe.questions.plan.model import JUDGE_PART, SITES_PART, Plan
 from answerprobe.questions.plan.primary import Primary, primary_mistakes
 from answerprobe.questions.plan.questionsets import Credits, Question, Writers, language_tag
+from answerprobe.questions.plan.readings import FactReader, only
 from answerprobe.questions.plan.rubrics import Rubric, rubric_mistakes
-from answerprobe.questions.plan.rules import fact_mistakes
+from answerprobe.questions.plan.rules import fact_mistakes, language_mistakes
 from answerprobe.questions.plan.scoring import Scoring, ScoringTable, read_scoring
 from answerprobe.questions.plan.sites import read_sites
-from answerprobe.questions.plan.typed import as_meant
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.records import Record, Text
 from answerprobe.values.entities import Entity
 from answerprobe.values.entities.spellings import clashes
-from answerprobe.values.facts import Fact
-from answerprobe.values.references import canonical_fact
 
 _Language = Annotated[str, AfterValidator(language_tag)]
 _Part = tuple[str, dict[str, Any]]
@@ -47,6 +46,8 @@ class _Values(ScoringTable, Authorship):
     repeats: Annotated[StrictInt, Field(ge=1, le=MAX_SLOTS)] | None = None
     contact: Text | None = None
     sites: object = None
+    language: _Language | None = None
+    """The one that the file's facts are typed in. It is no part of the plan."""
 
 
 class QuestionPlanEditor(PlanEditor[Plan]):
@@ -54,6 +55,9 @@ class QuestionPlanEditor(PlanEditor[Plan]):
         super().__init__(study, place)
         self._setup, self._study = setup, study
         self._scoring: Scoring | None = None
+        self._language: str | None = None
+        self._assumed: set[str] = set()
+        """The new facts that could be read only by the study's language."""
 
     def lists(self) -> Collection[str]:
         return "assistants", "entities", "facts", "questions", "rubrics"
@@ -70,6 +74,9 @@ class QuestionPlanEditor(PlanEditor[Plan]):
 
     def set_values(self, values: dict[str, Any]) -> None:
         if typed := self.mistakes.parse(_Values, values, self.place):
+            self._language = typed.language
+            for mistake in language_mistakes(typed.language) if typed.language else ():
+                self.mistakes.add(self.place, *mistake)
             own = {"repeats", "contact", "primary", *Authorship.model_fields}
             self.parts[STUDY] |= typed.model_dump(mode="json", include=own, exclude_none=True)
             if typed.judge is not None or typed.scorers is not None:
@@ -147,10 +154,12 @@ class QuestionPlanEditor(PlanEditor[Plan]):
             for asked in set(question.facts) - plan.fact_by_id.keys():
                 lacks = f'asks for "{asked}", a fact that the amended plan would not have'
                 mistakes.add(place, f"question {question.id} ({language})", lacks)
+            if language not in self._languages() and self._assumed & set(question.facts):
+                mistakes.add(place, "language", "is missing; say which one the facts are typed in")
         for field, message in rubric_mistakes(plan.rubrics or ()):
             mistakes.add(place, field, message)
         for fact in plan.facts:
-            for mistake in fact_mistakes(fact):
+            for mistake in fact_mistakes(fact, registered=True):
                 mistakes.add(f"{place}: fact {fact.id}", *mistake)
         for id, clash in clashes(plan.entities or ()):
             mistakes.add(place, f"entity {id}", clash)
@@ -166,11 +175,20 @@ class QuestionPlanEditor(PlanEditor[Plan]):
         return f"assistant {assistant.id}", assistant.conditions().payload()
 
     def _fact(self, row: Any, place: str) -> _Part | None:
-        if not (fact := self.mistakes.parse(Fact, as_meant(row, fact=True), place)):
+        """It is read by the language of this file, of its reference file, or of the whole study."""
+        known = self._setup.fact_reader.languages
+        id = str(row.get("id")).strip() if isinstance(row, dict) else ""
+        of_study = only(known.values() or self._languages()) if only(self._languages()) else None
+        language = self._language or known.get(id, of_study)
+        if not (fact := FactReader(aloud=True).read(row, language, place, self.mistakes)):
             return None
-        for mistake in (found := list(fact_mistakes(fact))):
-            self.mistakes.add(place, *mistake)
-        return None if found else (f"fact {fact.id}", canonical_fact(fact).payload())
+        assumed = language and not self._language and id not in known
+        if assumed and FactReader(registered=True).read(row, None, place, Mistakes()) != fact:
+            self._assumed.add(id)
+        return f"fact {fact.id}", fact.payload()
+
+    def _languages(self) -> set[str]:
+        return {each.language for each in self._study.plan.questionsets}
 
     def _rubric(self, row: Any, place: str) -> _Part | None:
         rubric = self.mistakes.parse(Rubric, row, place)

@@ -1,11 +1,12 @@
 """Reference facts."""
 
+import re
 from collections.abc import Collection, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, model_validator
 
 from answerprobe.records import Id, Record, Text
 
@@ -27,6 +28,18 @@ def _as_text(value: object) -> object:
 Value = Annotated[Text, BeforeValidator(_as_text)]
 
 
+def looks_grouped(value: object) -> bool:
+    """Whether this is a number whose decimals, written out, look like a group of thousands."""
+    grouped = r"-?[1-9]\d{0,2}\.\d{3}"
+    return isinstance(value, float | Decimal) and re.fullmatch(grouped, str(value)) is not None
+
+
+def number_fields(entry: dict[str, Any]) -> list[str]:
+    """Return the keys of a fact's entry under which a bare number is an amount."""
+    keys = ("value", "accept", "tolerance") if entry.get("kind") == "number" else ("tolerance",)
+    return [key for key in keys if key in entry]
+
+
 class Fact(Record):
     """One thing known about a subject, or known not to be published."""
 
@@ -44,6 +57,20 @@ class Fact(Record):
     valid_from: date | None = None
     valid_until: date | None = None
     subject_id: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_decimal_points(cls, data: Any) -> Any:
+        """As text, the number 1.234 would be a thousand in German. A fourth decimal prevents it."""
+        if not isinstance(data, dict):
+            return data
+
+        def kept(value: Any) -> Any:
+            if isinstance(value, list | tuple):
+                return [kept(each) for each in value]
+            return f"{value}0" if looks_grouped(value) else value
+
+        return data | {key: kept(data[key]) for key in number_fields(data)}
 
     @property
     def cluster(self) -> str:

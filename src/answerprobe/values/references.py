@@ -7,7 +7,7 @@ from typing import Any
 from answerprobe.values.facts import Fact
 from answerprobe.values.facts import Kind as KindName
 from answerprobe.values.kinds import KINDS
-from answerprobe.values.kinds.base import Judgment, Kind, MisfitError
+from answerprobe.values.kinds.base import Judgment, Kind, MisfitError, UnclearError
 from answerprobe.values.local import local_spelling
 from answerprobe.values.missing import is_missing
 
@@ -52,6 +52,7 @@ def _parsed(kind: KindName, typed: str) -> Any:
     return KINDS[kind].parse(typed)
 
 
+@lru_cache(maxsize=1 << 12)
 def _value(kind: KindName, typed: str, language: str | None) -> Any:
     """Read a neutral spelling if it is one, and else the local one. Hours may be in English."""
     try:
@@ -62,6 +63,8 @@ def _value(kind: KindName, typed: str, language: str | None) -> Any:
         try:
             if spelled := local_spelling(kind, typed, tag):
                 return _parsed(kind, spelled)
+        except UnclearError:
+            raise
         except MisfitError as error:
             errors.append(error)
     raise errors[:2][-1]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from answerprobe.values.facts import Fact
+from answerprobe.values.missing import is_missing
 from answerprobe.values.references import fact_problems
 
 
@@ -25,8 +26,10 @@ def language_mistakes(tag: str) -> Iterator[tuple[str, str]]:
             yield "language", f'"{region}" is not the code of a country{hint}'
 
 
-def fact_mistakes(fact: Fact) -> Iterator[tuple[str, str]]:
-    if fact.source is None:
+def fact_mistakes(
+    fact: Fact, language: str | None = None, *, registered: bool = False
+) -> Iterator[tuple[str, str]]:
+    if fact.source is None or (is_missing(fact.source) and not registered):
         yield "source", "is missing; give the URL or citation that the fact comes from"
     if fact.valid_from and fact.valid_until and fact.valid_from > fact.valid_until:
         yield "valid_until", "is before valid_from"
@@ -37,4 +40,4 @@ def fact_mistakes(fact: Fact) -> Iterator[tuple[str, str]]:
     elif fact.value is None:
         yield "value", "is missing; give it, or write published = false"
     else:
-        yield from fact_problems(fact)
+        yield from fact_problems(fact, language, registered=registered)

@@ -7,6 +7,8 @@ mistakes.
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from decimal import Decimal
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
@@ -14,8 +16,11 @@ from pydantic import BeforeValidator
 from answerprobe.inputs.toml import composed
 from answerprobe.questions.plan.questionsets import Question
 from answerprobe.records import Text, listed
-from answerprobe.values.typed import canonical_value, day_of
+from answerprobe.values.facts import looks_grouped, number_fields
+from answerprobe.values.text.language import load_language
+from answerprobe.values.typed import SERIAL_DATE, canonical_value, fact_day
 
+DAYS = ("checked", "valid_from", "valid_until")
 _SAMPLE = "sample_"
 _Samples = Annotated[tuple[Text, ...], BeforeValidator(listed)]
 # A spreadsheet saves its TRUE and FALSE in its own language.
@@ -44,12 +49,15 @@ class QuestionEntry(Question):
                 yield from ((key.removeprefix(_SAMPLE), answer) for answer in answers)
 
 
-def as_meant(entry: Any, *, fact: bool = False) -> Any:
+def as_meant(entry: Any, *, fact: bool = False, language: str | None = None) -> Any:
     """Even out the ways to type one thing, so that none of them is a change of plan."""
     entry = composed(entry)
     if not fact or not isinstance(entry, dict):
         return entry
-    for key, read in _FACT_READERS.items():
+    for key in DAYS:
+        if isinstance(entry.get(key), int) and SERIAL_DATE.fullmatch(str(entry[key])):
+            entry[key] = str(entry[key])
+    for key, read in _fact_readers(language).items():
         if isinstance(entry.get(key), str):
             try:
                 entry[key] = read(entry[key])
@@ -60,6 +68,13 @@ def as_meant(entry: Any, *, fact: bool = False) -> Any:
         entry["value"] = _TRUTHS.get(value.strip().lower(), value)
     if entry.get("kind") == "phone" and isinstance(value, int):
         entry["value"] = ValueError('loses its + as a number; put it in quotes: "+49 40 1234567"')
+    # TOML takes 11.000 for eleven, which its author may not.
+    for key in number_fields(entry):
+        values = entry[key] if isinstance(entry[key], list) else [entry[key]]
+        grouped = [each for each in values if isinstance(each, Decimal) and looks_grouped(each)]
+        if grouped and not (language and load_language(language).decimal_mark == "."):
+            whole = str(grouped[0]).replace(".", "")
+            entry[key] = ValueError(f"can be read in two ways. Write {whole} or {grouped[0]}0")
     return entry
 
 
@@ -68,18 +83,19 @@ def kind_of(typed: str) -> str:
     return re.sub(r"[\s/_.-]", "", unicodedata.normalize("NFKC", typed)).lower()
 
 
-def truth_of(typed: str) -> bool:
-    return canonical_value("yesno", _TRUTHS.get(typed.strip().lower(), typed)) == "yes"
+def truth_of(typed: str, language: str | None = None) -> bool:
+    return canonical_value("yesno", _TRUTHS.get(typed.strip().lower(), typed), language) == "yes"
 
 
 def _one_line(typed: str) -> str:
     return " ".join(typed.split())
 
 
-_FACT_READERS: dict[str, Callable[[str], object]] = {
-    "kind": kind_of,
-    "published": truth_of,
-    **dict.fromkeys(("checked", "valid_from", "valid_until"), day_of),
-    # Facts are grouped by these, so a space that nobody sees must not part them.
-    **dict.fromkeys(("subject", "subject_id", "label"), _one_line),
-}
+def _fact_readers(language: str | None) -> dict[str, Callable[[str], object]]:
+    return {
+        "kind": kind_of,
+        "published": partial(truth_of, language=language),
+        **{key: partial(fact_day, language=language, recent=key == "checked") for key in DAYS},
+        # Facts are grouped by these, so a space that nobody sees must not part them.
+        **dict.fromkeys(("subject", "subject_id", "label"), _one_line),
+    }

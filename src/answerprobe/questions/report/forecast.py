@@ -10,7 +10,7 @@ from answerprobe.questions.findings.precision import precision_of
 from answerprobe.questions.plan.assemble import Setup
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.report.wording import conditions_text, dollars
-from answerprobe.rendering.layout import field, page
+from answerprobe.rendering.layout import bullet, field, page
 from answerprobe.stats import FEW_CLUSTERS
 from answerprobe.terminal import counted
 
@@ -36,7 +36,17 @@ def forecast_text(setup: Setup, seal: str | None, forecasts: Sequence[Forecast])
         for each in plan.assistants
         if each.access == "manual"
     ]
-    return page(head, *map(_assistant, forecasts), *manual)
+    return page(head, *_values(setup), *map(_assistant, forecasts), *manual)
+
+
+def _values(setup: Setup) -> list[list[str]]:
+    """Say back each value that is not registered just as it was typed."""
+    blocks = {"": ["WARNING: these values may not be read as they were meant"]}
+    for each in setup.fact_reader.in_force(setup.plan.fact_by_id):
+        title = f"Values typed in {each.language}" if each.language else "Values"
+        block = blocks.setdefault("" if each.doubt else title, [title])
+        block.append(bullet(str(each)))
+    return list(blocks.values())
 
 
 def _precision(plan: Plan) -> str:

@@ -4,7 +4,13 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Literal
 
-from answerprobe.values.kinds.base import DIFFERENT, SAME, Judgment, MisfitError
+from answerprobe.values.kinds.base import (
+    DIFFERENT,
+    SAME,
+    Judgment,
+    MisfitError,
+    with_registered_decimals,
+)
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.language import load_language
 from answerprobe.values.text.language_files import NEUTRAL
@@ -157,6 +163,7 @@ def _rounds(stated: Amount, value: Decimal) -> bool:
 
 def parse_tolerance(typed: str) -> Tolerance:
     """Read `5`, `±5` or `2%`."""
+    typed = with_registered_decimals(typed)
     answer = Answer(typed.removeprefix("+/-").lstrip("± "), load_language(NEUTRAL))
     numeral = answer.numerals.get(0)
     rest = answer.words[numeral.end :] if numeral else None

@@ -1,5 +1,6 @@
 """What each kind of value provides."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
@@ -13,10 +14,15 @@ from answerprobe.values.text.layout import Span
 V = TypeVar("V")
 Verdict = Literal["correct", "incorrect", "unverifiable", "invented"]
 LONGEST_TYPED_VALUE = 500
+_OTHER_DIGITS = re.compile(r"(?<![\d.,])[^\D0-9０-９]\d{0,2}[.,]\d{3}(?![.,]?\d)")
 
 
 class MisfitError(ValueError):
     """A typed value does not fit its kind. The message says how to write it."""
+
+
+class UnclearError(MisfitError):
+    """Every word of a typed value is understood, and yet it may mean two things."""
 
 
 class Judgment(NamedTuple):
@@ -75,12 +81,18 @@ class Kind(Generic[V]):
     """In a language that the rules do not cover, a differing value is left unverifiable."""
 
 
+def with_registered_decimals(typed: str) -> str:
+    """Keep `१,२००` a decimal number, as the studies of 0.1.0 have it. `check` warns of it."""
+    return _OTHER_DIGITS.sub(r"\g<0>0", typed)
+
+
 def read_typed(
     typed: str, find: Callable[[Answer, Sequence[V]], Iterable[Mention[V]]]
 ) -> tuple[V, ...]:
     """Return the readings of a value typed in any covered language: none, one or several."""
     if len(typed) > LONGEST_TYPED_VALUE:
         return ()
+    typed = with_registered_decimals(typed)
 
     def readings(code: str) -> tuple[V, ...]:
         return read_whole(Answer(typed, load_language(code, conventions=False)), find)

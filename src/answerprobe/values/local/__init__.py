@@ -32,7 +32,7 @@ def local_spelling(kind: Kind, typed: str, language: str) -> str | None:
     readings = list(dict.fromkeys(_READERS[kind](_DIRECTION_MARKS.sub("", plain), language)))
     if len(readings) > 1:
         choices = " or ".join(map(repr, readings[:2]))
-        raise MisfitError(f"{typed!r} has more than one reading in {language}. Write {choices}.")
+        raise MisfitError(f"{typed!r} can be read in two ways in {language}. Write {choices}.")
     return KINDS[kind].spell(KINDS[kind].parse(readings[0])) if readings else None
 
 
@@ -40,9 +40,9 @@ def _hours(typed: str, tag: str) -> list[str]:
     try:
         return [read_hours(typed, tag)]
     except MisfitError as cause:
-        raise MisfitError(
-            f"{typed!r} cannot be read as hours in {tag}: {cause}. "
-            "Write days and times, as in 'Tu-Su 10:00-18:00; Mo off'."
+        raise type(cause)(
+            f"{typed!r} cannot be read as hours in {tag}: {cause}. Write days and times, as in "
+            "'Tue-Sun 10am-6pm, closed Mon' or 'Tu-Su 10:00-18:00; Mo off'."
         ) from None
 
 

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
+from itertools import product
 from typing import TypeVar
 
 from answerprobe.values.kinds import money, number, quantity
+from answerprobe.values.kinds.amounts import Amount
 from answerprobe.values.kinds.base import Mention, read_whole
 from answerprobe.values.local.vocabulary import currencies, inflected, locale_of, vocabulary
 from answerprobe.values.text.answer import Answer
@@ -21,7 +23,7 @@ _ONE_GROUP = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
 
 
 def read_number(typed: str, tag: str) -> list[str]:
-    def find(answer: Answer, _: Sequence[object]) -> Iterable[Mention[number.Amount]]:
+    def find(answer: Answer, _: Sequence[object]) -> Iterable[Mention[Amount]]:
         for mention in number.find(answer, ()):
             yield replace(mention, end=answer.marks.past("counters", mention.end))
 
@@ -55,7 +57,7 @@ def _is_local(code: str, typed: str, tag: str) -> bool:
     if "$" in typed or "USD" in Answer(typed, load_language(tag)).marks.all("currencies")[0].value:
         locale = locale_of(tag)
         return currencies(tag) == (code,) and get_currency_symbol(code, locale or "en") == "$"
-    return code in currencies(tag)
+    return currencies(tag)[:1] == (code,)
 
 
 def _readings(
@@ -86,7 +88,9 @@ def _neutral(answer: Answer, tag: str, kind: str) -> str:
             end, word = mark.end, mark.value
         elif kind == "money" and (mark := own.at("money", at)) and currencies(tag):
             end, word = mark.end, f" {currencies(tag)[0]} "
-        elif kind == "money" and not answer.marks.at("currencies", at):
+        elif named := answer.marks.at("currencies", at):
+            end, word = named.end, answer.show(at, named.end)
+        elif kind == "money":
             code = inflected(answer.words[at], _currency_words(tag))
             word = f" {code} " if code else word
         scale = mark is not None and word.startswith("×")
@@ -108,13 +112,11 @@ def _short_forms(tag: str, kind: str) -> Lexicon:
             word = pattern.pattern.replace("'", "").removeprefix("0").strip().rstrip(".")
             if len(word) > 1 and "0" not in word:
                 lexicon.add_literal("neutral", word, f"×10^{Decimal(size).adjusted()} ")
-    for symbol, unit in UNITS.items() if kind == "quantity" else ():
-        written = format_unit(5, unit.cldr_name, "short", locale=locale)
-        # Russian shortens both the gram and the year to г, and the gram comes first.
-        name = written[1:].strip().rstrip(".")
-        known = lexicon.scan(split(name)).past("neutral", 0) == len(split(name))
-        if written.startswith("5") and not known:
-            lexicon.add_literal("neutral", name, f" {symbol}")
+    for (symbol, unit), count in product(UNITS.items() if kind == "quantity" else (), (1, 5)):
+        # The full stop counts: in Russian г is a gram, and г. a year.
+        written = format_unit(count, unit.cldr_name, "short", locale=locale)
+        if written.startswith(str(count)):
+            lexicon.add_literal("neutral", written[1:], f" {symbol}")
     for code in currencies(tag) if kind == "money" else ():
         sign = get_currency_symbol(code, locale).strip("\u200e\u200f").rstrip(".")
         if any(map(is_word, split(sign))):
@@ -124,7 +126,10 @@ def _short_forms(tag: str, kind: str) -> Lexicon:
 
 @lru_cache(maxsize=64)
 def _currency_words(tag: str) -> dict[str, str]:
-    """Return each word in the local currencies' names. One that two share has no code."""
+    """Return each word in the local currencies' names.
+
+    A word that several share is the first's, the main country's, or else has no code.
+    """
     from babel.numbers import get_currency_name
 
     found: dict[str, str] = {}
@@ -132,5 +137,6 @@ def _currency_words(tag: str) -> dict[str, str]:
     for code in currencies(tag) if locale else ():
         for count in (1, 2, 5):
             for word in split(get_currency_name(code, count, locale)):
-                found[word] = code if found.get(word, code) == code else ""
+                if found.setdefault(word, code) not in (code, currencies(tag)[0]):
+                    found[word] = ""
     return found

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from answerprobe.values.kinds.base import MisfitError
+from answerprobe.values.kinds.base import MisfitError, UnclearError
 from answerprobe.values.kinds.hours.week import DAY, Periods, clock
 
 _HOUR, _NOON = 60, DAY // 2
@@ -33,6 +33,8 @@ def settle(pairs: Sequence[tuple[Hour, Hour]], *, twelve: bool, full: bool) -> P
             start, end = _by_day(opens.minutes, closes.minutes, after)
         else:
             start, end = _as_written(opens, closes, full)
+        if opens.minutes > DAY:
+            raise MisfitError("a period begins after the end of its day")
         start %= DAY
         periods.append((start, end if end > start else end + DAY))
     if any(one[1] > other[0] for one, other in pairwise(periods)):
@@ -41,7 +43,7 @@ def settle(pairs: Sequence[tuple[Hour, Hour]], *, twelve: bool, full: bool) -> P
 
 
 def _beside_a_word(opens: Hour, closes: Hour) -> tuple[int, int]:
-    """`5-11pm` is the shorter period, but `9-10pm` may be the whole day."""
+    """`5-11pm` is the shorter period, but `8-10pm` may be the whole day."""
 
     def readings(hour: Hour) -> tuple[int, ...]:
         return (
@@ -50,7 +52,11 @@ def _beside_a_word(opens: Hour, closes: Hour) -> tuple[int, int]:
 
     spans = sorted(((b - a) % DAY or DAY, a) for a in readings(opens) for b in readings(closes))
     (length, start), (longer, earlier) = spans[0], spans[-1]
-    if length < min(longer, _SHORT) and 7 * _HOUR <= earlier <= DAY - longer:
+    if opens.sure:
+        doubtful = length < _SHORT and earlier + longer <= DAY
+    else:
+        doubtful = 7 * _HOUR <= earlier <= _NOON
+    if doubtful and length < longer:
         raise _unclear(opens.minutes, closes.minutes)
     return start, start + length
 
@@ -74,6 +80,6 @@ def _as_written(opens: Hour, closes: Hour, full: bool) -> tuple[int, int]:
     return start, end
 
 
-def _unclear(opens: int, closes: int) -> MisfitError:
+def _unclear(opens: int, closes: int) -> UnclearError:
     period = "-".join(clock(minutes).removeprefix("0") for minutes in (opens, closes))
-    return MisfitError(f"{period} does not say which half of the day is meant")
+    return UnclearError(f"{period} does not say which half of the day is meant")

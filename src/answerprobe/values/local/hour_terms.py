@@ -11,27 +11,29 @@ from answerprobe.values.local.vocabulary import inflected, names, vocabulary
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.language import load_language
 from answerprobe.values.text.locale_names import WEEKDAYS
+from answerprobe.values.text.tokens import is_dense, is_digits
 
 COMMA, STOP = 1, 2
 _BREAKS = dict.fromkeys(",，،", COMMA) | dict.fromkeys(";؛|\n()[]。.", STOP)
 # The lists of a language file and of `words.toml`, by the part that they play here.
 _FILE_ROLES = {
     **dict.fromkeys(("to", "until", "from_after"), "to"),
-    **dict.fromkeys(("open", "opens", "from", "at", "oclock", "until_after", "nonstop"), "skip"),
+    **dict.fromkeys(
+        ("open", "opens", "from", "at", "hour_sign", "oclock", "until_after", "nonstop"), "skip"
+    ),
     **dict.fromkeys(("day_articles", "clock_articles", "next_day", "between_after"), "skip"),
     **dict.fromkeys(("closed", "closes"), "shut"),
     **{tag: tag for tag in ("and", "between", "always", "except", "except_after")},
 }
-_OWN_ROLES = {"open": "skip"} | {
-    tag: tag for tag in ("to", "and", "skip", "shut", "always", "except", "days", "months")
-}
+_OWN_TAGS = ("to", "and", "skip", "shut", "always", "except", "except_after", "days", "months")
+_OWN_ROLES = {"open": "skip"} | {tag: tag for tag in _OWN_TAGS}
 _MEANINGS = ("days", "time", "shut", "always", "except", "except_after", "months")
 _NOON = DAY // 2
 
 
 class Term(NamedTuple):
     role: str
-    """`days`, `period`, `season`, `shut`, `except` or `except_after`."""
+    """`days`, `period`, `until`, `season`, `shut`, `except` or `except_after`."""
     value: Any
     gap: int
     """What parts it from the term before: nothing, a COMMA or a STOP."""
@@ -52,9 +54,10 @@ def terms_in(typed: str, tag: str) -> list[Term]:
         if role == "break":
             gap = max(gap, value)
         elif role != "skip":
-            if "inflected" in roles and len(value) == 1 and "days" in words[at % len(words)].roles:
-                if at < len(words):
-                    raise MisfitError(f"{text!r} may begin a range or a list of days")
+            # Finnish and Hungarian mark a range by the days' endings alone.
+            before_a_day = any("days" in word.roles for word in words[at : at + 1])
+            if "inflected" in roles and len(value) == 1 and before_a_day:
+                raise MisfitError(f"{text!r} may begin a range or a list of days")
             terms.append(Term(role, value, gap))
             gap = 0
     return terms
@@ -83,6 +86,10 @@ def _range(words: list[_Word], at: int) -> tuple[int, str, Any] | None:
     last = words[end].roles if end else {}
     if "time" in first and "time" in last:
         return end + 1, "period", (first["time"], last["time"])
+    if "until" in first and at and "days" in words[at - 1].roles:
+        for end, word in enumerate(words[at + 1 : at + 3], at + 1):
+            if "time" in word.roles:
+                return end + 1, "until", word.roles["time"]
     if "days" in first and "days" in last:
         ends = (*first["days"], *last["days"])
         beyond = _other_end(words, end)
@@ -110,7 +117,7 @@ def _other_end(words: list[_Word], at: int) -> int:
 
 def _words(answer: Answer, tag: str) -> Iterator[_Word]:
     """Yield the longest phrase at each place, with all the parts that it can play."""
-    at = 0
+    at, ends_a_word = 0, False
     found = list(_phrases(answer, tag))
     while at < len(answer):
         here = [(end, role, value) for start, end, role, value in found if start == at]
@@ -120,6 +127,11 @@ def _words(answer: Answer, tag: str) -> Iterator[_Word]:
             roles = {"break": _BREAKS[answer.words[at]]}
         elif not roles and (day := inflected(answer.words[at], names(tag, "days"))) is not None:
             roles = {"days": frozenset([day]), "inflected": None}
+        elif not roles and (month := inflected(answer.words[at], names(tag, "months"))):
+            roles = {"months": month}
+        if ends_a_word and "days" in roles and end == at + 1 and answer.joined(at):
+            roles = {}  # The 日 of 営業日 is no Sunday.
+        ends_a_word = is_dense(answer.words[end - 1]) and roles.keys() <= {"skip", "shut"}
         if "days" in roles and answer.marks.ending("from_after", end):
             roles["from"] = None  # Turkish marks a range on the day itself: salıdan pazara.
         text = answer.show(at, end)
@@ -133,11 +145,13 @@ def _phrases(answer: Answer, tag: str) -> Iterator[tuple[int, int, str, Any]]:
     for marks, roles in ((answer.marks, _FILE_ROLES), (own, _OWN_ROLES)):
         for name, role in roles.items():
             yield from ((start, end, role, value) for start, end, value in marks.all(name))
+    yield from ((start, end, "until", None) for start, end, _ in answer.marks.all("until"))
     for start, end, days in (*answer.marks.all("days"), *answer.marks.all("short_days")):
         if days != "rest":
             yield start, end, "days", frozenset(map(WEEKDAYS.index, days.split()))
     for at in range(len(answer)):
-        if not (clock := read_clock(answer, at)):
+        clock = read_clock(answer, at)
+        if not clock or not (clock.marked or is_digits(answer.words[at])):
             continue
         start, end, ((minutes, sure),), _ = clock
         parts = ("day_parts", "day_parts_before", "clock_times")

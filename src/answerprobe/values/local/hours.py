@@ -31,7 +31,7 @@ def read_hours(typed: str, tag: str) -> str:
         return "; ".join(_spell(_week(terms, habits)))
     if starts[0]:
         raise MisfitError("a season must stand before its hours")
-    rules = []
+    rules: list[str] = []
     for start, end in pairwise([*starts, len(terms)]):
         season = "-".join(MONTHS[month - 1] for month in terms[start].value)
         week = _week(terms[start + 1 : end], habits)
@@ -43,12 +43,12 @@ def read_hours(typed: str, tag: str) -> str:
 
 
 def _week(terms: list[Term], habits: dict[str, bool]) -> dict[int, Periods]:
-    terms = _without_exceptions(terms)
+    terms = _with_late_days(_without_exceptions(terms))
     if not any(term.role == "period" for term in terms):
         raise MisfitError("it gives no times")
     if sum(term.role == "days" for term in terms) > _MOST_DAYS:
         raise MisfitError(f"it names more than {_MOST_DAYS} days")
-    ranked = sorted(_groupings(terms, 0), key=lambda groups: _strain(groups))
+    ranked = sorted(_groupings(terms, 0), key=_strain)
     if not ranked or (ranked[1:] and _strain(ranked[0]) == _strain(ranked[1])):
         raise MisfitError("it is unclear which days go with which times")
     pairs: dict[frozenset[int], list[Any]] = {}
@@ -88,15 +88,26 @@ def _without_exceptions(terms: list[Term]) -> list[Term]:
     return terms
 
 
+def _with_late_days(terms: list[Term]) -> list[Term]:
+    """After `daily 10-18`, `Thursday until 21` is from 10."""
+    periods = [term.value for term in terms if term.role == "period"]
+    if any(term.role == "until" for term in terms) and len(periods) != 1:
+        raise MisfitError("it is unclear when the day with `until` begins")
+    return [
+        Term("period", (periods[0][0], term.value), term.gap) if term.role == "until" else term
+        for term in terms
+    ]
+
+
 def _groupings(terms: list[Term], start: int) -> Iterator[list[list[Term]]]:
     """Yield each way to cut the terms into rules: days and what holds on them, in either order."""
     if start == len(terms):
         yield []
     for end in range(start + 1, len(terms) + 1):
         following = terms[end] if end < len(terms) else None
-        if following and following.role == terms[end - 1].role:
-            if following.role == "period" or not following.gap:
-                continue
+        alike = following is not None and following.role == terms[end - 1].role
+        if following and alike and (following.role == "period" or not following.gap):
+            continue
         if _is_rule(terms, start, end):
             yield from ([terms[start:end], *rest] for rest in _groupings(terms, end))
 

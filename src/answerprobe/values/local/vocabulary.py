@@ -1,10 +1,10 @@
 """What is known of a locale beyond its language file: Unicode's names, and `words.toml`."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
-from os.path import commonprefix
+from itertools import takewhile
 from typing import TYPE_CHECKING, TypeVar
 
 from answerprobe.values.text.language import parse_tag
@@ -82,32 +82,40 @@ def _names(locale: "Locale | None", of: str) -> Iterator[tuple[int, str]]:
             listed = dict(widths.get(width, {}))
             yield from listed.items()
             # Thai, Hebrew and others begin each name with "day", which people leave out.
-            shared = commonprefix([name for name in listed.values() if " " in name] or [""])
-            shared = shared.rpartition(" ")[0] or commonprefix(list(listed.values()))
+            shared = _beginning(name for name in listed.values() if " " in name)
+            shared = shared.rpartition(" ")[0] or _beginning(listed.values())
             if of == "days" and width == "wide" and len(shared) > 1 and not is_dense(shared[0]):
                 yield from ((day, name.removeprefix(shared)) for day, name in listed.items())
+
+
+def _beginning(words: Iterable[str]) -> str:
+    """Return the letters that all the words begin with."""
+    same = takewhile(lambda letters: len(set(letters)) == 1, zip(*words, strict=False))
+    return "".join(letters[0] for letters in same)
 
 
 def inflected(word: str, known: Mapping[str, T]) -> T | None:
     """Return the one meaning of the names that `word` shortens, or gives another ending."""
     meanings = set()
     for name, meaning in known.items():
-        same = len(commonprefix([word, name]))
-        if same >= 3 and (same == len(word) or (len(name) - same <= 2 and len(word) - same <= 3)):
+        same = len(_beginning([word, name]))
+        other_ending = 5 <= len(name) <= same + 2 and len(word) <= same + 3
+        if same >= 3 and (same == len(word) or other_ending):
             meanings.add(meaning)
     return meanings.pop() if len(meanings) == 1 else None
 
 
 @lru_cache(maxsize=256)
 def currencies(tag: str) -> tuple[str, ...]:
-    """Return the region's currency, or else those of the countries that speak the language."""
+    """Return the region's currency, or else those of the countries that speak it, main first."""
     from babel.core import get_global
     from babel.languages import get_official_languages
 
     (code, region), used = parse_tag(tag), region_currencies()
     if region in used:
         return (used[region],)
-    home = get_global("likely_subtags").get(code, "").rpartition("_")[2]
+    likely = get_global("likely_subtags")
+    home = likely.get(tag.replace("-", "_"), likely.get(code, "")).rpartition("_")[2]
     speaking = (
         country
         for country in used
