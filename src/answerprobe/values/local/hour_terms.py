@@ -11,7 +11,7 @@ from answerprobe.values.local.vocabulary import inflected, names, vocabulary
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.language import load_language
 from answerprobe.values.text.locale_names import WEEKDAYS
-from answerprobe.values.text.tokens import is_dense, is_digits
+from answerprobe.values.text.tokens import is_dense, is_digits, is_word
 
 COMMA, STOP = 1, 2
 _BREAKS = dict.fromkeys(",，،", COMMA) | dict.fromkeys(";؛|\n()[]。.", STOP)
@@ -47,19 +47,23 @@ class _Word(NamedTuple):
 def terms_in(typed: str, tag: str) -> list[Term]:
     words = list(_words(Answer(typed, load_language(tag)), tag))
     terms: list[Term] = []
-    at = gap = 0
+    at, gap, linked = 0, 0, False
     while at < len(words):
         text, roles = words[at]
         at, role, value = _range(words, at) or (at + 1, *_alone(words[at]))
         if role == "break":
             gap = max(gap, value)
-        elif role != "skip":
+        elif role == "skip":
+            linked |= "to" in roles
+        else:
+            if linked and role == "days" and terms and terms[-1].role == "days":
+                raise MisfitError(f"the range of days up to {text!r} is unclear")
             # Finnish and Hungarian mark a range by the days' endings alone.
             before_a_day = any("days" in word.roles for word in words[at : at + 1])
             if "inflected" in roles and len(value) == 1 and before_a_day:
                 raise MisfitError(f"{text!r} may begin a range or a list of days")
             terms.append(Term(role, value, gap))
-            gap = 0
+            gap, linked = 0, False
     return terms
 
 
@@ -135,7 +139,7 @@ def _words(answer: Answer, tag: str) -> Iterator[_Word]:
         if "days" in roles and answer.marks.ending("from_after", end):
             roles["from"] = None  # Turkish marks a range on the day itself: salıdan pazara.
         text = answer.show(at, end)
-        abbreviated = answer.word(end) == "." and answer.word(end - 1).isalpha() and len(text) < 7
+        abbreviated = answer.word(end) == "." and is_word(answer.word(end - 1)) and len(text) < 7
         at = end + (abbreviated and "shut" not in roles)
         yield _Word(text, roles)
 

@@ -7,11 +7,12 @@ from importlib.resources import files
 from itertools import takewhile
 from typing import TYPE_CHECKING, TypeVar
 
-from answerprobe.values.text.language import parse_tag
+from answerprobe.values.text.language import load_language, parse_tag
 from answerprobe.values.text.language_files import NEUTRAL
 from answerprobe.values.text.lexicon import Lexicon
 from answerprobe.values.text.locale_names import WEEKDAYS, region_currencies
-from answerprobe.values.text.tokens import is_dense, is_word, split
+from answerprobe.values.text.passage import Passage
+from answerprobe.values.text.tokens import is_dense, is_word
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -71,7 +72,7 @@ def names(tag: str, of: str) -> dict[str, int]:
     """Return the names of `days` or `months`, folded. One that fits two is left out."""
     found: dict[str, set[int]] = {}
     for number, name in _names(locale_of(tag), of):
-        if any(map(is_word, words := split(name.rstrip(".")))):
+        if any(map(is_word, words := Passage(name.rstrip("."), load_language(NEUTRAL)).words)):
             found.setdefault(" ".join(words), set()).add(number)
     return {name: min(numbers) for name, numbers in found.items() if len(numbers) == 1}
 
