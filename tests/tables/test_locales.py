@@ -156,6 +156,12 @@ def test_a_file_states_its_language_or_has_that_of_the_one_set_that_uses_it(tmp_
     assert setup_of(study).plan.facts[0].value == "1968-07-11"
 
 
+def test_a_date_against_the_locale_puts_the_others_in_doubt(tmp_path):
+    study = study_with(tmp_path, "pt-BR", kind="date", value="07/11/1968", checked="12/25/2026")
+
+    assert "12/25/2026 is not in the order of pt-BR, so 07/11/1968" in refusal(setup_of, study)
+
+
 def test_a_number_that_is_no_text_is_never_read_by_a_locale(tmp_path):
     sets = [{"language": "pt-BR", **CREDITS, "questions": [question(0)]}]
     facts = [fact(0, kind="number", value=1.234, accept=["1.234"], checked=46357)]

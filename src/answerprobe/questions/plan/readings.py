@@ -1,7 +1,8 @@
 """The language that each reference is typed in, and how its values were read."""
 
 import logging
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -9,14 +10,16 @@ from typing import Any, NamedTuple
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.questions.plan.questionsets import language_tag
 from answerprobe.questions.plan.rules import fact_mistakes
-from answerprobe.questions.plan.typed import DAYS, as_meant
+from answerprobe.questions.plan.typed import DAYS, as_meant, kind_of
 from answerprobe.records import listed
 from answerprobe.terminal import escaped
 from answerprobe.values.doubts import doubt_about
 from answerprobe.values.facts import Fact
 from answerprobe.values.references import canonical_fact, missing_values
+from answerprobe.values.text.language import load_language
 
 _log = logging.getLogger(__name__)
+_SLASHED = re.compile(r"(\d\d?)[/-](\d\d?)[/-]\d\d(?:\d\d)?(?: .*)?")
 _Data = Mapping[str, Any] | None
 
 
@@ -77,6 +80,23 @@ class FactReader:
     def in_force(self, facts: Mapping[str, Fact]) -> list[Reading]:
         """Return the readings of the facts that no amendment has replaced or withdrawn."""
         return [each for each in self.readings if facts.get(each.fact.id) == each.fact]
+
+
+def date_order_mistakes(reference: _Data, language: str | None) -> Iterator[tuple[str, str]]:
+    """A spreadsheet saves dates in its own order, which 12/25/2026 in a Brazilian file shows."""
+    orders = load_language(language).date_orders if language else ()
+    typed = [
+        str(row.get(key)).strip()
+        for row in _rows(reference, "facts")
+        for key in (*DAYS, "value")
+        if key != "value" or kind_of(str(row.get("kind"))) == "date"
+    ]
+    days = [day for day in map(_SLASHED.fullmatch, typed) if day and len(orders) == 1]
+    against = [day[0] for day in days if int(day[2 if orders == ("dmy",) else 1]) > 12]
+    either = [day[0] for day in days if 12 >= int(day[1]) != int(day[2]) <= 12]
+    if against and either:
+        cause = f"{against[0]} is not in the order of {language}, so {either[0]} may not be either"
+        yield "facts", f"{cause}. Write dates as 2026-12-01"
 
 
 def only(languages: Iterable[str | None]) -> str | None:
