@@ -1,6 +1,7 @@
 """What each kind of value provides."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -12,11 +13,16 @@ from answerprobe.values.text.layout import Span
 
 V = TypeVar("V")
 Verdict = Literal["correct", "incorrect", "unverifiable", "invented"]
-_LONGEST_TYPED_VALUE = 500
+LONGEST_TYPED_VALUE = 500
+_OTHER_DIGITS = re.compile(r"(?<![\d.,])[^\D0-9０-９]\d{0,2}[.,]\d{3}(?![.,]?\d)")
 
 
 class MisfitError(ValueError):
     """A typed value does not fit its kind. The message says how to write it."""
+
+
+class UnclearError(MisfitError):
+    """Every word of a typed value is understood, and yet it may mean two things."""
 
 
 class Judgment(NamedTuple):
@@ -75,21 +81,30 @@ class Kind(Generic[V]):
     """In a language that the rules do not cover, a differing value is left unverifiable."""
 
 
+def with_registered_decimals(typed: str) -> str:
+    """Keep `१,२००` a decimal number, as the studies of 0.1.0 have it. `check` warns of it."""
+    return _OTHER_DIGITS.sub(r"\g<0>0", typed)
+
+
 def read_typed(
     typed: str, find: Callable[[Answer, Sequence[V]], Iterable[Mention[V]]]
 ) -> tuple[V, ...]:
     """Return the readings of a value typed in any covered language: none, one or several."""
-    if len(typed) > _LONGEST_TYPED_VALUE:
+    if len(typed) > LONGEST_TYPED_VALUE:
         return ()
+    typed = with_registered_decimals(typed)
 
-    def readings(code: str) -> Iterator[V]:
-        answer = Answer(typed, load_language(code, conventions=False))
-        size = len(answer) - (answer.word(len(answer) - 1) == ".")
-        for mention in find(answer, ()):
-            if mention.start == 0 and mention.end >= size:
-                yield from mention.readings
+    def readings(code: str) -> tuple[V, ...]:
+        return read_whole(Answer(typed, load_language(code, conventions=False)), find)
 
-    found = list(readings(NEUTRAL))
-    if not found:
-        found = [value for code in covered_codes() for value in readings(code)]
+    found = readings(NEUTRAL) or [value for code in covered_codes() for value in readings(code)]
     return tuple(dict.fromkeys(found))
+
+
+def read_whole(
+    answer: Answer, find: Callable[[Answer, Sequence[V]], Iterable[Mention[V]]]
+) -> tuple[V, ...]:
+    """Return the readings that leave no word of the text unread."""
+    size = len(answer) - (answer.word(len(answer) - 1) == ".")
+    whole = (one for one in find(answer, ()) if one.start == 0 and one.end >= size)
+    return tuple(reading for mention in whole for reading in mention.readings)
