@@ -10,6 +10,7 @@ from answerprobe.questions.plan import shipped
 from answerprobe.questions.plan.assemble import facts_in, questionsets_in
 from answerprobe.questions.plan.files import read_document
 from answerprobe.questions.plan.questionsets import QuestionSet
+from answerprobe.questions.plan.readings import FactReader
 from answerprobe.questions.plan.typed import QuestionEntry
 from answerprobe.values.facts import Fact
 
@@ -44,7 +45,7 @@ def read_draft(name: str, references: Sequence[str] = ()) -> Draft:
         files = references_beside(path)
     documents = [read_document(file, "facts", mistakes)[0] for file in files]
     places: dict[str, str] = {}
-    facts = list(facts_in(documents, places, mistakes))
+    facts = list(facts_in(documents, places, mistakes, FactReader([document.data])))
     known = places if files and all(each.data is not None for each in documents) else None
     sets = list(questionsets_in([document], known, mistakes))
     mistakes.raise_any(str(path))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, StrictInt
+from pydantic import AfterValidator, BeforeValidator, Field, StrictInt
 
 from answerprobe.calling.models import misfits
 from answerprobe.calling.settings import (
@@ -27,9 +27,10 @@ from answerprobe.lifecycle.setup import (
 )
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.primary import Primary, primary_mistakes
-from answerprobe.questions.plan.questionsets import QuestionSet
+from answerprobe.questions.plan.questionsets import QuestionSet, language_tag
+from answerprobe.questions.plan.readings import FactReader, date_order_mistakes
 from answerprobe.questions.plan.rubrics import Rubric, rubric_mistakes
-from answerprobe.questions.plan.rules import fact_mistakes, language_mistakes
+from answerprobe.questions.plan.rules import language_mistakes
 from answerprobe.questions.plan.scoring import ScoringTable, read_scoring
 from answerprobe.questions.plan.sites import read_sites
 from answerprobe.questions.plan.typed import QuestionEntry, as_meant
@@ -37,7 +38,6 @@ from answerprobe.records import Record, Text, listed
 from answerprobe.values.entities import Entity
 from answerprobe.values.entities.spellings import clashes
 from answerprobe.values.facts import Fact
-from answerprobe.values.references import canonical_fact
 
 MAX_SLOTS = 2_000_000
 
@@ -59,6 +59,7 @@ class Setup(BaseSetup[Plan]):
     collection: Collection
     folder: Path
     """The one from which its paths count."""
+    fact_reader: FactReader
 
     @property
     def connections(self) -> Sequence[Connection]:
@@ -92,6 +93,7 @@ class _SetFile(QuestionSet):
 
 
 class _ReferenceFile(Record):
+    language: Annotated[str, AfterValidator(language_tag)] | None = None
     table: Text | None = None
     facts: list[object] = Field(default_factory=list)
 
@@ -111,7 +113,9 @@ def assemble(
     place = f"{study.name}: scoring."
     scoring = read_scoring(table or ScoringTable(), folder, place, shared, mistakes)
     fact_places: dict[str, str] = {}
-    facts = list(facts_in(references, fact_places, mistakes))
+    begun = head is not None and archive_path(folder, head.name, head.archive).exists()
+    reader = FactReader([each.data for each in questionsets], registered=begun)
+    facts = list(facts_in(references, fact_places, mistakes, reader))
     # Every question would seem to lack its fact when a whole file is unreadable.
     known = fact_places if all(each.data is not None for each in references) else None
     sets = [each for each, _ in questionsets_in(questionsets, known, mistakes)]
@@ -163,6 +167,7 @@ def assemble(
         settings=settings,
         collection=head.collection,
         folder=folder.absolute(),
+        fact_reader=reader,
         files=scoring.files,
         archive=archive,
         amendments=amendments_path(folder, head.name, head.amendments),
@@ -195,18 +200,21 @@ def _entities(document: Document, mistakes: Mistakes) -> tuple[Entity, ...]:
 
 
 def facts_in(
-    references: Sequence[Document], places: dict[str, str], mistakes: Mistakes
+    references: Sequence[Document], places: dict[str, str], mistakes: Mistakes, reader: FactReader
 ) -> Iterator[Fact]:
     """Yield the sound facts. `places` gathers the ids of all."""
     for document in references:
         if document.data is not None:
             mistakes.parse(_ReferenceFile, document.data, document.name)
-        for place, fact in _entries(document, "facts", Fact, places, mistakes):
-            found = list(fact_mistakes(fact))
-            for mistake in found:
-                mistakes.add(place, *mistake)
-            if not found:
-                yield canonical_fact(fact)
+        language = reader.language_of(document.data)
+        if language and "language" in (document.data or {}):
+            for mistake in language_mistakes(language):
+                mistakes.add(document.name, *mistake)
+        for mistake in date_order_mistakes(document.data, language):
+            mistakes.add(document.name, *mistake)
+        for place, row in _rows(document, "facts", places, mistakes):
+            if fact := reader.read(row, language, place, mistakes):
+                yield fact
 
 
 def questionsets_in(
@@ -240,6 +248,14 @@ def _entries(
     document: Document, key: str, model: type[Model], places: dict[str, str], mistakes: Mistakes
 ) -> Iterator[tuple[str, Model]]:
     """Yield the sound entries under `key`. `places` gathers the ids of all, sound or not."""
+    for place, row in _rows(document, key, places, mistakes):
+        if entry := mistakes.parse(model, row, place):
+            yield place, entry
+
+
+def _rows(
+    document: Document, key: str, places: dict[str, str], mistakes: Mistakes
+) -> Iterator[tuple[str, Any]]:
     if document.data is None:
         return
     rows = document.data.get(key)
@@ -248,16 +264,15 @@ def _entries(
         or_table = f', or {table} = "FILE"' if table else ""
         mistakes.add(document.name, key, f"needs at least one [[{key}]] entry{or_table}")
         return
-    noun = "entity" if model is Entity else key.removesuffix("s")
+    noun = "entity" if key == "entities" else key.removesuffix("s")
     for number, row in enumerate(rows, 1):
         place = f"{document.name}: {noun} {number}"
         place = document.rows[number - 1] if document.rows else place
-        row = as_meant(row, fact=model is Fact)
+        row = as_meant(row)
         if isinstance(row, dict) and isinstance(row.get("id"), str):
             name = row["id"].strip()
             if name in places:
                 mistakes.add(f"{place} ({name})", "id", f"is already used in {places[name]}")
             places.setdefault(name, place)
             place += f" ({name})"
-        if entry := mistakes.parse(model, row, place):
-            yield place, entry
+        yield place, row
