@@ -1,3 +1,4 @@
+import csv
 import json
 
 from support.provider import RIGHT as SAYS_RIGHT
@@ -15,6 +16,8 @@ from support.studies import (
     words,
     write_rows,
 )
+
+from answerprobe import Study
 
 RIGHT, RAISED, UNREAD = "Adults pay €14.50.", "Adults pay €16.", "A tenner and some coins."
 
@@ -191,3 +194,48 @@ def test_an_improvement_that_an_amendment_made_is_marked_in_compare_and_verify(t
     said = "depends on the author's changes. Before them: no clear difference. After them: better."
     assert said in words(command("compare", study))
     assert said in words(command("verify", study))
+
+
+def fill_in(sheet, **cells):
+    with sheet.open(encoding="utf-8-sig", newline="") as file:
+        rows = [row | cells for row in csv.DictReader(file)]
+    with sheet.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def test_sheets_that_come_back_late_go_to_their_own_round(tmp_path):
+    study, labels, open_ones = tickets(tmp_path, 3, APP), tmp_path / "a.csv", tmp_path / "b.csv"
+    month(study, 1, [UNREAD] * 3)
+    command("review", study, "--draw", labels)
+    month(study, 2, [RAISED] * 3, "--new-round")
+    command("adjudicate", study, "--sheet", open_ones, "--round", 1)
+    fill_in(labels, verdict="correct")
+    fill_in(open_ones, verdict="correct", reason="It adds up.")
+
+    command("review", study, "--read", labels, "--name", "N", "--by", "person")
+    command("adjudicate", study, "--read", open_ones, "--name", "N", "--by", "person")
+
+    first, second = (own["assistants"][0] for own in report(study)["rounds"])
+    assert (first["asked"]["value"], first["corrected"]["asked"]["value"]) == (1, 1)
+    assert (second["asked"]["value"], second["corrected"]) == (0, None)
+    command("verify", study, "--strict")
+
+
+def test_a_script_repeats_compares_and_reviews_an_earlier_round(tmp_path):
+    study = Study.load(tickets(tmp_path, 2, APP))
+    for number, text in ((1, RIGHT), (2, RAISED)):
+        shared = {"assistant": "app", "language": "en", "collected_at": f"2026-0{number}-02T10:00Z"}
+        rows = [shared | {"question": f"q{n}", "text": text} for n in range(2)]
+        study.import_answers(rows, new_round=True, progress=False)
+    first = study.round(1)
+
+    rows = [row | {"verdict": "incorrect"} for row in first.review().rows]
+    study.review(rows, name="N", by="person")
+
+    assert [each.id for each in study.compare().assistants[0].worse] == ["q0", "q1"]
+    assert first.findings().assistants["app"].corrected.asked.value == 0
+    assert study.findings().assistants["app"].corrected is None
+    assert [each.round for each in study.answers()] == [1, 1, 2, 2]
+    assert study.verify().unchecked == []

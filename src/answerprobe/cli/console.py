@@ -48,3 +48,6 @@ def write_bytes(parts: Iterable[bytes], output: Path | None) -> None:
                 output.open("ab").close()  # a read-only file stays as it is
                 shutil.copymode(output, whole)
             whole.replace(output)
+
+
+round_option = click.option("--round", "number", type=int, help="An earlier round than the latest.")

@@ -10,6 +10,7 @@ import click
 from answerprobe.cli.console import (
     output_option,
     private_option,
+    round_option,
     study_argument,
     write,
     write_bytes,
@@ -39,7 +40,7 @@ def _chosen(form: str | None, output: Path | None, formats: dict[str, str]) -> A
 @study_argument
 @_format_option(_REPORTS)
 @output_option
-@click.option("--round", "number", type=int, help="Report this round instead of the latest.")
+@round_option
 @private_option
 def report(
     study: Path, form: str | None, output: Path | None, number: int | None, private: bool
@@ -57,11 +58,11 @@ def report(
     from answerprobe.cli.overwriting import is_report, require_replaceable
     from answerprobe.lifecycle.in_force import require_in_force
 
-    opened = open_study(study)
+    opened = open_study(study).of_round(number)
     with opened.reading() as state:
         require_replaceable(output, study, state, lambda path: is_report(path, state.plan.name))
-        with state.in_round(number):
-            write([opened.outputs(state, private).report(_chosen(form, output, _REPORTS))], output)
+        write([opened.outputs(state, private).report(_chosen(form, output, _REPORTS))], output)
+        state.select(None)
         try:
             if opened.file:
                 require_in_force(opened.setup, state)

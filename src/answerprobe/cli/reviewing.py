@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from answerprobe.cli.console import FILE, study_argument, write
+from answerprobe.cli.console import FILE, round_option, study_argument, write
 from answerprobe.cli.opening import open_study
 from answerprobe.errors import InputError
 from answerprobe.terminal import counted, one_line, say
@@ -39,6 +39,7 @@ _BY = click.Choice(["person", "model"])
     metavar="POINTS",
     help="Say how many more reviews would make each corrected interval this wide, and stop.",
 )
+@round_option
 def review(
     study: Path,
     name: str | None,
@@ -49,6 +50,7 @@ def review(
     read: Path | None,
     labels: Path | None,
     width: float | None,
+    number: int | None,
 ) -> None:
     """Label a blind sample, to correct the figures and see how far you agree with the verdicts.
 
@@ -69,7 +71,7 @@ def review(
         raise click.UsageError("Give only one of --draw, --read, --labels and --width.")
     if draw:
         steps.require_new_csv("--draw", draw)
-    opened = open_study(study, "answers")
+    opened = open_study(study, "answers").of_round(number)
     if width:
         with opened.reading() as state:
             write(f"{line}\n" for line in width_advice(state, width))
@@ -140,6 +142,7 @@ def _prompt(text: str) -> str:
 @click.option("--reason", metavar="TEXT", help="Why. Reports print it.")
 @click.option("--sheet", type=FILE, help="Write the disputed and undecided answers as a CSV sheet.")
 @click.option("--read", type=FILE, help="Adjudicate every filled-in row of such a sheet, or none.")
+@round_option
 def adjudicate(
     study: Path,
     answer_id: str | None,
@@ -148,6 +151,7 @@ def adjudicate(
     reason: str | None,
     sheet: Path | None,
     read: Path | None,
+    number: int | None,
     **decided: Any,
 ) -> None:
     """Change a verdict, or a sheet of them. The old ones stay on record, and reports list both.
@@ -167,7 +171,7 @@ def adjudicate(
         raise click.UsageError("An adjudication needs --verdict and --reason.")
     if sheet:
         steps.require_new_csv("--sheet", sheet)
-    opened = open_study(study, "answers")
+    opened = open_study(study, "answers").of_round(number)
     if sheet:
         written = steps.disputes(opened, sheet)
         say(f"Wrote {sheet}, with {counted(written.answers, 'answer')}. {written.guide}")

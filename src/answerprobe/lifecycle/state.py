@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -126,11 +125,10 @@ class StudyState(ABC, Generic[AnyPlan]):
         assert isinstance(self.archive, Writer)
         return self.archive
 
-    def in_round(self, number: int | None) -> AbstractContextManager[None]:
-        """Select the round that reports are of, or with None the latest."""
-        if number is not None:
+    def select(self, round: int | None) -> None:
+        """Choose the round that reports and reviews are of, or with None the latest."""
+        if round is not None:
             raise InputError("--round is for question studies.")
-        return nullcontext()
 
     def of_copy(self, copy: Reader) -> Self:
         """Return the state of a copy of this archive."""

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import Generic, Self
@@ -41,6 +42,8 @@ class OpenStudy(Generic[State, AnySetup]):
         self.file = source.path if isinstance(source, StudyFile) else None
         if isinstance(source, StudyFile):
             require_method(source.path, source.method, method.state.METHOD)
+        self.round: int | None = None
+        """The one that steps which read are of. None is the latest."""
         self.confirm: Callable[[Proposal[State]], None] = lambda _: None
         """Called before the study is moved to today's rules. It may raise to prevent that."""
         self._unstamped: str | None = None
@@ -75,12 +78,18 @@ class OpenStudy(Generic[State, AnySetup]):
     @contextmanager
     def reading(self) -> Iterator[State]:
         with self._at_registration() as state:
-            yield state.catch_up()
+            state.catch_up().select(self.round)
+            yield state
+
+    def of_round(self, number: int | None) -> Self:
+        view = copy(self)
+        view.round = number
+        return view
 
     def in_force(self) -> State | None:
         """Return the state, if the study is registered and its files say what is in force."""
         setup = self._ready_setup()
-        with suppress(NotRegisteredError), self.reading() as state:
+        with suppress(NotRegisteredError), self.of_round(None).reading() as state:
             require_in_force(setup, state)
             return state
         return None
@@ -165,7 +174,7 @@ class OpenStudy(Generic[State, AnySetup]):
 
     def propose(self, file: Path | None, reason: str | None) -> Proposal[State]:
         setup = self._ready_setup()
-        with self.reading() as state:
+        with self.of_round(None).reading() as state:
             return Proposal(self.method, setup, state, file, reason)
 
     def amend(self, proposal: Proposal[State]) -> tuple[Path, str]:
@@ -208,7 +217,7 @@ class OpenStudy(Generic[State, AnySetup]):
 
     def bundle(self, target: Path, options: BundleOptions) -> Bundled:
         self._require_view(options.private)
-        with self.reading() as state:
+        with self.of_round(None).reading() as state:
             return write_bundle(self.method, state, target, options)
 
     @contextmanager

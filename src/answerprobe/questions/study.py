@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from typing import Any, Literal, Self, overload
 
@@ -21,6 +22,7 @@ from answerprobe.questions.commands import COMMANDS
 from answerprobe.questions.fetching import fetch
 from answerprobe.questions.findings.answers import Answer, answer_of
 from answerprobe.questions.findings.compute import findings_of
+from answerprobe.questions.findings.rounds import RoundComparison, compare_rounds
 from answerprobe.questions.method import METHOD
 from answerprobe.questions.piloting import run_pilot
 from answerprobe.questions.plan.assemble import Setup
@@ -42,7 +44,9 @@ from answerprobe.signals import stop_signals
 from answerprobe.values.facts import Fact
 
 _By = Literal["person", "model"]
-_Table = Literal["answers", "claims", "sources", "domains", "mentions", "attempts", "withdrawn"]
+_Table = Literal[
+    "answers", "claims", "sources", "domains", "mentions", "labels", "attempts", "withdrawn"
+]
 
 
 class Study(BaseStudy[QuestionState, Setup]):
@@ -129,7 +133,12 @@ class Study(BaseStudy[QuestionState, Setup]):
         )
 
     def run(
-        self, *, retry_failed: bool = False, pilot: int | None = None, progress: bool = True
+        self,
+        *,
+        retry_failed: bool = False,
+        new_round: bool = False,
+        pilot: int | None = None,
+        progress: bool = True,
     ) -> Run:
         """Register the study if need be, ask what is missing, and score it.
 
@@ -139,17 +148,22 @@ class Study(BaseStudy[QuestionState, Setup]):
         It works inside a running event loop too. On Ctrl-C it archives and scores the calls in
         flight, and then raises KeyboardInterrupt.
         """
-        return self._run(retry_failed, pilot, progress, None)
+        return self._run(retry_failed, new_round, pilot, progress, None)
 
     async def arun(
-        self, *, retry_failed: bool = False, pilot: int | None = None, progress: bool = True
+        self,
+        *,
+        retry_failed: bool = False,
+        new_round: bool = False,
+        pilot: int | None = None,
+        progress: bool = True,
     ) -> Run:
         """Do the same as `run` without blocking the loop. Cancelling drops the calls in flight."""
         control = Control()
 
         def work() -> Run | None:
             with suppress(KeyboardInterrupt):
-                return self._run(retry_failed, pilot, progress, control)
+                return self._run(retry_failed, new_round, pilot, progress, control)
             return None
 
         thread = asyncio.create_task(asyncio.to_thread(work))
@@ -168,9 +182,13 @@ class Study(BaseStudy[QuestionState, Setup]):
         """Open the study's pilots for reading, oldest first."""
         return [self.open(path) for path in pilot_paths(self.archive).values()]
 
-    def import_answers(self, path: AnyTable, *, progress: bool = True) -> Run:
+    def import_answers(
+        self, path: AnyTable, *, new_round: bool = False, progress: bool = True
+    ) -> Run:
         """Archive and score a file, rows or a data frame of answers: all of them, or none."""
-        return self._session(progress).import_answers(source_of(path, "The table of answers"))
+        return self._session(progress).import_answers(
+            source_of(path, "The table of answers"), new_round=new_round
+        )
 
     def score(self, *, progress: bool = True) -> Run:
         """Score the answers that have no verdicts yet, asking the judge if there is one."""
@@ -297,14 +315,25 @@ class Study(BaseStudy[QuestionState, Setup]):
         source = source_of(answers, "The table of decisions")
         return steps.adjudicate_rows(self._opened, source, adjudicator, reason)
 
+    def round(self, number: int) -> Self:
+        """Return the study with that round in place of the latest, for findings and reviews."""
+        view = copy(self)
+        view._opened = self._opened.of_round(number)
+        return view
+
+    def compare(self, before: int | None = None, after: int | None = None) -> RoundComparison:
+        """Set two rounds side by side, by default the last two."""
+        with self._opened.reading() as study:
+            return compare_rounds(study, before, after)
+
     def findings(self) -> Findings:
         with self._opened.reading() as study:
             return Findings.of(findings_of(study))
 
     def answers(self) -> Iterator[Answer]:
-        """Yield an Answer for every planned slot."""
+        """Yield an Answer for every planned slot of every round."""
         with self._opened.reading() as study:
-            for state in study.slots.values():
+            for state in (s for each in study.rounds for s in each.scope.slots.values()):
                 yield answer_of(study.archive, state)
 
     def rows(self, table: _Table) -> Iterator[dict[str, Any]]:
@@ -337,12 +366,19 @@ class Study(BaseStudy[QuestionState, Setup]):
         return self._opened.bundle(Path(path), options)
 
     def _run(
-        self, retry_failed: bool, pilot: int | None, progress: bool, control: Control | None
+        self,
+        retry_failed: bool,
+        new_round: bool,
+        pilot: int | None,
+        progress: bool,
+        control: Control | None,
     ) -> Run:
         if pilot is None:
-            return self._session(progress, control).run(retry_failed=retry_failed)
-        if retry_failed:
-            raise InputError("A pilot has nothing to retry. Run another one.")
+            return self._session(progress, control).run(
+                retry_failed=retry_failed, new_round=new_round
+            )
+        if retry_failed or new_round:
+            raise InputError("A pilot has no retries and no rounds. Run another one.")
         return run_pilot(self._opened, pilot, Progress(progress), control)
 
     def _session(self, progress: bool, control: Control | None = None) -> Session:

@@ -52,6 +52,8 @@ def read_disputes(
     rows = table_of(source, _COLUMNS, required=("answer_id", "verdict")).rows
     if not (filled := [row for row in rows if row.text("verdict")]):
         raise InputError(f"{source}: verdict: no row has one.")
+    first = study.ever_planned().get(_id_in(filled[0]))
+    study.select(first[1].slot.round if first else None)
     made = {
         (each.made.slot, _gist(each.made.adjudication)): seq
         for seq, each in study.round.decisions.items()
@@ -112,9 +114,13 @@ def _rows(study: QuestionState, state: SlotState) -> Iterator[dict[str, Any]]:
             yield shared | own | {"fact": claim.fact, "reference": stated(facts[claim.fact])}
 
 
+def _id_in(row: Row) -> str:
+    return row.text("answer_id").lower().removeprefix("x")
+
+
 def _answer(study: QuestionState, row: Row) -> SlotState:
-    if (state := study.slots.get(row.text("answer_id").lower().removeprefix("x"))) is None:
-        raise InputError("answer_id: no answer in the figures has it")
+    if (state := study.slots.get(_id_in(row))) is None:
+        raise InputError("answer_id: no answer in the figures of this round has it")
     return state
 
 

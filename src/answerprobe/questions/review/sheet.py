@@ -105,7 +105,11 @@ class Sheet:
         """Go on with the sheet at `path`. Draw anew if it is done, or another is asked for."""
         if not path.exists():
             return cls.drawn(study, size, seed, reviewer)
-        kept = cls.read(study, path, reviewer)
+        round, kept = study.round, cls.read(study, path, reviewer)
+        if study.round is not round:
+            raise InputError(
+                f"{path} is of round {study.round.number}. Give --round, or move it away."
+            )
         assert kept.entered is not None
         unarchived = new_entries(study, kept.entered)
         kept.fill_in(study, [*study.round.reviews, *study.round.codings])
@@ -183,6 +187,7 @@ class Sheet:
             raise InputError(f"{source}: sample: was changed, or this is no review sheet.")
         size, even, entry, seed = named.groups()
         sample = Sample(size=int(size), entry=int(entry), seed=seed, even=True if even else None)
+        study.select_for(sample)
         if sample.entry > study.last.seq or (even and draw_of(study, sample).sample != sample):
             raise InputError(
                 f"{source}: sample: is of another study, or of a later copy of this one."

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Self
 
 from answerprobe.archive import Entry, Reader
 from answerprobe.calling.settings import RunSettings
@@ -36,7 +37,7 @@ from answerprobe.questions.state.attempts import (
 )
 from answerprobe.questions.state.figures import SealedFigures
 from answerprobe.questions.state.pages import PAGE_KINDS, omissible_blobs
-from answerprobe.questions.state.reviews import Coding, Draw, Review
+from answerprobe.questions.state.reviews import Coding, Draw, Review, Sample
 from answerprobe.questions.state.rounds import Decision, NewRound, Round
 from answerprobe.questions.state.scope import Effect, Scope
 from answerprobe.questions.state.slots import Collected, SlotState
@@ -105,16 +106,29 @@ class QuestionState(StudyState[Plan]):
     def slots(self) -> dict[str, SlotState]:
         return self.round.scope.slots
 
+    def select(self, round: int | None) -> None:
+        if round is not None and not 0 < round <= len(self.rounds):
+            raise InputError(f"There is no round {round}; the study has {len(self.rounds)}.")
+        self._selected = self.rounds[round - 1] if round else None
+
     @contextmanager
     def in_round(self, number: int | None) -> Iterator[None]:
-        """Select a round, or with None the latest."""
-        if number is not None and not 0 < number <= len(self.rounds):
-            raise InputError(f"There is no round {number}; the study has {len(self.rounds)}.")
-        before, self._selected = self._selected, self.rounds[number - 1] if number else None
+        before = self._selected
+        self.select(number)
         try:
             yield
         finally:
             self._selected = before
+
+    def catch_up(self) -> Self:
+        with self.in_round(None):
+            return super().catch_up()
+
+    def select_for(self, sample: Sample) -> None:
+        """Select the round that a sample is of, unless one was chosen."""
+        begun = [each for each in self.rounds if each.scope_starts[0] <= sample.entry]
+        drawn = [each for each in self.rounds if sample in each.draws]
+        self._selected = self._selected or (drawn or begun or self.rounds)[-1]
 
     def each_round(self) -> Iterator[Round]:
         """Select each in turn."""
