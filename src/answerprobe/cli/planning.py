@@ -1,6 +1,7 @@
 """Commands that start, check and freeze a study."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -22,13 +23,26 @@ from answerprobe.terminal import say
     "--model", help="For a question study, the model to ask. By default, an embedded one."
 )
 @click.option("--judge", metavar="MODEL|none", help="Its judge. By default, a hosted --model.")
-def init(folder: Path, method: str, **options: str | None) -> None:
-    """Write a small working study into DIR.
+@click.option("--api-base", metavar="URL", help="The address of the model's server.")
+@click.option(
+    "--from",
+    "table",
+    metavar="FILE",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="Take the questions and facts from this CSV, XLSX or JSON Lines file.",
+)
+@click.option("--subject", metavar="COLUMN", help="In a sheet, the column that names each row.")
+@click.option("--question", metavar="COLUMN", help="In a benchmark, the column of questions.")
+@click.option("--answer", metavar="COLUMN", help="In a benchmark, the column of right answers.")
+@click.option("--language", metavar="TAG", help="The file's language, as de-DE. By default, en.")
+def init(folder: Path, method: str, **options: Any) -> None:
+    """Write a study into DIR, from your own file or as a small example.
 
     \b
     Example:
-      answerprobe init museums
       answerprobe init museums --model openai/NAME
+      answerprobe init shops --from shops.xlsx --subject Name --language en-GB
+      answerprobe init quiz --from quiz.csv --question problem --answer answer
       answerprobe init round-one --method audit
     """
     from answerprobe.lifecycle.commands import InitOptions
@@ -36,7 +50,10 @@ def init(folder: Path, method: str, **options: str | None) -> None:
     commands = commands_of(method)
     study = commands.init(folder, InitOptions(**options))
     write([f"{study}\n"])
-    say(f'Edit the study and its files, or try it as it is: answerprobe {commands.FIRST} "{study}"')
+    if options["table"]:
+        say(f'Read the questions and the facts, and then run: answerprobe check "{study}"')
+    else:
+        say(f'Edit its files, or try the study as it is: answerprobe {commands.FIRST} "{study}"')
 
 
 @click.command()

@@ -17,6 +17,13 @@ from answerprobe.terminal import say
 class InitOptions:
     model: str | None = None
     judge: str | None = None
+    api_base: str | None = None
+    table: Path | None = None
+    """The user's sheet or benchmark. The options below say how to read it."""
+    subject: str | None = None
+    question: str | None = None
+    answer: str | None = None
+    language: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

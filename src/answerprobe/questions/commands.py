@@ -11,16 +11,12 @@ from answerprobe.questions.running import OpenQuestions, Run, Session, forecasts
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.rendering.plain import document_text
 
-_MODEL = "local/smollm2-360m"
-
 
 class QuestionCommands(Commands):
     method = METHOD
 
     def starter(self, name: str, options: InitOptions) -> dict[str, str]:
-        return starter_files(
-            name, _MODEL if options.model is None else options.model, options.judge
-        )
+        return starter_files(name, options)
 
     def check(self, study: OpenQuestions, state: QuestionState | None) -> str:
         setup = setup_in_force(study.setup, state)

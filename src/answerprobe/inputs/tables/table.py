@@ -57,7 +57,7 @@ def read_table(path: Path, known: Collection[str], required: Collection[str]) ->
     """Return the table at `path`, which has at least one row. `known` includes `required`."""
     try:
         content = read_bytes(path, MEGABYTES)
-        header = find_header(_grids(content, path), known, required)
+        header = find_header(grids_of(content, path), known, required)
         check_names(header, known)
         rows = list(_rows(path, header, known))
         if not rows:
@@ -68,7 +68,7 @@ def read_table(path: Path, known: Collection[str], required: Collection[str]) ->
     return Table(rows=rows, notes=notes, content=content)
 
 
-def _grids(content: bytes, path: Path) -> list[Grid]:
+def grids_of(content: bytes, path: Path) -> list[Grid]:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("is an old XLS workbook or has a password; save it as plain XLSX or CSV")
     if content.startswith(b"PK\x03\x04"):
@@ -79,12 +79,25 @@ def _grids(content: bytes, path: Path) -> list[Grid]:
 
 
 def _rows(path: Path, header: Header, known: Collection[str]) -> Iterator[Row]:
+    columns = {at: name for at, name in enumerate(header.names) if name in known}
+    for row in rows_below(header, columns):
+        for name, cell in row.cells.items():
+            if is_error(cell):
+                raise InputError(f"{row.place}: {name}: holds {cell.text}. {RETYPE}")
+        yield Row(f"{path}: {row.place}", row.cells)
+
+
+def is_error(cell: Cell) -> bool:
+    return cell.type == "error" or bool(_ERROR.fullmatch(cell.text))
+
+
+def rows_below(header: Header, columns: Mapping[int, str]) -> Iterator[Row]:
+    """Yield the filled cells at these positions, under these names."""
     if any(cell.text for cell in header.cells[MOST_COLUMNS:]):
         raise InputError(TOO_MANY_COLUMNS)
     lines = list(islice(header.below, MOST_ROWS + 1))
     if len(lines) > MOST_ROWS:
         raise InputError(TOO_MANY_ROWS)
-    columns = {at: name for at, name in enumerate(header.names) if name in known}
     if header.grid.separator:
         _check_widths(header, columns, lines)
     for number, line in lines:
@@ -93,11 +106,9 @@ def _rows(path: Path, header: Header, known: Collection[str]) -> Iterator[Row]:
             if len(cell.text) > LONGEST_CELL:
                 limit = f"the limit of {LONGEST_CELL:,} characters"
                 raise InputError(f"row {number}: {name}: is longer than {limit}")
-            if cell.type == "error" or _ERROR.fullmatch(cell.text):
-                raise InputError(f"row {number}: {name}: holds {cell.text}. {RETYPE}")
         # Tables that were pasted together repeat their header.
         if any(column_name(cell.text) != name for name, cell in cells.items()):
-            yield Row(f"{path}: row {number}", cells)
+            yield Row(f"row {number}", cells)
 
 
 def _check_widths(header: Header, columns: Collection[int], lines: Sequence[Line]) -> None:

@@ -1,7 +1,7 @@
 """Check a study's content, entry by entry, and freeze it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -32,11 +32,12 @@ from answerprobe.questions.plan.rubrics import Rubric, rubric_mistakes
 from answerprobe.questions.plan.rules import fact_mistakes, language_mistakes
 from answerprobe.questions.plan.scoring import ScoringTable, read_scoring
 from answerprobe.questions.plan.sites import read_sites
-from answerprobe.questions.plan.typed import QuestionEntry, as_meant
+from answerprobe.questions.plan.templates import expand, label_key
+from answerprobe.questions.plan.typed import QuestionEntry, as_meant, kind_of
 from answerprobe.records import Record, Text, listed
 from answerprobe.values.entities import Entity
 from answerprobe.values.entities.spellings import clashes
-from answerprobe.values.facts import Fact
+from answerprobe.values.facts import Fact, Kind
 from answerprobe.values.references import canonical_fact
 
 MAX_SLOTS = 2_000_000
@@ -89,10 +90,13 @@ class _StudyFile(Authorship):
 
 class _SetFile(QuestionSet):
     table: Text | None = None
+    templates: list[object] = Field(default_factory=list)
 
 
 class _ReferenceFile(Record):
     table: Text | None = None
+    kinds: dict[Text, Annotated[Kind, BeforeValidator(lambda typed: kind_of(str(typed)))]] = {}
+    """By label, for the facts that state none."""
     facts: list[object] = Field(default_factory=list)
 
 
@@ -114,6 +118,8 @@ def assemble(
     facts = list(facts_in(references, fact_places, mistakes))
     # Every question would seem to lack its fact when a whole file is unreadable.
     known = fact_places if all(each.data is not None for each in references) else None
+    whole = known is not None and len(facts) >= len(known)
+    questionsets = [with_templates(each, facts, mistakes, whole=whole) for each in questionsets]
     sets = [each for each, _ in questionsets_in(questionsets, known, mistakes)]
     named = _entities(entities, mistakes) if entities else ()
     sites = read_sites(as_meant((study.data or {}).get("sites", {})), study.name, mistakes)
@@ -198,7 +204,7 @@ def facts_in(
     references: Sequence[Document], places: dict[str, str], mistakes: Mistakes
 ) -> Iterator[Fact]:
     """Yield the sound facts. `places` gathers the ids of all."""
-    for document in references:
+    for document in map(_with_kinds, references):
         if document.data is not None:
             mistakes.parse(_ReferenceFile, document.data, document.name)
         for place, fact in _entries(document, "facts", Fact, places, mistakes):
@@ -207,6 +213,35 @@ def facts_in(
                 mistakes.add(place, *mistake)
             if not found:
                 yield canonical_fact(fact)
+
+
+def _with_kinds(document: Document) -> Document:
+    data = document.data or {}
+    if not isinstance(data.get("kinds"), dict) or not isinstance(data.get("facts"), list):
+        return document
+    kinds = {label_key(label): {"kind": kind} for label, kind in data["kinds"].items()}
+    facts = [
+        kinds.get(label_key(str(each.get("label"))), {}) | each if isinstance(each, dict) else each
+        for each in data["facts"]
+    ]
+    return replace(document, data=data | {"facts": facts})
+
+
+def with_templates(
+    document: Document, facts: Sequence[Fact], mistakes: Mistakes, *, whole: bool
+) -> Document:
+    """Add the questions that a set's templates give. The facts are `whole` if none has a mistake."""
+    data = document.data or {}
+    templates, own = data.get("templates"), data.get("questions", [])
+    if not isinstance(templates, list) or not isinstance(own, list):
+        return document
+    made = list(expand(templates, facts, document.name, mistakes, whole=whole))
+    rows = document.rows or [f"{document.name}: question {n}" for n in range(1, len(own) + 1)]
+    return replace(
+        document,
+        data=data | {"questions": [*own, *(question for _, question in made)]},
+        rows=[*rows, *(place for place, _ in made)],
+    )
 
 
 def questionsets_in(
@@ -243,6 +278,8 @@ def _entries(
     if document.data is None:
         return
     rows = document.data.get(key)
+    if rows == [] and document.data.get("templates"):
+        return  # the templates' mistakes, or those of their facts, say why
     if not rows or not isinstance(rows, list):
         table = {"assistants": None, "entities": "entities"}.get(key, "table")
         or_table = f', or {table} = "FILE"' if table else ""
