@@ -212,6 +212,7 @@ GERMAN = "Wer hat das Museum an der Elbe gebaut, und wann ist es für die Besuch
         ("Name,Notes\nKiln,nice\n", SHEET, "no cell gives a fact"),
         ("Name,Eintritt\nOfen,9 €\n", SHEET, "Give --language"),
         ([["problem", "answer"], [GERMAN, "Ada"]], BENCHMARK, "Give --language"),
+        ("Name,Visitors\nKiln,11.000\n", SHEET, "depends on the language"),
         ("problem,answer\nWho?,Ada\n", BENCHMARK[:2], "needs either --subject"),
         ("Name,Phone\nKiln,1\n", (*SHEET, "--language", "jp"), 'did you mean "ja"'),
         (

@@ -31,6 +31,7 @@ class Template(Record):
     text: Annotated[str, AfterValidator(_names_the_subject)]
     id: Id | None = None
     """Follows the fact's id in that of each question, to tell two wordings apart."""
+    tags: dict[str, Any] | None = None
 
 
 def label_key(label: str) -> str:
@@ -72,14 +73,12 @@ def expand(
                     f'would ask the same of the facts "{other}" and "{first.id}". '
                     "Tell their subjects apart by name, as with a branch's street",
                 )
-            yield (
-                place,
-                {
-                    "id": f"{first.id}.{ending}" if ending else first.id,
-                    "text": template.text.replace(SUBJECT, first.subject),
-                    "facts": [fact.id for fact in asked],
-                },
-            )
+            question = {
+                "id": f"{first.id}.{ending}" if ending else first.id,
+                "text": template.text.replace(SUBJECT, first.subject),
+                "facts": [fact.id for fact in asked],
+            }
+            yield place, question | ({"tags": template.tags} if template.tags else {})
 
 
 def _earliest(versions: Sequence[Fact]) -> list[Fact]:

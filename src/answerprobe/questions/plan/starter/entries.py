@@ -55,7 +55,7 @@ def value_of(cell: Cell, kind: Kind, language: str) -> str | ValueError:
     if not isinstance(value, str):
         return ValueError(value)
     fact = Fact(id="typed", subject="-", label="-", kind=kind, value=value)
-    for _, message in fact_problems(fact):
+    for _, message in fact_problems(fact, language):
         return ValueError(message)
     return value
 

@@ -99,6 +99,8 @@ def from_subjects(path: Path, subject: str, language: str, *, declared: bool) ->
         is_own = meaning in _ROLES or _is_notes(heading, meaning, cells)
         if not is_own and (column := _column(name, heading, cells, language, code)):
             columns[name] = column
+            if not declared and column.kind in ("number", "money", "quantity"):
+                _require_no_thousands_point(path, heading, cells)
     problems += _add_facts(list(columns.values()), rows, roles, path.name, language)
     if not any(each.count for each in columns.values()):
         raise InputError("\n".join(listing(f"{path}: no cell gives a fact.", problems or ["-"])))
@@ -149,6 +151,16 @@ def _named(rows: Sequence[Row], subject: str, language: str) -> tuple[dict[str, 
             places = " and ".join([row.place, *(other.place for _, other in others)])
             problems.append(f"{places}: no question could tell which {name} it is about")
     return named, problems
+
+
+def _require_no_thousands_point(path: Path, heading: str, cells: Sequence[Cell]) -> None:
+    """People write English headings over the numbers of their own language."""
+    for cell in cells:
+        if cell.type == "text" and re.search(r"[1-9]\d*\.\d{3}(?!\d)", cell.text[:100]):
+            raise InputError(
+                f"{path}: {one_line(f'{heading}: {cell.text}', 80)} depends on the language. "
+                "Give --language, such as en-GB or de-DE."
+            )
 
 
 def _is_notes(heading: str, meaning: str | None, cells: Sequence[Cell]) -> bool:
