@@ -45,7 +45,7 @@ def texts(study):
     [
         ("Phone", "0113 496 0123", "phone", "01134960123"),
         ("Bookings", "+44 113 496 0123", "phone", "+441134960123"),
-        ("Opening hours", "Tue-Sun 10am-5pm, closed Mon", "hours", "Mo off; Tu-Su 10:00-17:00"),
+        ("Opening hours", "Tue-Sun 10am-5pm, closed Mon", "hours", "Tu-Su 10:00-17:00; Mo off"),
         ("Child ticket", "£4.50", "money", "4.50 GBP"),
         ("Ticket price (EUR)", "9.5", "money", "9.50 EUR"),
         ("Height (m)", "31", "quantity", "31 m"),
@@ -54,6 +54,8 @@ def texts(study):
         ("Number of kilns", "4", "number", "4"),
         ("Dogs allowed", "Yes", "yesno", "yes"),
         ("Status", "temporarily closed", "status", "temporarily closed"),
+        ("Visitors a year", "2000", "number", "2000"),
+        ("Fax", "0113 496 0124", "phone", "01134960124"),
         ("Postcode", "2000", "text", "2000"),
         ("Company number", "04123456", "text", "04123456"),
         ("Room", "101", "text", "101"),
@@ -98,7 +100,7 @@ def test_rows_that_no_question_could_tell_apart_are_left_out(init, study):
     rows = [["Kiln", "£1"], ["KILN", "£2"], ["Mill", "£3"], ["Mill", "£3"], ["", "£4"]]
     said = init([["Name", "Admission"], *rows], *BRITISH)
 
-    assert values(study) == {"mill.admission": ("money", "3.00 GBP")}
+    assert values(study) == {"mill.admission": ("money", "3 GBP")}
     assert "row 2 and row 3" in said and "row 6: has no name" in said
 
 
@@ -150,6 +152,7 @@ def test_an_answer_has_only_a_kind_that_it_or_its_question_shows(init, study):
     cases = [
         ("In which year did it open?", "1962.", "date", "1962"),
         ("On what day did it open?", "July 24, 1995", "date", "1995-07-24"),
+        ("On what day did it shut?", "1995-07-25", "date", "1995-07-25"),
         ("How many visited in its first year?", "1962", "number", "1962"),
         ("What was its population?", "120,000", "number", "120000"),
         ("How deep is it?", "46 ft", "quantity", "46 ft"),

@@ -28,7 +28,7 @@ from answerprobe.terminal import one_line
 @dataclass(frozen=True, kw_only=True)
 class Sheet:
     columns: Mapping[str, str]
-    """Each column's heading as it was typed, by its `column_name`. One without is `#` and its place."""
+    """Each heading as it was typed, by its `column_name`. A third column without one is `#3`."""
     rows: Sequence[Row]
     """Their places leave out the file. A cell may hold a spreadsheet's error."""
 

@@ -67,6 +67,7 @@ class Setup(BaseSetup[Plan]):
 
 
 Paths = Annotated[tuple[Text, ...], BeforeValidator(listed)]
+_TypedKind = Annotated[Kind, BeforeValidator(lambda typed: kind_of(str(typed)))]
 
 
 class _StudyFile(Authorship):
@@ -95,7 +96,7 @@ class _SetFile(QuestionSet):
 
 class _ReferenceFile(Record):
     table: Text | None = None
-    kinds: dict[Text, Annotated[Kind, BeforeValidator(lambda typed: kind_of(str(typed)))]] = {}
+    kinds: dict[Text, _TypedKind] = Field(default_factory=dict)
     """By label, for the facts that state none."""
     facts: list[object] = Field(default_factory=list)
 
@@ -230,7 +231,7 @@ def _with_kinds(document: Document) -> Document:
 def with_templates(
     document: Document, facts: Sequence[Fact], mistakes: Mistakes, *, whole: bool
 ) -> Document:
-    """Add the questions that a set's templates give. The facts are `whole` if none has a mistake."""
+    """Add the questions that a set's templates give. The facts are `whole` if all are sound."""
     data = document.data or {}
     templates, own = data.get("templates"), data.get("questions", [])
     if not isinstance(templates, list) or not isinstance(own, list):

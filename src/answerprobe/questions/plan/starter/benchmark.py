@@ -186,7 +186,7 @@ def _kind_lines(examples: Mapping[Kind, Sequence[str]]) -> Iterator[str]:
 def _credits(language: str, file: str) -> str:
     return (
         f"language = {literal(language)}\n"
-        '# Reports print these two lines. Say what you know: by = "person" or "model", and a name.\n'
+        '# Reports print these two lines. If you know, give by = "person" or "model" and a name.\n'
         f"written = {literal({'by': 'unknown', 'how': f'taken from {file}'})}\n"
         'checked = { by = "unknown" }\n'
     )

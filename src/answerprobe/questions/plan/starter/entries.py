@@ -80,7 +80,8 @@ def literal(value: object) -> str:
 def pairs(fields: Mapping[str, object]) -> Iterable[str]:
     for key, value in fields.items():
         if value not in (None, [], {}):
-            yield f"{key if re.fullmatch('[A-Za-z0-9_-]+', key) else literal(key)} = {literal(value)}"
+            name = key if re.fullmatch("[A-Za-z0-9_-]+", key) else literal(key)
+            yield f"{name} = {literal(value)}"
 
 
 def entry(heading: str, fields: Mapping[str, object], note: str = "", *, off: bool = False) -> str:

@@ -1,21 +1,26 @@
 """Which kind to take a column or an answer for. In doubt it is text, which matches only words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from answerprobe.inputs.tables import Cell
 from answerprobe.questions.plan.starter.entries import value_of
 from answerprobe.values.facts import Kind
 from answerprobe.values.text.labels import members_of
-from answerprobe.values.text.language import load_language
+from answerprobe.values.text.language import load_language, parse_tag
 from answerprobe.values.text.passage import Passage
+from answerprobe.values.typed import SERIAL_DATE
 
 _SAMPLE = 30
 _LONGEST_TYPED = 60
 _BARE = re.compile(r"[-+−]?[\d\s.,'’]+")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|[1-9]\d{0,2}(?:\.\d{3})+,\d+")
-_WHOLE_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?([./-])\d\d?\1\d{4}")
+_WHOLE_DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d|\d\d?([./-])\d\d?\1\d{4}")
+_DIALLED = re.compile(r"[+(\d][\d\s()./-]{6,25}")
+_PHONE = re.compile(r"\btel\b|phone|fon|fax|mobil|電話|电话|전화", re.IGNORECASE)
+# `Rooms` counts them, and `Room` names one.
+_NUMBERED = re.compile(r"room|floor|suite|table|screen|seat|bed", re.IGNORECASE)
 _CLOCK = re.compile(r"\d[:.h]\d\d|\d ?[ap]\.?m|24/7", re.IGNORECASE)
 
 
@@ -30,6 +35,7 @@ class Wording:
             marks, topics = passage.marks, passage.marks.all("topics")
             self.about.update(kind for mark in marks.all("about") for kind in mark.value)
             self.about.update(g for g in ("event", "count", "line") if members_of(g, *topics))
+            self.about.update("day" for _ in marks.all("asks_day"))
             # In `the patent number of`, the word before it says that nothing is counted.
             self.counts |= any(
                 not passage.is_content(mark.start - 1) for mark in marks.all("asks_count")
@@ -42,42 +48,62 @@ def is_bare(cell: Cell) -> bool:
 
 def kind_of_column(heading: str, cells: Sequence[Cell], language: str) -> Kind:
     """Return the first kind that the heading allows and that reads at least half of the cells."""
-    kinds = _column_kinds(Wording(heading, language, "en"), cells)
-    return next((kind for kind in kinds if reads_most(kind, cells, language)), "text")
+    said, sample = Wording(heading, language, "en"), _sample(cells)
+    if "money" in said.about and not said.counts and all(map(is_bare, sample)):
+        return "money"  # so that the missing currency is named
+    kinds = _column_kinds(heading, said, [cell.text for cell in sample], language)
+    return next((kind for kind in kinds if reads_most(kind, sample, language)), "text")
+
+
+def _sample(cells: Sequence[Cell]) -> Sequence[Cell]:
+    return cells[:: max(1, len(cells) // _SAMPLE)]
 
 
 def reads_most(kind: Kind, cells: Sequence[Cell], language: str) -> bool:
-    sample = cells[:: max(1, len(cells) // _SAMPLE)]
+    sample = _sample(cells)
     return 2 * sum(isinstance(value_of(c, kind, language), str) for c in sample) >= len(sample)
 
 
-def _column_kinds(heading: Wording, cells: Sequence[Cell]) -> Iterator[Kind]:
-    def most(pattern: re.Pattern[str] | str) -> bool:
-        return 2 * sum(bool(re.fullmatch(pattern, cell.text)) for cell in cells) >= len(cells)
+def _column_kinds(heading: str, said: Wording, texts: list[str], language: str) -> Iterator[Kind]:
+    def most(holds: Callable[[str], object]) -> bool:
+        return 2 * sum(bool(holds(text)) for text in texts) >= len(texts)
 
-    about = heading.about
-    if "phone" in about and not heading.counts and most(r"[+(0][\d\s()./-]{7,}"):
-        yield "phone"
-    if most(r"\+\d[\d\s()./-]{7,}"):
-        yield "phone"
-    if most(_WHOLE_DATE):
+    counts = said.counts or ("count" in said.about and not _NUMBERED.fullmatch(heading))
+    if most(_WHOLE_DATE.fullmatch):
         yield "date"
-    elif most(_BARE):  # a year, a postcode, an id or a count: only the heading can tell
-        if most(_YEAR) and about & {"date", "event"}:
-            if not heading.counts and not about & {"count", "money"}:
-                yield "date"
-        elif (heading.counts or "count" in about) and not about & {"line", "money", "event"}:
-            yield from ["number"] if not any(re.match(r"0\d", c.text) for c in cells) else ()
+    elif most(_DIALLED.fullmatch) and (
+        _PHONE.search(heading) or (not counts and most(lambda text: _is_phone(text, language)))
+    ):
+        yield "phone"
+    elif most(_BARE.fullmatch):  # a year, a postcode, an id or a count: only the heading can tell
+        if counts and not said.about & {"line", "event"}:
+            if not any(re.match(r"0\d", text) for text in texts):
+                yield "number"
+        elif not counts and said.about & {"date", "event"} and most(_YEAR.fullmatch):
+            yield "date"
     else:
         yield from ("email", "url", "yesno", "money")
-        if "hours" in about or any(_CLOCK.search(cell.text) for cell in cells):
+        if "hours" in said.about or any(map(_CLOCK.search, texts)):
             yield "hours"
         yield from ("date", "quantity")
-        if "address" in about and most(r"(?s)(?=.*\d).*\w\w\w.*"):
+        if "address" in said.about and most(re.compile(r"\d").search):
             yield "address"
 
 
+def _is_phone(text: str, language: str) -> bool:
+    """Whether it is written as a phone number, and can be dialled in the language's region."""
+    import phonenumbers
+
+    try:
+        number = phonenumbers.parse(text, parse_tag(language)[1])
+    except phonenumbers.NumberParseException:
+        return False
+    return bool(re.match(r"[+(]|0\d*[ /-]|\d+-\d+-", text)) and phonenumbers.is_valid_number(number)
+
+
 def kind_of_answer(question: str, cell: Cell, language: str) -> Kind:
+    if SERIAL_DATE.fullmatch(cell.text) and "day" in Wording(question, language).about:
+        return "date"  # so that a spreadsheet's count of days is named
     for kind in _answer_kinds(question, cell, language):
         if isinstance(value_of(cell, kind, language), str):
             return kind
@@ -91,7 +117,7 @@ def _answer_kinds(question: str, cell: Cell, language: str) -> Iterator[Kind]:
     if len(text) > _LONGEST_TYPED or not re.search(r"\d", text):
         return
     asked = Wording(question, language)
-    if cell.type == "date" or (_WHOLE_DATE.fullmatch(text) and "date" in asked.about):
+    if cell.type == "date" or _WHOLE_DATE.fullmatch(text):
         yield "date"
     elif not is_bare(cell):
         if re.search(r"\d{3}", text) and re.search(r"[^\W\d]", text):

@@ -36,6 +36,7 @@ from answerprobe.values.facts import Kind
 _UNIT = re.compile(r"(.+?) *(?:[(\[](?:in )?([^()\[\]]+)[)\]]| in (\S+))")
 _PROSE = 100
 _KINDS = {"price": "money", "founded": "date"}
+_KINDS_NOTE = "The kind of each column. A fact can also have a kind of its own."
 _ROLES = ("source", "checked", "id")
 
 
@@ -103,7 +104,8 @@ def from_subjects(path: Path, subject: str, language: str, *, declared: bool) ->
                 _require_no_thousands_point(path, heading, cells)
     problems += _add_facts(list(columns.values()), rows, roles, path.name, language)
     if not any(each.count for each in columns.values()):
-        raise InputError("\n".join(listing(f"{path}: no cell gives a fact.", problems or ["-"])))
+        said = listing("Not read:", problems)
+        raise InputError("\n".join([f"{path}: no cell gives a fact.", *said]))
     # A heading is quoted in a question only if it is plainly in the question's language.
     own_words = all(code in each for each in spoken) and (
         code == "en" or any("en" not in each for each in spoken)
@@ -128,9 +130,6 @@ def from_subjects(path: Path, subject: str, language: str, *, declared: bool) ->
             *listing("Not read, and listed at the top of the file of facts:", problems),
         ],
     )
-
-
-_KINDS_NOTE = "The kind of each column. A fact can also have a kind of its own."
 
 
 def _named(rows: Sequence[Row], subject: str, language: str) -> tuple[dict[str, Row], list[str]]:
