@@ -50,6 +50,7 @@ def texts(study):
         ("Ticket price (EUR)", "9.5", "money", "9.50 EUR"),
         ("Height (m)", "31", "quantity", "31 m"),
         ("Year built", "1921", "date", "1921"),
+        ("Opened", "1921.0", "date", "1921"),
         ("Rooms", "1921", "number", "1921"),
         ("Number of kilns", "4", "number", "4"),
         ("Dogs allowed", "Yes", "yesno", "yes"),
@@ -87,17 +88,24 @@ def test_a_cell_without_a_value_is_no_fact_and_is_named_unless_empty(init, study
 
 def test_notes_reach_no_file_and_sources_reach_the_facts(init, study):
     own = ["Notes", "Internal rating", "# mine", "Status", "ID", ""]
-    known = ["Kiln", "kiln.example", "A leaflet", "25/12/2025"]
+    known = ["Kiln", "kiln.example", "A leaflet", "03/12/2025"]
     said = init([["Name", "Website", "Source", "Checked", *own], known + ["secret"] * 6], *BRITISH)
 
     (fact,) = setup_of(study).plan.facts
-    assert (fact.source, fact.checked) == ("A leaflet", date(2025, 12, 25))
+    assert (fact.source, fact.checked) == ("A leaflet", date(2025, 12, 3))
     assert said.count("left out") == 6
     assert not any("secret" in path.read_text("utf-8") for path in study.parent.rglob("*.toml"))
 
 
 def test_rows_that_no_question_could_tell_apart_are_left_out(init, study):
-    rows = [["Kiln", "£1"], ["KILN", "£2"], ["Mill", "£3"], ["Mill", "£3"], ["", "£4"]]
+    rows = [
+        ["Kiln", "£1"],
+        ["KILN", "£2"],
+        ["Mill", "£3"],
+        ["Mill", "£3"],
+        ["", "£4"],
+        ["Total", "£13"],
+    ]
     said = init([["Name", "Admission"], *rows], *BRITISH)
 
     assert values(study) == {"mill.admission": ("money", "3 GBP")}

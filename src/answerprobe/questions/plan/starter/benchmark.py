@@ -26,6 +26,7 @@ from answerprobe.questions.plan.starter.entries import (
 from answerprobe.questions.plan.starter.kinds import kind_of_answer
 from answerprobe.terminal import counted, one_line
 from answerprobe.values.facts import Kind
+from answerprobe.values.missing import is_missing
 from answerprobe.values.text.detection import detect
 from answerprobe.values.text.language import load_language
 from answerprobe.values.text.passage import Passage
@@ -153,7 +154,7 @@ def _details(row: Row, taken: Sequence[str]) -> dict[str, Any]:
     """Return a row's other cells, with the keys of a metadata cell among them."""
     details: dict[str, Any] = {}
     for name in row.cells:
-        if name not in taken and (cell := filled(row, name)):
+        if name not in taken and (cell := filled(row, name)) and not is_missing(cell.text):
             held = _literal(cell.text)
             if isinstance(held, dict):
                 details = {column_name(str(k)): v for k, v in held.items() if v} | details
@@ -172,7 +173,7 @@ def _tag_names(details: Sequence[Mapping[str, Any]]) -> dict[str, str]:
 def _source(details: Mapping[str, Any]) -> str | None:
     for held in map(details.get, _SOURCES):
         first = held[0] if isinstance(held, list) and held else held
-        if isinstance(first, str) and first.strip():
+        if isinstance(first, str) and first.strip() and not is_missing(first):
             return first
     return None
 

@@ -49,9 +49,11 @@ def is_placeholder(cell: Cell) -> bool:
 def value_of(cell: Cell, kind: Kind, language: str) -> str | ValueError:
     """Return the value as a reference file should have it, or why `check` would refuse it."""
     if is_error(cell):
-        return ValueError("is no value")
+        return ValueError(f"holds {cell.text}, which is no value")
+    if kind == "date" and re.fullmatch(r"\d{4}\.0", cell.text):
+        cell = Cell(cell.text[:4])  # as pandas saves years in a column with a gap
     entry = entry_of(Row("", {"kind": Cell(kind), "value": cell}))
-    value = as_meant(entry, fact=True).get("value", ValueError("is no value"))
+    value = as_meant(entry, fact=True, language=language).get("value", ValueError("is no value"))
     if not isinstance(value, str):
         return ValueError(value)
     fact = Fact(id="typed", subject="-", label="-", kind=kind, value=value)

@@ -14,7 +14,7 @@ from answerprobe.values.typed import SERIAL_DATE
 _SAMPLE = 30
 _LONGEST_TYPED = 60
 _BARE = re.compile(r"[-+−]?[\d\s.,'’]+")
-_YEAR = re.compile(r"1\d{3}|20\d\d")
+_YEAR = re.compile(r"(1\d{3}|20\d\d)(\.0)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|[1-9]\d{0,2}(?:\.\d{3})+,\d+")
 _WHOLE_DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d|\d\d?([./-])\d\d?\1\d{4}")
 _DIALLED = re.compile(r"[+(\d][\d\s()./-]{6,25}")

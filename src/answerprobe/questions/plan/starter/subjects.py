@@ -34,6 +34,7 @@ from answerprobe.terminal import counted, one_line
 from answerprobe.values.facts import Kind
 
 _UNIT = re.compile(r"(.+?) *(?:[(\[](?:in )?([^()\[\]]+)[)\]]| in (\S+))")
+_TOTAL = re.compile(r"(?i:(grand )?total[es]?|sum(me|ma)?|gesamt|totaal|toplam|合[計计]|합계):?")
 _PROSE = 100
 _KINDS = {"price": "money", "founded": "date"}
 _KINDS_NOTE = "The kind of each column. A fact can also have a kind of its own."
@@ -138,7 +139,9 @@ def _named(rows: Sequence[Row], subject: str, language: str) -> tuple[dict[str, 
     problems = []
     for row in rows:
         cell = filled(row, subject)
-        if cell and isinstance(name := value_of(cell, "text", language), str):
+        if cell and row is rows[-1] and _TOTAL.fullmatch(cell.text):
+            problems.append(f"{row.place}: looks like a total")
+        elif cell and isinstance(name := value_of(cell, "text", language), str):
             alike[" ".join(name.casefold().split())].append((" ".join(name.split()), row))
         else:
             problems.append(f"{row.place}: has no name")
@@ -209,7 +212,7 @@ def _add_facts(
         origin: dict[str, object] = {"source": file}
         for role, name in roles.items():
             if cell := filled(row, name):
-                read = value_of(cell, "text", language) if role == "source" else _day(cell)
+                read = _origin(role, cell, language)
                 if isinstance(read, ValueError):
                     yield f"{row.place}, {role}: {read}"
                 else:
@@ -230,8 +233,10 @@ def _add_facts(
                 column.entries.append(entry("[[facts]]", fields, note, off=True))
 
 
-def _day(cell: Cell) -> str | ValueError:
-    day = as_meant(entry_of(Row("", {"checked": cell})), fact=True)["checked"]
+def _origin(role: str, cell: Cell, language: str) -> str | ValueError:
+    if role == "source":
+        return value_of(cell, "text", language)
+    day = as_meant(entry_of(Row("", {role: cell})), fact=True, language=language)[role]
     return day if isinstance(day, ValueError) else str(day)
 
 
