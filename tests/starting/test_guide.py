@@ -1,7 +1,6 @@
 import csv
 import re
 import shlex
-import shutil
 from pathlib import Path
 
 from support.provider import chat
@@ -11,13 +10,18 @@ from support.tables import save
 
 def test_the_first_page_leads_from_the_sheet_to_a_second_round(tmp_path, monkeypatch, provider):
     monkeypatch.chdir(tmp_path)
-    shutil.copytree(ROOT / "examples", "examples")
+    sheet = ROOT / "examples/businesses.csv"
+    whole = command("init", "whole", "--from", sheet, "--subject", "Business").output
+    assert "25 subjects" in whole and "Not read" not in whole
+    Path("examples").mkdir()
+    # Three businesses take the same steps in far less time.
+    save(Path("examples") / sheet.name, b"".join(sheet.read_bytes().splitlines(True)[:5]))
     provider.answer = chat("A ticket costs £9.50.")
     page = (ROOT / "docs/first-study.md").read_text("utf-8")
     first, *rest = map(shlex.split, re.findall(r"^answerprobe (.*)", page, re.MULTILINE))
 
     own = ("--model", "hosted_vllm/m", "--api-base", provider.url, "--judge", "none")
-    assert "Not read" not in command(*first, *own).output
+    command(*first, *own)
     for typed in rest:
         if "--read" in typed:
             with Path("sample.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -25,6 +29,6 @@ def test_the_first_page_leads_from_the_sheet_to_a_second_round(tmp_path, monkeyp
             save(Path("sample.csv"), [list(rows[0]), *(list(row.values()) for row in rows)])
         command(*typed)
 
-    assert len(provider.requests) == 5 + 2 * 119
+    assert len(provider.requests) == 5 + 2 * 15
     assert report("shops/shops.toml")["assistants"][0]["asked"]["hits"] > 0
     assert {row["round"] for row in table("shops/shops.toml", "answers")} == {1, 2}

@@ -1,6 +1,7 @@
 """Which kind to take a column or an answer for. In doubt it is text, which matches only words."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 
 from answerprobe.inputs.tables import Cell
@@ -82,12 +83,20 @@ def _column_kinds(heading: str, said: Wording, texts: list[str], language: str) 
         elif not counts and said.about & {"date", "event"} and most(_YEAR.fullmatch):
             yield "date"
     else:
-        yield from ("email", "url", "yesno", "money")
+        yield from ("email", "url", "yesno")
+        if most(lambda text: _may_be_money(text, said)):
+            yield "money"
         if "hours" in said.about or any(map(_CLOCK.search, texts)):
             yield "hours"
         yield from ("date", "quantity")
         if "address" in said.about and most(re.compile(r"\d").search):
             yield "address"
+
+
+def _may_be_money(text: str, said: Wording) -> bool:
+    """Pounds and tons are currencies too, so a word needs more to go by than a sign or a code."""
+    signed = any(unicodedata.category(sign) == "Sc" for sign in text)
+    return signed or "money" in said.about or not re.search("[a-z]{3}", text)
 
 
 def _is_phone(text: str, language: str) -> bool:
@@ -122,7 +131,9 @@ def _answer_kinds(question: str, cell: Cell, language: str) -> Iterator[Kind]:
     elif not is_bare(cell):
         if re.search(r"\d{3}", text) and re.search(r"[^\W\d]", text):
             yield "date"
-        yield from ("money", "quantity")
+        if _may_be_money(text, asked):
+            yield "money"
+        yield "quantity"
     elif _GROUPED.fullmatch(text) or (asked.counts and not re.match(r"0\d|\+", text)):
         yield "number"
     elif _YEAR.fullmatch(text) and "date" in asked.about and "number" not in asked.about:
