@@ -164,7 +164,7 @@ def test_an_answer_has_only_a_kind_that_it_or_its_question_shows(init, study):
         ("How many visited in its first year?", "1962", "number", "1962"),
         ("What was its population?", "120,000", "number", "120000"),
         ("How deep is it?", "46 ft", "quantity", "46 ft"),
-        ("How heavy is it?", "1 ton", "text", "1 ton"),
+        ("How heavy is it?", "1 ton", "quantity", "1 t"),
         ("Is it open?", "No", "yesno", "no"),
         ("What is its postcode?", "2000", "text", "2000"),
         ("What is the patent number of it?", "3571948", "text", "3571948"),
