@@ -1,0 +1,34 @@
+import csv
+import re
+import shlex
+from pathlib import Path
+
+from support.provider import chat
+from support.studies import ROOT, command, report, table
+from support.tables import save
+
+
+def test_the_first_page_leads_from_the_sheet_to_a_second_round(tmp_path, monkeypatch, provider):
+    monkeypatch.chdir(tmp_path)
+    sheet = ROOT / "examples/businesses.csv"
+    whole = command("init", "whole", "--from", sheet, "--subject", "Business").output
+    assert "25 subjects" in whole and "Not read" not in whole
+    Path("examples").mkdir()
+    # Three businesses take the same steps in far less time.
+    save(Path("examples") / sheet.name, b"".join(sheet.read_bytes().splitlines(True)[:5]))
+    provider.answer = chat("A ticket costs £9.50.")
+    page = (ROOT / "docs/first-study.md").read_text("utf-8")
+    first, *rest = map(shlex.split, re.findall(r"^answerprobe (.*)", page, re.MULTILINE))
+
+    own = ("--model", "hosted_vllm/m", "--api-base", provider.url, "--judge", "none")
+    command(*first, *own)
+    for typed in rest:
+        if "--read" in typed:
+            with Path("sample.csv").open(encoding="utf-8-sig", newline="") as file:
+                rows = [row | {"verdict": "incorrect"} for row in csv.DictReader(file)]
+            save(Path("sample.csv"), [list(rows[0]), *(list(row.values()) for row in rows)])
+        command(*typed)
+
+    assert len(provider.requests) == 5 + 2 * 15
+    assert report("shops/shops.toml")["assistants"][0]["asked"]["hits"] > 0
+    assert {row["round"] for row in table("shops/shops.toml", "answers")} == {1, 2}
