@@ -58,7 +58,7 @@ class ShoppingCommands(Commands):
     def starter(self, name: str, options: InitOptions) -> dict[str, str]:
         if options != InitOptions():
             raise InputError(
-                "--model and --judge are for a question study. Name agents in the file."
+                "Options but --method are for a question study. Name agents in the file."
             )
         return self.files(name)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.inputs.tables import is_table
 from answerprobe.questions.plan import shipped
-from answerprobe.questions.plan.assemble import facts_in, questionsets_in
+from answerprobe.questions.plan.assemble import facts_in, questionsets_in, with_templates
 from answerprobe.questions.plan.files import read_document
 from answerprobe.questions.plan.questionsets import QuestionSet
 from answerprobe.questions.plan.readings import FactReader
@@ -41,12 +41,14 @@ def read_draft(name: str, references: Sequence[str] = ()) -> Draft:
     files = [shipped.find("references", each) or Path(each) for each in references]
     # A set for a source study asks for no facts, so the table for them may have stayed empty.
     unchecked = questionsets_in([document], None, Mistakes())
-    if not files and any(each.facts for _, written in unchecked for each in written.values()):
+    asks = any(each.facts for _, written in unchecked for each in written.values())
+    if not files and (asks or "templates" in (document.data or {})):
         files = references_beside(path)
     documents = [read_document(file, "facts", mistakes)[0] for file in files]
     places: dict[str, str] = {}
     facts = list(facts_in(documents, places, mistakes, FactReader([document.data])))
     known = places if files and all(each.data is not None for each in documents) else None
+    document = with_templates(document, facts, mistakes, whole=len(facts) >= len(places))
     sets = list(questionsets_in([document], known, mistakes))
     mistakes.raise_any(str(path))
     return Draft(

@@ -29,14 +29,14 @@ def language_tag(tag: str) -> str:
 class Provenance(Record):
     """Who wrote or checked a question set, and how."""
 
-    by: Literal["person", "model", "nobody"]
+    by: Literal["person", "model", "nobody", "unknown"]
     name: Text | None = None
     native: bool | None = None
     how: Text | None = None
 
     @model_validator(mode="after")
     def _named(self) -> Self:
-        if self.by != "nobody" and self.name is None:
+        if self.by in ("person", "model") and self.name is None:
             raise ValueError(f"needs the name of the {self.by}")
         return self
 

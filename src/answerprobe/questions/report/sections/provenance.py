@@ -122,6 +122,8 @@ def _names(people: Iterable[Provenance]) -> str:
     def credit(each: Provenance) -> str:
         if each.by == "nobody":
             return "nobody"
+        if each.by == "unknown":
+            return f"an unknown party ({each.how or 'not recorded'})"
         native = {True: "native", False: "not native", None: None}[each.native]
         return f"{each.name} ({'; '.join(filter(None, (f'a {each.by}', native, each.how)))})"
 
