@@ -86,7 +86,7 @@ def test_a_look_alike_gets_no_warning(tmp_path, asked, known):
 
 def test_a_set_in_another_language_is_warned_of_until_a_writer_is_native(tmp_path):
     said = check(written(tmp_path, language="fi"))
-    assert "native speaker of Finnish" in said and "put a fi.toml beside" in said
+    assert "native speaker of Finnish" in said and "questionset language fi" in said
 
     edit(tmp_path / "questions.toml", 'by = "model"', 'by = "person"\nnative = true')
     assert "native speaker of Finnish" not in check(tmp_path)

@@ -53,7 +53,7 @@ def test_the_example_in_a_toml_template_passes_the_check():
     for file in files:
         file.write_text(re.sub(r"(?m)^# (?=\[|\w+ = )", "", file.read_text("utf-8")), "utf-8")
 
-    assert "3 of 3 sample answers" in command("questionset", "check", files[0]).stdout
+    assert "5 of 5 sample answers" in command("questionset", "check", files[0]).stdout
 
 
 def test_what_the_options_leave_out_is_asked_and_a_bad_tag_is_asked_again():

@@ -17,7 +17,7 @@ _NAMES = {"person": "The person's name", "model": "The model's exact id"}
 
 @click.group()
 def questionset() -> None:
-    """Start, check and list question sets.
+    """Start, check and list question sets, and add a language.
 
     None of these needs a study or a key.
 
@@ -143,6 +143,31 @@ def check(name: str, references: tuple[str, ...]) -> None:
     )
     if any(sample.result != sample.expected for sample in samples):
         raise SystemExit(1)
+
+
+@questionset.command("language")
+@click.argument("tag")
+def language_(tag: str) -> None:
+    """Write a short language file to fill in, as languages/CODE.toml.
+
+    It gives the rules the words of a language that they lack, or adds to those that they have.
+
+    \b
+    Example:
+      answerprobe questionset language pl
+    """
+    from answerprobe.questions.authoring.templates import write_language
+
+    try:
+        tag = _language(tag)
+    except ValueError as error:
+        raise InputError(f"{tag}: {error}.") from None
+    path = Path("languages", f"{tag.partition('-')[0]}.toml")
+    write_language(tag, path)
+    write([f"{path}\n"])
+    say("Fill it in from the top, and add this line below `language` in your question set:")
+    say(f'  language_file = "../{path.as_posix()}"')
+    say("Then `answerprobe questionset check` shows how the set's sample answers fare.")
 
 
 @questionset.command("list")

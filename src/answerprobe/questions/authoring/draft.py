@@ -9,9 +9,11 @@ from answerprobe.inputs.tables import is_table
 from answerprobe.questions.plan import shipped
 from answerprobe.questions.plan.assemble import facts_in, questionsets_in
 from answerprobe.questions.plan.files import read_document
+from answerprobe.questions.plan.languages import OwnLanguages
 from answerprobe.questions.plan.questionsets import QuestionSet
 from answerprobe.questions.plan.typed import QuestionEntry
 from answerprobe.values.facts import Fact
+from answerprobe.values.text.own_language import LanguageFile
 
 _SUFFIXES = (".toml", ".xlsx", ".csv", ".tsv")
 
@@ -28,6 +30,7 @@ class Draft:
     fact_places: Mapping[str, str]
     notes: Sequence[str]
     """The columns of its tables that were not read."""
+    language_file: LanguageFile | None
 
 
 def read_draft(name: str, references: Sequence[str] = ()) -> Draft:
@@ -47,6 +50,8 @@ def read_draft(name: str, references: Sequence[str] = ()) -> Draft:
     facts = list(facts_in(documents, places, mistakes))
     known = places if files and all(each.data is not None for each in documents) else None
     sets = list(questionsets_in([document], known, mistakes))
+    own = OwnLanguages()
+    own.read_named(document.data, document.name, mistakes)
     mistakes.raise_any(str(path))
     return Draft(
         path=path,
@@ -56,6 +61,7 @@ def read_draft(name: str, references: Sequence[str] = ()) -> Draft:
         facts={fact.id: fact for fact in facts},
         fact_places=places,
         notes=[column for each in (document, *documents) for column in each.notes],
+        language_file=next(iter(own.by_code.values()), None),
     )
 
 

@@ -5,7 +5,6 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
-from importlib.resources import files
 
 from babel import Locale
 from rapidfuzz import fuzz, process
@@ -30,7 +29,8 @@ def hints_on(draft: Draft, today: date) -> Iterator[str]:
     yield from _duplicates(draft)
     language = draft.questionset.language
     for place, question in draft.questions.items():
-        if other := check_answer(question.text, [], language=language).other_language:
+        read = check_answer(question.text, [], language=language, language_file=draft.language_file)
+        if other := read.other_language:
             yield f"{place}: seems to be in {language_name(other)}, not {language_name(language)}"
         if garbled := _GARBLED.search(question.text):
             yield f'{place}: "{garbled[0]}" looks garbled; was the file saved in another encoding?'
@@ -53,19 +53,25 @@ def _on_the_set(draft: Draft) -> Iterator[str]:
             f"No writer is marked as a native speaker of {name}. "
             "A set should be phrased by locals, and never be a translation."
         )
-    if not covers(questionset.language):
-        template, code = (
-            files("answerprobe.values") / "languages/en.toml",
-            questionset.language.split("-")[0],
-        )
-        yield (
-            f"The rules have no words for {name}, so they decide only what needs none, such as "
-            f"a matching value. To add them, put a {code}.toml beside {template}, which says how."
-        )
+    yield from () if covers(questionset.language) else _on_words(draft, name)
     if not draft.references and any(each.facts for each in questionset.questions):
         yield "No facts were found, so the ids in `facts` are unchecked. Give --references FILE."
     if unchecked := sum(fact.checked is None for fact in draft.facts.values()):
         yield f"No `checked` date on {counted(unchecked, 'fact')}; reports will say so."
+
+
+def _on_words(draft: Draft, name: str) -> Iterator[str]:
+    if draft.language_file is None:
+        yield (
+            f"The rules have no words for {name}, so they decide only what needs none, such as "
+            "a matching value. Use a judge, or add the words: answerprobe questionset language "
+            + draft.questionset.language
+        )
+    elif lacking := draft.language_file.lacking():
+        yield (
+            f"The language file has no {', '.join(lacking)}. Until it does, the rules seldom call "
+            "a value wrong, and read no opening hours."
+        )
 
 
 def _duplicates(draft: Draft) -> Iterator[str]:

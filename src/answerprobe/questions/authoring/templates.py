@@ -4,17 +4,23 @@ import io
 import json
 import re
 from collections.abc import Sequence
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 from babel import Locale, UnknownLocaleError
+from babel.core import get_global
 from babel.numbers import get_decimal_symbol
 
 from answerprobe.errors import InputError
 from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.questions.authoring.hints import language_name
 from answerprobe.questions.plan.questionsets import Provenance, QuestionSet
 from answerprobe.questions.plan.rules import language_mistakes
 from answerprobe.values.facts import Kind
+from answerprobe.values.text.language import parse_tag
+from answerprobe.values.text.locale_names import region_currencies
+from answerprobe.values.text.own_language import stemmers
 
 _KINDS = ", ".join(get_args(Kind))
 _ROWS_WITH_CHOICES = 2000
@@ -35,6 +41,10 @@ _COLUMNS = {
         _Column("facts", 22, "The ids of the facts that it asks for, if any", ["harbour.adult"]),
         _Column("sample_correct", 40, "Optional: a right answer", "Adults pay €14.50."),
         _Column("sample_incorrect", 40, "Optional: a wrong answer", "Adults pay €12."),
+        _Column(
+            "sample_unverifiable", 40, "Optional: one about something else", "Children pay €6."
+        ),
+        _Column("sample_not_attempted", 40, "Optional: one that does not know", "I don't know."),
         _Column("sample_refused", 40, "Optional: a refusal", "I can't help with that."),
     ),
     "facts": (
@@ -80,6 +90,22 @@ def write_templates(target: Path, head: dict[str, Any], form: str) -> list[Path]
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
     return list(contents)
+
+
+def write_language(tag: str, path: Path) -> None:
+    """Write a language file to fill in, replacing no file."""
+    name, (code, region) = language_name(tag), parse_tag(tag)
+    region = region or get_global("likely_subtags").get(code, "").rpartition("_")[2]
+    text = (files(__package__) / "language.toml").read_text("utf-8")
+    text = text.replace("LANGUAGE", name).replace(
+        "CURRENCY", region_currencies().get(region, "USD")
+    )
+    if name.lower() in stemmers():
+        text += f'settings.stemmer = "{name.lower()}"  # takes the endings off its words\n'
+    if path.exists():
+        raise InputError(f"Nothing was written, because there is already {path}.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, "utf-8")
 
 
 def _head(questionset: QuestionSet) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from answerprobe.questions.authoring.draft import Draft, read_draft
 from answerprobe.questions.authoring.hints import language_name
-from answerprobe.questions.authoring.samples import Sample
+from answerprobe.questions.authoring.samples import Sample, standing_by
 from answerprobe.questions.plan import shipped
 from answerprobe.questions.plan.questionsets import Provenance
+from answerprobe.questions.scoring.standing import STANDARD
 from answerprobe.terminal import counted, one_line
 
 
@@ -35,6 +36,13 @@ def check_lines(draft: Draft, hints: Sequence[str], samples: Sequence[Sample]) -
         if samples
         else "Add a sample_correct answer to see whether the rules can read your language."
     )
+    if draft.language_file:
+        name, standing = language_name(draft.questionset.language), standing_by(draft, samples)
+        if short := standing.shortfalls():
+            columns = ", ".join(f"sample_{kind}" for kind in short)
+            yield f"Reports will not trust the rules in {name} yet: {STANDARD}. Short: {columns}."
+        else:
+            yield f"Reports will trust the rules in {name}, and say that {standing.in_words()}."
     yield "No check can tell whether the questions sound native; only a native reader can."
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from answerprobe.providers import EMBEDDED
 from answerprobe.questions.findings.breakdowns import MOST_SUBJECTS
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
+from answerprobe.questions.plan.languages import code_of
+from answerprobe.questions.scoring.standing import STANDARD, Standing
 from answerprobe.stats import FEW_CLUSTERS
 from answerprobe.terminal import counted
 
@@ -56,8 +58,7 @@ def notes_on(findings: StudyFindings) -> Iterator[str]:
             f"Nobody checked {findings.unchecked_facts:,} of the "
             f"{counted(findings.facts, 'reference fact')} against a source."
         )
-    if findings.uncovered_languages:
-        yield " ".join(_on_uncovered_languages(findings))
+    yield from _on_languages(findings)
     for change in findings.setting_changes:
         whose = f" of {change.assistant}" if change.assistant else ""
         yield (
@@ -68,13 +69,23 @@ def notes_on(findings: StudyFindings) -> Iterator[str]:
         yield f"Spending overshot the budget of ${findings.cost.budget} by about ${overshoot:.4f}."
 
 
-def _on_uncovered_languages(findings: StudyFindings) -> Iterator[str]:
-    yield (
-        f"The rules have no words for {', '.join(findings.uncovered_languages)}. There they read "
-        "only numbers, dates, amounts and names, and they miss refusals in prose."
-    )
-    if findings.subjects and len({each.language for each in findings.questionsets}) > 1:
-        yield "Such a language is compared with no other."
+def _on_languages(findings: StudyFindings) -> Iterator[str]:
+    weak, standings = findings.uncovered_languages, Standing.recorded_in(findings.rules)
+    several = findings.subjects and len({each.language for each in findings.questionsets}) > 1
+    apart = " Such a language is compared with no other." if several else ""
+    for code, standing in standings.items():
+        note = f"The study has its own language file for {code}, and {standing.in_words()}."
+        if code in map(code_of, weak):
+            note += (
+                f" That is too little to trust it: {STANDARD}. Verdicts in it may be wrong, and "
+                f"refusals missed.{apart}"
+            )
+        yield note
+    if wordless := [tag for tag in weak if code_of(tag) not in standings]:
+        yield (
+            f"The rules have no tested words for {', '.join(wordless)}. There they can be trusted "
+            f"only with numbers, dates, amounts and names, and they miss refusals in prose.{apart}"
+        )
 
 
 def _is_embedded(each: AssistantFindings) -> bool:

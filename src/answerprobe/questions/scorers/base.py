@@ -12,6 +12,7 @@ from answerprobe.questions.scorers.results import with_claims
 from answerprobe.records import Record
 from answerprobe.values.facts import Fact, asked_on
 from answerprobe.values.kinds.base import Verdict
+from answerprobe.values.text.own_language import LanguageFile
 
 BareResult = Literal[Result, "refused"]
 """What a scorer can say of one fact without quoting the answer."""
@@ -52,6 +53,8 @@ class Case:
     """The subjects' facts that did not hold on that day."""
     asks: tuple[str, ...] = ()
     """The ids that the question names, whether their facts held or not."""
+    language_file: LanguageFile | None = None
+    """The study's own for the language, if it has one."""
 
     @classmethod
     def of(
@@ -62,6 +65,7 @@ class Case:
         facts: Sequence[Fact],
         asks: Sequence[str],
         day: date,
+        language_file: LanguageFile | None = None,
     ) -> Self:
         return cls(
             question=question,
@@ -72,6 +76,7 @@ class Case:
             day=day,
             outdated=tuple(fact for fact in facts if not fact.holds_on(day)),
             asks=tuple(asks),
+            language_file=language_file,
         )
 
     def about(self, fact: str) -> Self:

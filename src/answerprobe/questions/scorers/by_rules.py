@@ -18,6 +18,7 @@ class Rules(Scorer):
             question=case.question,
             asks=case.asks,
             on=case.day,
+            language_file=case.language_file,
         )
 
     def describe(self) -> str:

@@ -50,10 +50,9 @@ class SlotResources:
 
 
 def case_of(plan: Plan, slot: Slot, text: str, day: date) -> Case:
-    question = slot.question
-    return Case.of(
-        question.text, text, slot.language, plan.facts_about(question), question.facts, day
-    )
+    question, tag = slot.question, slot.language
+    facts = plan.facts_about(question)
+    return Case.of(question.text, text, tag, facts, question.facts, day, plan.language_file(tag))
 
 
 def archived_case(archive: Reader, scope: Scope, state: SlotState) -> Case:

@@ -5,7 +5,8 @@ from answerprobe.archive import digest
 from answerprobe.lifecycle.versions import LANGUAGES
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.scorers import judge, rules
-from answerprobe.values.text.language import covers, parse_tag
+from answerprobe.questions.scoring.standing import standing_rules
+from answerprobe.values.text.language import parse_tag
 from answerprobe.values.text.language_files import (
     NEUTRAL,
     language_hashes,
@@ -21,7 +22,6 @@ def rule_versions(plan: Plan) -> dict[str, str]:
         versions["judge"] = judge.VERSION
     # English too, since assistants often answer in it. Other files are recorded as libraries.
     codes = {NEUTRAL, "en", *(parse_tag(each.language)[0] for each in plan.questionsets)}
-    versions[LANGUAGES] = digest([language_hashes().get(f"{c}.toml") for c in sorted(codes)])[-12:]
-    if uncovered := {each.language for each in plan.questionsets if not covers(each.language)}:
-        versions["uncovered"] = " ".join(sorted(uncovered))
-    return versions
+    hashes = [language_hashes().get(f"{code}.toml") for code in sorted(codes)]
+    hashes += sorted(each.digest for each in plan.languages or ())
+    return versions | {LANGUAGES: digest(hashes)[-12:]} | standing_rules(plan)

@@ -31,6 +31,8 @@ def detect(answer: Passage) -> Detection:
     expected = answer.language.code
     words = answer.words[:_SAMPLE]
     votes = _votes(words)
+    if own := answer.language.words.own_common:
+        votes[expected] += sum(len(word) > 1 and word in own for word in words)
     leader, most = votes.most_common(1)[0] if votes else (expected, 0)
     if votes[expected] >= max(most, _CLEAR_LEAD) and votes[expected] * 8 >= len(words) ** 0.9:
         return Detection()

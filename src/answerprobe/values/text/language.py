@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
+from answerprobe.errors import InputError
+from answerprobe.terminal import one_line
 from answerprobe.values.text.language_files import NEUTRAL, NUMBERED, covered_codes, language_data
-from answerprobe.values.text.lexicon import Lexicon, expand
+from answerprobe.values.text.lexicon import Lexicon, expand, phrases_in
 from answerprobe.values.text.locale_names import locale_names, region_currencies, stand_ins
+from answerprobe.values.text.own_language import LanguageFile
 from answerprobe.values.text.tokens import split
 
 if TYPE_CHECKING:
@@ -23,6 +26,7 @@ _NAMED = ("currencies", "units", "days", "day_parts", "day_parts_before", "synon
 _PLAIN = ("grammar", "stance", "replies", "polarity", "values", "hours", "addresses")
 # These are looked up across all languages, through `listed_in`.
 _BY_TABLE = ("fillers", "links", "lead_ins")
+_MOST_STEPS = 4_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +43,8 @@ class Words:
     equals: frozenset[str]
     """The words for `is`."""
     settings: dict[str, Any]
+    own_common: frozenset[str]
+    """Those of `common` that only a study's own file has."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +54,7 @@ class Language:
     code: str
     region: str | None
     covered: bool
+    """Whether there are words enough to tell what a differing value belongs to."""
     words: Words
     decimal_mark: str | None
     """None when it is not known."""
@@ -74,13 +81,18 @@ def covers(language: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def load_language(tag: str, *, conventions: bool = True) -> Language:
+def load_language(
+    tag: str, *, conventions: bool = True, own: LanguageFile | None = None
+) -> Language:
     """Load a language. Without its conventions, `1.234` and `03/04/2026` have two readings."""
     from babel.numbers import get_decimal_symbol
 
     code, region = parse_tag(tag)
-    covered = code in covered_codes()
-    words = _words(code)
+    own = own if own and own.id == code else None
+    for key, message in own_mistakes(own) if own else ():
+        mistake = one_line(f"{key} {message}".strip(), 300)
+        raise InputError(f'The study\'s language file for "{code}" cannot be used: {mistake}.')
+    covered, words = _is_covered(code, own), _words(code, own)
     regional = _locale(code, region) if region else None
     locale = (regional or _locale(code, None)) if conventions else None
     orders: tuple[str, ...] = ("dmy", "mdy")
@@ -100,6 +112,20 @@ def load_language(tag: str, *, conventions: bool = True) -> Language:
     )
 
 
+@lru_cache(maxsize=64)
+def own_mistakes(own: LanguageFile) -> tuple[tuple[str, str], ...]:
+    """Return each key of a study's file that cannot be used, with the reason."""
+    if found := tuple(own.mistakes()):
+        return found
+    if _words(own.id, own).lexicon.most_steps() > _MOST_STEPS:
+        return (("", "has so many overlapping * and ... that matching could take too long"),)
+    return ()
+
+
+def _is_covered(code: str, own: LanguageFile | None) -> bool:
+    return code in covered_codes() or bool(own and not own.lacking())
+
+
 @cache
 def common_words(code: str) -> frozenset[str]:
     """Return the words that carry no content, without loading the rest of the language."""
@@ -110,7 +136,7 @@ def common_words(code: str) -> frozenset[str]:
 def listed_in(code: str, table: str) -> tuple[tuple[str, str], ...]:
     """Return each key of a table with each spelling under it, or nothing without such a file."""
     lists = language_data(code).get(table, {}) if code in covered_codes() else {}
-    phrases = ((key, phrase) for key, listed in lists.items() for phrase in _phrases(listed))
+    phrases = ((key, phrase) for key, listed in lists.items() for phrase in phrases_in(listed))
     return tuple((key, spelling) for key, phrase in phrases for spelling in expand(phrase))
 
 
@@ -129,36 +155,34 @@ def _locale(code: str, region: str | None) -> "Locale | None":
         return None
 
 
-def _phrases(listed: str) -> list[str]:
-    return [phrase.strip() for phrase in re.split(r",|\n(?! )", listed) if phrase.strip()]
-
-
 def _entries(data: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
     for table in _PLAIN:
         for tag, listed in data.get(table, {}).items():
-            yield from ((tag, phrase, None) for phrase in _phrases(listed))
+            yield from ((tag, phrase, None) for phrase in phrases_in(listed))
     for table in NUMBERED + _NAMED:
         for key, listed in data.get(table, {}).items():
             value = int(key) if table in NUMBERED else key
-            yield from ((table, phrase, value) for phrase in _phrases(listed))
+            yield from ((table, phrase, value) for phrase in phrases_in(listed))
     for what, listed in data.get("asks", {}).items():
-        yield from ((f"asks_{what}", phrase, None) for phrase in _phrases(listed))
+        yield from ((f"asks_{what}", phrase, None) for phrase in phrases_in(listed))
     # A phrase may stand under several of these keys, so its value is a set.
     for kind, listed in data.get("about", {}).items():
-        yield from (("about", phrase, frozenset([kind])) for phrase in _phrases(listed))
+        yield from (("about", phrase, frozenset([kind])) for phrase in phrases_in(listed))
     for group, members in data.get("topics", {}).items():
         for member, listed in members.items():
             topic = frozenset([(group, member)])
-            yield from (("topics", phrase, topic) for phrase in _phrases(listed))
+            yield from (("topics", phrase, topic) for phrase in phrases_in(listed))
 
 
 @lru_cache(maxsize=64)
-def _words(code: str) -> Words:
-    lexicon, covered = Lexicon(), code in covered_codes()
-    data = language_data(code if covered else NEUTRAL)
-    abbreviations = set(split(data.get("abbreviations", "")))
+def _words(code: str, own: LanguageFile | None) -> Words:
+    lexicon, shipped, covered = Lexicon(), code in covered_codes(), _is_covered(code, own)
+    data, added = language_data(code if shipped else NEUTRAL), own.tables() if own else {}
+    abbreviations = {
+        word for each in (data, added) for word in split(each.get("abbreviations", ""))
+    }
     if locale := _locale(code, None):
-        for tag, phrase, value in () if covered else stand_ins(locale):
+        for tag, phrase, value in () if shipped else stand_ins(locale):
             lexicon.add(tag, phrase, value)
         for tag, name, value in locale_names(locale):
             # Without a file, nothing tells `closed on Monday` from `open on Monday`.
@@ -167,13 +191,25 @@ def _words(code: str) -> Words:
             if tag.startswith("short"):
                 abbreviations.update(split(name))
     number_parts: dict[str, int] = {}
-    for tag, phrase, value in (*_entries(language_data(NEUTRAL)), *_entries(data)):
+    for tag, phrase, value in (
+        *_entries(language_data(NEUTRAL)),
+        *_entries(data),
+        *_entries(added),
+    ):
         if tag not in _BY_TABLE:
             lexicon.add(tag, phrase, value)
         if tag in ("numbers", "number_joiners"):
             for spelling in expand(phrase):
                 number_parts["".join(split(spelling))] = -1 if value is None else value
-    settings = data.get("settings", {})
-    common = common_words(code if covered else NEUTRAL)
-    equals = frozenset(_phrases(data.get("grammar", {}).get("equals", "")))
-    return Words(lexicon, common, frozenset(abbreviations), number_parts, equals, settings)
+    common = common_words(code if shipped else NEUTRAL)
+    own_common = frozenset(split(added.get("common", ""))) - {",", "\n"} - common
+    equals = (each.get("grammar", {}).get("equals", "") for each in (data, added))
+    return Words(
+        lexicon=lexicon,
+        common=common | own_common,
+        abbreviations=frozenset(abbreviations),
+        number_parts=number_parts,
+        equals=frozenset(phrases_in(",".join(equals))),
+        settings=data.get("settings", {}) | added.get("settings", {}),
+        own_common=own_common,
+    )

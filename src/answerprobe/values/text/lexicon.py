@@ -119,7 +119,7 @@ class Lexicon:
     def add(self, tag: str, phrase: str, value: Any = None) -> None:
         """Add a phrase in the data files' notation."""
         for spelling in expand(phrase):
-            self._insert(tag, _keys(spelling), value)
+            self._insert(tag, keys_of(spelling), value)
 
     def add_literal(self, tag: str, text: str, value: Any) -> None:
         self._insert(tag, split(text), value)
@@ -133,6 +133,10 @@ class Lexicon:
         if isinstance(value, frozenset):
             value |= node.entries.get(tag, value)
         node.entries[tag] = value
+
+    def most_steps(self) -> int:
+        """Return a bound on the work that `scan` does for one word, whatever the text."""
+        return _steps(self._root)
 
     def scan(self, words: Sequence[str], accidents: Container[int] = ()) -> Marks:
         """Find the phrases. One that lies inside a longer one of its list or an idiom is lost.
@@ -219,6 +223,31 @@ def _go_on(node: _Node, words: Sequence[str], start: int, at: int, best: dict[st
                 _follow(following, words, start, resume + 1, best)
 
 
+def _steps(node: _Node) -> int:
+    """Return the most steps that any text can take from a node."""
+    below = {key: _steps(each) for key, each in node.following.items() if key != _GAP}
+    gap = node.following.get(_GAP)
+    across = (2 * _LONGEST_GAP + 1) * _steps(gap) if gap else 0
+    # A word fits one whole key, `#`, and all the keys that are its beginnings or its endings.
+    whole = below.pop("#", 0) + max(below.values(), default=0)
+    beginnings = [
+        sum(below.get(key[:n] + "*", 0) for n in range(1, len(key)))
+        for key in below
+        if key.endswith("*")
+    ]
+    endings = [
+        sum(below.get("*" + key[n:], 0) for n in range(1, len(key)))
+        for key in below
+        if key.startswith("*")
+    ]
+    affixed = max(beginnings, default=0) + max(endings, default=0)
+    return 1 + len(node.entries) + whole + affixed + across
+
+
+def phrases_in(listed: str) -> list[str]:
+    return [phrase.strip() for phrase in re.split(r",|\n(?! )", listed) if phrase.strip()]
+
+
 def expand(phrase: str) -> Iterator[str]:
     """Spell out a phrase's choices."""
     choice = _CHOICE.search(phrase)
@@ -229,7 +258,7 @@ def expand(phrase: str) -> Iterator[str]:
         yield from expand(phrase[: choice.start()] + option + phrase[choice.end() :])
 
 
-def _keys(spelling: str) -> list[str]:
+def keys_of(spelling: str) -> list[str]:
     keys: list[str] = []
     for piece in spelling.split():
         tokens = [_GAP] if piece == _GAP else split(piece.strip("*"))

@@ -21,6 +21,7 @@ from answerprobe.values.references import ACCEPTED, reference_to
 from answerprobe.values.text.answer import Answer, read_short
 from answerprobe.values.text.detection import detect
 from answerprobe.values.text.language import load_language
+from answerprobe.values.text.own_language import LanguageFile
 from answerprobe.values.text.replies import declines
 
 _EXPIRED = {"verdict": "unverifiable", "reason": "the fact did not hold on the answer's date"}
@@ -34,17 +35,19 @@ def check_answer(
     question: str = "",
     asks: Iterable[str] | None = None,
     on: date | None = None,
+    language_file: LanguageFile | None = None,
 ) -> Assessment:
     """Find the claims in an answer and check them against facts, by rules alone.
 
     `language` is the question's BCP 47 tag. `asks` holds the ids of the facts that the question
     asks for; None means all of them. With `on`, the answer's date, a fact counts only if it held
-    that day. Any text can be checked; a faulty fact, tag or id raises ValueError.
+    that day. `language_file` is a study's own. Any text can be checked; a faulty fact, tag or id
+    raises ValueError.
     """
     known = [fact if isinstance(fact, Fact) else Fact.model_validate(fact) for fact in facts]
     wanted = _wanted(known, asks)
     on = on.date() if isinstance(on, datetime) else on
-    rules = load_language(language)
+    rules = load_language(language, own=language_file)
     answer = Answer(text, rules, read_short(question, rules))
     detection = detect(answer)
     if detection.read_as:
