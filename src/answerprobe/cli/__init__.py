@@ -8,8 +8,9 @@ import click
 from answerprobe.cli import (
     amending,
     audit_runs,
-    checkout,
     collecting,
+    comparing,
+    fetching,
     planning,
     questionsets,
     reporting,
@@ -71,12 +72,13 @@ for _module in (
     amending,
     timestamping,
     collecting,
+    fetching,
     reporting,
     verifying,
     reviewing,
     questionsets,
     audit_runs,
-    checkout,
+    comparing,
 ):
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -125,6 +126,12 @@ class StudyState(ABC, Generic[AnyPlan]):
         assert isinstance(self.archive, Writer)
         return self.archive
 
+    def in_round(self, number: int | None) -> AbstractContextManager[None]:
+        """Select the round that reports are of, or with None the latest."""
+        if number is not None:
+            raise InputError("--round is for question studies.")
+        return nullcontext()
+
     def of_copy(self, copy: Reader) -> Self:
         """Return the state of a copy of this archive."""
         return type(self)(copy).catch_up()
@@ -132,6 +139,10 @@ class StudyState(ABC, Generic[AnyPlan]):
     def authors_files(self) -> list[RegisteredFile]:
         amended = (file for each in self.amendments for file in each.amendment.files)
         return [*self.registration.files, *amended]
+
+    def page_blobs(self) -> set[str]:
+        """Return those that hold the words of fetched pages, which a bundle may leave out."""
+        return set()
 
     def plan_of(self, payload: dict[str, Any]) -> AnyPlan:
         try:

@@ -1,6 +1,6 @@
 """The question study, as the lifecycle sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from answerprobe.questions import verifying
 from answerprobe.questions.editing import QuestionPlanEditor
 from answerprobe.questions.findings import tables
 from answerprobe.questions.findings.compute import findings_of
+from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.sealing import RATES, seal_figures
 from answerprobe.questions.plan import files
 from answerprobe.questions.plan.assemble import Setup
@@ -24,6 +25,7 @@ from answerprobe.questions.scoring.adjudication import carry_adjudications
 from answerprobe.questions.scoring.rereading import rereadings
 from answerprobe.questions.scoring.verdicts import PendingScores
 from answerprobe.questions.scoring.versions import CLAIM_LIBRARIES, READING_LIBRARIES, rule_versions
+from answerprobe.questions.sources.support import check_citations
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.questions.withholding import withheld_answers
 
@@ -37,7 +39,10 @@ _BUNDLE_PAGE = """\
 before you read the report. `show` gives the whole trail of an answer whose id is in the tables.
 
 Check the reference facts in `plan.json` at their sources. Providers do not sign their responses, so
-nothing shows that one sent these bytes. `verify` says how many answers are withheld, and why."""
+nothing shows that one sent these bytes. `verify` says how many answers are withheld, and why.
+
+Unless the author chose to keep them, fetched pages are left out, and so are the requests that
+showed them to a judge. Their hashes and the passages that verdicts quote are here."""
 
 
 class QuestionMethod(Method[QuestionState, Setup]):
@@ -59,6 +64,7 @@ class QuestionMethod(Method[QuestionState, Setup]):
         state.append(rereadings(state))
         PendingScores(state, setup.folder if setup else None).score_pending()
         carry_adjudications(state)
+        check_citations(state)
         seal_figures(state)
 
     def outputs(self, state: QuestionState, private: bool) -> Outputs:
@@ -70,7 +76,7 @@ class QuestionMethod(Method[QuestionState, Setup]):
             columns=tables.COLUMNS,
             rows=partial(tables.rows_of, state),
             in_sheet=tables.in_sheet,
-            caveats=lambda: [*changes.lines(findings()), *reviews.in_brief(findings())],
+            caveats=lambda: _caveats(state, findings),
         )
 
     def headline(self, findings: Mapping[str, Any]) -> dict[str, Figure]:
@@ -85,6 +91,15 @@ class QuestionMethod(Method[QuestionState, Setup]):
 
     def derive_again(self, state: QuestionState, replay: Replay, checker: Checker) -> None:
         verifying.derive_again(state, replay, checker)
+
+
+def _caveats(state: QuestionState, latest: Callable[[], StudyFindings]) -> Iterator[str]:
+    if len(state.rounds) > 1:
+        yield f"The study has {len(state.rounds)} rounds. A report leads with one, and lists all."
+    for round in state.each_round():
+        findings = latest() if round is state.rounds[-1] else findings_of(state, all_rounds=False)
+        for line in (*changes.lines(findings), *reviews.in_brief(findings)):
+            yield f"Round {round.number}: {line}" if len(state.rounds) > 1 else line
 
 
 METHOD = QuestionMethod()
