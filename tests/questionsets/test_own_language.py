@@ -1,5 +1,6 @@
 """A study's own language file, and the standing that sample answers give a language."""
 
+import json
 import re
 import shutil
 import tomllib
@@ -219,9 +220,21 @@ def test_with_a_judge_a_language_without_words_is_scored_in_full(tmp_path, provi
     judge = JUDGE | {"api_base": provider.url + "/v1", "api_key_env": "TEST_KEY"}
     study = polish(tmp_path, own=False, scoring={"scorers": [{"use": "rules"}, judge]})
 
-    found = report(answered(study, REFUSAL))
+    answered(study, REFUSAL)
+    claim = {
+        "quote": "40 zł",
+        "fact": "muzeum.normalny",
+        "verdict": "incorrect",
+        "reason": "Not 25.",
+    }
+    provider.answer = chat(json.dumps({"refused": False, "claims": [claim]}))
+    rows = (
+        {"language": tag, "question": "bilet", "repeat": 2, "text": WRONG}
+        for tag in ("en", "pl-PL")
+    )
+    command("import", study, write_rows(study, *rows))
 
-    assert results(study)[0] == "refused" and compares_languages(found)
+    assert results(study)[:2] == ["refused", "incorrect"] and compares_languages(report(study))
     assert not re.search("only in part|no tested words", words(command("report", study)))
 
 
@@ -243,7 +256,7 @@ RUNAWAY = " ... ".join(["(aa*|aaa*|aaaa*|aaaaa*|*aaa|*aaaa)"] * 3)
         ('replies.yes = "a ..."', "must begin and end with a word"),
         ('replies.yes = "a ... b ... c ... d"', "more than 2 gaps"),
         (f'replies.yes = "{"(a|b)" * 40}"', "past 30,000 spellings"),
-        (f'replies.yes = "{"(1|#) " * 13}"', "could take too long"),
+        (f'replies.yes = "{"(1|#) " * 9}"', "could take too long"),
         (f'replies.yes = "{RUNAWAY}"', "could take too long"),
         (f'common = "{"a " * 150_000}"', "more than the limit of 200,000 characters"),
         ("#" * 1_000_001, "larger than the limit of 1 MB"),

@@ -26,7 +26,7 @@ _NAMED = ("currencies", "units", "days", "day_parts", "day_parts_before", "synon
 _PLAIN = ("grammar", "stance", "replies", "polarity", "values", "hours", "addresses")
 # These are looked up across all languages, through `listed_in`.
 _BY_TABLE = ("fillers", "links", "lead_ins")
-_MOST_STEPS = 4_000
+_MOST_STEPS = 1_200
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +117,10 @@ def own_mistakes(own: LanguageFile) -> tuple[tuple[str, str], ...]:
     """Return each key of a study's file that cannot be used, with the reason."""
     if found := tuple(own.mistakes()):
         return found
-    if _words(own.id, own).lexicon.most_steps() > _MOST_STEPS:
+    lexicon = Lexicon()
+    for entry in _entries(own.tables()):
+        lexicon.add(*entry)
+    if lexicon.most_steps() > _MOST_STEPS:
         return (("", "has so many overlapping * and ... that matching could take too long"),)
     return ()
 
