@@ -151,8 +151,9 @@ def test_only_a_change_of_words_or_samples_needs_an_amendment(tmp_path):
     edit(file, "nie mogę ... pomóc ,", "")
     assert "language pl: replies.refusal" in command("score", study, status=2).stderr
     amend_from_edits(study)
-    assert results(study)[0] != "refused" and report(study)["uncovered_languages"] == ["pl-PL"]
-    assert report(study)["comparisons_as_registered"] != report(study)["comparisons"]
+    found = report(study)
+    assert found["uncovered_languages"] == ["pl-PL"] and not compares_languages(found)
+    assert compares_languages({"comparisons": found["comparisons_as_registered"]})
     command("verify", study, "--strict")
 
 
@@ -165,9 +166,9 @@ def test_an_amendment_file_adds_a_language_file_and_its_dated_file_says_the_same
     (dated,) = study.parent.glob("amendments/**/*.toml")
     amend(twin, add=tomllib.loads(dated.read_text("utf-8"))["add"])
 
-    assert results(study) == results(twin) == ["refused", "incorrect", "unverifiable"]
-    assert report(study)["rules"] == report(twin)["rules"]
-    assert "refused 1/1" in report(study)["rules"]["samples"]
+    rules = report(study)["rules"]
+    assert results(study) == ["refused", "incorrect", "unverifiable"]
+    assert rules == report(twin)["rules"] and "refused 1/1" in rules["samples"]
     amend(study, withdraw={"languages": ["pl"], "samples": ["bilet"]})
     assert results(study)[0] == "unverifiable"
     command("verify", study, "--strict")

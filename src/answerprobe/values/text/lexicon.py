@@ -223,11 +223,15 @@ def _go_on(node: _Node, words: Sequence[str], start: int, at: int, best: dict[st
                 _follow(following, words, start, resume + 1, best)
 
 
-def _steps(node: _Node) -> int:
-    """Return the most steps that any text can take from a node."""
-    below = {key: _steps(each) for key, each in node.following.items() if key != _GAP}
+def _steps(node: _Node, reach: int = 0) -> int:
+    """Return the most steps that any text can take from a node. A first word sets `reach`."""
+    below = {
+        key: _steps(each, reach or _LONGEST_GAP * tokens_per_word(key))
+        for key, each in node.following.items()
+        if key != _GAP
+    }
     gap = node.following.get(_GAP)
-    across = (2 * _LONGEST_GAP + 1) * _steps(gap) if gap else 0
+    across = (reach + 1) * _steps(gap, reach) if gap else 0
     # A word fits one whole key, `#`, and all the keys that are its beginnings or its endings.
     whole = below.pop("#", 0) + max(below.values(), default=0)
     beginnings = [
