@@ -165,7 +165,11 @@ def test_a_date_against_the_locale_puts_the_others_in_doubt(tmp_path):
 def test_a_number_that_is_no_text_is_never_read_by_a_locale(tmp_path):
     sets = [{"language": "pt-BR", **CREDITS, "questions": [question(0)]}]
     facts = [fact(0, kind="number", value=1.234, accept=["1.234"], checked=46357)]
-    (read,) = recipe_of({"name": "s", "assistants": [APP], "questionsets": sets}, facts).setup().plan.facts
+    (read,) = (
+        recipe_of({"name": "s", "assistants": [APP], "questionsets": sets}, facts)
+        .setup()
+        .plan.facts
+    )
 
     assert (read.value, read.accept, read.checked) == ("1.2340", ("1234",), date(2026, 12, 1))
     unquoted = study_with(tmp_path, "pt-BR", kind="number", value=Decimal("11.000"))

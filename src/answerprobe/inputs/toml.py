@@ -28,8 +28,8 @@ def read_named(path: Path) -> tuple[bytes, dict[str, Any]]:
         raise InputError(f"{path}: {error}") from None
 
 
-def read_toml(path: Path) -> tuple[bytes, dict[str, Any]]:
-    content = read_bytes(path, _MEGABYTES)
+def read_toml(path: Path, megabytes: int = _MEGABYTES) -> tuple[bytes, dict[str, Any]]:
+    content = read_bytes(path, megabytes)
     text = decode(content, path)
     try:
         return content, tomllib.loads(text, parse_float=Decimal)

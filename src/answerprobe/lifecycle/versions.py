@@ -22,7 +22,7 @@ RELEASES = {
     ),
 }
 # These describe the language files, which anyone may add to.
-_NOT_VERSIONS = (LANGUAGES, "uncovered")
+_NOT_VERSIONS = (LANGUAGES, "uncovered", "samples")
 
 
 def release_with(rules: Mapping[str, str], today: Mapping[str, str], where: str) -> str:

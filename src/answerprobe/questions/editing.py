@@ -13,6 +13,7 @@ from answerprobe.lifecycle.amendment_files import PlanEditor
 from answerprobe.lifecycle.plans import STUDY, Authorship, Outline
 from answerprobe.questions.collect.callees import callees, settings_for
 from answerprobe.questions.plan.assemble import MAX_SLOTS, Setup, ids_of_scorers
+from answerprobe.questions.plan.languages import OwnLanguages, Samples, code_of
 from answerprobe.questions.plan.model import JUDGE_PART, SITES_PART, Plan
 from answerprobe.questions.plan.primary import Primary, primary_mistakes
 from answerprobe.questions.plan.questionsets import Credits, Question, Writers, language_tag
@@ -60,7 +61,7 @@ class QuestionPlanEditor(PlanEditor[Plan]):
         """The new facts that could be read only by the study's language."""
 
     def lists(self) -> Collection[str]:
-        return "assistants", "entities", "facts", "questions", "rubrics"
+        return "assistants", "entities", "facts", "languages", "questions", "rubrics", "samples"
 
     def entry(self, key: str, row: Any, place: str) -> _Part | None:
         read = {
@@ -69,6 +70,8 @@ class QuestionPlanEditor(PlanEditor[Plan]):
             "questions": self._question,
             "entities": self._entity,
             "rubrics": self._rubric,
+            "languages": self._language,
+            "samples": self._samples,
         }
         return read[key](row, place)
 
@@ -89,14 +92,17 @@ class QuestionPlanEditor(PlanEditor[Plan]):
         """A question's id alone stands for all of its languages."""
         if key == "entities":
             return [f"entity {str(name).strip()}"]
-        if key != "questions":
+        if key not in ("questions", "samples"):
             return super().parts_named(key, name)
         typed = name if isinstance(name, dict) else {"id": name}
         if not (named := self.mistakes.parse(_QuestionName, typed, f"{self.place}: withdraw")):
             return []
         held = [tag for tag, each in self._study.plan.questions() if each.id == named.id]
+        if key == "samples":
+            held = [each.language for each in self._study.plan.samples or () if each.id == named.id]
         tags = [named.language] if named.language else held
-        return [f"question {named.id} ({tag})" for tag in tags] or [f"question {named.id}"]
+        part = f"{key.removesuffix('s')} {named.id}"
+        return [f"{part} ({tag})" for tag in tags] or [part]
 
     def name_of(self, fields: Mapping[str, Any]) -> Any:
         if "language" in fields:
@@ -156,6 +162,8 @@ class QuestionPlanEditor(PlanEditor[Plan]):
                 mistakes.add(place, f"question {question.id} ({language})", lacks)
             if language not in self._languages() and self._assumed & set(question.facts):
                 mistakes.add(place, "language", "is missing; say which one the facts are typed in")
+        for code in plan.language_by_code.keys() - {code_of(tag) for tag, _ in questions}:
+            mistakes.add(place, f"language {code}", "would have no question; withdraw it too")
         for field, message in rubric_mistakes(plan.rubrics or ()):
             mistakes.add(place, field, message)
         for fact in plan.facts:
@@ -167,6 +175,16 @@ class QuestionPlanEditor(PlanEditor[Plan]):
     def _entity(self, row: Any, place: str) -> _Part | None:
         entity = self.mistakes.parse(Entity, row, place)
         return (f"entity {entity.id}", entity.payload()) if entity else None
+
+    def _language(self, row: Any, place: str) -> _Part | None:
+        own = OwnLanguages()
+        file = own.read_entry(row, self._setup.folder, place, self.mistakes)
+        self.files |= own.files
+        return (f"language {file.id}", {"id": file.id, **file.words}) if file else None
+
+    def _samples(self, row: Any, place: str) -> _Part | None:
+        samples = self.mistakes.parse(Samples, row, place)
+        return (f"sample {samples.id} ({samples.language})", samples.payload()) if samples else None
 
     def _assistant(self, row: Any, place: str) -> _Part | None:
         if not (assistant := self.mistakes.parse(Assistant, row, place)):

@@ -2,6 +2,7 @@
 
 from collections import deque
 from contextlib import suppress
+from itertools import chain, islice
 from typing import Any
 
 from answerprobe import providers, stats
@@ -14,8 +15,10 @@ from answerprobe.lifecycle.versions import LANGUAGES, STATISTICS, Figure
 from answerprobe.providers.body import Json, parse
 from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.questions.findings.sealing import RATES, sealed_figures
+from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.scoring.adjudication import adjudicated, carried
 from answerprobe.questions.scoring.rereading import read_again, unread_attempts
+from answerprobe.questions.scoring.standing import claimed_and_derived
 from answerprobe.questions.scoring.verdicts import derived_again
 from answerprobe.questions.scoring.versions import CLAIM_LIBRARIES, READING_LIBRARIES
 from answerprobe.questions.sources.verifying import with_pages_checked
@@ -44,7 +47,10 @@ _TALLIES = ("id", "slots", "unscored", "claims")
 
 def derive_again(study: QuestionState, replay: Replay, checker: Checker) -> None:
     checks = _Checks(study, checker)
-    for entry, payload in with_pages_checked(study, replay, checker):
+    registered = study.last, study.plan, study.rules
+    first = list(islice(replay, 1))  # the replay begins by admitting the rules
+    checks.check_standing(*registered)
+    for entry, payload in with_pages_checked(study, chain(first, replay), checker):
         with study.in_round(study.round_of(payload).number):
             checks.check(entry, payload)
     checks.finish()
@@ -79,6 +85,15 @@ class _Checks:
                 self._checker.compare(entry, payload.payload(), drawn.payload(), "its seed")
             case Amendment() | NewRound():
                 self._was_amended = True
+        if isinstance(payload, Amendment):
+            self.check_standing(entry, self._study.plan_of(payload.plan), payload.rules)
+
+    def check_standing(self, entry: Entry, plan: Plan, rules: dict[str, str]) -> None:
+        if LANGUAGES in rules:  # 0.1.0 scored no samples
+            claimed, derived = claimed_and_derived(plan, rules)
+            self._checker.compare(
+                entry, claimed, derived, "the plan", rests_on=_VERDICTS, rules=rules
+            )
 
     def finish(self) -> None:
         self._note_rereadings()

@@ -11,6 +11,7 @@ from answerprobe.questions.findings.clusters import Cluster, Clusters, clustered
 from answerprobe.questions.findings.domains import shares_of
 from answerprobe.questions.findings.figures import SlotCounts
 from answerprobe.questions.findings.rates import counted_score
+from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.scoring.cases import text_of
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
@@ -71,8 +72,8 @@ class Names(NamedTuple):
 
 
 class _Index:
-    def __init__(self, entities: Sequence[Entity]) -> None:
-        self._finder = NameFinder(entities)
+    def __init__(self, plan: Plan) -> None:
+        self._finder = NameFinder(plan.entities or (), plan.languages or ())
         self._prompted: dict[tuple[str, str], frozenset[str]] = {}
         self._found: dict[int, Names] = {}
 
@@ -101,7 +102,7 @@ def names_in(archive: Reader, scope: Scope, state: SlotState) -> Names | None:
     if not scope.plan.entities or not counted_score(state) or state.withheld:
         return None
     if scope not in _INDEXES:
-        _INDEXES[scope] = _Index(scope.plan.entities)
+        _INDEXES[scope] = _Index(scope.plan)
     return _INDEXES[scope].names(archive, state)
 
 

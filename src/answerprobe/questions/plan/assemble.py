@@ -25,6 +25,7 @@ from answerprobe.lifecycle.setup import (
     amendments_path,
     archive_path,
 )
+from answerprobe.questions.plan.languages import OwnLanguages
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.primary import Primary, primary_mistakes
 from answerprobe.questions.plan.questionsets import QuestionSet, language_tag
@@ -88,9 +89,11 @@ class _StudyFile(Authorship):
     rubric: Annotated[tuple[Rubric, ...], BeforeValidator(listed)] = ()
     entities: object = None
     sites: object = None
+    language_files: object = None
 
 
 class _SetFile(QuestionSet):
+    language_file: Text | None = None
     table: Text | None = None
     templates: list[object] = Field(default_factory=list)
 
@@ -125,7 +128,13 @@ def assemble(
     known = fact_places if all(each.data is not None for each in references) else None
     whole = known is not None and len(facts) >= len(known)
     questionsets = [with_templates(each, facts, mistakes, whole=whole) for each in questionsets]
-    sets = [each for each, _ in questionsets_in(questionsets, known, mistakes)]
+    written = list(questionsets_in(questionsets, known, mistakes))
+    sets, own = [each for each, _ in written], OwnLanguages()
+    for document in questionsets:
+        own.read_named(document.data, document.name, mistakes)
+    names, tags = (study.data or {}).get("language_files", {}), (each.language for each in sets)
+    own.read_listed(names, tags, folder, study.name, mistakes)
+    samples = [s for each, typed in written for s in own.samples(each.language, typed.values())]
     named = _entities(entities, mistakes) if entities else ()
     sites = read_sites(as_meant((study.data or {}).get("sites", {})), study.name, mistakes)
     slots = len(assistants) * sum(len(s.questions) for s in sets) * (head.repeats if head else 1)
@@ -146,6 +155,8 @@ def assemble(
         rubrics=head.rubric or None,
         entities=named or None,
         sites=sites or None,
+        languages=tuple(own.by_code.values()) or None,
+        samples=tuple(samples) or None,
         **head.model_dump(include={*Authorship.model_fields}),
         **scoring.plan_fields(),
     )
@@ -175,7 +186,7 @@ def assemble(
         collection=head.collection,
         folder=folder.absolute(),
         fact_reader=reader,
-        files=scoring.files,
+        files=scoring.files | own.files,
         archive=archive,
         amendments=amendments_path(folder, head.name, head.amendments),
         timestamp_authority=head.timestamp_authority,

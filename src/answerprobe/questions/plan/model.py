@@ -8,6 +8,7 @@ from typing import Any
 from answerprobe.archive import canonical
 from answerprobe.lifecycle.plans import STUDY, Authorship, BasePlan, Outline
 from answerprobe.providers.conditions import Conditions
+from answerprobe.questions.plan.languages import Samples, code_of, kept_as
 from answerprobe.questions.plan.questionsets import Question, QuestionSet
 from answerprobe.questions.plan.rubrics import Rubric
 from answerprobe.questions.scorers.base import Scorer
@@ -17,6 +18,7 @@ from answerprobe.questions.scorers.judge import Judge, JudgeConditions
 from answerprobe.records import Record
 from answerprobe.values.entities import Entity
 from answerprobe.values.facts import Fact
+from answerprobe.values.text.own_language import LanguageFile
 
 JUDGE_PART = "the judge"
 SITES_PART = "the sites"
@@ -49,6 +51,9 @@ class Plan(BasePlan):
     sites: dict[str, tuple[str, ...]] | None = None
     """The patterns of each group of domains."""
     pilot: Pilot | None = None
+    languages: tuple[LanguageFile, ...] | None = None
+    samples: tuple[Samples, ...] | None = None
+    """Those that test `languages`."""
 
     def changed(self, **fields: Any) -> "Plan":
         """Unlike `model_copy`, this leaves the cached properties behind."""
@@ -71,6 +76,13 @@ class Plan(BasePlan):
         return {each.id: each for each in self.entities or ()}
 
     @cached_property
+    def language_by_code(self) -> dict[str, LanguageFile]:
+        return {each.id: each for each in self.languages or ()}
+
+    def language_file(self, tag: str) -> LanguageFile | None:
+        return self.language_by_code.get(code_of(tag))
+
+    @cached_property
     def chain(self) -> dict[str, Scorer]:
         """The scorers in order, by name: "rules", "judge", and "judge-2" for a second one."""
         short: list[Scorer] = [Rules(), Judge(**dict(self.judge))] if self.judge else [Rules()]
@@ -84,7 +96,8 @@ class Plan(BasePlan):
         return [model for name, each in self.chain.items() if (model := each.callee(name))]
 
     def named_files(self) -> Iterable[str]:
-        return filter(None, (each.file() for each in self.chain.values()))
+        yield from filter(None, (each.file() for each in self.chain.values()))
+        yield from map(kept_as, self.language_by_code)
 
     def facts_about(self, question: Question) -> list[Fact]:
         """Return every fact of the subjects that a question asks about."""
@@ -108,6 +121,8 @@ class Plan(BasePlan):
         parts |= {f"rubric {each.id}": each.payload() for each in self.rubrics or ()}
         parts |= {f"entity {each.id}": each.payload() for each in self.entities or ()}
         parts |= {SITES_PART: {k: list(v) for k, v in self.sites.items()}} if self.sites else {}
+        parts |= {f"language {e.id}": {"id": e.id, **e.words} for e in self.languages or ()}
+        parts |= {f"sample {e.id} ({e.language})": e.payload() for e in self.samples or ()}
         for questionset in self.questionsets:
             shared = questionset.payload()
             for question in shared.pop("questions"):
@@ -125,8 +140,10 @@ class Plan(BasePlan):
             questionset = sets.setdefault(canonical(shared), shared | {"questions": []})
             questionset["questions"].append(fields)
         lists = {"assistants": of_kind("assistant"), "facts": of_kind("fact")}
-        rest = {"questionsets": list(sets.values()), "judge": parts.get(JUDGE_PART)}
+        rest: dict[str, Any] = {"questionsets": list(sets.values()), "judge": parts.get(JUDGE_PART)}
         named = {"entities": of_kind("entity") or None, "sites": parts.get(SITES_PART) or None}
+        files = [{"id": each.pop("id"), "words": each} for each in map(dict, of_kind("language"))]
+        rest |= {"languages": files or None, "samples": of_kind("sample") or None}
         return {**parts[STUDY], **lists, **rest, **named, "rubrics": of_kind("rubric") or None}
 
     @cached_property

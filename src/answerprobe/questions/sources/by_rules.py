@@ -11,6 +11,7 @@ from answerprobe.questions.scorers.rules.check import check_answer
 from answerprobe.questions.sources.passages import around, terms
 from answerprobe.values.facts import Fact
 from answerprobe.values.references import reference_to
+from answerprobe.values.text.own_language import LanguageFile
 
 _DAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 _DAY = "|".join(_DAYS)
@@ -67,7 +68,7 @@ def _compare(case: Case, claim: Claim, text: str) -> Comparison | None:
     facts = tuple(claimed if claimed and each is fact else each for each in case.facts)
     # A page's "No." is no reply to the question.
     question = "" if fact.kind == "yesno" else case.question
-    read = _claims_in(text, facts, fact.id, case.language, question)
+    read = _claims_in(text, facts, fact.id, case.language, question, case.language_file)
     given = [each for each in read if each.fact == fact.id and each.verdict != "unverifiable"]
     if fact.kind == "hours":
         same, other = _by_day(claim, given)
@@ -161,6 +162,13 @@ def _has(text: str, quote: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _claims_in(
-    text: str, facts: tuple[Fact, ...], asked: str, language: str, question: str
+    text: str,
+    facts: tuple[Fact, ...],
+    asked: str,
+    language: str,
+    question: str,
+    own: LanguageFile | None,
 ) -> tuple[Claim, ...]:
-    return check_answer(text, facts, language=language, question=question, asks=[asked]).claims
+    return check_answer(
+        text, facts, language=language, question=question, asks=[asked], language_file=own
+    ).claims

@@ -8,7 +8,8 @@ from answerprobe.values.entities import Entity
 from answerprobe.values.entities.context import Context
 from answerprobe.values.entities.prose import Candidate, Prose
 from answerprobe.values.entities.spellings import Spelling, Spellings, key_of, word_table
-from answerprobe.values.text.language import load_language
+from answerprobe.values.text.language import load_language, parse_tag
+from answerprobe.values.text.own_language import LanguageFile
 from answerprobe.values.text.tokens import is_unspaced
 
 _MOST_SIGNS = 3
@@ -42,11 +43,12 @@ class _Piece(NamedTuple):
 class NameFinder:
     """Its time grows with the text, and not with the number of entities."""
 
-    def __init__(self, entities: Sequence[Entity]) -> None:
+    def __init__(self, entities: Sequence[Entity], own: Sequence[LanguageFile] = ()) -> None:
+        self._own = {each.id: each for each in own}
         self._spellings = Spellings(entities)
 
     def find(self, text: str, language: str, question: str = "") -> Named:
-        prose = Prose(text, load_language(language))
+        prose = Prose(text, load_language(language, own=self._own.get(parse_tag(language)[0])))
         taken, candidates = bytearray(len(prose.text)), []
         # The longest name wins, so that `Mill` is not found in `Mill Bakery`.
         for each in sorted(self._candidates(prose), key=lambda c: (c.first - c.last, c.first)):

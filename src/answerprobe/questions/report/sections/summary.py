@@ -114,7 +114,7 @@ def _lede(findings: StudyFindings) -> Iterator[str]:
         yield amendments.in_brief(findings)
     if uneven := [labels[each.id] for each in every if each.uneven_exclusions]:
         yield f"Exclusions were far more frequent for {joined(uneven)}, which may bias the figures."
-    if findings.subjects and findings.uncovered_languages and len(findings.scorers) == 1:
+    if findings.subjects and findings.uncovered_languages and findings.rules.get("judge") != "1":
         names = joined([language_name(each) for each in findings.uncovered_languages])
         yield f"Answers in {names} could be checked only in part, so errors there can be missed."
 
