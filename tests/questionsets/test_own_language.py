@@ -27,7 +27,7 @@ from support.studies import (
     write_rows,
 )
 
-from answerprobe import check_answer
+from answerprobe import Study, check_answer
 from answerprobe.errors import InputError
 from answerprobe.questions.authoring.draft import read_draft
 from answerprobe.questions.plan.slots import slots_of
@@ -329,3 +329,20 @@ def test_every_trusted_language_has_the_samples_that_any_study_would_need():
 
     enough = [c for c in covered_codes() if not standing.Standing.of(samples[c], True).shortfalls()]
     assert enough == list(standing.TESTED)
+
+
+@pytest.mark.parametrize("in_set", [True, False])
+def test_a_saved_study_still_finds_its_language_file(tmp_path, monkeypatch, in_set):
+    polish(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    own = ENGLISH | {"language": "pl"} | ({"language_file": "words/pl.toml"} if in_set else {})
+    study = Study(
+        name="s",
+        assistants=[APP],
+        questionsets=[own],
+        references="references/pl-PL.toml",
+        language_files=None if in_set else {"pl": "words/pl.toml"},
+    )
+    seal = study.register()
+
+    assert Study.load(study.save("elsewhere/s.toml")).check().seal == seal

@@ -70,7 +70,7 @@ class QuestionPlanEditor(PlanEditor[Plan]):
             "questions": self._question,
             "entities": self._entity,
             "rubrics": self._rubric,
-            "languages": self._language,
+            "languages": self._language_file,
             "samples": self._samples,
         }
         return read[key](row, place)
@@ -176,7 +176,7 @@ class QuestionPlanEditor(PlanEditor[Plan]):
         entity = self.mistakes.parse(Entity, row, place)
         return (f"entity {entity.id}", entity.payload()) if entity else None
 
-    def _language(self, row: Any, place: str) -> _Part | None:
+    def _language_file(self, row: Any, place: str) -> _Part | None:
         own = OwnLanguages()
         file = own.read_entry(row, self._setup.folder, place, self.mistakes)
         self.files |= own.files

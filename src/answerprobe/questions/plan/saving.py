@@ -61,6 +61,9 @@ def _files(recipe: Recipe, setup: Setup, path: Path) -> dict[Path, bytes]:
         stem = ".".join(filter(None, (path.stem, content.get("language"))))
         names = (f"{key}/{stem}{f'.{n}' if n > 1 else ''}.toml" for n in range(1, len(files) + 2))
         name = next(each for each in names if folder / each not in files)
+        if words := content.get("language_file"):
+            target = _resolved(setup.folder, words)
+            content = content | {"language_file": _relative(target, folder / key)}
         files[folder / name] = _toml(content)
         return name
 
@@ -68,6 +71,8 @@ def _files(recipe: Recipe, setup: Setup, path: Path) -> dict[Path, bytes]:
         data[key] = [written(key, name) for name in _names(data.get(key, []))]
     if entities := _names(data.get("entities", [])):
         data["entities"] = moved(entities[0])
+    if languages := data.get("language_files"):
+        data["language_files"] = {code: moved(name) for code, name in languages.items()}
     places = {
         "archive": (setup.archive, archive_path(folder, setup.plan.name, None)),
         "amendments": (setup.amendments, amendments_path(folder, setup.plan.name, None)),
@@ -75,7 +80,7 @@ def _files(recipe: Recipe, setup: Setup, path: Path) -> dict[Path, bytes]:
     for key, (place, default) in places.items():
         data[key] = [] if place == default else _relative(place, folder)
     # The names of these are registered, so the files must follow the study.
-    for name in setup.plan.named_files():
+    for name in filter(None, (each.file() for each in setup.plan.chain.values())):
         if (target := _resolved(folder, name)) != _resolved(setup.folder, name):
             if not target.is_relative_to(folder):
                 raise InputError(f"The plan names {name}, so save it in {setup.folder}.")
