@@ -167,6 +167,7 @@ OWN_SITES = [
     ("https://kiln.squarespace.com/", "https://mill.squarespace.com/", "absent"),
     ("https://kiln.wordpress.com/", "https://kiln.files.wordpress.com/a.pdf", "cited"),
     ("https://kiln.example/", "https://shop.kiln.example/a", "cited"),
+    ("https://kiln.example/", "https://bit.ly/a", "not_observable"),
     # Behind a redirect link that names only its domain
     (FACEBOOK + "kilncafe", "facebook.com", "not_observable"),
     ("https://kiln.wixsite.com/cafe", "wixsite.com", "not_observable"),
@@ -284,3 +285,14 @@ def test_a_group_has_no_figure_where_redirect_links_hide_what_decides_it(tmp_pat
 def test_a_bad_pattern_is_refused_with_its_place(tmp_path, sites, message):
     with pytest.raises(InputError, match=message):
         grouped(tmp_path, sites, a=[RIGHT])
+
+
+def test_each_route_of_a_single_page_site_is_a_page(tmp_path):
+    home = "https://kiln.example/"
+    ends = {"cited": "#!/prices", "absent": "#/jobs", "not_observable": ""}
+    cases = {case: [searching(RIGHT, [home + end])] for case, end in ends.items()}
+    facts = [ticket(0, source=f"{home}#/prices")]
+
+    found = tickets(tmp_path, search=True, facts=facts, **cases).findings().assistants
+
+    assert all(found[case].sources.own_page[case].total == 1 for case in ends)

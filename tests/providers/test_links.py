@@ -148,9 +148,93 @@ def test_a_redirect_counts_for_the_target_in_its_address(url):
         (f"https://www.google.com/search?q={TARGET}", "google.com"),
         (f"https://www.facebook.com/sharer.php?u={TARGET}", "facebook.com"),
         (f"https://notgoogle.com/url?q={TARGET}", "notgoogle.com"),
-        ("https://www.google.com/url?q=opening+hours", "google.com"),
-        ("https://www.bing.com/ck/a?u=a1aHR0c", "bing.com"),
+        ("https://news.google.com/topics/a", "google.com"),
+        ("https://rabbit.ly/a", "rabbit.ly"),
+        ("https://hall.example/out?day=1", "hall.example"),
+        ("https://youtu.be/a", "youtube.com"),
     ],
 )
 def test_an_address_that_only_mentions_another_counts_for_itself(url, domain):
     assert reading_of(PASTED, {"text": OPENED, "cited": [url]}).cited[0].domain == domain
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://t.co/a",
+        "http://www.BIT.ly/a",
+        "https://maps.app.goo.gl/a",
+        "https://share.google/a",
+        "https://news.google.com/rss/articles/CBMi?oc=5",
+        "https://www.bing.com/ck/a?!&&p=1",
+        "https://www.bing.com/ck/a?u=a1aHR0c",
+        "https://www.google.com/url?q=opening+hours",
+        "https://www.baidu.com/link?url=a",
+        "https://l.instagram.com/?e=1",
+        "https://archive.ph/Ab1Cd",
+        "https://www.google.com/url?q=https://t.co/a",
+    ],
+)
+def test_a_link_that_hides_its_target_has_no_page_and_no_domain(url):
+    (source,) = reading_of(PASTED, {"text": OPENED, "cited": [url]}).cited
+
+    assert (source.url, source.page, source.domain) == (url, None, None)
+
+
+def test_a_route_is_part_of_a_page_and_an_anchor_is_not():
+    ends = ["#/jobs", "/#!/jobs/?utm_source=a", "#/jobs:~:text=a", "#/prices", "#/", "#jobs"]
+
+    cited = reading_of(PASTED, {"text": OPENED, "cited": [A + end for end in ends]}).cited
+
+    routes = [each.page.removeprefix("hall.example/a") for each in cited]
+    assert routes == ["#/jobs", "#/jobs", "#/jobs", "#/prices", "", ""]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        f"[None, '{A}', nan, '{B}']",
+        f"['', '{A}', ' ', '{B}', None]",
+        f'[null, "{A}", NaN, "{B}"]',
+        f"array([np.float64(nan), '{A}', <NA>, '{B}'], dtype=object)",
+        f'c(NA, "{A}", NA, "{B}")',
+        f"[None, {{'url': '{A}', 'title': None}}, {{'title': 'None'}}, {{'url': '{B}'}}]",
+        f"[{{'url': None}}, {{'title': 'a', 'url': '{A}'}}, None, {{'url': '{B}'}}]",
+        f"[None, {A}, nan, {B}]",
+        f"N/A | {A} | | {B}",
+        f",{A},,{B}",
+    ],
+)
+def test_a_gap_in_a_list_keeps_its_place(cell):
+    text = f"It is old [1]. {OPENED} [2]. It is red [3]. {FLOORS} [4]."
+
+    assert citations(reading_of(PASTED, {"text": text, "cited": [cell]})) == BOTH
+
+
+@pytest.mark.parametrize("marker", ["[citation:{}]", "【{}†source】"])
+@pytest.mark.parametrize("listed", [True, False])
+def test_the_markers_of_other_apps_have_their_statements(marker, listed):
+    text = f"{OPENED}{marker.format(1)}. {FLOORS}{marker.format(2)}."
+    row = {"text": f"{text}\n\n[1] {A}\n[2] {B}"} if listed else {"text": text, "cited": [A, B]}
+
+    assert citations(reading_of(PASTED, row)) == BOTH
+
+
+@pytest.mark.parametrize(
+    ("text", "second"),
+    [
+        (f"{OPENED}¹². {FLOORS}.", OPENED),
+        (f"{OPENED}¹.", None),
+        (f"{OPENED}¹. It has 200 m², at 9 €/m², on 3 mi² and 2 × 10².", None),
+        (f"{OPENED}¹. {FLOORS}【2†L5-L9】.", None),
+        (
+            f'{OPENED}[1].\n<span style="display:none">[2]</span>\n\n<div align="center">⁂</div>',
+            None,
+        ),
+        (f'{OPENED}[1]. {FLOORS}.<span style="display:none">[^2]</span>', None),
+    ],
+)
+def test_only_a_marker_that_a_reader_sees_as_one_gives_a_statement(text, second):
+    reading = reading_of(PASTED, {"text": f"{text}\n\n(1) Hall. {A}\n(2) Guide. {B}"})
+
+    assert citations(reading) == [(A, OPENED), (B, second)]

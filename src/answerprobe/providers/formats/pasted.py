@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from answerprobe.providers.body import Json
 from answerprobe.providers.endings import ANSWERED
 from answerprobe.providers.readings import Reading, Usage
-from answerprobe.providers.sources.links import NUMBERS, numbers_in, without_code
+from answerprobe.providers.sources.links import MARKERS, numbers_in, without_code
 from answerprobe.providers.sources.lists import addresses_in
 from answerprobe.providers.sources.notes import Notes
 from answerprobe.providers.transcript import Transcript, page
@@ -22,7 +22,7 @@ def read(bodies: Sequence[Json]) -> Reading:
     transcript.fetches_hidden = True
     listed = [page(url) for cell in row.get("cited", []) for url in _addresses(cell)]
     if listed and _markers_count_in_list(without_code(transcript.text), len(listed)):
-        transcript.cite_markers(NUMBERS, dict(enumerate(listed, 1)))
+        transcript.cite_markers(MARKERS, dict(enumerate(listed, 1)))
     for each in listed:
         transcript.cite(each, None)
     ending = ANSWERED if outcome == "observed" else (outcome, stated)
@@ -32,7 +32,7 @@ def read(bodies: Sequence[Json]) -> Reading:
     )
 
 
-def _addresses(cell: str) -> list[str]:
+def _addresses(cell: str) -> list[str | None]:
     try:
         return addresses_in(cell)
     except ValueError:  # `import` refuses such a cell, but an archive may hold one
@@ -41,5 +41,5 @@ def _addresses(cell: str) -> list[str]:
 
 def _markers_count_in_list(text: str, length: int) -> bool:
     """Whether `[n]` can mean the row's nth address: the text has no list, and each n fits."""
-    numbers = [number for marker in NUMBERS.finditer(text) for number in numbers_in(marker)]
+    numbers = [number for marker in MARKERS.finditer(text) for number in numbers_in(marker)]
     return all(1 <= number <= length for number in numbers) and not Notes(text).has_numbers

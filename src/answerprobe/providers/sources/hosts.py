@@ -4,6 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from answerprobe.providers.sources.redirects import hides_target
+
 # Builders that give each customer a subdomain, and that the Public Suffix List lacks.
 _BUILDER = re.compile(
     r"(?:blogspot|webnode)\.[a-z.]+|(?:squarespace|wordpress|wpcomstaging|weebly|weeblysite|wix"
@@ -25,7 +27,7 @@ _END = r"(?=[/?]|$)"
 # in which they are tried. A group holds the account, and its name says what sort of key that is.
 # A form without a group is a page of no account. Any other address does not tell whose it is.
 _PLATFORMS = {
-    "facebook.com fb.com fb.me fb.watch": (
+    "facebook.com fb.com fb.watch": (
         r"/(?:profile|permalink|story)\.php\?(?:.*&)?id=(?P<id>\d+)",
         rf"/(?:pages|people)/(?:{_N}/){{1,3}}?(?P<id>\d{{6,}})",
         rf"/(?:p/|pages/category/{_N}/)?(?:{_N}-)?(?P<id>\d{{8,}}){_END}",
@@ -92,9 +94,7 @@ _MAPS = (
     r".*0x[0-9a-f]{1,16}(?::|%3A)0x(?P<hex>[0-9a-f]{1,16})",
     r".*place_id(?:[:=]|%3A)(?P<place>[\w-]+)",
 )
-_ON_MAPS = re.compile(
-    r"maps\.google\.|google\.[a-z.]+/maps|maps\.app\.goo\.gl|goo\.gl/maps|g\.page|g\.co/kgs"
-)
+_ON_MAPS = re.compile(r"maps\.google\.|google\.[a-z.]+/maps")
 # On these hosts the first part of the path is the account.
 _FIRST_PART = frozenset((
     "linktr.ee", "beacons.ai", "bio.site", "lnk.bio", "about.me", "taplink.cc", "github.com",
@@ -126,7 +126,7 @@ class Site(NamedTuple):
         """Whether this page, whose address is hidden, could be on the other site."""
         if self.domain is None or (self.platform and self.platform == other.platform):
             return True
-        if other.platform == "maps" and self.domain.startswith(("google.", "goo.gl", "g.")):
+        if other.platform == "maps" and self.domain.startswith("google."):
             return True
         return f".{other.host}".endswith(f".{self.domain}")
 
@@ -146,16 +146,17 @@ class Site(NamedTuple):
 
 def site_of(page: str | None, domain: str | None, title: str | None = None) -> Site:
     """Take a source's page and domain as any release archived them."""
-    if domain is None:
+    if domain is None or (page and hides_target(page)):
         return Site(None)
     if page is None:
         named = (title or "").strip().lower()
         site = _of_host(named if re.fullmatch(r"[\w.-]+", named) else domain, domain)
         return site._replace(host=None)
+    page = page.partition("#")[0]
     site = _of_host(re.split("[/?:]", page, maxsplit=1)[0] or domain, domain)
     if site.platform:
         return _with_account(site, page)
-    if domain.startswith(("google.", "goo.gl", "g.", "sites.google.")):
+    if domain.startswith(("google.", "sites.google.")):
         return _on_google(site, page)
     return site
 
@@ -191,7 +192,7 @@ def _with_account(site: Site, page: str) -> Site:
     path = page.removeprefix(site.host)[:2000]
     if not path and site.platform != "maps":
         return site._replace(key="none")
-    if site.domain in ("youtu.be", "fb.watch", "fb.me"):  # short links
+    if site.domain in ("youtu.be", "fb.watch"):  # short links
         return site
     found = next(filter(None, (form.match(path) for form in _forms(site.platform))), None)
     if found is None:

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]{1,500}`", re.DOTALL)
 
-_NUMBER = r"(?:web:|page:|cite: ?)?\d{1,4}"
-NUMBERS = re.compile(
-    rf"\\?[\[［【〔]\^?(?P<numbers>{_NUMBER}(?: ?[,;，、،–-] ?{_NUMBER}){{0,20}})\^?\\?[\]］】〕]"
-    r"(?!\(http)"
-)
+_NUMBER = r"(?:web:|page:|cit(?:e|ation): ?)?\d{1,4}"
+_OPENING = rf"\\?[\[［【〔]\^?(?P<numbers>{_NUMBER}(?: ?[,;，、،–-] ?{_NUMBER}){{0,20}})"
+_CLOSING = r"\^?\\?[\]］】〕](?!\(http)"
+NUMBERS = re.compile(_OPENING + _CLOSING)
+# Also `【2†source】`. With lines, as in `【2†L5-L9】`, the number is a browser's and no list's.
+MARKERS = re.compile(rf"{_OPENING}(?:†(?!L\d)[^】\]\n]{{0,200}})?{_CLOSING}")
 CURSOR = re.compile(r"【(?P<numbers>[0-9]{1,4})†[^】\n]{0,200}】")
 _WIDEST_RANGE = 20
 

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
-from answerprobe.providers.sources.links import LABEL, NUMBERS, Link, links_in, numbers_in
+from answerprobe.providers.sources.links import LABEL, MARKERS, Link, links_in, numbers_in
 
 _SOURCE_WORDS = """sources? references? citations? cited works.cited footnotes? bibliography links?
     see see.also via more.info(?:rmation)? (?:read|learn).more further.reading quellen?
@@ -26,12 +26,14 @@ _KEY = re.compile(
 _ENTRY = re.compile(rf"{_LEAD}(?:{_KEY.pattern})")
 _ITEM = re.compile(r"[ \t]{0,8}[(（]?(?P<number>\d{1,3})[.)．）、]")
 _REFERENCE = re.compile(rf"\[(?P<label>{LABEL})\](?:\[(?P<name>[^\[\]\n]{{0,200}})\])?")
-# After a unit, a raised digit is a power.
 _PLAIN_MARKER = re.compile(
-    rf"(?<![\d\s]m)(?<![\d\s][kc]m)(?<!\bft)(?<![{_RAISED}])[{_RAISED}]{{1,3}}"
-    r"|(?<=\S) ?[(（]\d\d?[)）](?=[.,;。]|$)",
-    re.MULTILINE,
+    rf"(?<![{_RAISED}⁻])[{_RAISED}]{{1,9}}|(?<=\S) ?[(（]\d\d?[)）](?=[.,;。]|$)", re.MULTILINE
 )
+_POWER = re.compile(
+    rf"(?:(?<![^\W\d_])(?:[kcdm]?m|[кс]?м|ft|yd|mi)|\d ?in|/s)[²³]\Z|[×x·] ?10[{_RAISED}]+\Z"
+)
+# Perplexity's export hides the markers of the sources that no sentence cites.
+_HIDDEN = re.compile(r"<(span|div) [^<>]{0,100}display: ?none[^<>]{0,100}>[^<]{0,5000}</\1>")
 _DIGITS = str.maketrans(_RAISED, "0123456789")
 
 Span = tuple[int, int]
@@ -44,12 +46,13 @@ class Notes:
         self._text = text
         self._written = list(links_in(text))
         self._defined: dict[str, list[Link]] = defaultdict(list)
-        self.lists: list[Span] = []
+        self.lists: list[Span] = [hidden.span() for hidden in _HIDDEN.finditer(text)]
         """The lines that list sources, and state nothing."""
         self._read_lists()
         self._body = blanked(text, self.lists + [link[:2] for link in self._written], "\0")
         resolved = list(self._resolved())
         used = {link.url for link in resolved}
+        self.has_markers = bool(resolved)
         in_lists = blanked(text, self.lists, "\0")
         own = [
             link for link in self._written if in_lists[link.start] != "\0" or link.url not in used
@@ -73,7 +76,7 @@ class Notes:
                 self._define(start, end, links)
             elif not (under_heading and (links or item or _ENTRY.match(line))):
                 under_heading = False
-                if links and item and not NUMBERS.search(line):
+                if links and item and not MARKERS.search(line):
                     items[_key(item["number"])] = (start, end), links[0]
                 continue
             elif links and item:
@@ -109,8 +112,8 @@ class Notes:
     def _define_items(self, items: dict[str, tuple[Span, Link]]) -> None:
         """A numbered list without a heading holds sources if markers above it name its items."""
         above = min(span[0] for span, _ in items.values())
-        named = {str(n) for m in NUMBERS.finditer(self._text, 0, above) for n in numbers_in(m)}
-        named |= {_key(m[0]) for m in _PLAIN_MARKER.finditer(self._text, 0, above)}
+        named = {str(n) for m in MARKERS.finditer(self._text, 0, above) for n in numbers_in(m)}
+        named |= {key for key, _ in _plain_markers(self._text[:above], items)}
         for key, (span, link) in items.items() if named & items.keys() else ():
             self._defined[key].append(link)
             self.lists.append(span)
@@ -118,30 +121,42 @@ class Notes:
     def _resolved(self) -> Iterator[Link]:
         if not self._defined:
             return
-        for marker in NUMBERS.finditer(self._body):
+        for marker in MARKERS.finditer(self._body):
             # In `[the museum][1]`, the number is part of a reference link.
             if not self._is_reference(marker):
                 for number in numbers_in(marker):
-                    yield from self._link(str(number), marker, marker[0])
-        for marker in _PLAIN_MARKER.finditer(self._body):
-            yield from self._link(marker[0], marker, "")
+                    yield from self._link(str(number), marker, "")
+        for key, marker in _plain_markers(self._body, self._defined):
+            yield from self._link(key, marker, "")
         for found in _REFERENCE.finditer(self._body):
             label = found["label"]
-            if label.startswith("^") and not NUMBERS.match(found[0]):
+            if label.startswith("^") and not MARKERS.match(found[0]):
                 yield from self._link(label, found, "")
                 yield from self._link(found["name"] or "", found, "")
-            elif not NUMBERS.match(found[0]):
+            elif not MARKERS.match(found[0]):
                 yield from self._link(found["name"] or label, found, label)
 
     def _is_reference(self, marker: re.Match[str]) -> bool:
         before = self._body[max(0, marker.start() - 500) : marker.start()]
-        return before.endswith("]") and not NUMBERS.fullmatch(before[before.rfind("[") :])
+        return before.endswith("]") and not MARKERS.fullmatch(before[before.rfind("[") :])
 
     def _link(self, key: str, place: re.Match[str], label: str) -> Iterator[Link]:
         # Where each section has a list of its own, a marker means the next one.
         if defined := self._defined.get(_key(key)):
             index = bisect_left(defined, place.start(), key=lambda link: link.start)
             yield Link(*place.span(), defined[min(index, len(defined) - 1)].url, label)
+
+
+def _plain_markers(text: str, keys: Container[str]) -> Iterator[tuple[str, re.Match[str]]]:
+    """Bing writes `¹²` for its sources 1 and 2. After a unit, a raised digit is a power."""
+    for marker in _PLAIN_MARKER.finditer(text):
+        key = _key(marker[0])
+        if _POWER.search(text, max(0, marker.start() - 4), marker.end()):
+            continue
+        if key in keys:
+            yield key, marker
+        elif marker[0][0] in _RAISED and all(d in keys and key.count(d) == 1 for d in key):
+            yield from ((digit, marker) for digit in key)
 
 
 def blanked(text: str, spans: list[Span], blank: str) -> str:

@@ -27,7 +27,10 @@ _IN_QUERY = {
     r"t\.umblr\.com/redirect": "z",
     r"link\.(?:zhihu\.com|juejin\.cn|csdn\.net)/": "target",
     r"(?:go\.skimresources\.com|go\.redirectingat\.com|redirect\.viglink\.com)/": "url u",
-    # On any site, a path that says what it does.
+    r"youtube\.com/redirect": "q",
+}
+# On any site, a path that says what it does.
+_ON_ANY_SITE = {
     r"[^/]+/(?:[\w-]+/)?(?:\w*redir(?:ect)?|out|outbound|away|goto|leaving)(?:\.\w+|/)?": (
         "url u q to target dest destination link"
     ),
@@ -43,7 +46,24 @@ _IN_PATH = (
     r"r\.search\.yahoo\.com/.*?/RU=(?P<encoded>[^/]+)/R.*",
 )
 _SUBDOMAINS = r"(?:[\w-]+\.){0,5}"
-_QUERY_RULES = [(re.compile(_SUBDOMAINS + key), names.split()) for key, names in _IN_QUERY.items()]
+_QUERY_RULES = [
+    (re.compile(_SUBDOMAINS + key), names.split())
+    for key, names in (_IN_QUERY | _ON_ANY_SITE).items()
+]
+_SHORTENERS = """t.co bit.ly j.mp goo.gl g.co g.page share.google search.app page.link tinyurl.com
+    ow.ly buff.ly is.gd v.gd t.ly rb.gy cutt.ly rebrand.ly shorturl.at tiny.cc s.id lnkd.in fb.me
+    dlvr.it ift.tt trib.al flip.it apple.news amzn.to amzn.eu a.co geni.us aka.ms wp.me hubs.ly
+    hubs.la bl.ink dub.sh short.gy shorturl.fm surl.li qrco.de app.link onelink.me t.cn url.cn
+    dwz.cn naver.me me2.do vk.cc clck.ru sl.bing.net feedproxy.google.com r.search.yahoo.com
+    ct.sendgrid.net urldefense.com urldefense.proofpoint.com"""
+_HIDING = (
+    rf"(?:{'|'.join(map(re.escape, _SHORTENERS.split()))})(?:/.*)?",
+    rf"news\.{_GOOGLE}/(?:__i/rss/rd/|rss/)?(?:articles|read)/.+",
+    rf"{_GOOGLE}/(?:goto|share\.google)|(?:baidu|sogou|so)\.com/link",
+    r"archive\.(?:today|ph|is|md)/\w{4,6}|list-manage\.com/track/click",
+    r"vertexaisearch\.cloud\.google\.com/grounding-api-redirect/.*",
+)
+_WRAPPER = re.compile(rf"{_SUBDOMAINS}(?:{'|'.join((*_HIDING, *_IN_QUERY))})")
 _PATH_RULES = [re.compile(_SUBDOMAINS + pattern) for pattern in _IN_PATH]
 _ADDRESS = re.compile(r"(?:(https?):/{1,2})?((?:[\w-]+\.)+[\w-]{2,}(?:[:/?#].*)?)", re.IGNORECASE)
 _VIEWER_OPTIONS = re.compile(r"_x_tr_|amp_(?:js_v|gsa|r|tf)=|usqp=")
@@ -62,6 +82,12 @@ def target_of(url: str) -> str:
     return url
 
 
+def hides_target(page: str) -> bool:
+    """Whether a page that `target_of` could not unwrap is a short link or another redirect."""
+    path = page.partition("?")[0]
+    return bool(_WRAPPER.fullmatch(path if "/" in path else f"{path}/"))
+
+
 def split(url: str) -> SplitResult:
     """Split an address, which people may have written without its scheme."""
     url = url.strip()
@@ -76,6 +102,8 @@ def _unwrapped(parts: SplitResult) -> str | None:
         # The host's dots are written as hyphens, and its hyphens twice.
         labels = host.removesuffix(".translate.goog").split("--")
         return "-".join(label.replace("-", ".") for label in labels) + rest
+    if host == "youtu.be" and parts.path[1:]:
+        return f"youtube.com/watch?v={parts.path[1:]}"
     for rule in _PATH_RULES:
         if found := rule.fullmatch(host + rest):
             return unquote(found["encoded"]) if found.lastgroup == "encoded" else found["target"]

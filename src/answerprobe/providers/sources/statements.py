@@ -10,6 +10,7 @@ from answerprobe.providers.sources.notes import SOURCE_LABEL, Notes, Span, blank
 # Offsets are kept while the text is masked. A marker says nothing, and a link may be a noun.
 _MARKER, _LINK = "\0", "\1"
 _OTHER_MARKERS = re.compile(rf"{NUMBERS.pattern}|【[^】\n]{{0,200}}†[^】\n]{{0,200}}】|</?sup>")
+_ONLY_TAGS = re.compile(r"^(?:</?(?:div|span|img|hr|p)\b[^<>\n]{0,500}>[^\w<\n\0\1]*+)++$", re.M)
 _NO_WORDS = re.compile(r"[\W\d_]*|(?:[\w-]+\.)+[a-z]{2,}(?: ?\+\d+)?")
 _LINKS = r"[\0\1]++(?:[,;、，| ]{1,3}[\0\1]++)*+"
 _ASIDES = re.compile(
@@ -44,7 +45,7 @@ class Statements:
         self.notes = notes = Notes(without_code(text))
         masked = blanked(text, [link[:2] for link in notes.links], _LINK)
         masked = blanked(masked, [link[:2] for link in notes.links if _is_marker(link)], _MARKER)
-        for pattern in (_OTHER_MARKERS, _ASIDES):
+        for pattern in (_OTHER_MARKERS, _ASIDES, _ONLY_TAGS):
             masked = pattern.sub(lambda found: _MARKER * len(found[0]), masked)
         masked = blanked(masked, notes.lists, _MARKER)
         self._text = re.sub(r"(?<=[\w,])\n(?=[a-z])", " ", masked)  # a line that was wrapped
@@ -92,6 +93,8 @@ class Statements:
                 follows = start == last_end + 1 and start not in listing
                 follows &= _LINK not in line[0] or not re.search(r"[^\W\d]", line[0])
                 only = len(above) == 1 and not re.search(r"[^\W\d]", line[0])
+                # Where markers say what is cited, the rest of the list is cited for nothing.
+                only &= not (start in listing and self.notes.has_markers)
                 self._ties.append((start, above[-1] if above and (follows or only) else None))
                 last_end, after_citations = end if follows else last_end, True
 

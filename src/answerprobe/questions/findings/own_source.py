@@ -27,6 +27,8 @@ class OwnSources:
         def holds(pages: Pages) -> bool | None:
             if page in pages:
                 return True
+            if page.partition("#")[0] in pages:
+                return None  # the link may have lost the fragment that names the page
             return None if any(not s.host and s.may_hide(own) for s in pages.sites) else False
 
         return _presence(answer, holds)
