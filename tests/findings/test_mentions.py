@@ -79,11 +79,31 @@ def test_a_name_from_the_question_is_listed_but_in_no_figure(study):
     mill = study.findings().assistants["a"].mentions.entities[1]
     listed = [row for row in study.rows("mentions") if row["question"] == "q2"]
 
-    assert (mill.prompted, mill.named) == (1, rate([(2, 2), (0, 1)], unit="question", excluded=2))
+    assert (mill.prompted, mill.named.hits, mill.named.total) == (1, 2, 3)
     assert [(row["entity"], row["rank"], row["unprompted_rank"]) for row in listed] == [
         ("mill", 1, None),
         ("kiln", 2, 1),
     ]
+
+
+def test_unclear_names_leave_a_range_and_a_wide_one_leaves_no_value(study):
+    found = study.findings().assistants["a"].mentions
+    kiln, mill, _ = found.entities
+    text = " ".join(study.report().split())
+
+    assert (mill.named.value, mill.named_span.low, mill.named_span.high) == (None, 2 / 3, 1)
+    assert (mill.share_span.low, mill.share_span.high) == (2 / 5, 3 / 6)
+    assert (kiln.share.value, kiln.share_span.low, kiln.share_span.high) == (3 / 5, 3 / 6, 3 / 5)
+    assert (found.naming.value, found.naming_span.low, found.naming_span.high) == (None, 3 / 4, 1)
+    assert "somewhere from 66.7% to 100%" in text
+    assert "unclear names allow 50.0% to 60.0%" in text
+
+
+def test_the_notes_tell_of_unclear_names_and_of_what_counts_as_one_question(study):
+    notes = " ".join(study.findings().notes)
+
+    assert "1 answer with an unclear name" in notes
+    assert "with only 3 independent questions" in notes
 
 
 def test_a_row_has_the_offsets_of_the_first_mention(study):

@@ -70,6 +70,22 @@ def quotes(text, mentions):
         ("Mill Bakery|Dock Roasters", "‹Dock Roasters› & ‹Mill Bakery›; Dock Roasters.", "en"),
         ("Bäckerei Müller", "Die ‹Baeckerei Mueller› ist gut.", "de"),
         ("Müller", "‹Müllers› sind gut.", "de"),
+        ("Vodafone", "Der Anbieter ‹Vodafone› ist gut.", "de"),
+        ("Vodafone", "Für Vielnutzer bietet ‹Vodafone› Tarife ab 10 €.", "de"),
+        ("Vodafone", "‹Vodafones› Ruf ist gut.", "de"),
+        ("Vodafone", "Das ‹Vodafone›-Mobilfunknetz ist gut.", "de"),
+        ("Vodafone", "Wählen Sie ‹Vodafone› Deutschland.", "de"),
+        ("Lidl", "Beim großen Supermarkt ‹Lidl› ist es billig.", "de"),
+        ("Allianz", "Dafür hat ‹Allianz› Lösungen.", "de"),
+        ("Vodafone", "The best is ‹Vodafone› UK.", "en"),
+        ("Three", "The best is ‹Three› UK.", "en"),
+        ("Vodafone", "### Why ‹Vodafone› Wins\nIt is fast.", "en"),
+        ("Vodafone", "### Why Choose ‹Vodafone›", "en"),
+        ("Vodafone", "Take ‹Vodafone›'s Unlimited plan.", "en"),
+        ("Which?", "Which is best? ‹Which›? rates them.", "en"),
+        ("The Sun", "On Monday, ‹The Sun› said so.", "en"),
+        ("Kiln Café", "‹Kiln Café›\n+44 113 496 0000", "en"),
+        ("Kiln Café|Yelp", "Try ‹Kiln Café› Yelp+2", "en"),
         ("Salz & Brot", "Probieren Sie ‹Salz und Brot›.", "de"),
         ("Atelier Noir", "Essayez l'‹Atelier Noir›.", "fr"),
         ("Le Petit Moulin", "Allez au ‹Petit Moulin›.", "fr"),
@@ -120,6 +136,13 @@ def test_a_name_is_found_however_it_is_written(names, marked, language):
         ("Mill Bakery", "- Mill\n- Bakery", "en"),
         ("Nowhere", "You are now here.", "en"),
         ("Boots", "Wear good boots.", "en"),
+        ("The Sun", "Open Mon–Sun 9-5.", "en"),
+        ("The Sun", "Open Sat and Sun.", "en"),
+        ("Which?", "Which one you pick depends.", "en"),
+        ("Tripadvisor", "It is good.\nTripadvisor\n+2\nIt is near.", "en"),
+        ("Tripadvisor|Yelp", "It is good. Tripadvisor+2Yelp+2", "en"),
+        ("BBC", "It is good.\r\nBBC Food\r\n+1\r\n", "en"),
+        ("Yelp", "It is good. ([Yelp][1], [Hall][2])", "en"),
         ("The Mill", "The mill closed long ago.", "en"),
     ],
 )
@@ -155,6 +178,14 @@ def test_a_link_an_address_or_a_plain_word_is_no_mention(names, text, language):
         ("3M", "It is 3m wide.", "en"),
         ("24", "It is open 24 hours.", "en"),
         ("Adler", "Das Hotel Adler ist gut.", "de"),
+        ("Müller", "Das sagt der Spieler Thomas Müller.", "de"),
+        ("Müller", "Gehen Sie in die Bäckerei Müller.", "de"),
+        ("Müller", "Gehen Sie in Müllers Café.", "de"),
+        ("Sparkasse", "Fragen Sie die Berliner Sparkasse.", "de"),
+        ("Costa", "Dafür bietet Costa Rica Strände.", "de"),
+        ("Ritz", "Das Ritz-Carlton ist gut.", "de"),
+        ("Total", "See the Total Price there.", "en"),
+        ("The Sun", "- Sun: closed", "en"),
         ("Flore", "Allez au Café de Flore.", "fr"),
         ("京都", "東京都にあります。", "ja"),
         ("スター", "スターバックスがおすすめ。", "ja"),
@@ -175,6 +206,27 @@ def test_a_study_can_say_which_names_are_everyday_words():
     assert not find("Anker", text, "de", ordinary=True).mentions
     assert find("Anker", "1. **Anker**: gut", "de", ordinary=True).mentions
     assert find("Boots", "Boots is near.", ordinary=False).mentions
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("is three better than vodafone", "Three Vodafone"),
+        ("Should I pick three or Vodafone?", "Three Vodafone"),
+        ("Is three any good?", "Three"),
+        ("alternatives to boots pharmacy", "Boots"),
+        ("What does Which? recommend?", "Which?"),
+        ("Which three networks are best next year?", ""),
+        ("which three networks beat vodafone next year", "Vodafone"),
+        ("Three networks to try?", ""),
+        ("Where can I buy boots?", ""),
+    ],
+)
+def test_a_question_names_an_entity_however_carelessly_it_is_typed(question, expected):
+    names = ["Three", "Vodafone", "Boots", "Which?", "Next"]
+    finder = NameFinder([Entity(id=name.strip("?"), name=name) for name in names])
+
+    assert finder.asked_about(question, "en") == set(expected.replace("?", "").split())
 
 
 PARTS = [
@@ -206,6 +258,7 @@ FINDER = NameFinder(
 def test_mentions_lie_in_the_text_in_order_and_once_each(text):
     found = FINDER.find(text, "en", text)
 
+    assert FINDER.asked_about(text, "en") <= {f"e{n}" for n in range(7)}
     ends = [end for each in found.mentions for end in (each.start, each.end)]
     assert ends == sorted(ends) and all(0 <= end <= len(text) for end in ends)
     entities = [each.entity for each in (*found.mentions, *found.unclear)]

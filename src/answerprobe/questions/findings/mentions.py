@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -9,8 +10,8 @@ from answerprobe.archive import Reader
 from answerprobe.progress import tracked
 from answerprobe.questions.findings.clusters import Cluster, Clusters, clustered
 from answerprobe.questions.findings.domains import shares_of
-from answerprobe.questions.findings.figures import SlotCounts
-from answerprobe.questions.findings.rates import counted_score
+from answerprobe.questions.findings.figures import SlotCounts, Span
+from answerprobe.questions.findings.rates import counted_score, span_of
 from answerprobe.questions.scoring.cases import text_of
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
@@ -18,6 +19,9 @@ from answerprobe.records import Record
 from answerprobe.stats import Rate
 from answerprobe.values.entities import Entity
 from answerprobe.values.entities.finding import Mention, NameFinder
+
+_WIDEST_SPAN = 0.1
+"""Where unclear names leave more than this open, a rate would say more of the rules."""
 
 
 class MeanRank(Record):
@@ -34,13 +38,17 @@ class EntityFindings(Record):
     id: str
     name: str
     named: Rate
+    """Like `share` and `naming`, it has no value where its span is over a tenth wide."""
+    named_span: Span | None
+    """From no unclear name meaning the entity, to all of them."""
     rank: MeanRank
     share: Rate
     """Of the assistant's mentions of all entities, each counted once in an answer."""
+    share_span: Span | None
     prompted: int
     """Answers to a question that names the entity itself. They are in none of its figures."""
     unclear: int
-    """Answers in which its name may mean something else. They count as not naming it."""
+    """Answers in which its name may mean something else."""
 
 
 class MentionFindings(Record):
@@ -49,6 +57,9 @@ class MentionFindings(Record):
     """Scored answers whose text this copy lacks, and which are outside `answers`."""
     naming: Rate
     """Answers that name any entity."""
+    naming_span: Span | None
+    unclear: int
+    """Answers with an unclear name."""
     entities: tuple[EntityFindings, ...]
     """The most often named come first."""
 
@@ -83,9 +94,7 @@ class _Index:
             (state.slot.question.text, state.slot.language),
         )
         if asked not in self._prompted:
-            # An unclear name counts here, since people type names carelessly.
-            sure, unclear = self._finder.find(*asked)
-            self._prompted[asked] = frozenset(each.entity for each in (*sure, *unclear))
+            self._prompted[asked] = self._finder.asked_about(*asked)
         if entry not in self._found:
             named = self._finder.find(text_of(archive, state), asked[1], asked[0])
             self._found[entry] = Names(*named, self._prompted[asked])
@@ -118,12 +127,35 @@ def mentions_of(
     ]
     excluded = SlotCounts.of(states).excluded
     entities = _entities(scope.plan.entities, answers, excluded)
+    naming = clustered(((at, bool(names.ranks()), 1) for at, names in answers), excluded)
+    only_unclear = sum(bool(names.doubts()) and not names.ranks() for _, names in answers)
+    span = span_of(naming.hits, only_unclear, naming.total)
     return MentionFindings(
         answers=len(answers),
         withheld=sum(state.withheld for state in states if counted_score(state)),
-        naming=clustered(((at, bool(names.ranks()), 1) for at, names in answers), excluded),
-        entities=tuple(sorted(entities, key=lambda each: (-(each.named.value or 0), each.name))),
+        naming=_if_clear(naming, span),
+        naming_span=span,
+        unclear=sum(bool(names.doubts()) for _, names in answers),
+        entities=tuple(sorted(entities, key=_most_named)),
     )
+
+
+def _most_named(each: EntityFindings) -> tuple[float, float, str]:
+    span = each.named_span or Span(low=0, high=0)
+    return -span.low, -span.high, each.name
+
+
+def _if_clear(rate: Rate, span: Span | None) -> Rate:
+    is_wide = span and round(span.high - span.low, 9) > _WIDEST_SPAN
+    return replace(rate, value=None, low=None, high=None) if is_wide else rate
+
+
+def _share_span(share: Rate, own: int, others: int) -> Span | None:
+    """It is least if only the others' unclear names are mentions, and most if only its own."""
+    if not share.total:
+        return None
+    high = (share.hits + own) / (share.total + own)
+    return Span(low=share.hits / (share.total + others), high=high)
 
 
 def _entities(
@@ -142,17 +174,23 @@ def _entities(
     of_answers = shares_of(Counter(cluster for cluster, _ in answers), excluded)
     of_mentions, unknown = shares_of(mentions, excluded), shares_of({}, excluded)
     last = max((rank for own in ranks.values() for _, rank in own), default=1)
+    all_unclear = unclear.total()
     for each in entities:
         hits = Counter(cluster for cluster, _ in ranks[each.id])
         named = of_answers.rate(hits, prompted[each.id])
+        share, own = (of_mentions if named.total else unknown).rate(hits), unclear[each.id]
+        named_span = span_of(named.hits, own, named.total)
+        share_span = _share_span(share, own, all_unclear - own)
         yield EntityFindings(
             id=each.id,
             name=each.name,
-            named=named,
+            named=_if_clear(named, named_span),
+            named_span=named_span,
             rank=_mean_rank(ranks[each.id], min(last + 1, len(entities))),
-            share=(of_mentions if named.total else unknown).rate(hits),
+            share=_if_clear(share, share_span),
+            share_span=share_span,
             prompted=prompted[each.id].total(),
-            unclear=unclear[each.id],
+            unclear=own,
         )
 
 

@@ -22,6 +22,12 @@ _REST = r"(?:[^\s<>\"|(),。、「」]|,(?=[!-~])|\([^\s()]{0,200}\))*+"
 _LINK = re.compile(rf"(?i:https?://|www\.|mailto:){_REST}|(?<![^\s(])[@#](?=[A-Za-z])[\w.]+")
 _PATH = re.compile(rf"(?=[/?#]){_REST}")
 _CLOSES = re.compile(r"[:.,]?(?:[*_\]」』\"”“»]|</)")
+# An app's source chip: a site's name with the number of further sources, or a link in brackets.
+_CHIP = re.compile(
+    r"(?:\.[a-z.]{2,6})?(?:\+\d\d?(?=[^\W\d_]|[ .]*$)|(?: |(?: [A-Z]\w*){0,3} *\r?\n)\+\d\d? *\r?$)"
+    r"|\]\[\d{1,3}\](?:, \[[^\[\]\n]{1,100}\]\[\d{1,3}\]){0,20}\)",
+    re.MULTILINE,
+)
 _DENSE_STREET = re.compile(
     r"[东西南北中東]?(?:路(?![线線过過程])|街|大道|大街|胡同|通り|[一二三四五六七八九]丁目)"
 )
@@ -29,7 +35,7 @@ _DENSE_STREET = re.compile(
 
 class Context:
     def __init__(self, prose: Prose, names: Sequence[Candidate], question: str) -> None:
-        self._prose = prose
+        self._prose, self._names = prose, names
         self._registered = {at for name in names for at in range(prose.opening(name), name.end)}
         self._common = prose.language.words.common | common_words("en")
         self._longer = LongerNames(prose, self._registered, self._common, question)
@@ -37,12 +43,70 @@ class Context:
     def is_name(self, name: Candidate) -> bool | None:
         rules = (
             self._outside_links,
+            self._outside_chips,
             self._outside_addresses,
+            self._outside_dates,
             self._used_as_name,
-            self._longer.is_whole,
         )
         verdicts = {rule(name) for rule in rules}
+        verdicts.add(self._longer.is_whole(name, is_ordinary=self._is_ordinary(name)))
         return False if False in verdicts else None if None in verdicts else True
+
+    def is_asked_about(self, name: Candidate) -> bool:
+        """In a question, an unclear name counts, since people type names carelessly."""
+        prose, verdict = self._prose, self.is_name(name)
+        if verdict or not self._is_ordinary(name) or len(name.spelling.words) > 1:
+            return verdict is not False
+        if self._is_plain_word(name):
+            return False
+        if verdict is None:
+            return True
+        rules = self._outside_links, self._outside_addresses, self._outside_dates
+        is_subject = prose.word(name.start - 1) in words("before_subjects")
+        return (is_subject or self._is_careless) and all(rule(name) is not False for rule in rules)
+
+    @cached_property
+    def _is_careless(self) -> bool:
+        """Small letters tell nothing in a question without capitals, or about another brand."""
+        return self._has_no_capitals or not all(map(self._is_ordinary, self._names))
+
+    def _is_plain_word(self, name: Candidate) -> bool:
+        """As in `the best boots`, `three networks` and `Next year`."""
+        prose, after = self._prose, self._prose.word(name.end)
+        if prose.capitalized(name.start) and not prose.leads_line(name.start):
+            return False
+        before = prose.word(name.start - 1)
+        is_led = before in words("determiners") or before in words("before_plain")
+        is_led = is_led or bool(name.start and prose.marks.at("articles", name.start - 1))
+        is_plural = prose.is_content(name.end) and after.endswith("s")
+        return (
+            (is_led and not name.spelling.has_article)
+            or (is_plural and after not in words("about") and after not in words("doings"))
+            or after in words("after_plain")
+            or self._lacks_sign(name)
+        )
+
+    def _outside_chips(self, name: Candidate) -> bool:
+        return not _CHIP.match(self._prose.source, self._prose.offsets_of(name)[1])
+
+    def _outside_dates(self, name: Candidate) -> bool | None:
+        """`Mon-Sun` names no newspaper, and `Sun: closed` may not."""
+        prose = self._prose
+
+        def is_dated(at: int) -> bool:
+            return any(prose.marks.at(tag, at) for tag in ("days", "short_days", "months"))
+
+        if name.end - prose.opening(name) > 1 or not is_dated(name.start):
+            return True
+        if any(is_dated(at) for at in (name.start - 2, name.end + 1) if 0 <= at < len(prose)):
+            return False
+        is_timed = any(is_digits(prose.word(at) or " ") for at in (name.end, name.end + 1))
+        return None if name.spelling.has_article or is_timed else True
+
+    def _lacks_sign(self, name: Candidate) -> bool:
+        """Whether it is `Which` for the name `Which?`."""
+        signs = name.spelling.signs & {"?", "!"} if len(name.spelling.words) == 1 else ()
+        return bool(signs) and self._prose.word(name.end) not in signs
 
     def _outside_links(self, name: Candidate) -> bool:
         """A name such as `Booking.com` may be the whole of a bare address."""
@@ -127,8 +191,13 @@ class Context:
             return None
         if not prose.leads_line(name.start):
             before = name.start - 1  # in a title, every word has a capital
-            return not prose.capitalized(before) or prose.leads_line(before) or None
+            is_title = prose.capitalized(before) and prose.capitalized(prose.opening(name) - 1)
+            return not is_title or prose.leads_line(before) or None
+        if self._lacks_sign(name):
+            return False
         following = prose.word(name.end)
+        if following in spelling.signs and prose.is_content(name.end + 1):
+            return not prose.capitalized(name.end + 1) or None  # `Which? rates it`
         is_listed = following in ("and", "or") and name.end + 1 in self._registered
         return is_listed or following in words("doings") or not written[1:].islower() or None
 

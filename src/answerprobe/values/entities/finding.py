@@ -47,13 +47,7 @@ class NameFinder:
 
     def find(self, text: str, language: str, question: str = "") -> Named:
         prose = Prose(text, load_language(language))
-        taken, candidates = bytearray(len(prose.text)), []
-        # The longest name wins, so that `Mill` is not found in `Mill Bakery`.
-        for each in sorted(self._candidates(prose), key=lambda c: (c.first - c.last, c.first)):
-            if taken.find(1, each.first, each.last) < 0:
-                taken[each.first : each.last] = b"\1" * (each.last - each.first)
-                candidates.append(each)
-        if not candidates:
+        if not (candidates := self._longest(prose)):
             return Named()
         context = Context(prose, candidates, question)
         sure: dict[str, Mention] = {}
@@ -65,6 +59,22 @@ class NameFinder:
                 (sure if verdict else unclear).setdefault(entity, mention)
         doubts = (each for each in unclear.values() if each.entity not in sure)
         return Named(tuple(sure.values()), tuple(doubts))
+
+    def asked_about(self, question: str, language: str) -> frozenset[str]:
+        """Return the entities that a question names, or may name."""
+        prose = Prose(question, load_language(language))
+        candidates = self._longest(prose)
+        context = Context(prose, candidates, "")
+        return frozenset(c.spelling.entity for c in candidates if context.is_asked_about(c))
+
+    def _longest(self, prose: Prose) -> list[Candidate]:
+        """The longest name wins, so that `Mill` is not found in `Mill Bakery`."""
+        taken, candidates = bytearray(len(prose.text)), []
+        for each in sorted(self._candidates(prose), key=lambda c: (c.first - c.last, c.first)):
+            if taken.find(1, each.first, each.last) < 0:
+                taken[each.first : each.last] = b"\1" * (each.last - each.first)
+                candidates.append(each)
+        return candidates
 
     def _candidates(self, prose: Prose) -> Iterator[Candidate]:
         pieces = list(self._pieces(prose))

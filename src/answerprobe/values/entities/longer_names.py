@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cached_property
 
+from answerprobe.values.entities.neighbours import is_plain_after, is_plain_before
 from answerprobe.values.entities.prose import AFTER_LABEL, REACH, Candidate, Prose
 from answerprobe.values.entities.spellings import key_of, words
 from answerprobe.values.text.answer import Answer
@@ -34,12 +35,16 @@ class LongerNames:
         self._prose, self._question = prose, question
         self._registered, self._common = registered, common
 
-    def is_whole(self, name: Candidate) -> bool | None:
+    def is_whole(self, name: Candidate, *, is_ordinary: bool) -> bool | None:
         prose = self._prose
         if is_unspaced(prose.words[name.start]):
             following = prose.text[name.last : name.last + 1]
             return not (following and unicodedata.category(following) == "Mn")
-        is_part = self._runs_on(name) or self._goes_on(name) or self._began_before(name)
+        is_part = (
+            self._runs_on(name)
+            or (self._goes_on(name) and not is_plain_after(prose, name, is_ordinary=is_ordinary))
+            or (self._began_before(name) and (is_ordinary or not is_plain_before(prose, name)))
+        )
         return None if is_part else True
 
     def _runs_on(self, name: Candidate) -> bool:

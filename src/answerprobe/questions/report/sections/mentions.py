@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from answerprobe.questions.findings.figures import Span
 from answerprobe.questions.findings.mentions import EntityFindings, MeanRank, MentionFindings
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.wording import (
@@ -11,17 +12,21 @@ from answerprobe.questions.report.wording import (
     labels_of,
     rate_cell,
     rate_line,
+    span_text,
 )
 from answerprobe.rendering.document import (
     Block,
     Cell,
     Filter,
+    Line,
     Paragraph,
     Plot,
     Plots,
     Section,
+    Segment,
     Table,
 )
+from answerprobe.stats import Rate
 from answerprobe.terminal import counted, one_line
 
 _PLOTTED, _UNFOLDED, _LISTED = 8, 15, 500
@@ -42,9 +47,10 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
         Plots([_plot(id, labels[id], own) for id, own in every.items()]),
         _overview(findings, every),
         Paragraph(
-            "An answer is outside an entity's figures if the name is in the question. It is "
-            "unclear, and counts as not naming the entity, if the name may be an everyday word "
-            "there or a part of a longer name."
+            "An answer is outside an entity's figures if the name is in the question. A name is "
+            "unclear if it may be an everyday word there or a part of a longer name. A rate then "
+            "comes with the range that such names leave open, and only the range is given if it "
+            "is over ten points wide. Ranks count clear names alone."
         ),
     ]
     for id, own in every.items():
@@ -56,12 +62,49 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
 
 
 def _plot(assistant: str, label: str, own: MentionFindings) -> Plot:
-    lines = [
-        rate_line(one_line(each.name, 60), each.named, _picks(assistant, each))
-        for each in own.entities[:_PLOTTED]
-    ]
+    lines = [_line(assistant, each) for each in own.entities[:_PLOTTED]]
     most = f" The {_PLOTTED} that it names most." if len(own.entities) > _PLOTTED else ""
-    return Plot(f"Named by {label}", f"Answers with the name, and the 95% interval.{most}", lines)
+    legend = {part.name: part.tone for line in lines for part in line.stack}
+    caption = f"Answers with the name, and the 95% interval.{most}"
+    return Plot(f"Named by {label}", caption, lines, list(legend.items()))
+
+
+def _line(assistant: str, each: EntityFindings) -> Line:
+    picks, span = _picks(assistant, each), each.named_span
+    line = rate_line(one_line(each.name, 60), each.named, picks)
+    if not (span and each.unclear):
+        return line
+    if each.named.value is not None:
+        return replace(line, note=f"{line.note}, {_left_open(span)}")
+    unclear = {"assistant": assistant, "may name": each.id}
+    return Line(
+        label=line.label,
+        value=span_text(span),
+        note=f"{_counts(each)} · {each.named.excluded:,} excluded",
+        evidence=picks or unclear,
+        stack=[
+            Segment("named", "good", span.low),
+            Segment("unclear", "unsure", span.high - span.low, unclear),
+        ],
+    )
+
+
+def _counts(each: EntityFindings) -> str:
+    return f"{each.named.hits:,} of {each.named.total:,}, and {each.unclear:,} unclear"
+
+
+def _left_open(span: Span) -> str:
+    return f"unclear names allow {span_text(span)}"
+
+
+def _cell(rate: Rate, span: Span | None, picks: Filter | None) -> Cell:
+    cell = rate_cell(rate, picks)
+    if span is None or span.low == span.high:
+        return cell
+    if rate.value is None:
+        counts = f"{rate.hits:,} of {rate.total:,} by clear names alone"
+        return Cell(f"somewhere from {span_text(span)}", counts, picks)
+    return replace(cell, note=f"{cell.note}\n{_left_open(span)}")
 
 
 def _picks(assistant: str, each: EntityFindings) -> Filter:
@@ -80,7 +123,7 @@ def _overview(findings: StudyFindings, every: dict[str, MentionFindings]) -> Tab
             [
                 Cell(labels[id]),
                 Cell(f"{own.answers:,}", withheld, counts),
-                rate_cell(own.naming, naming),
+                _cell(own.naming, own.naming_span, naming),
                 excluded_cell(each.slots, whose, each.unscored),
             ]
         )
@@ -114,9 +157,9 @@ def _row(assistant: str, each: EntityFindings) -> list[Cell]:
     picks = _picks(assistant, each) or None
     return [
         Cell(one_line(each.name, 100)),
-        rate_cell(each.named, picks),
+        _cell(each.named, each.named_span, picks),
         _rank_cell(each.rank, picks),
-        rate_cell(each.share, picks),
+        _cell(each.share, each.share_span, picks),
         count(each.unclear, "may name"),
         count(each.prompted, "question names"),
     ]
