@@ -48,14 +48,8 @@ class NameFinder:
         self._spellings = Spellings(entities)
 
     def find(self, text: str, language: str, question: str = "") -> Named:
-        prose = Prose(text, load_language(language, own=self._own.get(parse_tag(language)[0])))
-        taken, candidates = bytearray(len(prose.text)), []
-        # The longest name wins, so that `Mill` is not found in `Mill Bakery`.
-        for each in sorted(self._candidates(prose), key=lambda c: (c.first - c.last, c.first)):
-            if taken.find(1, each.first, each.last) < 0:
-                taken[each.first : each.last] = b"\1" * (each.last - each.first)
-                candidates.append(each)
-        if not candidates:
+        prose = self._prose(text, language)
+        if not (candidates := self._longest(prose)):
             return Named()
         context = Context(prose, candidates, question)
         sure: dict[str, Mention] = {}
@@ -67,6 +61,25 @@ class NameFinder:
                 (sure if verdict else unclear).setdefault(entity, mention)
         doubts = (each for each in unclear.values() if each.entity not in sure)
         return Named(tuple(sure.values()), tuple(doubts))
+
+    def asked_about(self, question: str, language: str) -> frozenset[str]:
+        """Return the entities that a question names, or may name."""
+        prose = self._prose(question, language)
+        candidates = self._longest(prose)
+        context = Context(prose, candidates, "")
+        return frozenset(c.spelling.entity for c in candidates if context.is_asked_about(c))
+
+    def _prose(self, text: str, language: str) -> Prose:
+        return Prose(text, load_language(language, own=self._own.get(parse_tag(language)[0])))
+
+    def _longest(self, prose: Prose) -> list[Candidate]:
+        """The longest name wins, so that `Mill` is not found in `Mill Bakery`."""
+        taken, candidates = bytearray(len(prose.text)), []
+        for each in sorted(self._candidates(prose), key=lambda c: (c.first - c.last, c.first)):
+            if taken.find(1, each.first, each.last) < 0:
+                taken[each.first : each.last] = b"\1" * (each.last - each.first)
+                candidates.append(each)
+        return candidates
 
     def _candidates(self, prose: Prose) -> Iterator[Candidate]:
         pieces = list(self._pieces(prose))
