@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from answerprobe.errors import InputError
 from answerprobe.inputs.frames import Frame, Source, cell_of
@@ -89,7 +89,17 @@ def _whole_list(cell: str) -> str:
     return cell
 
 
-_Links = Annotated[Text, AfterValidator(_whole_list)]
+def _kept_gap(cell: object) -> object:
+    """A gap keeps its place in a list, so that each [n] still names the right address."""
+    return "" if cell is None else cell
+
+
+_Links = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True),
+    BeforeValidator(_kept_gap),
+    AfterValidator(_whole_list),
+]
 
 
 class Row(Record):

@@ -8,7 +8,7 @@ from answerprobe.questions.findings.breakdowns import MOST_SUBJECTS
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
 from answerprobe.questions.plan.languages import code_of
 from answerprobe.questions.scoring.standing import STANDARD, Standing
-from answerprobe.stats import FEW_CLUSTERS
+from answerprobe.stats import FEW_CLUSTERS, Rate
 from answerprobe.terminal import counted
 
 _LIMITS = (
@@ -47,7 +47,10 @@ def notes_on(findings: StudyFindings) -> Iterator[str]:
     for reason in findings.withholding:
         yield f"The reason for withholding: {reason}"
     if findings.subjects == 1:
-        yield "The study has one subject, so its intervals hold for that subject alone."
+        yield (
+            "The study has one subject, so its intervals hold for that subject alone. In them, "
+            "questions that ask for the same facts count as one."
+        )
     if findings.subjects > MOST_SUBJECTS:
         yield (
             f"Figures by subject are given for the first {MOST_SUBJECTS} of the "
@@ -103,13 +106,22 @@ def _notes_on_figures(each: AssistantFindings) -> Iterator[str]:
         )
     if 0 < slots.not_run < slots.planned:
         yield f"{counted(slots.not_run, 'slot')} not run, so the figures are not final."
+    if each.mentions and each.mentions.unclear:
+        yield (
+            f"{counted(each.mentions.unclear, 'answer')} with an unclear name, which may mean "
+            "something else. The figures on names give the range that this leaves open."
+        )
     leading = each.asked if each.asked.total or not each.sources else each.sources.cited
     if 0 < leading.clusters < FEW_CLUSTERS:
-        yield f"with only {counted(leading.clusters, leading.unit)}, the intervals are rough."
+        yield f"with only {_clusters(leading)}, the intervals are rough."
         return
     for name, rate in (("accuracy", each.accuracy), ("invented", each.invented)):
         if 0 < rate.clusters < FEW_CLUSTERS:
-            yield f"the interval of {name} is rough, with only {counted(rate.clusters, rate.unit)}."
+            yield f"the interval of {name} is rough, with only {_clusters(rate)}."
+
+
+def _clusters(rate: Rate) -> str:
+    return counted(rate.clusters, "independent question" if rate.unit == "question" else rate.unit)
 
 
 def _notes_on_answers(each: AssistantFindings) -> Iterator[str]:

@@ -188,8 +188,14 @@ class QuestionState(StudyState[Plan]):
                 "reviews",
                 f"lapse for {counted(voided, 'answer')}, and with them any corrected rate",
             )
-        if len(self.rounds) > 1 and effect.rescored and plan.fact_by_id != self.plan.fact_by_id:
-            yield "rounds", "a fact is corrected in all; give one that changed since a valid_from"
+        old = self.plan.fact_by_id
+        if len(self.rounds) > 1 and any(
+            old.get(f.id, f).value != f.value and not f.valid_from for f in plan.facts
+        ):
+            yield (
+                "rounds",
+                "a value is replaced in earlier rounds too; for a later change, use valid_from",
+            )
 
     def page_blobs(self) -> set[str]:
         return omissible_blobs([each.pages for each in self.rounds], self.archive)

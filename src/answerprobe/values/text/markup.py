@@ -18,7 +18,7 @@ _CITATIONS = (
     rf" ?\((?:{_LINK}[,; ]{{0,2}}){{1,20}}\)",  # ([site](url)), as search tools append it
     rf"\[\[?\^?\d{{1,3}}\]?\]{_TARGET}",  # [1](url)
     r"(?m:^\[\^?\d{1,3}\]:? +(?:[^\n]{0,200}?https?://)[^\n]*)",  # a line of a source list
-    r"\[(?:\^|web:|cite: ?)?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\^?\]",  # [1], [^2], [1, 3]
+    r"\[(?:\^|web:|cite: ?|citation: ?)?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\^?\]",  # [1], [^2], [1, 3]
     r"【\d[^【】\n]{0,80}】",
     r"\ue200[^\ue200\ue201]{0,200}\ue201",  # ChatGPT's markers from the private use area
     r":contentReference\[[^\[\]\n]{0,40}\](?:\{[^{}\n]{0,40}\})?|\[oaicite:\d{1,3}\]",
