@@ -34,7 +34,7 @@ def read(bodies: Sequence[Json]) -> Reading:
 
 def _addresses(cell: str) -> list[str | None]:
     try:
-        return addresses_in(cell)
+        return addresses_in(cell) if cell else [None]
     except ValueError:  # `import` refuses such a cell, but an archive may hold one
         return [cell]
 
