@@ -39,7 +39,7 @@ def serve(seen):
         script = f"<script>{os.urandom(28_000).hex()}</script>"
         rooms = "".join(f"<p>Hall {n} {HALL}</p>" for n in range(40))
         script += f"<title>Room {request.path}</title>"
-        body = f"<html>{script}<p>{STATEMENT}</p>{rooms}</html>"
+        body = f"<html>{script}<h1>The museum</h1><p>{STATEMENT}</p>{rooms}</html>"
         return web.Response(text=body, content_type="text/html")
 
     async def run():

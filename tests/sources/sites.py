@@ -10,7 +10,7 @@ RIGHT, WRONG = "An adult ticket costs €14.50.", "An adult ticket costs €19."
 UNQUOTED = "Our cloakroom takes umbrellas and rucksacks."
 
 
-def page(*paragraphs, title="Visit", status=200, **headers):
+def page(*paragraphs, title="Visit the museum", status=200, **headers):
     body = "".join(f"<p>{each}</p>" for each in (*paragraphs, UNQUOTED))
     markup = f"<html><head><title>{title}</title></head><body><main>{body}</main></body></html>"
     return Reply(markup.encode(), status, HTML | headers)

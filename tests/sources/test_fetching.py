@@ -2,11 +2,12 @@ import gzip
 import re
 import socket
 import ssl
+import sys
 
 import pytest
 import trustme
 from sources.sites import HTML, RIGHT, Site, cited, fetch, moved, page, robots, study_citing
-from support.archives import everything_in, payloads
+from support.archives import everything_in, files_of, payloads
 from support.provider import Reply
 from support.studies import APP, archive_of, command, process, report, tickets, words
 
@@ -15,6 +16,11 @@ from answerprobe.questions.sources import addresses, client
 from answerprobe.questions.state import pages
 
 ARTICLE = ["A broken link wastes a visitor's time, and this is how we found ours. " * 4] * 8
+MENU = "".join(f"<li><a href=/{n}>Section number {n} of the site</a>" for n in range(80))
+
+
+def refresh(content):
+    return f'<meta http-equiv="refresh" content="{content}">'
 
 
 def test_a_block_or_an_outage_is_never_dead_and_a_disguised_error_is_never_live(tmp_path, site):
@@ -28,6 +34,22 @@ def test_a_block_or_an_outage_is_never_dead_and_a_disguised_error_is_never_live(
         "/car": (page("A saloon of 1960.", title="Peugeot 404"), "live"),
         "/advice": (page(*ARTICLE, title="How we mended each page not found error"), "live"),
         "/picture": (Reply(b"\x89PNG", headers={"content-type": "image/png"}), "live"),
+        "/accueil": (moved("/"), "live"),
+        "/de/Startseite.html": (moved("/"), "live"),
+        "/hidden": (page(RIGHT, "<div hidden><h1>Page not found</h1></div>"), "live"),
+        "/styled": (page("<style>#e{display:none}</style><h1 id=e>Not found</h1>"), "live"),
+        "/manual": (page("Error 404 means this.", *ARTICLE, title="404 Not Found - HTTP"), "live"),
+        "/lift": (page(RIGHT, title="Lift closed for maintenance"), "live"),
+        "/forward": (page(refresh("1; url=/plain")), "live"),
+        "/reload": (page(refresh("5; url=/reload")), "live"),
+        "/scripts": (page(f"<noscript>{refresh('0; url=/404')}</noscript>"), "live"),
+        "/menu": (page(f"<nav>{MENU}</nav><h1>Oops!</h1>We can't find that page."), "dead"),
+        "/links": (page(f"<div>{MENU}</div><h1>Page not found</h1>"), "dead"),
+        "/absent": (page("<h1>Sorry, this page isn't available.</h1>"), "dead"),
+        "/blog": (page("It looks like nothing was found at this location."), "dead"),
+        "/onward": (page(refresh("0;url='/404'")), "dead"),
+        "/abo": (page("Das Museum hat", "Sie haben bereits ein Abo? Anmelden"), "blocked"),
+        "/teaser": (page(f"<nav>{MENU}</nav>", RIGHT, paid), "blocked"),
         "/404": (Reply(b"", 404), "dead"),
         "/410": (Reply(b"", 410), "dead"),
         "/soft": (page(*ARTICLE, title="Page not found | Museum"), "dead"),
@@ -60,12 +82,12 @@ def test_a_block_or_an_outage_is_never_dead_and_a_disguised_error_is_never_live(
         path: link for path, (_, link) in cases.items()
     }
     dead = report(study)["citations"][0]["dead"]
-    assert (dead["hits"], dead["total"]) == (9, 17)
+    assert (dead["hits"], dead["total"]) == (14, 31)
     command("verify", study, "--strict")
 
 
 def test_a_page_is_fetched_once_byte_for_byte_without_credentials_or_cookies(tmp_path, site):
-    body = "<p>An adult ticket costs €14.50.</p>".encode("cp1252")
+    body = "<h1>The museum</h1><p>An adult ticket costs €14.50.</p>".encode("cp1252")
     headers = {"content-type": "text/html; charset=windows-1252", "content-encoding": "gzip"}
     signed_in = site.url.replace("//", "//user:hunter2@").replace("127.0.0.1", "museum.test")
     site.pages["/a"] = moved(signed_in + "/b", **{"set-cookie": "visitor=1"})
@@ -85,7 +107,7 @@ def test_a_page_is_fetched_once_byte_for_byte_without_credentials_or_cookies(tmp
     assert [hop["status"] for hop in entry["hops"]] == [302, 200]
     assert "hunter2" not in str(entry)
     assert body in everything_in(archive_of(study))
-    assert cited(study, "support", "passages") == [("supported", [RIGHT])] * 2
+    assert cited(study, "support", "passages") == [("supported", [f"The museum\n{RIGHT}"])] * 2
 
 
 def test_robots_txt_holds_for_redirect_targets_and_its_outage_allows_nothing(tmp_path, site):
@@ -208,7 +230,7 @@ def test_geminis_links_are_followed_only_under_its_terms(tmp_path, site, monkeyp
 
 
 def test_a_kill_loses_no_fetched_page(tmp_path, site):
-    site.pages = {f"/{n}": page(RIGHT, title=n) for n in range(4)}
+    site.pages = {f"/{n}": page(RIGHT, f"Room {n}.") for n in range(4)}
     site.pages["/2"] = lambda: site.hold(page(RIGHT))
     study = study_citing(tmp_path, *(f"{site.url}/{n}" for n in range(4)))
     with process("fetch", study, "--allow-private", "--delay", 0) as running:
@@ -221,6 +243,63 @@ def test_a_kill_loses_no_fetched_page(tmp_path, site):
     assert site.paths == ["/0", "/1", "/2", "/2", "/3"]
     assert cited(study, "support") == ["supported"] * 4
     command("verify", study, "--strict")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a launcher stands between")
+def test_a_kill_leaves_no_reader_that_holds_the_pipes(tmp_path, site):
+    site.pages = {"/0": Reply(b"%PDF-1.4"), "/1": lambda: site.hold(page())}
+    study = study_citing(tmp_path, site.url + "/0", site.url + "/1")
+    with process("fetch", study, "--allow-private", "--delay", 0) as running:
+        site.wait_for(3)
+        running.kill()
+        running.communicate(timeout=30)
+    site.released.set()
+
+    assert running.returncode < 0
+
+
+@pytest.mark.parametrize("path", ["/robots.txt", "/0"])
+def test_a_pause_outlasts_the_command_and_an_old_refusal_does_not(tmp_path, site, path):
+    site.pages[path] = Reply(b"", 429, {"retry-after": "3600"})
+    study = study_citing(tmp_path, site.url + "/0", site.url + "/1")
+    command("fetch", study, "--delay", 0)
+
+    said = words(fetch(study, status=1))
+    asked = len(site.requests)
+    fetch(study, "--retry-failed", status=1)
+
+    assert len(site.requests) == asked
+    assert "--allow-private" not in said
+    assert "private" not in report(study)["citations"][0]["causes"]
+    command("verify", study, "--strict")
+
+
+def test_a_default_bundle_has_no_token_of_a_redirect(tmp_path, site):
+    target = "/s/Zq81xKp0Vt3m/tickets;jsessionid=SECRET1?lang=en&sig=SECRET2&SECRET3"
+    site.pages = {"/a?lang=en": moved(f"{target}#SECRET4"), target: page(RIGHT)}
+    fetch(study := study_citing(tmp_path, site.url + "/a?lang=en"))
+
+    for options, is_kept in (((), False), (("--with-files",), True)):
+        command("bundle", study, "-o", bundle := tmp_path / "b.zip", *options)
+        command("verify", bundle, "--strict")
+        files = files_of(bundle)
+        (copy := tmp_path / "copy.sqlite").write_bytes(files["archive.sqlite"])
+        held = everything_in(copy) + b"".join(files.values())
+        assert (b"SECRET" in held, b"Zq81x" in held) == (is_kept, is_kept)
+    (entry,) = payloads(archive_of(study), "page")
+    shown = site.url + "/s/.../tickets;...?lang=en&sig=...&...#..."
+    assert cited(study, "final_url", "http_status", "fetched_at") == [
+        (shown, 200, entry["fetched_at"])
+    ]
+
+
+def test_a_long_crawl_delay_and_a_bad_compression_have_their_own_causes(tmp_path, site):
+    names = ("gzip", "br")
+    site.pages = {f"/{e}": Reply(b"plain words", headers={"content-encoding": e}) for e in names}
+    with Site({"/robots.txt": robots("User-agent: *\nCrawl-delay: 120")}) as slow:
+        fetch(study := study_citing(tmp_path, site.url + "/gzip", site.url + "/br", slow.url))
+
+    assert report(study)["citations"][0]["causes"] == {"crawl_delay": 1, "encoding": 2}
 
 
 def test_fetch_registers_nothing(tmp_path):

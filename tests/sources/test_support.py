@@ -30,6 +30,9 @@ from support.studies import (
 
 CAFE, GARDEN = "The café serves soup.", "There is a rose garden."
 SOUP = "Soup is served in our café."
+FROM_THE_PAGE = ("supported", "page")
+PRICES = "<tr><td>€14.50<td>€20</table>"
+STRUCK = "<style>main i.x, .sale .x {text-decoration: line-through}</style>"
 
 
 def soup_only(told):
@@ -65,7 +68,7 @@ def judged(tmp_path, museum, provider):
             [
                 (RIGHT, "Adult ticket: 14,50 €", "supported", None),
                 (RIGHT, WRONG, "unsupported", None),
-                (RIGHT, "An adult&#11;ticket\x01 costs <del>€19</del> €14.50", "supported", None),
+                (RIGHT, "An adult &#11;ticket\x01 costs <del>€19</del> €14.50", "supported", None),
                 (WRONG, "An adult ticket is 19 euros.", "supported", "page"),
                 (WRONG, RIGHT, "unsupported", "assistant"),
                 (WRONG, "An adult ticket costs €12.", "unsupported", "assistant"),
@@ -75,6 +78,29 @@ def judged(tmp_path, museum, provider):
                 (WRONG, f"{RIGHT} The catalogue costs €19.", "unknown", "unknown"),
                 ("An adult ticket costs €14.50 and includes a free lunch.", RIGHT, "unknown", None),
                 (CAFE, CAFE, "unknown", None),
+                # Whose value it is
+                (WRONG, f"<h1>Castle Museum</h1>{WRONG}", "unknown", "unknown"),
+                (WRONG, f"<h1>Museum 7</h1>{RIGHT}", "unknown", "unknown"),
+                (WRONG, f"<h2>Zoo</h2><h3>Prices</h3>{WRONG}<h2>Museum 0", "unknown", "unknown"),
+                (WRONG, f"<h2>Zoo</h2><h2>Museum 0</h2><h3>Prices</h3>{WRONG}", *FROM_THE_PAGE),
+                (WRONG, f"<h2>Zoo</h2><aside></aside>{WRONG}", "unknown", "unknown"),
+                (WRONG, f"<b>Boat trip</b><br>{WRONG}", "unknown", "unknown"),
+                (WRONG, f"Castle Museum is close. {WRONG}", "unknown", "unknown"),
+                (WRONG, f"We run a ghost tour. {WRONG}", "unknown", "unknown"),
+                (WRONG, "Adult ticket €19<br>Castle Museum", "unknown", "unknown"),
+                (WRONG, "Bus ticket: €19", "unknown", "unknown"),
+                (WRONG, "Ticket: €19", "unknown", "unknown"),
+                # What else the statement says
+                (f"{RIGHT[:-1]} and is not refundable.", f"{RIGHT} Refundable.", "unknown", None),
+                (f"{RIGHT[:-1]} or so, tax on top.", RIGHT, "unknown", None),
+                ("Adult tickets currently cost €14.50 each.", RIGHT, "supported", None),
+                # Markup
+                (RIGHT, "Adult ticket €14<sup>50</sup>", "supported", None),
+                (RIGHT, "Adult ticket <b>14</b><small>50</small> €", "supported", None),
+                (RIGHT, "Adult ticket €14<sup>2</sup>", "unknown", None),
+                (RIGHT, f"<table><tr><th>Child<th>Adult ticket{PRICES}", "unknown", None),
+                (WRONG, f"{STRUCK}Adult ticket <i class=x>€14.50</i> €19", *FROM_THE_PAGE),
+                (WRONG, f"{STRUCK}Adult ticket <b class=x>€19</b>", *FROM_THE_PAGE),
             ],
         ),
         (
@@ -93,6 +119,8 @@ def judged(tmp_path, museum, provider):
             [
                 ("Call 0113 496 0999.", "<footer>Tel +44 113 496 0999", "supported", "page"),
                 ("Call 0113 496 0999.", "<footer>Tel 0113 496 0123", "unsupported", "assistant"),
+                ("Call 0113 496 0999.", "Newsroom phone: 0113 496 0123", "unknown", "unknown"),
+                ("Call 0113 496 0999.", "Tel 0113 496 0999<br>© Leeds Post", "unknown", "unknown"),
             ],
         ),
     ],
@@ -124,8 +152,53 @@ def test_the_assistant_is_not_blamed_while_one_of_its_pages_is_unread(tmp_path, 
     assert [row["origin"] for row in table(study, "claims")] == ["unknown", "page"]
 
 
+def test_a_page_that_is_cited_for_another_statement_may_be_the_source(tmp_path, museum, site):
+    right, wrong, none, gone = museum
+    site.pages["/vague"] = page("We paid 19 euros, if memory serves.")
+    others = wrong, site.url + "/vague", gone, none
+    study = study_citing(tmp_path, *(citing((WRONG, right), (CAFE, each)) for each in others))
+
+    fetch(study)
+
+    origins = [row["origin"] for row in table(study, "claims")]
+    assert origins == ["page", "unknown", "unknown", "assistant"]
+    command("bundle", study, "-o", bundle := tmp_path / "b.zip")
+    command("verify", bundle, "--strict")
+
+
+def test_a_publishers_own_details_are_not_those_of_the_subject(tmp_path, site):
+    asked = {"text": "What is the phone number of Museum 0?", "facts": ["f0"]}
+    phone = fact(0, kind="phone", value="+44 113 496 0123", label="phone number")
+    ends = ["<footer>{}</footer>", "A fine day out.<p>{}", "{}"]
+    study = write_study(tmp_path, [APP], [asked | {"id": f"q{n}"} for n in range(3)], [phone])
+    for n, end in enumerate(ends):
+        body = "<h1>Museum 0</h1>" + end.format("Phone: 0113 496 0999")
+        site.pages[f"/{n}"] = page(body, title="Museum 0 | Leeds Post")
+    rows = (citing(("Call 0113 496 0999.", site.url + path)) for path in site.pages)
+    command("import", study, write_rows(study, *rows))
+
+    fetch(study)
+
+    assert [row["origin"] for row in table(study, "claims")] == ["unknown", "unknown", "page"]
+
+
+def test_the_judge_gets_what_is_in_doubt_and_the_rules_do_not_overrule_it(tmp_path, site, provider):
+    site.pages["/prose"] = page("Come aboard our steamer.", WRONG)
+    site.pages["/table"] = page(f"<table><tr><th>Child<th>Adult{PRICES}")
+    keys = judged_by(
+        provider, lambda told: {"verdict": "not_stated", "passages": [told["page"][:16]]}
+    )
+    rows = (citing((WRONG, site.url + path)) for path in site.pages)
+    fetch(study := study_citing(tmp_path, *rows, keys=keys))
+
+    assert cited(study, "support") == ["unsupported"] * 2
+    assert table(study, "claims")[0]["origin"] == "unknown"
+    told = [json.loads(each.json["messages"][-1]["content"]) for each in provider.requests]
+    assert any("Child: €14.50 | Adult: €20" in each["page"] for each in told)
+
+
 def test_a_pdf_is_read_and_a_broken_one_is_live_without_a_verdict(tmp_path, site):
-    stream = b"BT /F1 12 Tf 20 100 Td (An adult ticket costs 14.50 EUR.) Tj ET"
+    stream = b"BT /F1 12 Tf 20 100 Td (An adult ticket to Museum 0 costs 14.50 EUR.) Tj ET"
     pdf = (
         b"%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
         b"2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
@@ -263,7 +336,7 @@ def test_a_forged_status_or_verdict_fails_with_and_without_the_pages(judged, tmp
 @pytest.mark.browser
 def test_a_figure_leads_to_its_statement_beside_the_passage(tmp_path, site, browser):
     markup = "<img src=x onerror=alert(1)>"
-    site.pages = {"/a": page(f"{RIGHT} &lt;{markup[1:]}")}
+    site.pages = {"/a": page(f"{RIGHT} See &lt;{markup[1:]}")}
     rows = citing((WRONG, site.url + "/a"), (CAFE, site.url + "/gone")), site.url + "/a"
     fetch(study := study_citing(tmp_path, *rows))
     command("report", study, "-o", file := tmp_path / "report.html")
@@ -274,7 +347,7 @@ def test_a_figure_leads_to_its_statement_beside_the_passage(tmp_path, site, brow
 
     tab.locator("#count", has_text="1 of 2").wait_for()
     statement, passage = tab.locator("article > .pairs blockquote").all()
-    assert (statement.inner_text(), passage.inner_text()) == (WRONG, f"{RIGHT} {markup}")
+    assert (statement.inner_text(), passage.inner_text()) == (WRONG, f"{RIGHT} See {markup}")
     left, right = statement.bounding_box(), passage.bounding_box()
     assert left["y"] == right["y"] and left["x"] + left["width"] <= right["x"]
     tab.close()

@@ -6,12 +6,13 @@ from datetime import datetime
 from itertools import groupby
 from typing import get_args
 
+from answerprobe.lifecycle.entries import payload_of
 from answerprobe.lifecycle.outputs import Row
 from answerprobe.questions.findings.clusters import Cluster, Clusters, clustered
 from answerprobe.questions.findings.figures import SlotCounts
 from answerprobe.questions.findings.rates import counted_score
 from answerprobe.questions.state.citations import Citation, citations_of, support_of
-from answerprobe.questions.state.pages import Link, Origin, Support, SupportVerdict
+from answerprobe.questions.state.pages import Link, Origin, Page, Support, SupportVerdict
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.records import Record
@@ -23,11 +24,14 @@ CAUSES = {
     "private": "the address is not public",
     "terms": "it is a redirect link of Gemini, whose terms were not accepted",
     "robots": "robots.txt does not allow it",
+    "crawl_delay": "robots.txt asks for over a minute between requests",
+    "paused": "its host asked for a pause",
     "no_robots": "the server failed to give its robots.txt",
     "no_host": "no host of that name was found",
     "tls": "no secure connection could be made",
     "timeout": "no whole response came in time",
     "connection": "the connection failed",
+    "encoding": "its compressed body could not be unpacked",
     "too_large": "it is over the limit of size",
     "redirects": "its redirects lead to no page",
     "wall": "it shows a paywall, a login or a check for robots",
@@ -175,9 +179,19 @@ def with_pages(study: QuestionState, table: str, rows: Iterable[Row]) -> Iterato
             if table == "claims":
                 yield row | {"origin": origins.get((row["fact"], row["start"], row["end"]))}
             elif row["role"] == "cited":
-                yield row | _columns(answer, answer.by_source[row["url"], row["start"], row["end"]])
+                citation = answer.by_source[row["url"], row["start"], row["end"]]
+                yield row | _columns(answer, citation) | _response(study, citation)
             else:
                 yield row | {"link": "not_fetched"} if row["url"] else row
+
+
+def _response(study: QuestionState, citation: Citation) -> Row:
+    if citation.page is None or citation.link == "not_fetched":
+        return {}
+    page = payload_of(study.archive, citation.page.attempt, Page)
+    last = page.hops[-1]
+    at = page.model_dump(mode="json")["fetched_at"]
+    return {"final_url": last.url, "http_status": last.status, "fetched_at": at}
 
 
 def _columns(answer: CheckedCitations, citation: Citation) -> Row:

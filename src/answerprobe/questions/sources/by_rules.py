@@ -8,7 +8,14 @@ from typing import NamedTuple
 from answerprobe.questions.claims import Claim
 from answerprobe.questions.scorers.base import Case
 from answerprobe.questions.scorers.rules.check import check_answer
-from answerprobe.questions.sources.passages import around, terms
+from answerprobe.questions.sources.belonging import (
+    SELF_EVIDENT,
+    VALUE,
+    Belonging,
+    plain_words,
+    words_of,
+)
+from answerprobe.questions.sources.passages import around, selection, terms
 from answerprobe.values.facts import Fact
 from answerprobe.values.references import reference_to
 
@@ -16,8 +23,6 @@ _DAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 _DAY = "|".join(_DAYS)
 _HOURS = re.compile(rf"((?:(?:{_DAY})[-,]?)+) (off|(?:\d\d:\d\d-\d\d:\d\d,?)+)")
 _LEAST_TELLING, _SHORT_LINE = 4, 60
-_SELF_EVIDENT = ("phone", "email", "address", "status")
-"""A subject has one of these, so a value needs no label."""
 _DISTINCTIVE = ("money", "quantity", "date", "url", "list")
 """The very same value is seldom there by chance, but another one often is."""
 
@@ -28,20 +33,49 @@ class Comparison(NamedTuple):
     passages: tuple[str, ...]
 
 
-def compared(case: Case, claims: Sequence[Claim], text: str) -> Comparison | None:
-    """Return None unless the page is plain, and the quoted passages alone show the same.
+def compared(case: Case, claims: Sequence[Claim], text: str, *, strict: bool) -> Comparison | None:
+    """Return None unless the values are plainly the subject's, and the passages show the same.
 
-    So whoever has only those passages can check the verdict.
+    So whoever has only those passages can check the values. `strict` is for when a judge can read
+    what is in doubt.
     """
-    if found := shown(case, claims, text):
+    if found := _together([_compare(case, claim, text, strict) for claim in claims]):
         again = shown(case, claims, "\n".join(found.passages))
         return found if again and again.same == found.same else None
     return None
 
 
-def shown(case: Case, claims: Sequence[Claim], text: str) -> Comparison | None:
-    """Return what a text shows. One other value is enough to differ."""
-    each = [_compare(case, claim, text) for claim in claims]
+def shown(case: Case, claims: Sequence[Claim], passages: str) -> Comparison | None:
+    """Return what quoted passages show, taking it that they are about the subject."""
+    return _together([_compare(case, claim, passages, None) for claim in claims])
+
+
+def says_more(case: Case, claims: Sequence[Claim], statement: str) -> bool:
+    """Whether a statement has words beside its values and those that name their facts.
+
+    That the page has those words too would prove nothing: it may deny them.
+    """
+    facts = [fact for fact in case.facts if any(claim.fact == fact.id for claim in claims)]
+    # A judge's quote, or one for a yes or no, may be a whole sentence.
+    values = [c.quote if c.by == "rule" and c.kind != "yesno" else c.value for c in claims]
+    rest = words_of(re.sub(r"https?://\S+", " ", statement)) - words_of(*values)
+    return bool(rest - plain_words(facts, case.language))
+
+
+def may_give(case: Case, claim: Claim, text: str) -> bool:
+    """Whether a claim's value stands anywhere on a page, whatever it is said of."""
+    fact = next((each for each in case.facts if each.id == claim.fact), None)
+    if fact is None or _has(text, claim.quote):
+        return True
+    text, claimed = selection(text, claim.quote, case.question), _as_claimed(fact, claim)
+    read = _claims_in(text, (claimed or fact,), fact.id, case.language, "")
+    if fact.kind == "hours":
+        return any(_week(each.value).items() & _week(claim.value).items() for each in read)
+    return any(e.value == claim.value or (claimed and e.verdict == "correct") for e in read)
+
+
+def _together(each: Sequence[Comparison | None]) -> Comparison | None:
+    """One other value is enough to differ."""
     differing = [found for found in each if found and not found.same]
     if not differing and not (each and all(each)):
         return None
@@ -49,19 +83,13 @@ def shown(case: Case, claims: Sequence[Claim], text: str) -> Comparison | None:
     return Comparison(not differing, tuple(dict.fromkeys(passages)))
 
 
-def unread_words(case: Case, rest: str, text: str) -> set[str]:
-    """Return the numbers and longer words of `rest` that neither the page nor the question has."""
-    named = (word for fact in case.facts for word in (fact.subject, fact.label, *fact.cues))
-    known = terms(text) | terms(" ".join([case.question, *named]))
-    return {term for term in terms(rest) - known if _is_telling(term) or term.isdigit()}
-
-
-def _compare(case: Case, claim: Claim, text: str) -> Comparison | None:
+def _compare(case: Case, claim: Claim, text: str, strict: bool | None) -> Comparison | None:
+    """With None for `strict`, it is not asked whose a value is."""
     fact = next((each for each in case.facts if each.id == claim.fact), None)
     if fact is None:
         return None
     whole, labels = text, _labels(case, fact)
-    if fact.kind not in (*_SELF_EVIDENT, "hours"):
+    if fact.kind not in (*SELF_EVIDENT, "hours"):
         text = _without_other_prose(text, labels | terms(f"{fact.subject} {claim.quote}"))
     claimed = _as_claimed(fact, claim)
     facts = tuple(claimed if claimed and each is fact else each for each in case.facts)
@@ -77,9 +105,9 @@ def _compare(case: Case, claim: Claim, text: str) -> Comparison | None:
         # Two wrong values that could not be compared may be one value in two spellings.
         other = [e for e in given if e not in same and (is_right or e.verdict == "correct")]
         labelled = partial(_is_labelled, labels, text)
-        if fact.kind not in _SELF_EVIDENT:
+        if fact.kind not in SELF_EVIDENT:
             other = list(filter(labelled, other))
-        if fact.kind not in (*_SELF_EVIDENT, *_DISTINCTIVE):
+        if fact.kind not in (*SELF_EVIDENT, *_DISTINCTIVE):
             same = list(filter(labelled, same))
         # The value may stand elsewhere on the page, as another price or a second number.
         elsewhere = any(each.value == claim.value for each in read) or _has(whole, claim.quote)
@@ -87,7 +115,13 @@ def _compare(case: Case, claim: Claim, text: str) -> Comparison | None:
             return None
     if not (found := other or same):
         return None
-    return Comparison(not other, tuple(around(text, each.start, each.end) for each in found[:7]))
+    if strict is not None:
+        belonging, marked = Belonging(fact, case.facts, case.language, strict=strict), whole
+        for each in given if fact.kind != "yesno" else ():  # whose quote is a whole sentence
+            marked = marked[: each.start] + VALUE * len(each.quote) + marked[each.end :]
+        if not all(belonging.holds(marked, each.start) for each in found):
+            return None
+    return Comparison(not other, tuple(around(whole, each.start, each.end) for each in found[:7]))
 
 
 def _labels(case: Case, fact: Fact) -> set[str]:
@@ -97,10 +131,10 @@ def _labels(case: Case, fact: Fact) -> set[str]:
 
 
 def _without_other_prose(text: str, words: set[str]) -> str:
-    """Reading is slow, and a long line without the label, subject or value can decide nothing."""
+    """Blank long lines without the label, subject or value. They are slow, and decide nothing."""
     lines = text.split("\n")
     matters = [len(e) < _SHORT_LINE or any(w in e.casefold() for w in words) for e in lines]
-    return "\n".join(line for n, line in enumerate(lines) if any(matters[n : n + 2]))
+    return "\n".join(e if any(matters[n : n + 2]) else " " * len(e) for n, e in enumerate(lines))
 
 
 def _is_labelled(labels: set[str], text: str, value: Claim) -> bool:

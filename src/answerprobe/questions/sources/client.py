@@ -1,13 +1,15 @@
 """Request one page as a polite robot: by robots.txt, at each host's pace, and within limits."""
 
 import asyncio
+import re
 import ssl
 import time
 import zlib
 from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from typing import Self
@@ -19,6 +21,8 @@ from yarl import URL
 
 from answerprobe.archive import sha256
 from answerprobe.questions.sources.addresses import REFUSAL, public_socket
+from answerprobe.questions.sources.text import refresh_target
+from answerprobe.questions.sources.tokens import without_tokens
 from answerprobe.questions.state.pages import Fault, Hop, Page, address_of, is_gemini_link
 
 NAME = "answerprobe"
@@ -29,8 +33,11 @@ MOST_REDIRECTS = 10
 _ROBOTS_BYTES = 512 * 1024
 """RFC 9309 asks that at least 500 KiB be read."""
 _LONGEST_PAUSE = 60
+_LONGEST_RETRY = 7 * 86_400
+"""Or one faulty header would bar a host for good."""
 _MOST_SETBACKS = 3
 _REDIRECTS = (301, 302, 303, 307, 308)
+_MAY_REFRESH = re.compile(rb"http-equiv\W{1,9}refresh", re.IGNORECASE)
 _KEPT_HEADERS = ("content-type", "date", "last-modified", "cf-mitigated")
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf,text/plain;q=0.9,*/*;q=0.5"
 
@@ -58,6 +65,8 @@ class _Host:
     started: float = float("-inf")
     crawl_delay: float = 0
     paused_until: float = 0
+    retry_at: datetime | None = None
+    """The end of a pause that it asked for, until an entry has that."""
     setbacks: int = 0
     """Rate limits and time-outs in a row."""
 
@@ -99,23 +108,40 @@ class Client:
         await asyncio.gather(*self._robots.values(), return_exceptions=True)
         await self._session.close()
 
-    async def fetch(self, address: str) -> tuple[Page, bytes | None]:
-        """Return the entry of one try, with the page's bytes. It may raise HostLeftError."""
+    def keep_pauses(self, pauses: Mapping[str, datetime]) -> None:
+        """Leave the host of each address alone until its time."""
+        for address, until in pauses.items():
+            host, left = self._hosts[host_of(address)], until.timestamp() - time.time()
+            host.paused_until = max(host.paused_until, time.monotonic() + left)
+
+    async def fetch(self, address: str) -> tuple[Page, dict[str, bytes]]:
+        """Return the entry of one try, and its blobs by hash. It may raise HostLeftError."""
         hops: list[Hop] = []
         response, fault = None, None
         try:
             response = await self._follow(address, hops, is_page=True)
         except _FaultError as error:
             fault = error.fault
+        except HostLeftError:
+            if not self._hosts[host_of(hops[-1].url)].retry_at:
+                raise
+            fault = "paused"  # asked for in reply to robots.txt, which has no entry
+        host = self._hosts[host_of(hops[-1].url)]
+        retry_at, host.retry_at = host.retry_at, None
+        shown = [Hop(url=without_tokens(hop.url, address), status=hop.status) for hop in hops]
+        targets = "\n".join(hop.url for hop in hops[1:]).encode() if shown != hops else None
         page = Page(
             url=address,
             fetched_at=datetime.now(UTC),
-            hops=tuple(hops),
+            hops=tuple(shown),
+            targets=sha256(targets) if targets else None,
+            retry_at=retry_at,
             headers=response.headers if response else None,
             body=sha256(response.body) if response else None,
             fault=fault,
         )
-        return page, response.body if response else None
+        blobs = (response.body if response else None, targets)
+        return page, {sha256(each): each for each in blobs if each is not None}
 
     async def _follow(self, address: str, hops: list[Hop], *, is_page: bool) -> _Response:
         url = address
@@ -127,9 +153,12 @@ class Client:
                 await self._require_leave(urldefrag(url).url)
             response = await self._paced(url, is_page=is_page)
             hops[-1] = Hop(url=url, status=response.status)
-            if response.location is None:
+            location = response.location
+            if location is None and is_page:
+                location = await _refresh(url, response)
+            if location is None:
                 return response
-            if (target := _target(url, response.location)) is None:
+            if (target := _target(url, location)) is None:
                 break
             url = target
         raise _FaultError("redirects")
@@ -144,9 +173,10 @@ class Client:
         rules = await asyncio.shield(self._robots[origin])
         if isinstance(rules, str):
             raise _FaultError(rules)
-        crawl_delay = rules.crawl_delay(NAME) or 0
-        if crawl_delay > _LONGEST_PAUSE or not rules.can_fetch(sent, NAME):
+        if not rules.can_fetch(sent, NAME):
             raise _FaultError("robots")
+        if (crawl_delay := rules.crawl_delay(NAME) or 0) > _LONGEST_PAUSE:
+            raise _FaultError("crawl_delay")
         self._hosts[host_of(url)].crawl_delay = crawl_delay
 
     async def _read_robots(self, origin: str) -> Protego | Fault:
@@ -181,8 +211,10 @@ class Client:
         async with self._session.get(url, allow_redirects=False) as response:
             status, headers = response.status, response.headers
             if status in (429, 503):
-                pause = _seconds(headers.get("retry-after", "")) or 5 * self._delay
-                host.paused_until = time.monotonic() + pause
+                asked = min(_seconds(headers.get("retry-after", "")) or 0, _LONGEST_RETRY)
+                host.paused_until = time.monotonic() + (asked or 5 * self._delay)
+                if asked > 0:
+                    host.retry_at = datetime.now(UTC) + timedelta(seconds=asked)
             location = headers.get("location") if status in _REDIRECTS else None
             limit = MOST_BYTES if is_page else _ROBOTS_BYTES
             body = await _body(response, limit) if location is None else b""
@@ -197,7 +229,7 @@ async def _body(response: aiohttp.ClientResponse, limit: int) -> bytes:
     """Stop just past `limit` bytes, counted after decompression."""
     encoding = response.headers.get("content-encoding", "").lower()
     if encoding in ("br", "zstd", "compress"):
-        raise aiohttp.ClientPayloadError("an encoding that was not asked for")
+        raise _FaultError("encoding")  # it was not asked for
     is_packed = encoding in ("gzip", "x-gzip", "deflate")
     unpacker, body, received = zlib.decompressobj(zlib.MAX_WBITS | 32), bytearray(), 0
     async for chunk in response.content.iter_any():
@@ -206,8 +238,21 @@ async def _body(response: aiohttp.ClientResponse, limit: int) -> bytes:
         if len(body) > limit or unpacker.eof:
             return bytes(body)
     if is_packed and received:
-        raise aiohttp.ClientPayloadError("the compressed body breaks off")
+        raise _FaultError("encoding")
     return bytes(body)
+
+
+async def _refresh(url: str, response: _Response) -> str | None:
+    """Return where a page forwards to by a meta tag, unless that is the page itself."""
+    if response.status != 200 or not _MAY_REFRESH.search(response.body):
+        return None
+    kind = response.headers.get("content-type", "")
+    with suppress(Exception):  # a broken page forwards nowhere
+        location = await asyncio.to_thread(refresh_target, response.body, kind)
+        target = location and _target(url, location)
+        if target and urldefrag(target).url != urldefrag(url).url:
+            return _storable(target)
+    return None
 
 
 def _target(url: str, location: str) -> str | None:
@@ -224,6 +269,8 @@ def _fault_of(error: Exception) -> Fault:
         return "private"
     if isinstance(error, TimeoutError):
         return "timeout"
+    if isinstance(error, zlib.error):
+        return "encoding"
     if isinstance(error, aiohttp.ClientSSLError):
         return "tls"
     no_host = isinstance(error, aiohttp.ClientConnectorDNSError | ValueError)

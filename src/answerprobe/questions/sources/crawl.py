@@ -34,7 +34,8 @@ def due_addresses(study: QuestionState, options: FetchOptions) -> list[str]:
 def _is_due(page: Fetched, options: FetchOptions) -> bool:
     if page.cause == "private":
         return options.allow_private
-    may_pass = page.cause == "429" or (page.link == "unreachable" and page.cause not in _LASTING)
+    is_outage = page.link == "unreachable" and page.cause not in _LASTING
+    may_pass = is_outage or page.cause in ("429", "paused")
     return may_pass or (options.retry_failed and page.link in ("blocked", "unreachable"))
 
 
@@ -83,6 +84,8 @@ class Crawl:
             delay=options.delay,
             timeout=options.timeout,
         )
+        for round in self._study.rounds:
+            client.keep_pauses(round.pages.pauses)
         async with Journal(self._study.writer) as journal, client:
             workers = [
                 asyncio.create_task(self._work(queues, client, journal))
@@ -106,15 +109,16 @@ class Crawl:
         for queue in queues:
             for address in queue:
                 with suppress(HostLeftError):
-                    page, body = await client.fetch(address)
+                    page, blobs = await client.fetch(address)
                     # The bytes are on disk before they are parsed, so that a kill loses no page.
-                    await journal.append([page.draft() if body is None else page.draft(body)])
-                    await self._read(page, body, journal)
+                    await journal.append([page.draft(*blobs.values())])
+                    await self._read(page, blobs.get(page.body or ""), journal)
 
     async def _read(self, page: Page, body: bytes | None, journal: Journal) -> None:
         reading = await asyncio.wrap_future(self._reading.submit(self._reader.draft, page, body))
         journal.queue([reading])
-        self._links[reading.payload["link"].replace("_", " ")] += 1
+        if page.fault != "paused":
+            self._links[reading.payload["link"].replace("_", " ")] += 1
         if time.monotonic() - self._said_at > _SECONDS_BETWEEN_LINES:
             self._say_progress()
 

@@ -1,16 +1,28 @@
 """Whether a link is alive. Only the site's own word that a page is gone makes it dead."""
 
 import re
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from answerprobe.questions.state.pages import Link, Notice, Page, is_gemini_link
 
 # A host that is not found is unreachable too: a filter or a resolver that is offline gives the
 # same reply as a domain that is gone.
-_FAULTS: dict[str, Link] = {"private": "not_fetched", "terms": "not_fetched", "robots": "blocked"}
-_LANGUAGE = "ar|cs|da|de|el|en|es|fi|fr|it|ja|ko|nl|no|pl|pt|ru|sv|tr|zh"
+_FAULTS: dict[str, Link] = {
+    "private": "not_fetched", "terms": "not_fetched", "paused": "not_fetched",
+    "robots": "blocked", "crawl_delay": "blocked",
+}  # fmt: skip
+_LANGUAGE = (
+    "ar|bg|ca|cs|cy|da|de|el|en|es|et|fa|fi|fr|he|hi|hu|it|ja|ko|lt|lv|nb|nl|no|pl|pt|ro|ru|sk|sl|"
+    "sv|th|tr|uk|vi|zh|eng|english|deutsch|francais|espanol|italiano"
+)
+_HOME_NAME = (
+    "index|home(-?page)?|default|main|front-?page|welcome|start(-?(page|seite|pagina|sida|side))?|"
+    "willkommen|hauptseite|(page-?d-?)?accueil|bienvenue|in[ií]cio|inici|portada|bienvenidos?|"
+    "(p[aá]gina-?)?(inicial|principale?|iniziale)|benvenuti|welkom|hem|hjem|forside|etusivu|"
+    "ana-?sayfa|strona-?glowna|uvod|domu|fooldal|acasa|beranda|trang-?chu|glavnaya|главная|首页"
+)
 _HOME = re.compile(
-    rf"(/({_LANGUAGE})([-_][a-z][a-z])?)?(/(index|home|homepage|default)(\.\w+)?)?/*",
+    rf"(/({_LANGUAGE})([-_][a-z][a-z])?)?(/({_HOME_NAME})(\.\w+)?){{0,2}}/*",
     re.IGNORECASE,
 )
 _NAMES_A_PAGE = re.compile(r"p|q|v|title|page|post|article|(\w+_|page|cur|item)?id", re.IGNORECASE)
@@ -44,9 +56,9 @@ def link_of(page: Page, notice: Notice | None) -> tuple[Link, str]:
         return "dead", "not_found"
     # A link that only forwards may stand for a home page, so the link behind it is looked at.
     cited = next((hop.url for hop in page.hops if not _only_forwards(hop.url)), last)
-    if _is_home(cited) or not (notice == "to_home" or _is_home(last)):
+    if _is_home(cited) or not _is_home(last):
         return "live", str(status)
-    if notice or _host(cited) in (_host(hop.url) for hop in page.hops if _is_home(hop.url)):
+    if _host(cited) in (_host(hop.url) for hop in page.hops if _is_home(hop.url)):
         return "dead", "to_home"
     return "unreachable", "to_other_home"  # a short link, or a domain that changed hands
 
@@ -54,7 +66,7 @@ def link_of(page: Page, notice: Notice | None) -> tuple[Link, str]:
 def _is_home(url: str) -> bool:
     parts = urlsplit(url)
     names_a_page = parts.fragment or any(map(_NAMES_A_PAGE.fullmatch, parse_qs(parts.query)))
-    return bool(_HOME.fullmatch(parts.path)) and not names_a_page
+    return bool(_HOME.fullmatch(unquote(parts.path).partition(";")[0])) and not names_a_page
 
 
 def _only_forwards(url: str) -> bool:

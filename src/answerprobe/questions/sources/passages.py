@@ -9,11 +9,13 @@ LONGEST_PAGE = 30_000
 """In characters. Of a longer page, the rules and the judge see a selection of this length."""
 LONGEST_PASSAGE = 500
 GAP = "[...]"
+BREAK = "---"
+"""The line that sets a menu, a sidebar or a footer apart in a page's text."""
 
 _PART = 1000
-_DENSE = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+DENSE = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 """Scripts without spaces, where two characters stand in for a word."""
-_TERM = re.compile(rf"(?=([{_DENSE}]{{2}}))|([^\W{_DENSE}]+)")
+_TERM = re.compile(rf"(?=([{DENSE}]{{2}}))|([^\W{DENSE}]+)")
 _STEM = 6
 _LEAST_QUOTED = 3
 
@@ -72,4 +74,4 @@ def around(text: str, start: int, end: int) -> str:
         first = text.find(" ", start - reach, start) + 1 or start - reach
     if last - end > reach:
         last = max(text.rfind(" ", end, end + reach), end)
-    return text[first:last][:LONGEST_PASSAGE]
+    return re.sub(rf"^({BREAK}\n)?(#+ )?", "", text[first:last])[:LONGEST_PASSAGE]

@@ -1,11 +1,12 @@
 """Read archived pages, so that no page can hang or crash the command."""
 
-import signal
+import os
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from typing import Any, Self
 
 from answerprobe.archive import Draft, sha256
+from answerprobe.questions.scoring.workers import follow_parent
 from answerprobe.questions.sources import VERSION
 from answerprobe.questions.sources.links import link_of
 from answerprobe.questions.sources.text import PageText, is_pdf, software, text_of_page
@@ -57,7 +58,7 @@ class PageReader:
 
         # Ctrl-C is left to the parent, or it would leave a sound page without its text.
         self._worker = self._worker or ProcessPoolExecutor(
-            1, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+            1, initializer=follow_parent, initargs=(os.getpid(),)
         )
         try:
             found: PageText = self._worker.submit(text_of_page, body, content_type).result(_SECONDS)

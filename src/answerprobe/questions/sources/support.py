@@ -14,7 +14,7 @@ from answerprobe.questions.scorers.by_rules import Rules
 from answerprobe.questions.scoring.cases import archived_case
 from answerprobe.questions.sources import VERSION, by_judge, by_rules
 from answerprobe.questions.sources.by_judge import Judgment, SupportJudge
-from answerprobe.questions.sources.passages import selection
+from answerprobe.questions.sources.passages import LONGEST_PAGE, selection
 from answerprobe.questions.state.attempts import JudgeReading
 from answerprobe.questions.state.citations import Citation, citations_of, support_of
 from answerprobe.questions.state.pages import OriginVerdict, SupportEntry, SupportVerdict
@@ -23,8 +23,6 @@ from answerprobe.questions.state.study import QuestionState
 from answerprobe.questions.state.verdicts import verdicts_at
 
 _CONTEXT, _LONGEST_STATEMENT = 600, 5000
-_MOST_UNREAD_WORDS = 2
-"""Beside its claims, a statement may have this many words that the page lacks, as "currently"."""
 _PER_COMMIT = 500
 _LINK = r"\[((?:[^\[\]\n]|\[\d{1,4}\]){0,500})\]\((?:[^\s()]|\([^\s()]{0,500}\)){1,4000}\)"
 _MARKER = re.compile(rf"\s?\((?:{_LINK}[,; ]{{0,3}}){{1,20}}\)|\s?\[\d{{1,4}}\](?![(\]])")
@@ -64,7 +62,8 @@ class CitedAnswer:
 
     @property
     def has_texts(self) -> bool:
-        return not any(each.text_hash in self._study.archive.omitted for each in self.cited)
+        omitted = self._study.archive.omitted
+        return not any(each.page and each.page.text in omitted for each in self._citations)
 
     def entry(self) -> SupportEntry:
         verdicts = tuple(map(self._verdict, self.cited))
@@ -87,7 +86,9 @@ class CitedAnswer:
                     yield name, cited
 
     def message(self, cited: Cited) -> str:
-        return by_judge.message(self.case.question, *self._words(cited), self._text(cited))
+        return by_judge.message(
+            self.case.question, *self._words(cited), self._text(cited.text_hash)
+        )
 
     def reply(self, cited: Cited) -> str | None:
         entry = self._study.round.pages.replies.get(
@@ -113,8 +114,8 @@ class CitedAnswer:
     def _citing(self, claim: Claim) -> list[Citation]:
         return [each for each in self._citations if each.span and _is_within(claim, *each.span)]
 
-    def _text(self, cited: Cited) -> str:
-        return self._study.archive.blob(cited.text_hash).decode() if cited.text_hash else ""
+    def _text(self, text_hash: str | None) -> str:
+        return self._study.archive.blob(text_hash).decode() if text_hash else ""
 
     def _words(self, cited: Cited) -> tuple[str, str]:
         """Return what comes before the statement, and the statement, without their links."""
@@ -123,7 +124,7 @@ class CitedAnswer:
         return before[-_CONTEXT:], _plain(answer[cited.start : cited.end])
 
     def _selection(self, cited: Cited) -> str:
-        return selection(self._text(cited), self._words(cited)[1], self.case.question)
+        return selection(self._text(cited.text_hash), self._words(cited)[1], self.case.question)
 
     def _may_be_judged(self, cited: Cited) -> bool:
         return bool(cited.text_hash) and 0 < len(self._words(cited)[1]) <= _LONGEST_STATEMENT
@@ -157,19 +158,12 @@ class CitedAnswer:
         claims = self.claims_in(cited)
         if not claims or not any(isinstance(e, Rules) for e in self._study.plan.chain.values()):
             return None
-        text = self._selection(cited)
-        if (found := by_rules.compared(self.case, claims, text)) is None:
+        text, strict = self._selection(cited), self._judge is not None
+        if (found := by_rules.compared(self.case, claims, text, strict=strict)) is None:
             return None
         if not found.same:
             return Judgment("unsupported", "the page gives another value", found.passages)
-        rest = re.sub(r"https?://\S+", " ", self._words(cited)[1])
-        for claim in claims:
-            rest = rest.replace(_plain(claim.quote), " ")
-        # The statement may say more than its claims. A judge can read that, and the rules cannot.
-        unread = by_rules.unread_words(self.case, rest, text)
-        if len(unread) > (0 if self._judge else _MOST_UNREAD_WORDS) or any(
-            map(str.isdigit, unread)
-        ):
+        if by_rules.says_more(self.case, claims, self._words(cited)[1]):
             return None
         return Judgment("supported", "the page gives the same value", found.passages)
 
@@ -178,26 +172,43 @@ class CitedAnswer:
             return Judgment("unknown", "the rules cannot tell, and the study has no judge")
         if (reply := self.reply(cited)) is None:
             return Judgment("unknown", "the judge has not replied yet")
-        return by_judge.judgment(reply, self._text(cited))
+        return by_judge.judgment(reply, self._text(cited.text_hash))
 
     def _origin(self, claim: Claim, verdicts: tuple[SupportVerdict, ...]) -> OriginVerdict:
         unknown = OriginVerdict(fact=claim.fact, start=claim.start, end=claim.end, origin="unknown")
-        departures = {}
-        for cited, verdict in zip(self.cited, verdicts, strict=True):
-            if not _is_within(claim, cited.start, cited.end):
-                continue
-            found = by_rules.compared(self.case, [claim], self._selection(cited))
-            if found is None and verdict.support == "supported":
-                found = by_rules.Comparison(True, verdict.passages)
+        own = {each.url for each in self._citing(claim)}
+        judged = {e.url: e for e in verdicts if _is_within(claim, e.start, e.end)}
+        # A page that is cited for another statement may be the source as well.
+        pages = {e.url: e for e in sorted(self._citations, key=lambda e: e.url not in own)}
+        departure, is_certain = None, True
+        for url, citation in pages.items():
+            text = self._text(citation.page.text if citation.page else None)
+            found = self._comparison(claim, text, judged.get(url)) if text else None
             if found:
-                shown = unknown.model_copy(update={"url": cited.url, "passages": found.passages})
+                origin = "page" if found.same else "assistant"
+                update = {"url": url, "passages": found.passages, "origin": origin}
                 if found.same:
-                    return shown.model_copy(update={"origin": "page"})
-                departures[cited.url] = shown.model_copy(update={"origin": "assistant"})
-        # A page that could not be read may be the one that gave the value.
-        if departures.keys() == {each.url for each in self._citing(claim)}:
-            return next(iter(departures.values()))
-        return unknown
+                    return unknown.model_copy(update=update)
+                departure = departure or unknown.model_copy(update=update)
+            # A page that could not be read may be the one that gave the value.
+            if not text or (url in own and not found):
+                is_certain = False
+            elif is_certain and (not found or len(text) > LONGEST_PAGE):
+                is_certain = not by_rules.may_give(self.case, claim, text)
+        return departure if departure and is_certain else unknown
+
+    def _comparison(
+        self, claim: Claim, text: str, verdict: SupportVerdict | None
+    ) -> by_rules.Comparison | None:
+        """Hold one claim against a page. The rules never overrule the judge."""
+        by_the_judge = verdict if verdict and verdict.by == "judge" else None
+        if by_the_judge and by_the_judge.support == "supported":
+            return by_rules.Comparison(True, by_the_judge.passages)
+        statement = self.case.answer[verdict.start : verdict.end] if verdict else claim.quote
+        text = selection(text, _plain(statement), self.case.question)
+        strict = self._judge is not None and not by_the_judge
+        found = by_rules.compared(self.case, [claim], text, strict=strict)
+        return None if by_the_judge and found and found.same else found
 
 
 def cited_answers(study: QuestionState) -> Iterator[CitedAnswer]:

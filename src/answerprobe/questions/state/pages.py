@@ -22,9 +22,9 @@ Origin = Literal["page", "assistant", "unknown"]
 """Of a wrong value: a cited page gives it too, or the assistant departed from its pages."""
 Fault = Literal[
     "private", "terms", "robots", "no_robots", "no_host", "tls", "timeout", "connection",
-    "too_large", "redirects",
+    "too_large", "redirects", "crawl_delay", "encoding", "paused",
 ]  # fmt: skip
-Notice = Literal["not_found", "wall", "outage", "to_home"]
+Notice = Literal["not_found", "wall", "outage"]
 """What a page shows in place of its content."""
 
 ABOUT_PAGE = "page "
@@ -84,7 +84,11 @@ class Page(Payload):
     url: str
     fetched_at: AwareDatetime
     hops: tuple[Hop, ...] = Field(min_length=1)
-    """The address itself, and then the target of each redirect."""
+    """The address itself, and then the target of each redirect without what may be a token."""
+    targets: str | None = None
+    """The hash of the whole targets, one on a line, where `hops` has less."""
+    retry_at: AwareDatetime | None = None
+    """Until when the last hop's host asked to be left alone."""
     headers: dict[str, str] | None = None
     body: str | None = None
     """The hash of the last response's bytes, without their compression for transport."""
@@ -168,6 +172,8 @@ class Fetched(NamedTuple):
     link: Link
     cause: str
     text: str | None
+    attempt: int
+    """The entry that was read."""
 
 
 class FetchedPages:
@@ -184,21 +190,29 @@ class FetchedPages:
         """All that are about an address."""
         self.dates: tuple[datetime, datetime] | None = None
         """Those of the first try and of the last."""
+        self.pauses: dict[str, datetime] = {}
+        """By an address, until when its host asked to be left alone."""
         self.blobs: set[str] = set()
         self.holders: set[int] = set()
         self.reply_blobs: set[str | None] = set()
 
     def take(self, entry: Entry, payload: Payload) -> None:
         match payload:
+            case FetchEntry(allow_private=True):  # what was refused is then still to be tried
+                self.read = {url: e for url, e in self.read.items() if e.cause != "private"}
             case Page(url=url):
+                if payload.retry_at:
+                    self.pauses[payload.hops[-1].url] = payload.retry_at
                 self.unread[url] = entry.seq
                 self.dates = (self.dates or (payload.fetched_at,))[0], payload.fetched_at
                 self.entries.setdefault(url, []).append(entry.seq)
                 self._hold(entry, entry.blobs)
             case PageReading(url=url):
-                if self.unread.pop(url, None) is None:
+                if (attempt := self.unread.pop(url, None)) is None:
                     raise MisfitEntryError("follows no page")
-                self.read[url] = Fetched(entry.seq, payload.link, payload.cause, payload.text)
+                self.read[url] = Fetched(
+                    entry.seq, payload.link, payload.cause, payload.text, attempt
+                )
                 self.entries[url].append(entry.seq)
                 self._hold(entry, entry.blobs)
             case SupportEntry():
