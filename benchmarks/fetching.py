@@ -38,7 +38,7 @@ def serve(seen):
         await asyncio.sleep(SLOW_SECONDS * (ports.index(port) % 5 == 0))
         script = f"<script>{os.urandom(28_000).hex()}</script>"
         rooms = "".join(f"<p>Hall {n} {HALL}</p>" for n in range(40))
-        script += f"<title>Room {request.path}</title>"
+        rooms += f"<p>Room {request.path}</p>"
         body = f"<html>{script}<h1>The museum</h1><p>{STATEMENT}</p>{rooms}</html>"
         return web.Response(text=body, content_type="text/html")
 
