@@ -61,6 +61,7 @@ COLUMNS: dict[str, tuple[str, ...]] = {
     ),
 }  # fmt: skip
 COLUMNS["sources"] += ("link", "support", "passages", "reason")
+COLUMNS["sources"] += ("final_url", "http_status", "fetched_at")
 COLUMNS["claims"] += ("origin",)
 COLUMNS["withdrawn"] = COLUMNS["answers"]
 _DECIMALS = {"temperature", "sent_temperature", "seconds", "reserved", "cost"}

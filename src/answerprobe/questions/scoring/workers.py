@@ -38,7 +38,7 @@ def by_rules(cases: Iterable[Case], count: int) -> Iterator[tuple[Case, Assessme
             if sys.platform != "win32":  # the pool's own processes inherit this, and can tidy up
                 before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
                 starting.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
-            pool = ProcessPoolExecutor(workers, initializer=_follow, initargs=(os.getpid(),))
+            pool = ProcessPoolExecutor(workers, initializer=follow_parent, initargs=(os.getpid(),))
             stack.enter_context(pool).submit(int)  # the first task starts them
         running: deque[tuple[list[Case], Future[list[Assessment | None]]]] = deque()
         while batch := list(islice(rest, _BATCH)):
@@ -50,7 +50,7 @@ def by_rules(cases: Iterable[Case], count: int) -> Iterator[tuple[Case, Assessme
             yield from zip(batch, future.result(), strict=True)
 
 
-def _follow(parent: int) -> None:
+def follow_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end if it is killed."""
 
     def watch() -> None:
