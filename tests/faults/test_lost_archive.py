@@ -10,7 +10,16 @@ from pathlib import Path
 import pytest
 from support.archives import query
 from support.provider import RIGHT
-from support.studies import APP, archive_of, assistant, command, outcomes, tickets, write_rows
+from support.studies import (
+    APP,
+    amend,
+    archive_of,
+    assistant,
+    command,
+    outcomes,
+    tickets,
+    write_rows,
+)
 
 from answerprobe import ArchiveError
 from answerprobe.archive import Draft, Reader, Writer
@@ -71,6 +80,8 @@ def foreign_entry(archive):
 def test_calls_stop_and_the_study_goes_on_from_the_rescued_archive(study, provider, mishap):
     rescued = run_with(mishap, study, provider)
 
+    for again in ("run", "check"):
+        assert f"{rescued} was rescued" in command(again, study, status=1).stderr
     for left in Path().glob("**/s.sqlite"):
         command("verify", left)
     archive_of(study).parent.mkdir(exist_ok=True)
@@ -79,6 +90,33 @@ def test_calls_stop_and_the_study_goes_on_from_the_rescued_archive(study, provid
     command("run", study)
     assert len(provider.requests) == 10
     command("verify", study)
+
+
+def test_nothing_is_written_until_a_rescued_archive_is_taken_in_or_set_aside(study, provider):
+    rescued = run_with(lambda archive: Path("backup").replace(archive), study, provider)
+    before = archive_of(study).read_bytes()
+
+    for words in (["register"], ["score"], ["import", write_rows(study)]):
+        said = command(words[0], study, *words[1:], status=1).stderr
+        assert "put it in the archive's place" in said
+    amend(study, 1, repeats=2)
+    assert archive_of(study).read_bytes() == before and outcomes(study) == {"not_run": 10}
+
+    aside = rescued.rename("aside")
+    command("run", study)
+    aside.rename(rescued)
+    assert "Each has entries that the other lacks" in command("run", study, status=1).stderr
+    shutil.copy(rescued, archive_of(study))
+    command("run", study)
+    command("check", study)
+
+
+def test_a_rescue_in_another_folder_stops_its_own_study_alone(study, provider, tmp_path):
+    run_with(to_another_disk, study, provider)
+
+    assert "was rescued" in command("run", study, "--pilot", 1, status=1).stderr
+    assert not archive_of(study).parent.exists()
+    command("register", tickets(tmp_path / "namesake", 1, APP))
 
 
 def test_when_entries_are_overwritten_the_rest_is_saved_and_the_backup_is_left_whole(study):

@@ -54,7 +54,9 @@ def test_when_the_disk_is_full_no_more_calls_are_made_and_the_archive_holds(tmp_
     kept = outcomes(study)["observed"]
     assert kept <= len(provider.requests) <= kept + 2 < 60
     if kept < len(provider.requests):
-        assert len(list(study.parent.glob("archive/s.rescued-*"))) == 1
+        (rescued,) = study.parent.glob("archive/s.rescued-*")
+        assert str(rescued) in command("run", study, status=1).stderr
+        rescued.rename(tmp_path / "aside.sqlite")
     command("run", study)
     assert outcomes(study) == {"observed": 60}
     command("verify", study)

@@ -5,6 +5,7 @@ from answerprobe.archive.copying import copy_archive, scratch_copy
 from answerprobe.archive.integrity import Chain, check_chain
 from answerprobe.archive.packed import is_zip
 from answerprobe.archive.reader import Reader, is_archive
+from answerprobe.archive.rescue import require_nothing_rescued
 from answerprobe.archive.writer import Writer
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "digest",
     "is_archive",
     "is_zip",
+    "require_nothing_rescued",
     "scratch_copy",
     "sha256",
 ]

@@ -69,6 +69,9 @@ class Reader:
     def is_empty(self) -> bool:
         return self.rows(_LAST)[0][0] is None
 
+    def newest(self) -> Entry | None:
+        return None if (seq := self.rows(_LAST)[0][0]) is None else self.entry(seq)
+
     def entries(self, after: Entry | None = None) -> Iterator[Entry]:
         """Yield entries in order, checking that each follows the one before."""
         if after and [row.hash for row in self.rows(_ENTRY, seq=after.seq)] != [after.hash]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Generic, Self
 
-from answerprobe.archive import Reader, Writer
+from answerprobe.archive import Reader, Writer, require_nothing_rescued
 from answerprobe.calling.addresses import require_public_addresses
 from answerprobe.calling.keys import Scrubber
 from answerprobe.errors import ArchiveError, InputError, PlanChangedError
@@ -77,9 +77,13 @@ class OpenStudy(Generic[State, AnySetup]):
 
     @contextmanager
     def reading(self) -> Iterator[State]:
-        with self._at_registration() as state:
-            state.catch_up().select(self.round)
-            yield state
+        try:
+            with self._at_registration() as state:
+                state.catch_up().select(self.round)
+                yield state
+        except NotRegisteredError:
+            require_nothing_rescued(self.archive)
+            raise
 
     def of_round(self, number: int | None) -> Self:
         view = copy(self)
@@ -99,6 +103,7 @@ class OpenStudy(Generic[State, AnySetup]):
         """Open a state that was read before for writing, and take in what has come since."""
         if self.is_read_only:
             raise self._is_only_read()
+        require_nothing_rescued(self.archive)
         with Writer(self.archive) as state.archive:
             yield state.catch_up()
 
@@ -229,7 +234,8 @@ class OpenStudy(Generic[State, AnySetup]):
             yield self.method.state(archive, self.file if for_author else None)
 
     def _ready_setup(self) -> AnySetup:
-        """A missing extra must show before the moment for a token has passed."""
+        require_nothing_rescued(self.setup.archive)
+        # A missing extra must show before the moment for a token has passed.
         if self.setup.timestamp_authority:
             require_extra()
         return self.setup
