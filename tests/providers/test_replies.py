@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 from support import bodies
 from support.bodies import CITED, FETCHED, REDIRECT, SAID, TEXT
+from support.provider import Reply as Body
 from support.provider import chat, error
 
 from answerprobe.providers import diagnose, read
@@ -106,7 +107,64 @@ def test_narration_before_a_search_is_dropped_and_a_plain_statement_stays():
 
     assert text_of(f"{GUESS} Now let me check for 2026.", ANSWER) == ANSWER
     assert text_of(f"{ANSWER} I'll look up the hours.", GUESS) == f"{ANSWER}\n\n{GUESS}"
-    assert text_of(GUESS, "") == GUESS
+
+
+AHEAD = "Sure! Let me look that up."
+SAYS = {"type": "text", "text": AHEAD}
+MESSAGE = {"type": "message", "content": [{"type": "output_text", "text": AHEAD}]}
+
+
+def converse(*blocks, stop="end_turn"):
+    return Body({"output": {"message": {"content": blocks}}, "stopReason": stop})
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        bodies.message([SAYS, *bodies.SEARCH_BLOCKS]),
+        bodies.message([SAYS | {"text": "Hetkinen."}, *bodies.SEARCH_BLOCKS, SAYS | {"text": " "}]),
+        bodies.responses(output=[MESSAGE, {"type": "web_search_call"}]),
+        bodies.responses(output=[MESSAGE, {"type": "function_call"}]),
+        chat(AHEAD, tool_calls=[{"type": "function"}]),
+        Body(
+            {
+                "candidates": [
+                    {"content": {"parts": [SAYS, {"functionCall": {}}]}, "finishReason": "STOP"}
+                ]
+            }
+        ),
+        converse({"text": AHEAD}, {"toolUse": {}}),
+        chat("\u200b"),
+        chat("\ufeff \u2060\ufe0f\u3164\0"),
+    ],
+)
+def test_a_reply_that_holds_no_answer_is_no_observation(reply):
+    fault = diagnose(arrived(reply), datetime.now(UTC))
+
+    assert (reading_of(reply).outcome, fault.kind) == ("failed", "passing")
+
+
+def test_an_answer_stands_though_a_tool_is_listed_after_it():
+    google = gemini({"text": GUESS})
+    del google.body["candidates"][0]["groundingMetadata"]["groundingSupports"]
+    tools = {"executed_tools": [{"type": "search"}], "tool_calls": [{"type": "function"}]}
+    cited = bodies.message([*bodies.message().body["content"], *bodies.SEARCH_BLOCKS])
+
+    assert reading_of(google).text == reading_of(chat(GUESS, **tools)).text == GUESS
+    assert reading_of(cited).text == TEXT
+
+
+def test_converse_is_read_with_its_citations_and_in_its_own_words():
+    citations = [{"location": {"web": {"url": CITED}}}, {"location": {"documentChar": {}}}]
+    cited = {"citationsContent": {"content": [{"text": ANSWER[9:]}], "citations": citations}}
+
+    reading = reading_of(converse({"text": ANSWER[:9]}, cited))
+
+    assert (reading.text, reading.retrieved) == (ANSWER, None)
+    assert statements(reading) == [(CITED, ANSWER)]
+    for word in ("guardrail_intervened", "content_filtered"):
+        blocked = reading_of(converse(stop=word))
+        assert (blocked.outcome, blocked.reason) == ("refused", f"stopReason is {word}")
 
 
 def test_text_is_not_glued_across_a_tool():
@@ -125,6 +183,10 @@ def test_text_is_not_glued_across_a_tool():
 
 def failed(code, message="No."):
     return bodies.responses(status="failed", error={"code": code, "message": message})
+
+
+def minimax(code, **fields):
+    return Body(chat(ANSWER).body | {"base_resp": {"status_code": code}} | fields)
 
 
 def azure():
@@ -146,6 +208,11 @@ def azure():
         (failed("bio_policy"), "refused"),
         (failed("invalid_prompt"), "refused"),
         (bodies.responses(status="incomplete"), "truncated"),
+        (bodies.responses(output=[MESSAGE | {"status": "incomplete"}]), "truncated"),
+        (minimax(0), "observed"),
+        (minimax(1027), "refused"),
+        (error(400, code="SensitiveContentDetected"), "refused"),
+        (error(400, code="OutputTextSensitiveContentDetected.Violence"), "refused"),
         (azure(), "refused"),
         (error(400, code="content_filter"), "refused"),
         (error(400, "Output blocked by content filtering policy"), "refused"),
@@ -168,6 +235,8 @@ def in_200(code, message="No.", **headers):
     ("reply", "kind", "wait"),
     [
         (in_200(429, retry_after="7"), "rate_limit", 7),
+        (minimax(1002, choices=None), "rate_limit", None),
+        (minimax(1008, choices=None), "account", None),
         (in_200("429"), "rate_limit", None),
         (failed("rate_limit_exceeded"), "rate_limit", None),
         (in_200(None, "Too many requests"), "rate_limit", None),

@@ -29,6 +29,7 @@ _DAILY = re.compile(r"per[ _-]?day|daily (limit|quota)|limit: 0\b")
 _BLOCK_CODE = re.compile(
     r"content_?filter(ed)?|(?!data_)\w+_policy|\w*policy_?violation(error)?|invalid_prompt|safety"
     r"|moderation(_blocked)?|prohibited_content|data_?inspection_?failed|guardrail_intervened"
+    r"|\w*sensitive_?content_?detected(\.\w+)?"
 )
 _BLOCK_WORDS = re.compile(
     r"\b(input|prompt|content|output|response|message) (was|has been|is|got) flagged"
@@ -51,6 +52,10 @@ _STATUS_BY_WORDS = {
     404: _BAD_MODEL,
     400: re.compile(r"invalid_request|invalid_argument"),
 }
+# MiniMax answers 200 to everything, and has its own numbers in `base_resp`.
+_MINIMAX = {"1002": 429, "1004": 401, "1008": 402, "2013": 400, "2049": 401} | dict.fromkeys(
+    ("1026", "1027"), "content_filter"
+)
 _BODY_DELAY = re.compile(r'"retrydelay": "(\d+(?:\.\d+)?)s"')
 
 
@@ -127,12 +132,25 @@ def error_message(body: Json | None) -> str:
     return " ".join(text[:_LONGEST_MESSAGE].split())
 
 
+def has_error(body: Json) -> bool:
+    """Whether a body that may hold an answer says that something went wrong."""
+    return bool(_flagged_error(body))
+
+
+def _flagged_error(body: Json) -> Any:
+    if error := body.get("error") or at(_first(body, "choices"), "error"):
+        return error
+    if (code := at(body, "base_resp", "status_code")) in (None, 0, "0", 200):
+        return None
+    words = at(body, "base_resp", "status_msg") or f"status_code {code}"
+    return {"code": _MINIMAX.get(str(code)), "message": words}
+
+
 def _error_in(body: Json | None) -> Any:
     if not body:
         return None
-    in_choice = at(_first(body, "choices"), "error")
     flat = body if isinstance(body.get("message"), str) else None
-    return body.get("error") or in_choice or body.get("detail") or flat
+    return _flagged_error(body) or body.get("detail") or flat
 
 
 def _first(body: Json | None, key: str) -> Any:

@@ -14,7 +14,8 @@ from answerprobe.providers.formats import (
     pasted,
     responses,
 )
-from answerprobe.providers.readings import Reading
+from answerprobe.providers.formats.usage import read_usage
+from answerprobe.providers.readings import Reading, Usage
 from answerprobe.providers.replies import Reply
 from answerprobe.providers.routes import ROUTES
 from answerprobe.providers.streams import unstreamed
@@ -91,4 +92,5 @@ def _read_bodies(provider: str, bodies: Sequence[Json]) -> Reading:
     if not error_message(last):
         return Reading(outcome="failed", reason="the response has an unknown shape")
     outcome, reason = error_ending(last)
-    return Reading(outcome=outcome, reason=reason)
+    usage = read_usage(last.get("usage"), None)
+    return Reading(outcome=outcome, reason=reason, usage=None if usage == Usage() else usage)

@@ -1,6 +1,7 @@
 """Gather the text and sources of a response, and close them into a Reading."""
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
@@ -17,6 +18,7 @@ from answerprobe.providers.sources.statements import Statements
 from answerprobe.providers.sources.urls import page_and_domain
 
 _PARAGRAPH = "\n\n"
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 class Page(NamedTuple):
@@ -48,6 +50,8 @@ class Transcript:
         self._interrupted = False
         self._searches: list[int] = []
         """How much had been said at each search."""
+        self._last_call: int | None = None
+        """And at the last call of a tool that the model would have gone on from."""
 
     def say(self, text: str) -> int:
         """Add to the answer, and return where the addition starts."""
@@ -60,9 +64,14 @@ class Transcript:
         """Note that something other than text came, so that the next words start a paragraph."""
         self._interrupted = True
 
-    def search(self, *queries: Any) -> None:
+    def call_tool(self) -> None:
+        self._interrupted, self._last_call = True, len(self.text)
+
+    def search(self, *queries: Any, is_in_order: bool = True) -> None:
+        """Some formats list their searches apart from the text, and not in order with it."""
         self.searched = self._interrupted = True
-        self._searches.append(len(self.text))
+        if is_in_order:
+            self._searches.append(len(self.text))
         self.queries += [query for query in queries if isinstance(query, str) and query.strip()]
 
     def fetch(self, fetched: Page | None) -> None:
@@ -98,8 +107,11 @@ class Transcript:
 
     def reading(self, ending: Ending, model: Any, usage: Usage) -> Reading:
         outcome, reason = ending
-        answer = _Answer(self.text, [*reasoning_in(self.text), *self._narration()])
-        if outcome == "observed" and not answer.text.strip():
+        narration = self._narration()
+        answer = _Answer(self.text, [*reasoning_in(self.text), *narration])
+        if outcome == "observed" and self._breaks_off(narration):
+            outcome, reason = "failed", "no answer follows the last call of a tool"
+        elif outcome == "observed" and _is_blank(answer.text):
             outcome, reason = "failed", "the answer is empty"
         facts = {"outcome": outcome, "reason": reason, "model": model or None}
         facts["usage"] = usage if usage != Usage() else None
@@ -119,10 +131,16 @@ class Transcript:
             else _uncited(map(_source, self._fetched.values()), cited),
         )
 
+    def _breaks_off(self, narration: list[Span]) -> bool:
+        """Whether all was said ahead of a tool's result. What is cited rests on an earlier one."""
+        # A search may also be listed after the answer that it led to, but is then not announced.
+        calls = [self._last_call, *(self._searches[-1:] if narration else ())]
+        is_last = any(at is not None and _is_blank(self.text[at:]) for at in calls)
+        return is_last and not self._cited
+
     def _narration(self) -> list[Span]:
         """What is cited is no narration, and neither is the text after the last search."""
-        said = len(self.text.rstrip())
-        before = max((position for position in self._searches if position < said), default=0)
+        before = max(self._searches, default=0)
         cited = [p if isinstance(p, tuple) else (p, p + 1) for _, p in self._cited if p is not None]
         return [
             (start, end)
@@ -191,6 +209,11 @@ def with_links(reading: Reading) -> Reading:
     cited = _distinct([*reading.cited, *(each for each in linked if _identity(each) not in tied)])
     retrieved = reading.retrieved and _uncited(reading.retrieved, cited)
     return reading.model_copy(update={"cited": cited, "retrieved": retrieved})
+
+
+def _is_blank(text: str) -> bool:
+    """Whether a reader would see nothing: only spaces, controls and marks with no letter."""
+    return all(unicodedata.category(char)[0] in "ZCM" or char in _BLANK_LETTERS for char in text)
 
 
 def _source(named: Page, span: Span | None = None) -> Source:

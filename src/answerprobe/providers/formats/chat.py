@@ -7,7 +7,7 @@ from typing import Any
 from answerprobe.providers.body import Json, at, count, decimal, parse
 from answerprobe.providers.conditions import Conditions
 from answerprobe.providers.endings import Ending, ending
-from answerprobe.providers.faults import error_ending
+from answerprobe.providers.faults import error_ending, has_error
 from answerprobe.providers.formats.usage import read_usage
 from answerprobe.providers.readings import Reading
 from answerprobe.providers.route import Call
@@ -51,13 +51,16 @@ def read(bodies: Sequence[Json]) -> Reading:
     )
     if not transcript.searched and (searches or SEARCH_MODEL.search(body.get("model") or "")):
         transcript.searched = transcript.fetches_hidden = True
+    # A server that ran the tools itself may list their calls beside its results.
+    if (message.get("tool_calls") or message.get("function_call")) and not transcript.searched:
+        transcript.call_tool()
     return transcript.reading(
         _ending(body, choice, message), body.get("model"), read_usage(usage, searches)
     )
 
 
 def _ending(body: Json, choice: Json, message: Json) -> Ending:
-    if body.get("error") or choice.get("error"):
+    if has_error(body):
         return error_ending(body)
     if message.get("refusal"):
         return "refused", "the refusal field is set"
@@ -98,7 +101,7 @@ def _executed_tools(transcript: Transcript, tools: list[Json]) -> None:
         if not re.search("search|browser|visit", f"{tool.get('type')} {tool.get('name')}"):
             continue
         arguments = parse((tool.get("arguments") or "").encode()) or {}
-        transcript.search(arguments.get("query"))
+        transcript.search(arguments.get("query"), is_in_order=False)
         pages = [page(result) for result in at(tool, "search_results", "results") or []]
         if tool.get("type") == "visit":
             pages.append(page(arguments))

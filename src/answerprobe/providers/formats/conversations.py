@@ -18,6 +18,8 @@ def read(bodies: Sequence[Json]) -> Reading:
         if entry["type"] == "tool.execution" and entry["name"].startswith("web_search"):
             transcript.search(at(parse((entry.get("arguments") or "").encode()), "query"))
             transcript.fetches_hidden = True
+        elif entry["type"] == "function.call":
+            transcript.call_tool()
         elif entry["type"] == "message.output":
             model, content = entry.get("model"), entry["content"]
             for chunk in (

@@ -1,28 +1,43 @@
-"""Bedrock's Converse format, which is Anthropic's Messages under other names. It names no model."""
+"""Bedrock's Converse format. It names no model."""
 
 from collections.abc import Sequence
 
-from answerprobe.providers.body import Json, at
-from answerprobe.providers.formats import messages
-from answerprobe.providers.readings import Reading
+from answerprobe.providers.body import Json, at, count, total
+from answerprobe.providers.endings import ending
+from answerprobe.providers.readings import Reading, Usage
+from answerprobe.providers.transcript import Transcript, page
 
-_REFUSALS = ("content_filtered", "guardrail_intervened")
-_USAGE = {
-    "input_tokens": "inputTokens",
-    "cache_read_input_tokens": "cacheReadInputTokens",
-    "cache_creation_input_tokens": "cacheWriteInputTokens",
-    "output_tokens": "outputTokens",
-}
+_INPUT = ("inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens")
 
 
 def read(bodies: Sequence[Json]) -> Reading:
     body = bodies[-1]
-    blocks = at(body, "output", "message", "content") or []
-    if any("toolUse" in block or "citationsContent" in block for block in blocks):
-        raise ValueError("the sources of a tool would be lost")
-    message = {
-        "content": [{"type": "text", "text": each["text"]} for each in blocks if "text" in each],
-        "stop_reason": "refusal" if body["stopReason"] in _REFUSALS else body["stopReason"],
-        "usage": {name: at(body, "usage", own) for name, own in _USAGE.items()},
-    }
-    return messages.read([message])
+    transcript = Transcript()
+    for block in at(body, "output", "message", "content") or []:
+        if "text" in block:
+            transcript.say(block["text"])
+        elif "citationsContent" in block:
+            _cited_text(transcript, block["citationsContent"])
+        elif "toolUse" in block:
+            transcript.call_tool()
+            transcript.fetches_hidden = True
+        else:
+            transcript.interrupt()
+    used = Usage(
+        input_tokens=total(*(at(body, "usage", key) for key in _INPUT)),
+        output_tokens=count(at(body, "usage", "outputTokens")),
+    )
+    return transcript.reading(ending("stopReason", body["stopReason"]), None, used)
+
+
+def _cited_text(transcript: Transcript, block: Json) -> None:
+    """A block with no text of its own cites the statement before it."""
+    start = transcript.say("".join(part["text"] for part in block.get("content") or []))
+    end = len(transcript.text)
+    for citation in block.get("citations") or []:
+        url = at(citation, "location", "web", "url")
+        if cited := page({"url": url, "title": citation.get("title")}):
+            transcript.searched = transcript.fetches_hidden = True
+            transcript.cite(
+                cited, (start, end) if start < end else len(transcript.text.rstrip()) - 1
+            )

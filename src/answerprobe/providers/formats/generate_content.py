@@ -12,7 +12,7 @@ from answerprobe.providers.transcript import Transcript, page
 
 _INPUT = ("promptTokenCount", "toolUsePromptTokenCount")
 _OUTPUT = ("candidatesTokenCount", "thoughtsTokenCount")
-_TOOL_PARTS = {"toolCall", "toolResponse", "functionCall", "executableCode", "codeExecutionResult"}
+_TOOL_PARTS = {"toolCall", "toolResponse", "executableCode", "codeExecutionResult"}
 
 
 def read(bodies: Sequence[Json]) -> Reading:
@@ -72,6 +72,8 @@ def _parts(transcript: Transcript, candidate: Json) -> _Parts:
     for part in at(candidate, "content", "parts") or []:
         if "SEARCH" in (at(part, "toolCall", "toolType") or ""):
             transcript.search(*at(part, "toolCall", "args", "queries") or [])
+        elif "functionCall" in part:
+            transcript.call_tool()
         elif part.keys() & _TOOL_PARTS:
             transcript.interrupt()
         elif not part.get("thought") and (text := part.get("text")):
@@ -85,11 +87,11 @@ def _grounding(transcript: Transcript, candidate: Json, parts: _Parts) -> None:
     chunks = [page(chunk.get("web"), "uri") for chunk in grounding.get("groundingChunks") or []]
     fetches = at(candidate, "urlContextMetadata", "urlMetadata") or []
     if grounding.get("webSearchQueries") or (any(chunks) and not fetches):
-        transcript.search(*grounding.get("webSearchQueries") or [])
+        transcript.search(*grounding.get("webSearchQueries") or [], is_in_order=False)
     # Google Search lists the pages that it used, not those that it fetched.
     transcript.fetches_hidden = transcript.searched
     for fetch in fetches:
-        transcript.search()
+        transcript.search(is_in_order=False)
         if fetch.get("urlRetrievalStatus") == "URL_RETRIEVAL_STATUS_SUCCESS":
             transcript.fetch(page(fetch, "retrievedUrl"))
     for chunk in chunks:

@@ -21,6 +21,8 @@ def read(bodies: Sequence[Json]) -> Reading:
         elif step["type"] == "google_search_call":
             transcript.search(*at(step, "arguments", "queries") or [])
             transcript.fetches_hidden = True  # its result holds only suggestions
+        elif step["type"] == "function_call":
+            transcript.call_tool()
         elif step["type"] == "url_context_result":
             transcript.search()
             for result in step.get("result") or []:

@@ -16,7 +16,9 @@ def read(bodies: Sequence[Json]) -> Reading:
     documents: list[Page | None] = []
     for block in (block for body in bodies for block in body["content"]):
         kind = block["type"]
-        if kind != "text":
+        if kind.endswith("tool_use"):
+            transcript.call_tool()
+        elif kind != "text":
             transcript.interrupt()
         if kind == "text":
             start = transcript.say(block["text"])

@@ -61,6 +61,8 @@ def read(bodies: Sequence[Json]) -> Reading:
                 listed |= _part(transcript, part)
         elif kind in _SEARCH_CALLS or (kind == "custom_tool_call" and item["name"][:2] == "x_"):
             searches += _search_call(transcript, item)
+        elif kind in ("function_call", "custom_tool_call"):
+            transcript.call_tool()
         elif kind in _RESULTS:
             searches += kind == "search_results"
             transcript.search(*item.get("queries") or [])
@@ -98,6 +100,13 @@ def _ending(body: Json, refused: bool) -> Ending:
     if body.get("status") == "incomplete" and (why := at(body, "incomplete_details", "reason")):
         outcome, reason = ending("incomplete_details.reason", why)
         return "refused" if outcome == "refused" else "truncated", reason
+    messages = [item for item in body["output"] or [] if item["type"] == "message"]
+    if (
+        body.get("status") == "completed"
+        and messages
+        and messages[-1].get("status") == "incomplete"
+    ):
+        return ending("the message's status", "incomplete")
     return ending("status", body.get("status"))
 
 
