@@ -1,10 +1,19 @@
 """A key that is part of `api_base` reaches the server, and nothing else."""
 
+import html
+import json
+from urllib.parse import quote
+
 import pytest
 from checkout.studies import write
 from support.kept import all_that_is_kept
-from support.provider import RIGHT, chat, error
+from support.provider import RIGHT, Reply, chat, error
 from support.studies import amend, assistant, command, edit, outcomes, report, table, tickets
+
+from answerprobe.calling.addresses import public_address, public_url
+from answerprobe.calling.keys import Scrubber
+from answerprobe.calling.settings import Connection
+from answerprobe.providers import ROUTES
 
 SECRET = "Zq81xK0pLm4Tn7Vw"
 
@@ -22,6 +31,54 @@ def test_a_key_in_the_path_is_used_and_never_kept(tmp_path, provider, key):
     assert outcomes(study) == {"observed": 1, "failed": 1}
     kept = all_that_is_kept(study) + said
     assert "No route" in kept and key not in kept
+
+
+@pytest.mark.parametrize(
+    "part", ["ab12-cd34-ef56", "Xk-Qw-Zr-Pv", "deadbeefcafe", "tiger", "4815", "v123456"]
+)
+def test_only_parts_known_to_be_harmless_are_kept(part):
+    public = public_address(f"http://localhost/api/{part}/v1")
+
+    assert public.startswith("http://localhost/api/hidden-") and part not in public
+    assert public_address(public) == public
+
+
+def test_the_providers_own_paths_are_kept():
+    usual = [route.api_base for route in ROUTES.values() if route.api_base]
+    azure = "http://localhost/openai/v1/responses"
+
+    assert list(map(public_address, usual)) == usual
+    assert public_url(azure, "http://localhost/openai/deployments/mine") == azure
+
+
+@pytest.mark.parametrize("value", ["zq", "plainword", "Zq8+1x&K0p=Lm4Tn7Vw", "türöffner", "zq/xk"])
+@pytest.mark.parametrize(
+    "echo",
+    [
+        quote,
+        html.escape,
+        lambda path: quote(path, safe=""),
+        lambda path: quote(path, safe="").replace("%2F", "%2f").replace("%2B", "%2b"),
+        lambda path: quote(quote(path, safe=""), safe=""),
+        lambda path: json.dumps(path).replace("/", "\\/").replace("&", "\\u0026"),
+    ],
+)
+def test_a_variables_value_is_cut_out_however_it_is_escaped(monkeypatch, value, echo):
+    monkeypatch.setenv("DOOR", value)
+    scrub = Scrubber([Connection(api_base="http://localhost/${DOOR}/v1")])
+
+    said = scrub.text(f"No route {echo(f'/{value}/v1')}")
+
+    assert "[scrubbed]" in said and not any(each in said for each in (value[:2], value[-2:]))
+
+
+def test_an_error_inside_a_200_loses_a_wordy_key_and_keeps_its_own_words(tmp_path, provider):
+    provider.answer = lambda r: Reply({"error": f"No route {quote(r.path, safe='')}"})
+    served = assistant(provider, api_base=f"{provider.url}/route/deadbeefcafe")
+
+    said = command("run", study := tickets(tmp_path, 1, served, attempts=1)).output
+
+    assert "No route" in said and "deadbeefcafe" not in all_that_is_kept(study) + said
 
 
 def test_a_change_of_address_is_reported_without_either_key(tmp_path, provider):

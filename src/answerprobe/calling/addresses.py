@@ -11,10 +11,13 @@ from answerprobe.errors import InputError
 
 _URL = re.compile(r"(?P<scheme>\w+://)(?:[^/?#]*@)?(?P<host>[^/?#]*)(?P<path>[^?#]*).*", re.DOTALL)
 _VARIABLE = re.compile(r"\$\{([A-Z_][A-Z0-9_]*)\}")
+# Nothing tells a short key from a name, so only these parts of a path are kept.
+_HARMLESS = re.compile(
+    r"v\d{1,2}((alpha|beta)\d?)?|anthropic|api|beta|chat|compat|compatible-mode|deployments|gateway"
+    r"|inference|models|openai|paas|proxy|responses|serverless|hidden-[0-9a-f]{3}|"
+)
 _WORD = re.compile(r"[A-Z]?[a-z]{0,12}|[A-Za-z\d]{1,4}|v\d(alpha|beta)\d?")
 _KEY_WORD = re.compile(r"(api)?key|token|secret|password|[sp]k", re.IGNORECASE)
-_KEY_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
-_LONGEST_NAME = 20
 
 
 def public_address(url: str) -> str:
@@ -28,14 +31,15 @@ def public_url(url: str, api_base: str) -> str:
     """Return the URL of a request to `api_base`. What litellm added to it is no secret."""
     parts = url.split("/")
     for position, part in enumerate(_path(api_base), 3):
-        if _VARIABLE.search(part) or _may_be_key(part):
+        # A route may have put a path of its own in the place of this part.
+        if _VARIABLE.search(part) or any(map(_may_be_key, parts[position : position + 1])):
             parts[position : position + expanded(part).count("/") + 1] = [_public(part)]
     return "/".join(parts)
 
 
 def possible_keys(api_base: str) -> Iterator[str]:
-    for part in filter(_may_be_key, _path(api_base)):
-        yield from (part, unquote(part))
+    """Yield the parts of the path that are never kept, those from variables among them."""
+    return map(unquote, filter(_may_be_key, _path(expanded(api_base))))
 
 
 def is_wordy(part: str) -> bool:
@@ -76,10 +80,7 @@ def _path(url: str) -> list[str]:
 
 
 def _may_be_key(part: str) -> bool:
-    if not part or _VARIABLE.fullmatch(part):
-        return False
-    is_set = (value == part for name, value in os.environ.items() if _KEY_NAME.search(name))
-    return len(part) > _LONGEST_NAME or not is_wordy(part) or (len(part) > 7 and any(is_set))
+    return not (_HARMLESS.fullmatch(part) or _VARIABLE.fullmatch(part))
 
 
 def _public(part: str) -> str:

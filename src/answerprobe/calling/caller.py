@@ -18,7 +18,9 @@ from answerprobe.calling.network import Recording
 from answerprobe.calling.prices import listing_of
 from answerprobe.calling.settings import Connection
 from answerprobe.providers import ROUTES, asks_only, departures
+from answerprobe.providers.body import parse
 from answerprobe.providers.conditions import Conditions, Sent, ShapedConditions
+from answerprobe.providers.faults import has_error
 from answerprobe.providers.formats import generate_content
 from answerprobe.providers.replies import Breakdown, Reply
 from answerprobe.providers.streams import unstreamed
@@ -123,7 +125,9 @@ class Caller:
     def _add(self, called: Called, recording: Recording) -> None:
         request = recording.request
         asked = self._scrub(request.content)
-        body = self._scrub(bytes(recording.body), error=recording.status != 200)
+        body = bytes(recording.body)
+        parsed = parse(unstreamed(body)) if recording.status == 200 else None
+        body = self._scrub(body, error=parsed is None or has_error(parsed))
         headers = self._kept(recording.headers, _RESPONSE_HEADERS)
         answered = recording.status is not None
         called.exchanges.append(
