@@ -210,10 +210,10 @@ def test_an_effort_that_litellm_rewrites_is_recorded_both_ways(tmp_path, provide
     ("model", "conditions", "why"),
     [
         ("gemini/gemini-2.5-flash", {"search": True}, "terms_accepted: must be true for Gemini"),
-        ("gemini/gemini-2.5-pro", {"effort": "none"}, "always thinks"),
+        ("gemini/gemini-2.5-pro", {"effort": "none"}, "effort: must be minimal or low"),
         ("xai/grok-4", {"search": True, "location": "DE"}, "location: cannot be set"),
         ("openai/gpt-5", {"location": "DE"}, "needs search = true"),
-        ("openai/gpt-5", {"effort": "huge"}, "effort: must be none or minimal"),
+        ("openai/gpt-5", {"effort": "huge"}, "effort: must be minimal or low"),
         ("openai/gpt-4o-search-preview", {}, "always searches"),
         ("mistral/mistral-small-2603", {"search": True}, "search: must be false"),
         ("groq/llama-3.3-70b-versatile", {"search": True}, "search: must be false"),

@@ -19,7 +19,7 @@ def misfits(conditions: Conditions) -> Iterator[tuple[str, str]]:
     registered study from being read.
     """
     route = route_for(conditions.model)
-    if route and conditions.access == "api" and not any(route.objections(conditions)):
+    if route and conditions.access == "api" and "model" not in dict(route.objections(conditions)):
         listed = _makers_listing(conditions.model) or listing_of(conditions.model)
         found = dict(model_objections(conditions, listed)) | dict(route.misfits(conditions))
         yield from found.items()

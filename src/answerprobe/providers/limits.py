@@ -78,9 +78,8 @@ def _efforts(model: str, listed: Json) -> list[str] | None:
 
 def _route_takes(conditions: Conditions, effort: str) -> bool:
     route = route_for(conditions.model)
-    return bool(
-        route and not any(route.objections(conditions.model_copy(update={"effort": effort})))
-    )
+    changed = conditions.model_copy(update={"effort": effort})
+    return route is not None and "effort" not in dict(route.objections(changed))
 
 
 def _is(listed: Json, *providers: str) -> bool:
