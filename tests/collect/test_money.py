@@ -5,7 +5,7 @@ import pytest
 from support import bodies
 from support.forks import forked
 from support.provider import RIGHT, Reply, chat, error
-from support.studies import assistant, command, outcomes, report, table, tickets
+from support.studies import assistant, command, outcomes, report, table, tickets, words
 
 from answerprobe.providers.conditions import Conditions
 from answerprobe.providers.readings import Reading, Usage
@@ -201,6 +201,63 @@ def test_a_rate_limit_in_any_form_is_free(tmp_path, provider, limited):
     assert (outcomes(study), spent(study)) == ({"observed": 2}, 2)
 
 
+LIMIT = {"error": {"message": "Rate limit exceeded", "code": 429}}
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [
+        [Reply(LIMIT | {"usage": {"cost": 0.04}})],
+        [Reply(using(chat("An adult", "error")).body | LIMIT)],
+        [Reply(costing(1).body | {"choices": [{"message": {}}]} | LIMIT)],
+        [bodies.message(stop="pause_turn"), Reply(LIMIT, 429)],
+    ],
+)
+def test_a_billed_rate_limit_uses_up_an_attempt(tmp_path, provider, replies):
+    provider.answer = [*replies, RIGHT]
+    priced = assistant(provider, model="anthropic/claude-sonnet-5-5", price=CHEAP)
+
+    command("run", study := tickets(tmp_path, 1, priced, attempts=1))
+
+    assert (outcomes(study), len(provider.requests)) == ({"failed": 1}, len(replies))
+
+
+@pytest.mark.parametrize(
+    "usage",
+    [
+        {},
+        {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0},
+        {"prompt_tokens": 0, "completion_tokens": 0, "cost": 0},
+        {"prompt_tokens": 20, "completion_tokens": 0},
+    ],
+)
+def test_an_uncounted_answer_holds_its_reservation_and_is_not_published_as_spending(
+    tmp_path, provider, usage
+):
+    provider.answer = [costing(1), using(**usage)]
+    capped = assistant(provider, price=PRICE, max_tokens=2)
+    study = tickets(tmp_path, 9, capped, budget=4, concurrency=1)
+
+    said = words(command("run", study, status=1))
+
+    cost = report(study)["cost"]
+    assert (len(provider.requests), cost["unknown_calls"], cost["overshoot"]) == (3, 2, None)
+    assert (Decimal(cost["dollars"]), Decimal(cost["reserved"])) == (5, 4)
+    assert "about $1.00 as far as known, and unknown for 2 calls" in said
+    assert "overshot" not in said and "is spent, or reserved" in said
+
+
+def test_a_continued_turn_that_breaks_off_has_a_cost_that_is_partly_unknown(tmp_path, provider):
+    provider.answer = [bodies.message(stop="pause_turn"), Reply(RIGHT.body, cut_at=9)]
+    capped = assistant(provider, model="anthropic/claude-sonnet-5-5", price=PRICE, max_tokens=20)
+
+    command("run", study := tickets(tmp_path, 1, capped, attempts=1, budget=25))
+
+    cost = report(study)["cost"]
+    assert (spent(study), Decimal(cost["reserved"]), cost["unknown_calls"]) == (30, 20, 1)
+    assert cost["overshoot"] is None
+
+
 def gemini(prompt, cached=0, queries=()):
     candidate = {"content": {"parts": [{"text": "Yes."}]}, "finishReason": "STOP"}
     candidate["groundingMetadata"] = {"webSearchQueries": list(queries)}
@@ -218,17 +275,19 @@ def claude(stop="end_turn", **tokens):
 
 
 SEARCHING = {"search": True, "terms_accepted": True}
-OWN_KEY = {"is_byok": True, "prompt_tokens": 1_000_000, "cost": 0.002}
+MILLION = {"prompt_tokens": 900_000, "completion_tokens": 100_000}
+OWN_KEY = {"is_byok": True, "cost": 0.002} | MILLION
 UPSTREAM = {"cost_details": {"upstream_inference_cost": 0.04}}
 # Dollars are worked out from the rates in litellm's table, given here for a million tokens.
 BILLS = {
     "own-key": ("openrouter/m/fake", {}, [using(**OWN_KEY, **UPSTREAM)], "0.042"),
     "own-key-fee-alone": ("openrouter/m/fake", {"price": CHEAP}, [using(**OWN_KEY)], "1"),
+    "free": ("openrouter/m/fake", {"price": CHEAP}, [using(cost=0, **MILLION)], "0"),
     "credits": ("openrouter/m/fake", {}, [using(cost=0.04, **UPSTREAM)], "0.04"),
     "own-price": (
         "hosted_vllm/fake",
         {"price": CHEAP | {"cached": 0.1}},
-        [using(prompt_tokens=1_000_000, prompt_cache_hit_tokens=500_000)],
+        [using(**MILLION, prompt_cache_hit_tokens=500_000)],
         "0.55",
     ),
     # 2 in, 0.2 cached and 12 out; above 200,000 tokens, 4 in and 18 out; 0.014 for a query

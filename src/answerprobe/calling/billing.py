@@ -19,8 +19,13 @@ def response_cost(
 ) -> Decimal | None:
     """`price` is the study's own. Return None when the cost cannot be told."""
     usage = reading.usage or Usage()
-    if usage.cost is not None or usage.input_tokens is None:
+    # Some gateways fill in zeros for what they do not count, and no text is made of no tokens.
+    has_text = reading.text or reading.excluded_text
+    is_counted = usage.output_tokens or (usage.input_tokens and not has_text)
+    if usage.cost or (usage.cost == 0 and (usage.input_tokens or usage.output_tokens)):
         return usage.cost
+    if not is_counted or usage.input_tokens is None:
+        return None
     model, rates = conditions.model, read_rates(parse(unstreamed(body)))
     provider = model.partition("/")[0]
     if price:

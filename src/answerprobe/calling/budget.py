@@ -26,8 +26,10 @@ class Permit(NamedTuple):
 class Budget:
     """Lets calls start side by side only as far as their costs can be foreseen."""
 
-    def __init__(self, limit: Decimal | None, spent: Decimal) -> None:
+    def __init__(self, limit: Decimal | None, spent: Decimal, has_unknown: bool = False) -> None:
         self.limit = limit
+        self.has_unknown = has_unknown
+        """Whether it counts any call whose cost is unknown."""
         self._booked = spent
         self._unpriced: Counter[Meter] = Counter()
         self._in_flight: dict[Meter, list[int]] = defaultdict(list)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from answerprobe.calling import prices
 from answerprobe.calling.billing import response_cost
@@ -10,6 +11,13 @@ from answerprobe.providers import read
 from answerprobe.providers.conditions import Conditions
 from answerprobe.providers.readings import SETTLING, Reading
 from answerprobe.providers.replies import Reply
+
+
+class Bill(NamedTuple):
+    dollars: Decimal | None
+    """None if unknown."""
+    is_partial: bool = False
+    """Only some responses of a continued turn have a cost. The rest count as the reservation."""
 
 
 class Meter:
@@ -61,8 +69,8 @@ class Meter:
         reserved: Decimal | None,
         *,
         rejected: bool,
-    ) -> Decimal | None:
-        """Return an attempt's cost, or None if unknown. A `rejected` request is free."""
+    ) -> Bill:
+        """Return an attempt's cost. A `rejected` request is free, unless it says otherwise."""
         if reading.usage and reading.usage.input_tokens:
             self._tokens_seen += reading.usage.input_tokens + (reading.usage.output_tokens or 0)
             self._calls_seen += 1
@@ -78,8 +86,8 @@ class Meter:
         self._dearest, self.highest = max(self._dearest, known), max(self.highest, known)
         self.costs_known += bool(known) or (reading.outcome in SETTLING and not rejected)
         if None in costs:
-            return known + (reserved or 0) if known else None
-        return known
+            return Bill(known + (reserved or 0), is_partial=True) if known else Bill(None)
+        return Bill(known)
 
     def _read(self, reply: Reply) -> Reading:
         provider = self._conditions.model.partition("/")[0]

@@ -33,7 +33,7 @@ class Streak:
             self._answered = time.monotonic()
             self.failure, self.probes, self._costly_probes = None, 0, 0
             self._slots.clear()
-        elif failure.fault.kind != "rate_limit":
+        elif failure.fault.kind != "rate_limit" or not failure.is_rejected:
             self.probes += is_probe
             self._costly_probes += is_probe and failure.kind != "outage"
             slots = self._slots[failure.kind or failure.reason]

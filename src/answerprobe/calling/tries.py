@@ -6,7 +6,7 @@ from typing import Literal, Self
 from tenacity import RetryCallState, wait_exponential, wait_random
 
 from answerprobe.providers import Fault
-from answerprobe.providers.body import parse
+from answerprobe.providers.body import Json, at, parse
 from answerprobe.providers.faults import error_message
 from answerprobe.providers.readings import Reading
 from answerprobe.providers.replies import Reply
@@ -54,12 +54,13 @@ class Failure:
         if was_dropped and is_unfinished and seconds >= min(_LONG_CALL, limit / 2):
             return cls(fault, reason, "dropped", is_late=True)
         body = parse(unstreamed(last.body)) or {}
+        has_error = bool(error_message(body))
         has_output = any(body.get(key) for key in ("choices", "output", "candidates"))
+        is_limited = fault.kind == "rate_limit"
         is_rejected = (
             broke in ("unreachable", "not_sent")
             or (last.status or 0) >= 300
-            or fault.kind == "rate_limit"
-            or (bool(error_message(body)) and not has_output)
+            or (not _has_begun(body) and (is_limited or (has_error and not has_output)))
         )
         if fault.kind == "passing" and (is_rejected or broke):
             return cls(fault, reason, "outage", is_rejected=is_rejected)
@@ -69,6 +70,15 @@ class Failure:
     @property
     def advice(self) -> str:
         return _ADVICE[self.kind]
+
+
+def _has_begun(body: Json) -> bool:
+    """Whether the model had written something, if only reasoning, before an error."""
+    choices = body.get("choices")
+    message = at(choices[0], "message") if isinstance(choices, list) and choices else None
+    return any(at(message, key) for key in ("content", "reasoning", "reasoning_content")) or any(
+        body.get(key) for key in ("output", "candidates", "content")
+    )
 
 
 @dataclass
@@ -82,12 +92,12 @@ class Tries:
     late: int = 0
     fault: Fault | None = None
 
-    def note(self, fault: Fault | None, *, is_late: bool = False) -> bool:
+    def note(self, fault: Fault | None, *, is_late: bool = False, is_free: bool = True) -> bool:
         """Count an attempt, and return whether another is due."""
         self.fault = fault
         if fault is None or fault.kind in ("final", "account"):
             return False
-        if fault.kind == "rate_limit":  # the account's pace was at fault, not this slot
+        if fault.kind == "rate_limit" and is_free:  # the account's pace was at fault, not the slot
             self.rate_limits += 1
             return self.rate_limits < _MOST_RATE_LIMITS
         self.left -= 1

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -151,9 +151,12 @@ class Lane:
         fault = None if reading.outcome in SETTLING else diagnose(last, now)
         failure = Failure.of(fault, reading, last, seconds, self._timeout) if fault else None
         rejected = failure.is_rejected if failure else (last.status or 0) >= 300
-        cost = self._meter.cost(reading, called.replies, reserved, rejected=rejected)
+        cost, is_partial = self._meter.cost(reading, called.replies, reserved, rejected=rejected)
+        is_free = rejected and cost == 0
+        failure = failure and replace(failure, is_rejected=is_free)
         self._account.leave(slowdowns, fault)
         self._shared.budget.settle(permit, reserved if cost is None else cost)
+        self._shared.budget.has_unknown |= cost is None or is_partial
         self._streak.note(call.slot, failure, is_probe=is_probe)
         attempt = attempt_kind(
             slot=call.slot,
@@ -166,7 +169,8 @@ class Lane:
             sent=called.sent,
             exchanges=tuple(called.exchanges),
             cost=cost,
-            retry_due=tries.note(fault, is_late=bool(failure and failure.is_late)),
+            cost_is_partial=is_partial or None,
+            retry_due=tries.note(fault, is_late=bool(failure and failure.is_late), is_free=is_free),
         )
         if reading.outcome == "timed_out" and not attempt.retry_due:
             self._timed_out += 1
@@ -186,7 +190,8 @@ class Lane:
         await self._spacing.wait()
         await self._account.wait()  # a paused account must not hold money that others could use
         if (permit := await budget.reserve(self._meter)) is None:
-            self.stop(f"the budget of ${budget.limit} is spent")
+            or_reserved = ", or reserved for calls of unknown cost" if budget.has_unknown else ""
+            self.stop(f"the budget of ${budget.limit} is spent{or_reserved}")
             return None
         try:
             slowdowns = await self._account.enter()

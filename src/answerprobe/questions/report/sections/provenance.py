@@ -131,8 +131,11 @@ def _names(people: Iterable[Provenance]) -> str:
 
 
 def _cost(cost: Cost) -> str:
-    known = f"about {dollars(cost.dollars)}" if cost.dollars else "none recorded"
-    if cost.unpriced_calls:
-        unknown = f"unknown for {counted(cost.unpriced_calls, 'call')}"
-        known = f"{known} as far as known, and {unknown}" if cost.dollars else unknown
-    return known + (f", of a budget of {dollars(cost.budget)}" if cost.budget is not None else "")
+    known = cost.dollars - cost.reserved
+    text = f"about {dollars(known)}" if known else "none recorded"
+    if cost.unknown_calls:
+        unknown = f"unknown for {counted(cost.unknown_calls, 'call')}"
+        text = f"{text} as far as known, and {unknown}" if known else unknown
+    if cost.reserved:
+        text += f"; counting at most what was reserved for each, the sum is {dollars(cost.dollars)}"
+    return text + (f", of a budget of {dollars(cost.budget)}" if cost.budget is not None else "")
