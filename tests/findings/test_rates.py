@@ -147,6 +147,7 @@ def test_breakdowns_split_facts_claims_and_exclusions(tmp_path):
         "kind": {"date": (1, 1, 0), "money": (2, 3, 1)},
         "subject": {"Museum 0": (2, 3, 0), "Museum 1": (1, 1, 1)},
         "model": {"old": (2, 3, 0), "new": (1, 1, 1)},
+        "tags": {},
     }
 
 

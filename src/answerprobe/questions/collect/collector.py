@@ -109,7 +109,7 @@ class Collector:
             id: Meter(each, self._connection(id), study.spending.dearest[id])
             for id, each in self._callees.items()
         }
-        budget = Budget(settings.budget, _spent(study, meters))
+        budget = Budget(settings.budget, _spent(study, meters), study.spending.unknown_calls > 0)
         async with (
             Journal(study.writer) as journal,
             FollowUps(follow_up, journal) as follow_ups,

@@ -119,9 +119,13 @@ def _setting_changes(runs: Sequence[tuple[datetime, RunSettings]]) -> Iterator[S
 def _cost(study: QuestionState) -> Cost:
     dollars = study.spending.dollars
     budget = study.runs[-1][1].budget if study.runs else None
+    # A study that 0.1.0 ran keeps the figure that it published, which counted reservations.
+    spent = dollars if study.rules.get("reading") == "1" else dollars - study.spending.reserved
     return Cost(
         dollars=dollars,
         unpriced_calls=study.spending.unpriced.total(),
+        unknown_calls=study.spending.unknown_calls,
+        reserved=study.spending.reserved,
         budget=budget,
-        overshoot=dollars - budget if budget is not None and dollars > budget else None,
+        overshoot=spent - budget if budget is not None and spent > budget else None,
     )

@@ -181,6 +181,10 @@ class Cost(Record):
     dollars: Decimal
     unpriced_calls: int
     """Calls with no known price. They are missing from `dollars`."""
+    unknown_calls: int
+    """All calls of unknown cost, those with no price among them."""
+    reserved: Decimal
+    """The part of `dollars` that was only reserved for them."""
     budget: Decimal | None
     overshoot: Decimal | None
 

@@ -68,8 +68,9 @@ def notes_on(findings: StudyFindings) -> Iterator[str]:
             f"The {change.setting} setting{whose} changed from {change.before or 'the default'} "
             f"to {change.after or 'the default'} on {change.at:%Y-%m-%d at %H:%M} UTC."
         )
-    if overshoot := findings.cost.overshoot:
-        yield f"Spending overshot the budget of ${findings.cost.budget} by about ${overshoot:.4f}."
+    cost = findings.cost
+    if cost.budget is not None and (overshoot := cost.dollars - cost.reserved - cost.budget) > 0:
+        yield f"Spending overshot the budget of ${cost.budget} by about ${overshoot:.4f}."
 
 
 def _on_languages(findings: StudyFindings) -> Iterator[str]:

@@ -116,12 +116,15 @@ def assemble(
 ) -> Setup:
     head = mistakes.parse(_StudyFile, study.data, study.name)
     shared = Mistakes().parse(Collection, (study.data or {}).get("collection", {}), "")
-    assistants = list(_assistants(study, shared, mistakes))
+    begun = head is not None and archive_path(folder, head.name, head.archive).exists()
+    assistants = list(_assistants(study, shared, begun, mistakes))
     table = Mistakes().parse(ScoringTable, (study.data or {}).get("scoring", {}), "")
     place = f"{study.name}: scoring."
     scoring = read_scoring(table or ScoringTable(), folder, place, shared, mistakes)
+    for model in filter(None, (each.callee(each.use) for each in scoring.scorers if not begun)):
+        for mistake in misfits(model):
+            mistakes.add(f"{study.name}: assistant {model.id}", *mistake)
     fact_places: dict[str, str] = {}
-    begun = head is not None and archive_path(folder, head.name, head.archive).exists()
     reader = FactReader([each.data for each in questionsets], registered=begun)
     facts = list(facts_in(references, fact_places, mistakes, reader))
     # Every question would seem to lack its fact when a whole file is unreadable.
@@ -165,9 +168,6 @@ def assemble(
     for taken in ids_of_scorers(plan):
         mistakes.add(place + "scorers", None, f'one is called "{taken}", so no assistant can be')
     archive = archive_path(folder, head.name, head.archive)
-    for model in () if archive.exists() else (*plan.assistants, *plan.scoring_models()):
-        for mistake in misfits(model):
-            mistakes.add(f"{study.name}: assistant {model.id}", *mistake)
     mistakes.raise_any(study.name)
     settings = RunSettings(
         connections=tuple(
@@ -201,10 +201,11 @@ def ids_of_scorers(plan: Plan) -> list[str]:
 
 
 def _assistants(
-    study: Document, shared: Collection | None, mistakes: Mistakes
+    study: Document, shared: Collection | None, begun: bool, mistakes: Mistakes
 ) -> Iterator[Assistant]:
     for place, assistant in _entries(study, "assistants", Assistant, {}, mistakes):
-        for mistake in assistant_mistakes(assistant, shared):
+        of_model = () if begun else misfits(assistant)
+        for mistake in dict([*assistant_mistakes(assistant, shared), *of_model]).items():
             mistakes.add(place, *mistake)
         yield assistant
 

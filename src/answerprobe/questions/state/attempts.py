@@ -74,6 +74,8 @@ class Attempt(AboutAttempt):
     exchanges: tuple[Exchange, ...] = Field(min_length=1)
     cost: Decimal | None = None
     """An estimate in US dollars."""
+    cost_is_partial: bool | None = None
+    """The cost of a part of the call is unknown, and the reservation stands in for it."""
     retry_due: bool = False
     """Another try was to follow, so a run that stopped here left the slot unfinished."""
 
@@ -83,7 +85,7 @@ class Attempt(AboutAttempt):
     def stand_in(self) -> dict[str, Any]:
         call = ("origin", "provider", "collected_at", "seconds", "sent", "cost", "retry_due")
         exchanges = [kept(each.payload(), "status") for each in self.exchanges]
-        return self._kept(*call) | {"exchanges": exchanges}
+        return self._kept(*call, "cost_is_partial") | {"exchanges": exchanges}
 
     def replies(self, archive: Reader) -> list[Reply]:
         return [

@@ -355,7 +355,7 @@ class QuestionState(StudyState[Plan]):
         if isinstance(call, Intent):
             self.spending.begin((callee, call.slot, call.attempt), call.reserved)
         else:
-            self.spending.finish((callee, call.slot, call.attempt), call.cost)
+            self.spending.finish((callee, call.slot, call.attempt), call.cost, call.cost_is_partial)
 
 
 def _take_reading(state: SlotState, entry: Entry, payload: ReadingEntry) -> None:
