@@ -2,6 +2,7 @@
 
 import pytest
 from support.provider import chat, error
+from support.releases import upgrade
 from support.studies import (
     APP,
     amend,
@@ -223,3 +224,12 @@ def test_a_primary_comparison_must_be_one_that_the_study_makes(tmp_path, primary
     study = planned(tmp_path, "alpha", "beta", primary=primary)
 
     assert said in words(command("check", study, status=2))
+
+
+def test_replacements_stay_counted_under_a_newer_reader(tmp_path, monkeypatch):
+    study, *_ = replace_failures(tmp_path)
+    upgrade(monkeypatch, "reading")
+
+    amend(study, rules="current")
+
+    assert report(study)["assistants"][0]["replaced"] == 15

@@ -1,6 +1,5 @@
 """Fold a question study's entries, in order, into the state of each slot."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,14 +14,11 @@ from answerprobe.lifecycle.entries import (
     Amendment,
     Payload,
     Withholding,
-    payload_of,
     table_of_kinds,
 )
 from answerprobe.lifecycle.state import MisfitEntryError, StudyState, time_of
 from answerprobe.lifecycle.versions import LANGUAGES
-from answerprobe.providers.conditions import Sent
 from answerprobe.questions.plan.model import Plan
-from answerprobe.questions.scorers.judge import JUDGE
 from answerprobe.questions.state.attempts import (
     AboutSlot,
     Attempt,
@@ -36,12 +32,12 @@ from answerprobe.questions.state.attempts import (
     RunEntry,
 )
 from answerprobe.questions.state.figures import SealedFigures
+from answerprobe.questions.state.folding import SlotFolder
 from answerprobe.questions.state.pages import PAGE_KINDS, omissible_blobs
 from answerprobe.questions.state.reviews import Coding, Draw, Review, Sample
-from answerprobe.questions.state.rounds import Decision, NewRound, Round
+from answerprobe.questions.state.rounds import NewRound, Round
 from answerprobe.questions.state.scope import Effect, Scope
-from answerprobe.questions.state.slots import Collected, SlotState
-from answerprobe.questions.state.spending import Spending
+from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.verdicts import Adjudicated, Unscored, VerdictsEntry
 from answerprobe.terminal import counted
 
@@ -85,10 +81,8 @@ class QuestionState(StudyState[Plan]):
         self.withholdings: list[tuple[str, set[str]]] = []
         """Each reason for withholding, with the ids of its answers."""
         self.runs: list[tuple[datetime, RunSettings]] = []
-        self.spending = Spending()
-        self._commands = [0]
-        """The entry that began each run and import."""
-        self._sent: dict[Sent | None, Sent | None] = {}
+        self._folder = SlotFolder()
+        self.spending = self._folder.spending
 
     @property
     def round(self) -> Round:
@@ -205,14 +199,16 @@ class QuestionState(StudyState[Plan]):
         round.pages.take(entry, payload)
         match payload:
             case AboutSlot():
-                self._take_about_slot(round, entry, payload)
+                if type(payload) is Attempt and round is not self.rounds[-1]:
+                    raise MisfitEntryError("adds an answer to a round that is over")
+                self._folder.take(self.archive, round, entry, payload)
             case NewRound():
                 self._begin_round(entry, payload)
             case RunEntry():
                 self.runs.append((time_of(entry), payload))
-                self._commands.append(entry.seq)
+                self._folder.commands.append(entry.seq)
             case ImportEntry():
-                self._commands.append(entry.seq)
+                self._folder.commands.append(entry.seq)
             case Draw():
                 if payload.sample.entry >= entry.seq or not payload.sample.even:
                     raise MisfitEntryError("is no draw from the answers before it")
@@ -289,76 +285,3 @@ class QuestionState(StudyState[Plan]):
         if (closed := last.plan_when_closed(plan)).outline() != plan.outline():
             last.add(self._next_scope(last, closed, self.rules, at), entry.seq)
         self.rounds.append(Round(begun.number, scope, entry.seq))
-
-    def _take_about_slot(self, round: Round, entry: Entry, payload: AboutSlot) -> None:
-        scopes = round.reported
-        if not (states := [s.slots[payload.slot] for s in scopes if payload.slot in s.slots]):
-            raise MisfitEntryError("does not fit the plan")
-        first = states[0]
-        if type(payload) is Attempt and round is not self.rounds[-1]:
-            raise MisfitEntryError("adds an answer to a round that is over")
-        if type(payload) is Attempt and not first.collected:
-            for state in states:
-                state.withheld = entry.withheld
-        if entry.withheld != first.withheld and not isinstance(payload, Intent):
-            raise MisfitEntryError("is not withheld together with its answer")
-        for state in states:
-            state.entries.append(entry.seq)
-        match payload:
-            case JudgeIntent() | JudgeAttempt():
-                self._count_cost(JUDGE, payload)
-                first.judge_attempts = max(first.judge_attempts, payload.attempt)
-            case Intent() | Attempt():
-                self._count_cost(first.slot.assistant.id, payload)
-                for state in states:
-                    self._take_call(state, entry.seq, payload)
-            case JudgeReading() | VerdictsEntry() | Unscored():
-                if isinstance(payload, Adjudicated) and payload.carried_from is None:
-                    before = first.score.entry if first.score else 0
-                    round.decisions[entry.seq] = Decision(entry, payload, before)
-                for scope in scopes:
-                    scope.take_verdicts(entry.seq, payload)
-            case Rereading():
-                made = payload.attempt_entry
-                self._take_call(first, made, payload_of(self.archive, made, Attempt))
-                _take_reading(first, entry, payload)
-            case ReadingEntry():
-                for state in states:
-                    _take_reading(state, entry, payload)
-                if first.settled or round.answered_under:
-                    round.note_answer()
-            case Review():
-                round.reviews.append(payload)
-            case Coding():
-                round.codings.append(payload)
-
-    def _take_call(self, state: SlotState, seq: int, call: Intent | Attempt) -> None:
-        state.attempts = max(state.attempts, call.attempt)
-        if isinstance(call, Attempt) and not state.settled:
-            failed, command = state.collected, self._commands[bisect_right(self._commands, seq) - 1]
-            is_over = failed and (
-                failed.imported or not (failed.retry_due or failed.command == command)
-            )
-            state.collected = Collected(
-                attempt=call.attempt,
-                at=call.collected_at.astimezone(UTC),
-                day=call.collected_at.date(),
-                imported=call.origin == "import",
-                # One shared record for each distinct value, not one for each of a million answers.
-                sent=self._sent.setdefault(call.sent, call.sent),
-                retry_due=call.retry_due,
-                command=command,
-                replaces=failed and (failed.replaces or (failed if is_over else None)),
-            )
-
-    def _count_cost(self, callee: str, call: Intent | Attempt) -> None:
-        if isinstance(call, Intent):
-            self.spending.begin((callee, call.slot, call.attempt), call.reserved)
-        else:
-            self.spending.finish((callee, call.slot, call.attempt), call.cost, call.cost_is_partial)
-
-
-def _take_reading(state: SlotState, entry: Entry, payload: ReadingEntry) -> None:
-    collected = state.collected
-    if collected and collected.attempt == payload.attempt and not collected.reading_entry:
-        collected.take_reading(entry.seq, payload.reading)
