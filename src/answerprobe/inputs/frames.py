@@ -133,7 +133,7 @@ def cell_of(value: Any) -> Cell:
             cells = [cell_of(each) for each in value if each is not None]
             if any(each.type == "error" or "|" in each.text for each in cells):
                 return Cell("a list with an item that is no plain value, or that has a |", "error")
-            return Cell("".join(f"{each.text}|" for each in cells))
+            return Cell("".join(f"{each.text}|" for each in cells), items=tuple(cells))
     what = "an infinite number" if isinstance(value, float) else f"a {type(value).__name__}"
     return Cell(f"{what}, which no cell can", "error")
 

@@ -31,10 +31,12 @@ class Sheet:
     """Each heading as it was typed, by its `column_name`. A third column without one is `#3`."""
     rows: Sequence[Row]
     """Their places leave out the file. A cell may hold a spreadsheet's error."""
+    hidden: Sequence[str] = ()
+    """The columns and filled rows that a workbook hides, which are not among the above."""
 
 
 def read_sheet(path: Path, required: Sequence[str]) -> Sheet:
-    """Read every column of a table or a JSON Lines file that has the `required` ones."""
+    """Read every visible column of a table or a JSON Lines file that has the `required` ones."""
     names = list(map(column_name, required))
     try:
         content = read_bytes(path, MEGABYTES)
@@ -43,7 +45,7 @@ def read_sheet(path: Path, required: Sequence[str]) -> Sheet:
         else:
             sheet = _json_lines(decode(content, path))
         if not sheet.rows:
-            raise InputError("has no rows")
+            raise InputError("has no visible rows" if sheet.hidden else "has no rows")
         if missing := [each for each in required if column_name(each) not in sheet.columns]:
             known = one_line(", ".join(sheet.columns.values()), 300)
             raise InputError(f'has no column "{missing[0]}". It has: {known}')
@@ -63,13 +65,22 @@ def _table(grids: Sequence[Grid], required: Sequence[str]) -> Sheet:
         raise InputError(
             f"{error}. Its first row has: {one_line(', '.join(likely), 300)}"
         ) from None
+    hidden_rows, hidden_columns = header.grid.hidden()
     columns: dict[str, str] = {}
+    names, hidden = {}, []
     for at, (name, cell) in enumerate(zip(header.names, header.cells, strict=False), 1):
+        if at in hidden_columns and name not in required:
+            hidden.append(f'column "{one_line(cell.text, 60)}"' if name else f"column {at}")
+            continue
         if name in columns:
             twice = one_line(cell.text, 60)
             raise InputError(f'row {header.number}: the column "{twice}" is there twice; keep one')
         columns[name or f"#{at}"] = " ".join(cell.text.split()) if name else f"#{at}"
-    return Sheet(columns=columns, rows=list(rows_below(header, dict(enumerate(columns)))))
+        names[at - 1] = name or f"#{at}"
+    places = {f"row {number}" for number in hidden_rows}
+    rows = list(rows_below(header, names))
+    hidden += [row.place for row in rows if row.place in places]
+    return Sheet(columns=columns, rows=[r for r in rows if r.place not in places], hidden=hidden)
 
 
 def _below_titles(grid: Grid) -> Iterator[Line]:

@@ -23,6 +23,8 @@ class Cell:
     text: str
     """A number is spelled as 1234.5 with the unit that it shows, and a date as in ISO 8601."""
     type: Literal["text", "number", "date", "time", "boolean", "error"] = "text"
+    items: tuple["Cell", ...] = ()
+    """Those of a list in a data frame, which keep their types."""
 
 
 EMPTY = Cell("")
@@ -37,3 +39,5 @@ class Grid:
     lines: Callable[[], Iterator[Line]]
     sheet: str | None = None
     separator: str | None = None
+    hidden: Callable[[], tuple[set[int], set[int]]] = lambda: (set(), set())
+    """The numbers of the hidden rows and columns, from 1."""

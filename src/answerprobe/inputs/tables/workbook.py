@@ -30,6 +30,8 @@ from answerprobe.inputs.tables.formats import date_cell, number_cell
 
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _NO_RESULT = re.compile(rb"(?:</f>|<f\b[^<>]*/>)(?:<v ?/>|<v></v>)?</c>")
+_ROW_OR_COLUMN = re.compile(rb"<(?:\w+:)?(row|col)(\s[^<>]*)?>")
+_ATTRIBUTE = re.compile(rb"""(\w+)\s*=\s*["']([^"']*)""")
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 
 
@@ -41,7 +43,9 @@ def grids(content: bytes) -> list[Grid]:
             raise InputError(f"unpacks to more than the limit of {UNPACKED_MEGABYTES} MB")
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     return [
-        Grid(lines=partial(_lines, content, sheet), sheet=sheet.title)
+        Grid(
+            lines=partial(_lines, content, sheet), sheet=sheet.title, hidden=partial(_hidden, sheet)
+        )
         for sheet in book.worksheets
         if sheet.sheet_state == "visible"
     ]
@@ -56,6 +60,25 @@ def _reading() -> Iterator[None]:
         raise
     except Exception:  # openpyxl passes on whatever its ZIP and XML parsers raise
         raise InputError("is damaged or is no XLSX workbook; save it as XLSX or CSV") from None
+
+
+def _hidden(sheet: Any) -> tuple[set[int], set[int]]:
+    """openpyxl's fast mode does not tell of these. A size of zero hides too."""
+    rows: set[int] = set()
+    columns: set[int] = set()
+    number = 0
+    with _reading(), sheet._get_source() as source:
+        for tag in _ROW_OR_COLUMN.finditer(source.read()):
+            has = dict(_ATTRIBUTE.findall(tag[2] or b""))
+            size = float(has.get(b"ht") or has.get(b"width") or 1)
+            is_hidden = has.get(b"hidden") in (b"1", b"true") or not size
+            if tag[1] == b"row":
+                number = int(has.get(b"r", number + 1))
+                if is_hidden:
+                    rows.add(number)
+            elif is_hidden:
+                columns.update(range(int(has[b"min"]), min(int(has[b"max"]), MOST_COLUMNS) + 1))
+    return rows, columns
 
 
 def _lines(content: bytes, sheet: Any) -> Iterator[Line]:

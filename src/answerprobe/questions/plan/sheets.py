@@ -62,6 +62,8 @@ def _field(column: str, cell: Cell, kind: str) -> object:
         return cell.text.partition("T")[0] if cell.type == "date" else cell.text
     if column == "value":
         return _value(cell, kind)
+    if column == "accept" and cell.items:
+        return [_value(each, kind) for each in cell.items if each.text]
     if column == "accept":
         return [_value(cell, kind)] if cell.type != "text" else _accepted(cell.text, kind)
     if column == "tolerance":

@@ -40,6 +40,8 @@ def read_money(typed: str, tag: str) -> list[str]:
     for marks in (Answer(typed, load_language(tag)).marks, vocabulary(tag).scan(words)):
         if local and marks.past("free", 0) == len(words):
             return [f"0 {local[0]}"]
+    if local[:1] == ("GBP",) and (pence := re.fullmatch(r"(\d{1,3}) ?(p|pence)", typed)):
+        return [f"{Decimal(pence[1]) / 100:.2f} GBP"]
     spelled = []
     for one in _readings(typed, tag, "money", money.find):
         codes = one.currencies
@@ -86,6 +88,8 @@ def _neutral(answer: Answer, tag: str, kind: str) -> str:
         end, word = at + 1, answer.written[at]
         if mark := marks.at("neutral", at):
             end, word = mark.end, mark.value
+        elif mark := own.at("thousand", at):
+            end, word = mark.end, "×10^3 "
         elif kind == "money" and (mark := own.at("money", at)) and currencies(tag):
             end, word = mark.end, f" {currencies(tag)[0]} "
         elif named := answer.marks.at("currencies", at):

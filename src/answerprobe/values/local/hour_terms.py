@@ -146,6 +146,8 @@ def _words(answer: Answer, tag: str) -> Iterator[_Word]:
 
 def _phrases(answer: Answer, tag: str) -> Iterator[tuple[int, int, str, Any]]:
     own = vocabulary(tag).scan(answer.words)
+    for start, end, _ in own.all("workdays"):
+        raise MisfitError(f"{answer.show(start, end)!r} may or may not include Saturday")
     for marks, roles in ((answer.marks, _FILE_ROLES), (own, _OWN_ROLES)):
         for name, role in roles.items():
             yield from ((start, end, role, value) for start, end, value in marks.all(name))

@@ -1,29 +1,27 @@
 """A study from a benchmark: a file with a question and its right answer in each row."""
 
-import ast
-import json
 import re
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from answerprobe.errors import InputError
-from answerprobe.inputs.tables import Cell, Row
+from answerprobe.inputs.tables import Row
 from answerprobe.inputs.tables.anyone import read_sheet
 from answerprobe.inputs.tables.header import column_name
+from answerprobe.questions.plan.starter.answers import held_in, read_answer
 from answerprobe.questions.plan.starter.entries import (
     Start,
     check_size,
     comments,
     entry,
     filled,
+    hidden_lines,
     listing,
     literal,
     value_of,
 )
-from answerprobe.questions.plan.starter.kinds import kind_of_answer
 from answerprobe.terminal import counted, one_line
 from answerprobe.values.facts import Kind
 from answerprobe.values.missing import is_missing
@@ -33,7 +31,6 @@ from answerprobe.values.text.passage import Passage
 
 _TAG = re.compile(r"tag:_?(\w+)|(topic|(?:sub_?)?category|domain|difficulty|(?:\w+_)?type)")
 _SOURCES = ("source", "sources", "url", "urls")
-_LONGEST_LITERAL = 20_000
 _MOST_TAG_VALUES = 100
 
 
@@ -53,11 +50,11 @@ def from_benchmark(
     ids = [str(each.get("id", "")) for each in details]
     if len(set(ids)) < len(ids) or not all(re.fullmatch(r"\w[\w.:-]{0,99}", id) for id in ids):
         ids = []
-    questions, facts = [], []
+    questions, facts, lists = [], [], []
     examples: dict[Kind, list[str]] = defaultdict(list)
     for number, ((text, row), other) in enumerate(zip(rows.items(), details, strict=True)):
         try:
-            kind, (value, *accept) = _answers(text, row.cells[answer], language)
+            kind, (value, *accept), tolerance = read_answer(text, row.cells[answer], language)
         except ValueError as error:
             problems.append(f"{row.place}, {sheet.columns[answer]}: {error}")
             continue
@@ -67,10 +64,17 @@ def from_benchmark(
         own = {tag: other[key] for key, tag in tags.items() if isinstance(other.get(key), str)}
         asked = {"id": id, "text": text, "facts": [id], "tags": own}
         about = {"id": id, "subject": subject, "label": "answer", "kind": kind, "value": value}
-        fields = about | {"accept": accept, "source": _source(other) or path.name}
+        fields = about | {
+            "accept": accept,
+            "tolerance": tolerance,
+            "source": _source(other) or path.name,
+        }
         questions.append(entry("[[questions]]", asked))
         facts.append(entry("[[facts]]", fields, one_line(text, 200)))
         examples[kind].append(value)
+        if accept or kind == "list":
+            needed = "any one of" if accept else "all of"
+            lists.append(f"{row.place}: {needed} {' | '.join([value, *accept])}")
     if not facts:
         raise InputError("\n".join(listing(f"{path}: no row gives a question.", problems)))
     used = {*tags, *_SOURCES, *(["id"] if ids else [])}
@@ -82,6 +86,8 @@ def from_benchmark(
         lines=[
             f"{path}: {counted(len(facts), 'question')}, read as {language}.",
             *_kind_lines(examples),
+            *listing("Lists were split. A right answer gives:", lists),
+            *hidden_lines(sheet),
             *([f"Tags: {', '.join(tags.values())}."] if tags else []),
             *([f"Left out: {one_line(', '.join(unused), 200)}."] if unused else []),
             "The file does not say who wrote and checked it. Add that to the question set.",
@@ -115,47 +121,12 @@ def _distinct(
     return distinct, problems
 
 
-def _answers(question: str, cell: Cell, language: str) -> tuple[Kind, list[str]]:
-    """A list holds answers of which any is right."""
-    held = _literal(cell.text)
-    cells = [cell]
-    if isinstance(held, dict | list):
-        if not held or not isinstance(held, list) or any(type(v) not in (str, int) for v in held):
-            raise ValueError("is neither an answer nor a list of them")
-        cells = [Cell(str(each).strip()) for each in held if str(each).strip()] or [Cell("-")]
-    bare = [Cell(each.text.removesuffix(".") or ".", each.type) for each in cells]
-    kinds = {kind_of_answer(question, each, language) for each in bare}
-    kind = kinds.pop() if len(kinds) == 1 else "text"
-    values = []
-    for typed, stopless in zip(cells, bare, strict=True):
-        value = value_of(typed if kind == "text" else stopless, kind, language)
-        if isinstance(value, ValueError):
-            raise value
-        values.append(value)
-    return kind, list(dict.fromkeys(values))
-
-
-def _literal(text: str) -> Any:
-    """Read a list or a mapping as JSON or Python writes it into a cell."""
-    if text[0] + text[-1] not in ("[]", "{}") or len(text) > _LONGEST_LITERAL:
-        return None
-    for read in (json.loads, ast.literal_eval):
-        try:
-            with warnings.catch_warnings(action="ignore"):  # about a backslash in an address
-                held = read(text)
-            repr(held).encode(), json.dumps(held, ensure_ascii=False).encode()
-            return held
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
-    return None
-
-
 def _details(row: Row, taken: Sequence[str]) -> dict[str, Any]:
     """Return a row's other cells, with the keys of a metadata cell among them."""
     details: dict[str, Any] = {}
     for name in row.cells:
         if name not in taken and (cell := filled(row, name)) and not is_missing(cell.text):
-            held = _literal(cell.text)
+            held = held_in(cell.text)
             if isinstance(held, dict):
                 details = {column_name(str(k)): v for k, v in held.items() if v} | details
             else:

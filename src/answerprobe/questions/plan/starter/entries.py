@@ -8,6 +8,7 @@ from pathlib import Path
 
 from answerprobe.errors import InputError
 from answerprobe.inputs.tables import Cell, Row
+from answerprobe.inputs.tables.anyone import Sheet
 from answerprobe.inputs.tables.cells import MEGABYTES
 from answerprobe.inputs.tables.table import is_error
 from answerprobe.questions.plan.sheets import entry_of
@@ -19,10 +20,6 @@ from answerprobe.values.references import fact_problems
 MOST_FACTS = 100_000
 _MOST_NAMED = 20
 _NOTHING = re.compile(r"[-–—]+|n/a", re.IGNORECASE)
-# What a sheet's author types until the value is known. In a benchmark, it may be the answer.
-_UNKNOWN = re.compile(
-    r"\?+|t\.?b\.?[acd]\.?|todo|unknown|not known|n\.a\.?|k\. ?a\.", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,10 +37,6 @@ class Start:
 def filled(row: Row, column: str | None) -> Cell | None:
     cell = row.cells.get(column or "")
     return None if cell is None or _NOTHING.fullmatch(cell.text) else cell
-
-
-def is_placeholder(cell: Cell) -> bool:
-    return bool(_UNKNOWN.fullmatch(cell.text))
 
 
 def value_of(cell: Cell, kind: Kind, language: str) -> str | ValueError:
@@ -70,6 +63,11 @@ def check_size(path: Path, facts: int) -> None:
 def listing(heading: str, problems: Sequence[str]) -> list[str]:
     shown = at_most(_MOST_NAMED, problems)
     return [heading, *(f"  {one_line(line, 300)}" for line in shown)] if problems else []
+
+
+def hidden_lines(sheet: Sheet) -> list[str]:
+    named = ", ".join(at_most(_MOST_NAMED, sheet.hidden))
+    return [f"Left out, as hidden in the workbook: {named}."] if named else []
 
 
 def literal(value: object) -> str:

@@ -23,6 +23,13 @@ _PHONE = re.compile(r"\btel\b|phone|fon|fax|mobil|電話|电话|전화", re.IGNO
 # `Rooms` counts them, and `Room` names one.
 _NUMBERED = re.compile(r"room|floor|suite|table|screen|seat|bed", re.IGNORECASE)
 _CLOCK = re.compile(r"\d[:.h]\d\d|\d ?[ap]\.?m|24/7", re.IGNORECASE)
+_METRES_OR_MILLIONS = re.compile(r"(?:^|[\d.,]+( ?))mm?", re.IGNORECASE)
+_OPEN_QUESTION = re.compile(r"\b(what|which|who|whose|where|name)\b", re.IGNORECASE)
+_CLOSED_QUESTION = re.compile(
+    r"(^|[.,:;?] )(is|are|was|were|do|does|did|has|have|had|can|could|will|would|should)\b"
+    r"|yes( or |/)no|true( or |/)false",
+    re.IGNORECASE,
+)
 
 
 class Wording:
@@ -35,7 +42,8 @@ class Wording:
             passage = Passage(text.replace("_", " "), load_language(language))
             marks, topics = passage.marks, passage.marks.all("topics")
             self.about.update(kind for mark in marks.all("about") for kind in mark.value)
-            self.about.update(g for g in ("event", "count", "line") if members_of(g, *topics))
+            groups = ("event", "count", "line", "measure")
+            self.about.update(group for group in groups if members_of(group, *topics))
             self.about.update("day" for _ in marks.all("asks_day"))
             # In `the patent number of`, the word before it says that nothing is counted.
             self.counts |= any(
@@ -45,6 +53,17 @@ class Wording:
 
 def is_bare(cell: Cell) -> bool:
     return bool(_BARE.fullmatch(cell.text))
+
+
+def may_be_millions(text: str, wording: str, language: str) -> bool:
+    """Whether neither `5m` nor its heading or question shows that metres are meant."""
+    if not (found := _METRES_OR_MILLIONS.fullmatch(text)):
+        return False
+    said = Wording(wording, language, "en")
+    if "measure" in said.about:
+        return False
+    amount = re.search(r"(?i)how much|revenue|turnover|sales|budget|worth|profit", wording)
+    return not found[1] or bool(amount or said.about & {"count", "money"})
 
 
 def kind_of_column(heading: str, cells: Sequence[Cell], language: str) -> Kind:
@@ -121,7 +140,10 @@ def kind_of_answer(question: str, cell: Cell, language: str) -> Kind:
 
 def _answer_kinds(question: str, cell: Cell, language: str) -> Iterator[Kind]:
     text = cell.text
-    if text.lower() in ("yes", "no", "true", "false"):
+    # `NO` is also Norway, and Yes a band.
+    if text.lower() in ("yes", "no", "true", "false") and (
+        _CLOSED_QUESTION.search(question) or not (text == "NO" or _OPEN_QUESTION.search(question))
+    ):
         yield "yesno"
     if len(text) > _LONGEST_TYPED or not re.search(r"\d", text):
         return

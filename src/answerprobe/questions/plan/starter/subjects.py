@@ -1,15 +1,12 @@
 """A study from a sheet with a row for each subject."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
-from statistics import median
-from typing import Any, cast
+from typing import cast
 
 from answerprobe.errors import InputError
 from answerprobe.inputs.tables import Cell, Row
@@ -17,27 +14,43 @@ from answerprobe.inputs.tables.anyone import read_sheet
 from answerprobe.inputs.tables.header import column_name
 from answerprobe.inputs.toml import composed
 from answerprobe.questions.plan.sheets import entry_of
+from answerprobe.questions.plan.starter.doubts import (
+    holds_addresses,
+    is_address,
+    is_placeholder,
+    own_column,
+    split_unit,
+    unread_heading,
+)
 from answerprobe.questions.plan.starter.entries import (
     Start,
     check_size,
     comments,
     entry,
     filled,
-    is_placeholder,
+    hidden_lines,
     listing,
     literal,
     value_of,
 )
-from answerprobe.questions.plan.starter.kinds import is_bare, kind_of_column, reads_most
+from answerprobe.questions.plan.starter.kinds import (
+    is_bare,
+    kind_of_column,
+    may_be_millions,
+    reads_most,
+)
+from answerprobe.questions.plan.starter.wordings import wordings
 from answerprobe.questions.plan.typed import as_meant
 from answerprobe.terminal import counted, one_line
 from answerprobe.values.facts import Kind
 
-_UNIT = re.compile(r"(.+?) *(?:[(\[](?:in )?([^()\[\]]+)[)\]]| in (\S+))")
 _TOTAL = re.compile(r"(?i:(grand )?total[es]?|sum(me|ma)?|gesamt|totaal|toplam|合[計计]|합계):?")
-_PROSE = 100
+# These also head a column of regions or conditions, so only the cells can tell.
+_STATE = re.compile(r"(?i)state|estado|stato|état|状態|状況|상태|状态|狀態")
+_SINCE = re.compile(r"(?i)^(est(d|ablished)?|founded|since|seit|gegr|depuis|desde|dal|sinds)\.? +")
 _KINDS = {"price": "money", "founded": "date"}
 _KINDS_NOTE = "The kind of each column. A fact can also have a kind of its own."
+_PUBLISHED = "These columns will be published with the study. Check that none is private:"
 _ROLES = ("source", "checked", "id")
 
 
@@ -46,6 +59,8 @@ class _Column:
     name: str
     label: str
     kind: Kind
+    form: Kind
+    """What most cells look like, even where the kind is only text."""
     meaning: str | None
     """Its key among the headings that have a template."""
     unit: str = ""
@@ -55,15 +70,10 @@ class _Column:
 
 
 @cache
-def _wordings() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("wordings.toml").read_text("utf-8"))
-
-
-@cache
 def _headings() -> dict[str, dict[str, str]]:
     """For each known heading, what it means in each language that has it."""
     known: dict[str, dict[str, str]] = defaultdict(dict)
-    for code, language in _wordings().items():
+    for code, language in wordings().items():
         for meaning, names in language["headings"].items():
             for name in names.split(","):
                 known[column_name(name)][code] = meaning
@@ -88,7 +98,7 @@ def from_subjects(path: Path, subject: str, language: str, *, declared: bool) ->
     rows, problems = _named(sheet.rows, subject, language)
     check_size(path, sum(len(row.cells) - 1 for row in rows.values()))
     roles: dict[str, str] = {}
-    columns, told = {}, {}
+    columns, told, left_out = {}, {}, {}
     for name, heading in sheet.columns.items():
         cells = [cell for row in rows.values() if (cell := filled(row, name))]
         meaning = _meaning(heading, code)
@@ -97,15 +107,16 @@ def from_subjects(path: Path, subject: str, language: str, *, declared: bool) ->
         if meaning in ("source", "checked") and roles.setdefault(meaning, name) == name:
             told[name] = f"each fact's `{meaning}`"
             continue
-        told[name] = "left out, as your own notes"
-        is_own = meaning in _ROLES or _is_notes(heading, meaning, cells)
-        if not is_own and (column := _column(name, heading, cells, language, code)):
+        if isinstance(column := _column(name, heading, cells, language, code), str):
+            left_out[name] = f"left out, {column}"
+        else:
             columns[name] = column
             if not declared and column.kind in ("number", "money", "quantity"):
                 _require_no_thousands_point(path, heading, cells)
     problems += _add_facts(list(columns.values()), rows, roles, path.name, language)
     if not any(each.count for each in columns.values()):
-        said = listing("Not read:", problems)
+        reasons = [f"{sheet.columns[name]}: {why}" for name, why in left_out.items()]
+        said = [*listing("Not read:", reasons + problems), *hidden_lines(sheet)]
         raise InputError("\n".join([f"{path}: no cell gives a fact.", *said]))
     # A heading is quoted in a question only if it is plainly in the question's language.
     own_words = all(code in each for each in spoken) and (
@@ -119,18 +130,24 @@ def from_subjects(path: Path, subject: str, language: str, *, declared: bool) ->
         asked = f"  {text}" * bool(text) + f"  ({advice})" * bool(advice)
         told[name] = f"{column.kind}, {counted(column.count, 'fact')}{asked * bool(column.count)}"
     kinds = entry("[kinds]", {each.label: each.kind for each in columns.values()}, _KINDS_NOTE)
-    width = min(30, max(len(sheet.columns[name]) for name in told))
     return Start(
         questions=_credits(language, code, path.name) + "".join(templates),
         facts="\n".join([*comments(problems), f"language = {literal(language)}", kinds])
         + "".join(text for column in columns.values() for text in column.entries),
         lines=[
             f"{path}: {counted(len(rows), 'subject')}, read as {language}.",
-            *(f"  {one_line(sheet.columns[n], 30):{width}}  {what}" for n, what in told.items()),
-            "Each fact will be published with the study.",
+            *_table(_PUBLISHED, {subject: "the subjects' names"} | told, sheet.columns),
+            *_table("These will not:", left_out, sheet.columns),
+            *hidden_lines(sheet),
             *listing("Not read, and listed at the top of the file of facts:", problems),
         ],
     )
+
+
+def _table(title: str, told: Mapping[str, str], headings: Mapping[str, str]) -> list[str]:
+    width = min(30, max(map(len, headings.values())))
+    lines = [f"  {one_line(headings[name], 30):{width}}  {what}" for name, what in told.items()]
+    return [title, *lines] if lines else []
 
 
 def _named(rows: Sequence[Row], subject: str, language: str) -> tuple[dict[str, Row], list[str]]:
@@ -141,6 +158,8 @@ def _named(rows: Sequence[Row], subject: str, language: str) -> tuple[dict[str, 
         cell = filled(row, subject)
         if cell and row is rows[-1] and _TOTAL.fullmatch(cell.text):
             problems.append(f"{row.place}: looks like a total")
+        elif cell and is_placeholder(cell):
+            problems.append(f"{row.place}: {cell.text!r} is no name")
         elif cell and isinstance(name := value_of(cell, "text", language), str):
             alike[" ".join(name.casefold().split())].append((" ".join(name.split()), row))
         else:
@@ -165,34 +184,47 @@ def _require_no_thousands_point(path: Path, heading: str, cells: Sequence[Cell])
             )
 
 
-def _is_notes(heading: str, meaning: str | None, cells: Sequence[Cell]) -> bool:
-    if meaning:
-        return False
-    stems = "|".join(language["notes"] for language in _wordings().values())
-    is_prose = median(len(cell.text) for cell in cells) > _PROSE
-    named = re.search(rf"^#|^unnamed_?:|{stems}", column_name(heading).replace("_", " "))
-    return bool(named) or (is_prose and not any(re.search(r"\d:\d\d", c.text) for c in cells))
-
-
-def _column(name: str, heading: str, cells: list[Cell], language: str, code: str) -> _Column | None:
-    label, unit = composed(heading).strip(" *:\ufeff"), ""
-    if (split := _UNIT.fullmatch(label)) and any(
-        isinstance(value_of(Cell(f"2 {split[2] or split[3]}"), kind, language), str)
-        for kind in cast(list[Kind], ["money", "quantity"])
-    ):
-        label, unit = split[1], split[2] or split[3]
+def _column(name: str, heading: str, cells: list[Cell], language: str, code: str) -> _Column | str:
+    """Return the column, or why it is left out."""
+    whole = composed(heading).strip(" *:\ufeff")
+    label, unit = split_unit(whole, language)
     meaning = _meaning(label, code)
-    cells = [_with_unit(cell, unit) for cell in cells]
-    kind = kind_of_column(label, cells, language)
+    if meaning in _ROLES:
+        return "as your own notes"
+    if not meaning and (reason := own_column(heading, cells)):
+        return reason
+    if _STATE.fullmatch(label) and reads_most("status", cells, language):
+        meaning = "status"
+    # `Status` may well be the author's own, with `done` and `to do` under it.
+    if meaning == "status" and not reads_most("status", cells, language):
+        return "as most of its cells do not say open or closed"
     if meaning:
-        known = cast(Kind, _KINDS.get(meaning, meaning))
-        # `Status` may well be the author's own, with `done` and `to do` under it.
-        if meaning != "status" or reads_most(known, cells, language):
-            kind = known
-        else:
-            return None
-    label = composed(heading) if unit else label
-    return _Column(name=name, label=label, kind=kind, meaning=meaning, unit=unit)
+        kind = cast(Kind, _KINDS.get(meaning, meaning))
+    else:
+        kind = kind_of_column(label, [_with_unit(cell, unit) for cell in cells], language)
+    if reason := unread_heading(label, kind, cells, language):
+        return reason
+    form = kind
+    if kind == "text" and holds_addresses(cells):
+        form = "address"
+    elif kind == "text" and 2 * sum(map(is_bare, cells)) > len(cells):
+        form = "number"
+    return _Column(name=name, label=whole, kind=kind, form=form, meaning=meaning, unit=unit)
+
+
+def _value(cell: Cell, column: _Column, language: str) -> str | ValueError:
+    if is_placeholder(cell):
+        return ValueError(f"{cell.text!r} is no value")
+    if column.kind == "text" and column.form == "number" and not re.search(r"\d", cell.text):
+        return ValueError(f"{cell.text!r} is no number, as most in its column are")
+    if not column.unit and may_be_millions(cell.text, column.label, language):
+        return ValueError(f"{cell.text!r} may be metres or millions")
+    if column.meaning == "founded":
+        cell = replace(cell, text=_SINCE.sub("", cell.text))
+    value = value_of(_with_unit(cell, column.unit), column.kind, language)
+    if column.form == "address" and isinstance(value, str) and not is_address(value):
+        return ValueError(f"{cell.text!r} does not look like an address with a street and a town")
+    return value
 
 
 def _with_unit(cell: Cell, unit: str) -> Cell:
@@ -220,8 +252,7 @@ def _add_facts(
         for column, ending in zip(columns, endings, strict=True):
             if not (cell := filled(row, column.name)):
                 continue
-            value = value_of(_with_unit(cell, column.unit), column.kind, language)
-            value = ValueError(f"{cell.text!r} is no value") if is_placeholder(cell) else value
+            value = _value(cell, column, language)
             about = {"id": f"{id}.{ending}", "subject": subject, "label": column.label}
             if isinstance(value, str):
                 column.count += 1
@@ -234,6 +265,8 @@ def _add_facts(
 
 
 def _origin(role: str, cell: Cell, language: str) -> str | ValueError:
+    if is_placeholder(cell):
+        return ValueError(f"{cell.text!r} is no value")
     if role == "source":
         return value_of(cell, "text", language)
     day = as_meant(entry_of(Row("", {role: cell})), fact=True, language=language)[role]
@@ -250,7 +283,7 @@ def _ids(names: Sequence[str]) -> list[str]:
 
 def _wording(column: _Column, code: str, *, own_words: bool) -> tuple[str, str]:
     """Return a column's question, and what the user has to do about it."""
-    questions = _wordings().get(code, {}).get("questions", {})
+    questions = wordings().get(code, {}).get("questions", {})
     if column.meaning in questions:
         return questions[column.meaning], ""
     if questions and own_words:
@@ -263,7 +296,7 @@ def _wording(column: _Column, code: str, *, own_words: bool) -> tuple[str, str]:
 def _credits(language: str, code: str, file: str) -> str:
     how = f"templates that come with answerprobe, filled in with the names in {file}"
     model = {"by": "model", "name": "Claude (exact version not recorded)", "native": False}
-    written = model | {"how": how} if code in _wordings() else {"by": "person", "name": ""}
+    written = model | {"how": how} if code in wordings() else {"by": "person", "name": ""}
     return (
         f"language = {literal(language)}\n"
         "# Reports print these two lines. If you write or reword a question, credit yourself:\n"
