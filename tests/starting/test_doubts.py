@@ -106,6 +106,7 @@ def test_a_benchmarks_answer_means_what_its_question_asks(init):
         ),
         ("Who won two prizes?", '["Marie Curie", "Curie"]', "text", "Marie Curie", None),
         ("How long is it?", "5m", "quantity", "5 m", None),
+        ("Which gauge of film?", "35mm", "quantity", "35 mm", None),
         ("ISO code of Norway", "NO", "text", "NO", None),
         ("Which band made it?", "Yes", "text", "Yes", None),
         ("Is Acme, which makes kilns, listed?", "NO", "yesno", "no", None),
@@ -114,6 +115,7 @@ def test_a_benchmarks_answer_means_what_its_question_asks(init):
         ("How many kilns?", "120 (acceptable range: 119 to 150)"),
         ("Which colours has it?", '["blue", "red"]'),
         ("Name two of its rivers", '["Aire", "Ouse", "Don"]'),
+        ("Name the primary colours", '["blue", "red"]'),
         ("What is the domain?", "[0, 1]"),
         ("How much did Acme raise?", "5m"),
     ]

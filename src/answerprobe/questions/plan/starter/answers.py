@@ -27,7 +27,8 @@ _BEFORE_A_COUNT = re.compile(
 )
 _PLURAL = re.compile(
     r"(?i)\b(list|name (all|both)|all (of )?the|(what|which|who) (are|were)"
-    r"|(which|what|name the) (?!(was|does|has)\b)\w+[^\Wsui]s|(which|what) (\w+ ){1,2}(are|were)"
+    r"|(which|what|name the) (?!(was|does|has)\b)\w+[^\Wsui]s"
+    r"|name the \w+ \w+[^\Wsui]s|(which|what) (\w+ ){1,2}(are|were|have|do)"
     r"|welche \w+(en|er)|sind|quel(le)?s|cuáles|quiénes|quali|quais|zijn|vilka|hangileri)\b"
     r"|nelerdir|哪些|すべて|全て|모두"
 )

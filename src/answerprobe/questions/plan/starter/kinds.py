@@ -63,7 +63,8 @@ def may_be_millions(text: str, wording: str, language: str) -> bool:
     if "measure" in said.about:
         return False
     amount = re.search(r"(?i)how much|revenue|turnover|sales|budget|worth|profit", wording)
-    return not found[1] or bool(amount or said.about & {"count", "money"})
+    is_plain = found[1] or text.endswith("mm")
+    return not is_plain or bool(amount or said.about & {"count", "money"})
 
 
 def kind_of_column(heading: str, cells: Sequence[Cell], language: str) -> Kind:
