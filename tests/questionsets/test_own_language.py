@@ -313,6 +313,16 @@ def test_the_template_is_short_starts_with_what_is_essential_and_reads(tmp_path,
     assert "No mistakes" in command("questionset", "check", "languages/pl-PL.toml", status=1).stdout
 
 
+def test_check_points_to_the_lists_for_inflected_currencies_and_weekdays(tmp_path):
+    polish(tmp_path)
+    name, file = tmp_path / "languages/pl-PL.toml", tmp_path / "words/pl.toml"
+    assert "nothing under" not in command("questionset", "check", name).stdout
+
+    file.write_text(re.sub(r"(?m)^(days|currencies)\b.*", "", file.read_text("utf-8")), "utf-8")
+    said = command("questionset", "check", name, status=1).stdout
+    assert "nothing under `currencies`" in said and "nothing under `days`" in said
+
+
 def test_every_trusted_language_has_the_samples_that_any_study_would_need():
     """That each of them passes is tested in test_shipped.py and claims/test_cases.py."""
     samples = defaultdict(list)

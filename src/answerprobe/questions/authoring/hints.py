@@ -19,6 +19,11 @@ _STALE_AFTER = timedelta(days=365)
 _LASTING_KINDS = ("text", "date", "quantity")
 _NEARLY_THE_SAME = 90
 _MOST_COMPARED = 200
+_CENTS = "currencies.cents"
+_INFLECTED = {
+    "money": ("currencies", "currencies are read only by sign, code or full name", "dollar*"),
+    "hours": ("days", "weekdays are read only as a calendar names them", "monday*"),
+}
 _AMOUNT = re.compile(r"\d+(?:\.\d+)?")
 # UTF-8 that was opened as a Windows code page, and letters that a code page could not hold.
 _GARBLED = re.compile(r"Ã[\xa1-\xbfŸ]|â€|ã[ƒ‚]|(?<![/\w.])[^\W\d]+\?[a-z]")
@@ -67,11 +72,21 @@ def _on_words(draft: Draft, name: str) -> Iterator[str]:
             "a matching value. Use a judge, or add the words: answerprobe questionset language "
             + draft.questionset.language
         )
-    elif lacking := draft.language_file.lacking():
+        return
+    if lacking := draft.language_file.lacking():
         yield (
             f"The language file has no {', '.join(lacking)}. Until it does, the rules seldom call "
             "a value wrong, and read no opening hours."
         )
+    kinds = {fact.kind for fact in draft.facts.values()}
+    for kind, (table, names, example) in _INFLECTED.items():
+        if kind in kinds and not any(
+            k.startswith(table) and k != _CENTS for k in draft.language_file.words
+        ):
+            yield (
+                f"The language file has nothing under `{table}`, so {names}. "
+                f"List their other forms there, with * for any ending, as in {example}."
+            )
 
 
 def _duplicates(draft: Draft) -> Iterator[str]:

@@ -28,6 +28,11 @@ def check_lines(draft: Draft, hints: Sequence[str], samples: Sequence[Sample]) -
             yield f'  read "{one_line(claim.quote, 60)}" as {claim.verdict}: {claim.reason}'
         if not sample.assessment.claims:
             yield "  the rules found no claim in it"
+    if draft.language_file and any(not sample.assessment.claims for sample in missed):
+        yield (
+            "If a currency, weekday or unit went unread, add that form of the word to the language "
+            "file, under `currencies`, `days` or `units`."
+        )
     if hints or missed:
         yield ""
     scored = f"{len(samples) - len(missed)} of {counted(len(samples), 'sample answer')}"

@@ -23,6 +23,8 @@ _WIDEST_ROUNDING = Decimal("0.1")
 _LONGEST_END = 7
 _CHANGE_REACH = 2
 DASHES = ("-", "~")
+SHORT_SCALES = {"k": 10**3, "000": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9}
+"""What may follow a currency or a price: £3m, (£000)."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +107,28 @@ def minus_before(answer: Answer, start: int) -> int | None:
     signed = answer.word(start - 1) == "-" and answer.joined(start)
     apart = not answer.joined(start - 1) or answer.word(start - 2) in ("(", "\n", "=", "$")
     return start - 1 if signed and apart else None
+
+
+def divided(amount: Amount, size: Decimal) -> Amount:
+    return Amount(amount.low / size, amount.high / size, amount.manner, amount.step / size)
+
+
+def scale_named(*texts: Answer) -> Decimal | None:
+    """Return the scale that a question or label sets: `in millions`, `(£m)`, `(Mio. €)`."""
+    for text in texts:
+        marks = text.marks
+        ends = [mark.end for mark in marks.all("asks_scale")]
+        for mark in marks.all("numbers"):
+            alone = mark.start in text.numerals and text.numerals[mark.start].end == mark.end
+            priced = marks.ending("currencies", mark.start) or marks.at("currencies", mark.end)
+            set_apart = priced or text.is_bracketed(mark.start, mark.end)
+            if mark.value >= 1000 and (mark.end in ends or (alone and set_apart)):
+                return Decimal(mark.value)
+        for mark in marks.all("currencies"):
+            short = text.word(mark.end + (text.word(mark.end) == "'"))
+            if short in SHORT_SCALES:
+                return Decimal(SHORT_SCALES[short])
+    return None
 
 
 def negative(amount: Amount) -> Amount:

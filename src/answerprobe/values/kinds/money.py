@@ -18,7 +18,7 @@ _FREE = Amount(Decimal(0), Decimal(0))
 _PAID = Amount(Decimal("0.01"), Decimal("0.01"), "at least")
 _CENTS = "cents"
 _LARGE = 100_000
-_SCALES = {"m": 10**6, "mm": 10**6, "b": 10**9}  # £3m
+_KNOWN_NOUNS = ("units", "topics", "counters", "months", "days", "day_parts", "oclock")
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,9 +102,9 @@ def _second_half(answer: Answer, first: _Price) -> _Price | None:
         return None
     sign = _currency_at(answer, at)
     numeral = answer.numerals.get(sign.end if sign else at)
-    if numeral is None or numeral.readings[0] <= first.numeral.readings[0]:
+    last = _read_price(answer, numeral, at) if numeral else None
+    if last is None or last.numeral.readings[0] <= first.numeral.readings[0]:
         return None
-    last = _read_price(answer, numeral, at)
     spaced_dash = answer.words[first.end] == "-" and not answer.joined(first.end)
     if spaced_dash and not (first.currency and last.currency):
         return None  # "Age 3 - €12" is a label and its price
@@ -118,7 +118,7 @@ def _read_price(answer: Answer, numeral: Numeral, earliest: int) -> _Price:
     before = _currency_before(answer, start)
     if before and before.start < earliest:
         before = None
-    if before and answer.joined(end) and (scale := _SCALES.get(answer.word(end))):
+    if before and answer.joined(end) and (scale := amounts.SHORT_SCALES.get(answer.word(end))):
         readings = tuple(value * scale for value in numeral.readings)
         end += 1
         numeral = Numeral(numeral.start, end, readings, numeral.step * scale)
@@ -138,6 +138,8 @@ def _read_price(answer: Answer, numeral: Numeral, earliest: int) -> _Price:
         numeral = _with_grouping(answer, numeral, sign.value)
     if after:
         numeral, end = _with_cents(answer, numeral, after)
+    if end == (after.end if after else numeral.end):
+        numeral, end = _with_minor_unit(answer, numeral, sign.value, end)
     return _Price(before.start if before else start, end, numeral, sign.value)
 
 
@@ -170,6 +172,29 @@ def _with_cents(answer: Answer, numeral: Numeral, sign: Mark) -> tuple[Numeral, 
             return numeral, sign.end
         end = cents.end
     return numeral._replace(readings=(numeral.whole + Decimal(cents.whole) / 100,)), end
+
+
+def _with_minor_unit(
+    answer: Answer, numeral: Numeral, currency: str, end: int
+) -> tuple[Numeral, int]:
+    """`12 zł 50 gr` has two readings, since a word that no list knows may be the minor unit."""
+    from babel.numbers import get_currency_precision
+
+    minor = answer.numerals.get(answer.marks.past_any(("and", "cents_joiners"), end))
+    if minor is None or not minor.whole or numeral.whole is None or currency == _CENTS:
+        return numeral, end
+    unit, places = minor.end, max(map(get_currency_precision, currency.split()))
+    if sign := _currency_at(answer, unit):
+        possible = sign.value == _CENTS  # `£12 50p`
+    else:
+        possible = answer.is_content(unit) and answer.marks.past_any(_KNOWN_NOUNS, unit) == unit
+    goes_on = minor.start > end and answer.is_content(unit + 1)  # `€12 and 50 stalls take part`
+    if minor.whole >= 10**places or goes_on or not possible:
+        return numeral, end
+    # Some currencies also have a unit for tenths.
+    sizes = (10**places, 10) if minor.whole < 10 else (10**places,)
+    sums = (numeral.whole + Decimal(minor.whole) / size for size in sizes)
+    return numeral._replace(readings=(*numeral.readings, *sums)), unit + 1
 
 
 def _currency_at(answer: Answer, at: int) -> Mark | None:

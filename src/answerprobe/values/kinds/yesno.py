@@ -14,7 +14,7 @@ from answerprobe.values.text.language import listed_in
 from answerprobe.values.text.language_files import covered_codes
 from answerprobe.values.text.layout import Span
 from answerprobe.values.text.lexicon import Mark
-from answerprobe.values.text.replies import finds_nothing, opening_reply
+from answerprobe.values.text.replies import finds_nothing, is_negative, opening_reply
 from answerprobe.values.text.tokens import split
 
 _GROUP = "amenity"
@@ -52,7 +52,7 @@ def find_for(
     if asked and not (own and raised and not own & raised) and not opening_reply(answer):
         # The question's words stand for the label's, unless they name another thing.
         repeated = _restatement(answer, fact)
-        plain = not (question.marks.all("negation") or question.marks.all("forbidden"))
+        plain = not (is_negative(question) or question.marks.all("forbidden"))
         affirmed = repeated[0] if plain and _affirms(answer, fact, repeated) else None
         found = _echo(answer), affirmed, *([] if places else repeated[:1])
         places.update(at for at in found if at is not None)
@@ -64,7 +64,7 @@ def find_for(
     whole = [one for one in statements if not one.partly]
     reply = opening_reply(answer) if asked else None
     # The opening word answers the question, which may be the label turned round.
-    direct = not question.marks.all("negation") and not (own and raised and not own & raised)
+    direct = not is_negative(question) and not (own and raised and not own & raised)
     if reply and direct and not (whole and answer.layout.index(reply.start) > 0):
         value = reply.value ^ bool(question.marks.all("forbidden")) ^ label.negative
         agreed = [one for one in whole if one.value == value]

@@ -56,7 +56,11 @@ def locale_names(locale: "Locale") -> Iterator[tuple[str, str, Any]]:
 
 
 def stand_ins(locale: "Locale") -> Iterator[tuple[str, str, Any]]:
-    """Yield phrases for a language without a file: its months with any ending, and its scales."""
+    """Yield phrases for a language without a file: months with any ending, scales and `and`."""
+    from babel.lists import format_list
+
+    if (joiner := format_list(["", ""], locale=locale).strip()).isalpha():
+        yield "and", joiner, None
     for month, name in locale.months["format"]["wide"].items():
         if name.isalpha() and len(name) > _SHORTEST_STEM:
             yield "months", f"{name[:-1]}*", month

@@ -3,7 +3,7 @@
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.layout import Span
 from answerprobe.values.text.lexicon import Mark
-from answerprobe.values.text.tokens import is_digits, tokens_per_word
+from answerprobe.values.text.tokens import is_dense, is_digits, tokens_per_word
 
 _OPENING_SENTENCES = 3
 # In tokens. A refusal may list a few other ideas, or offer other help in a line.
@@ -101,6 +101,29 @@ def _reply_after_lead_in(answer: Answer) -> Mark | None:
             if mark and mark.end == comma + 2 and answer.word(mark.end) in (",", "."):
                 return mark._replace(value=tag == "yes")
     return None
+
+
+def is_negative(question: Answer) -> bool:
+    """Whether a question holds a denial. `Yes or no` and `or not` only offer the choice."""
+    return any(not _is_offered(question, mark) for mark in question.marks.all("negation"))
+
+
+def _is_offered(question: Answer, denial: Mark) -> bool:
+    marks = question.marks
+    before = question.word(denial.start - 1)
+    if is_dense(before) and before == question.word(denial.start + 1):
+        return True  # 可不可以
+
+    def unquoted(end: int) -> int:
+        return end - (question.word(end - 1) in ('"', "'"))
+
+    end = unquoted(denial.start)
+    choice = marks.ending("or", end)
+    if not choice and question.word(end - 1) != "/":
+        return False
+    first = unquoted(choice.start if choice else end - 1)
+    paired = marks.ending("yes", first) or marks.ending("whether", first)
+    return bool(paired) or not question.word(denial.end).isalnum()
 
 
 def finds_nothing(answer: Answer) -> bool:

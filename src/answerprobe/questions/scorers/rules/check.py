@@ -11,6 +11,7 @@ from answerprobe.questions.claims import Assessment, Claim
 from answerprobe.questions.scorers.results import with_claims
 from answerprobe.questions.scorers.rules.attribution.fit import Target
 from answerprobe.questions.scorers.rules.comparison import LESS_THAN_ASKED
+from answerprobe.questions.scorers.rules.shared_values import without_shared
 from answerprobe.questions.scorers.rules.typed import typed_claims
 from answerprobe.questions.scorers.rules.unattempted import unattempted
 from answerprobe.questions.scorers.rules.unpublished import unpublished_claims
@@ -53,8 +54,10 @@ def check_answer(
     if detection.read_as:
         answer = Answer(text, load_language(detection.read_as), answer.question)
     targets = _targets(answer, known, wanted, on)
-    tied, untied = typed_claims(answer, targets, on)
+    tied, unnamed, untied = typed_claims(answer, targets, on)
     tied += worded_claims(answer, targets)
+    asked = {target.fact.id for target in targets if target.asked}
+    tied = without_shared(tied, unnamed, asked)
     tied += unpublished_claims(answer, targets, {c.fact for c in tied if c.verdict == "invented"})
     expired = {target.fact.id for target in targets if not target.holds}
     tied = [c.model_copy(update=_EXPIRED) if c.fact in expired else c for c in tied]
@@ -74,7 +77,6 @@ def check_answer(
         unpublished=tuple(target.fact.id for target in held if not target.fact.published),
         other_language=detection.flag,
     )
-    asked = {target.fact.id for target in targets if target.asked}
     return with_claims(unanswered, _distinct([*tied, *_outside(untied, tied)]), asked)
 
 

@@ -12,7 +12,7 @@ from answerprobe.values.kinds.address.spaced import NEARBY
 from answerprobe.values.kinds.amounts import Amount, Tolerance
 from answerprobe.values.kinds.base import Judgment
 from answerprobe.values.kinds.hours.days import find_days, union
-from answerprobe.values.text.answer import Answer
+from answerprobe.values.text.answer import read_short
 
 LESS_THAN_ASKED = Judgment("unverifiable", "it gives less than the question asks for")
 _AS_ASKED = Judgment("correct", "it is the registered value, in the question's scale")
@@ -42,8 +42,10 @@ def _judgment(one: Tie) -> Judgment:
     judgment = target.reference.rule(mention.readings)
     if judgment.verdict == "correct" and _is_vaguer_than_asked(one):
         return LESS_THAN_ASKED
-    if judgment.verdict == "incorrect" and target.asked and _agrees_in_scale(one):
+    if judgment.verdict == "incorrect" and _agrees_in_scale(one):
         return _AS_ASKED
+    if judgment.verdict == "incorrect" and (unsure := _unsure_in_scale(one)):
+        return unsure
     if judgment.verdict == "incorrect" and _agrees_as_a_loss(one):
         return Judgment("correct", "it is the registered value, with a word for its sign")
     if judgment == NEARBY and one.context.answer.marks.ending("stands_on", mention.start):
@@ -81,20 +83,27 @@ def _agrees_in_scale(one: Tie) -> bool:
     if one.context.kind not in ("number", "money"):
         return False
     percent = answer.marks.ending("units", mention.end)
-    scale = _PERCENT if percent and percent.value == "%" else _asked_scale(answer.question)
+    percentage = one.target.asked and percent and percent.value == "%"
+    scale = _PERCENT if percentage else _asked_scale(one)
     if scale is None:
         return False
     stated, value = _amount(mention.readings[0]), _amount(reference.values[0]).low
     share = reference.tolerance if reference.tolerance and reference.tolerance.relative else None
     if scale == _PERCENT:
-        return _rounds_to(_divided(stated, scale), value, share)
+        return _rounds_to(amounts.divided(stated, scale), value, share)
     # Either of them may be written out in full, and the other in the question's scale.
     pairs = ((scale, value), (scale, value / scale), (Decimal(1), value / scale))
-    return any(_rounds_to(_divided(stated, size), target, share) for size, target in pairs)
+    return any(_rounds_to(amounts.divided(stated, by), to, share) for by, to in pairs)
 
 
-def _divided(amount: Amount, size: Decimal) -> Amount:
-    return Amount(amount.low / size, amount.high / size, amount.manner, amount.step / size)
+def _unsure_in_scale(one: Tie) -> Judgment | None:
+    """Asked in millions, `£10m to £15m` is a range that holds 12.5."""
+    scale = _asked_scale(one) if one.context.kind in ("number", "money") else None
+    if scale is None:
+        return None
+    stated = amounts.divided(_amount(one.context.mention.readings[0]), scale)
+    judgment = amounts.compare_amounts(stated, _amount(one.target.reference.values[0]).low, None)
+    return judgment if judgment.verdict == "unverifiable" else None
 
 
 def _rounds_to(stated: Amount, value: Decimal, tolerance: Tolerance | None) -> bool:
@@ -117,11 +126,12 @@ def _agrees_as_a_loss(one: Tie) -> bool:
     return right or _agrees_in_scale(replace(one, context=replace(context, mention=mention)))
 
 
-def _asked_scale(question: Answer) -> Decimal | None:
-    for mark in question.marks.all("asks_scale"):
-        if scale := question.marks.ending("numbers", mark.end):
-            return Decimal(scale.value)
-    return None
+def _asked_scale(one: Tie) -> Decimal | None:
+    answer, target = one.context.answer, one.target
+    label = read_short(target.fact.label, answer.language)
+    return (
+        amounts.scale_named(answer.question, label) if target.asked else amounts.scale_named(label)
+    )
 
 
 def _amount(value: Any) -> Amount:

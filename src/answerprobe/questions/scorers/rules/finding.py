@@ -7,7 +7,7 @@ from answerprobe.questions.scorers.rules.attribution.fit import Target
 from answerprobe.values.facts import Kind
 from answerprobe.values.kinds import KINDS
 from answerprobe.values.kinds.base import Mention
-from answerprobe.values.text.answer import Answer
+from answerprobe.values.text.answer import Answer, read_short
 from answerprobe.values.text.units import UNITS
 
 Values = dict[Kind, list[Mention[Any]]]
@@ -47,7 +47,9 @@ def _as_numbers(answer: Answer, found: Values, facts: list[Target]) -> Iterator[
     # `How many rooms?` is not answered in metres, nor `in km` in miles.
     open_ended = any(target.alone for target in facts) and not question.asks("count")
     open_ended = open_ended and all(UNITS[unit].dimension == "duration" for unit in named)
-    priced = question.marks.all("currencies") or question.is_about("money", 0, len(question))
+    labels = (read_short(target.fact.label, answer.language) for target in facts if target.asked)
+    priced = any(text.marks.all("currencies") for text in (question, *labels))
+    priced = priced or question.is_about("money", 0, len(question))
     prices = [one for one in found.get("money", ()) if (priced or open_ended) and not one.faint]
     measures = [m for m in found.get("quantity", ()) if open_ended or m.readings[0].unit in named]
     for mention in (*prices, *measures):

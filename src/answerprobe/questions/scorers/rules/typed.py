@@ -8,7 +8,7 @@ from typing import Any
 from answerprobe.questions.claims import Claim
 from answerprobe.questions.scorers.rules.attribution import doubts, working
 from answerprobe.questions.scorers.rules.attribution.choice import choose
-from answerprobe.questions.scorers.rules.attribution.fit import Target
+from answerprobe.questions.scorers.rules.attribution.fit import Level, Target
 from answerprobe.questions.scorers.rules.attribution.mention_context import (
     MentionContext,
     contexts_of,
@@ -32,12 +32,14 @@ _UNTIED = Judgment("unverifiable", "no registered fact covers it")
 
 def typed_claims(
     answer: Answer, targets: Sequence[Target], on: date | None
-) -> tuple[list[Claim], list[Claim]]:
-    """Return the claims about facts, and the values that no fact covers."""
-    subjects = Subjects(answer, (target.fact for target in targets))
+) -> tuple[list[Claim], list[Claim], list[Claim]]:
+    """Return the claims about facts, those of them that no word names, and the other values."""
+    asked = (target.fact for target in targets if target.asked)
+    subjects = Subjects(answer, (target.fact for target in targets), asked)
     stances = Stances(answer, lambda at: subjects.known.has(answer.words[at]))
     raised = raised_in(answer.question, targets)
     tied: list[Claim] = []
+    unnamed: list[Claim] = []
     untied: list[Claim] = []
     for kind, mentions in find_values(answer, targets).items():
         own = [target for target in targets if target.fact.kind == kind]
@@ -59,6 +61,8 @@ def typed_claims(
             for one, judgment in rule_on(choose(_affirmed(found, fresh))):
                 used.add(one.context.mention.start)
                 tied.append(_claim_at(answer, one.context.mention, kind, judgment, target.fact.id))
+                if not _is_named(one):
+                    unnamed.append(tied[-1])
         untied += [
             _claim_at(answer, context.mention, kind, _UNTIED, None)
             for context in contexts
@@ -70,7 +74,12 @@ def typed_claims(
     for target in targets:
         if target.fact.id not in claimed:
             tied += _without_value(answer, target, subjects, raised.get(target.fact.kind, []))
-    return tied, untied
+    return tied, unnamed, untied
+
+
+def _is_named(one: Tie) -> bool:
+    restated = one.target.asked and one.qualifiers.restated > 0
+    return one.fit.level == Level.NAMED or one.target.reference.kind.self_evident or restated
 
 
 def _affirmed(ties: list[Tie], fresh: list[Tie]) -> list[Tie]:

@@ -113,6 +113,18 @@ class Qualifiers:
         return any(named) or (depth == 0 and not members.isdisjoint(target.topics.get("count", ())))
 
     @cached_property
+    def follows_asked_label(self) -> bool:
+        """Whether a word of an asked fact's label leads up to it: `revenue is £3m`."""
+        answer = self.context.answer
+        return any(
+            answer.is_content(at)
+            and self._past_known(at, hours=False) == at
+            and self.subjects.asked.has(answer.words[at])
+            and answer.words[at] not in self.target.name.positions
+            for at in range(self._after_caveat, self.context.mention.start)
+        )
+
+    @cached_property
     def heading(self) -> frozenset[str]:
         nearest = self.context.sentence.headings[:1] if self.context.sentence.listed else ()
         return frozenset(word for span in nearest for word in self._words(*span))

@@ -7,6 +7,7 @@ from typing import Literal
 
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.lexicon import Mark
+from answerprobe.values.text.replies import is_negative
 from answerprobe.values.text.tokens import is_digits, tokens_per_word
 
 Stance = Literal["stated", "denied", "compared", "unsaid"]
@@ -101,7 +102,7 @@ class Stances:
         """`Not €12`, `rather than €12` and `it is a myth that adults pay €12`."""
         if self._is_led("instead", start) or self._is_followed("denied_after", end):
             return True
-        if self._answer.question.marks.all("negation"):
+        if is_negative(self._answer.question):
             return False  # The answer repeats the question's `not`.
         if self._answer.language.verb_last:
             return self._is_followed("negation", end) or self._is_followed("instead", end)

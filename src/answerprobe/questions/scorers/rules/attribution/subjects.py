@@ -21,7 +21,7 @@ from answerprobe.values.text.tokens import is_dense, split
 class Subjects:
     """Where an answer names its subjects, and where it names other places."""
 
-    def __init__(self, answer: Answer, facts: Iterable[Fact]) -> None:
+    def __init__(self, answer: Answer, facts: Iterable[Fact], asked: Iterable[Fact]) -> None:
         self._answer = answer
         self._names: dict[str, list[str]] = {}
         self._phrases: list[list[str]] = []
@@ -36,6 +36,8 @@ class Subjects:
                 words.update(split(fact.value))
         run = "".join((*answer.question.words, *map("".join, self._names.values())))
         self.known = KnownWords(words, run)
+        labels = [word for fact in asked for word in split(" ".join((fact.label, *fact.cues)))]
+        self.asked = KnownWords(set(labels), "".join(labels))
 
     def is_in_name(self, mention: Mention[Any]) -> bool:
         return mention.start in self._in_names and mention.end - 1 in self._in_names

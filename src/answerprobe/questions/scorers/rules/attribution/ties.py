@@ -78,6 +78,8 @@ def _is_about_the_fact(qualifiers: Qualifiers, fit: Fit, rivals: int) -> bool:
     # `It costs €5` can only be about the subject's one price.
     if context.kind != "money" or rivals > 1 or context.mention.faint:
         return False
+    if qualifiers.follows_asked_label:
+        return False
     if qualifiers.restated:  # The question names it, though it asks for something else.
         return len(qualifiers.recent) <= 1
     return not (qualifiers.recent or target.label.words)

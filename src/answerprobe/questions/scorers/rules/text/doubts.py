@@ -18,7 +18,7 @@ _ALIKE_ABROAD = 0.6
 
 def doubt_about(rival: Rival, values: Sequence[Value], said: Statements) -> str | None:
     """Say why other words may still mean the registered value, if they may."""
-    if number := said.answer.numbers.get(rival.start):
+    if (number := said.answer.numbers.get(rival.start)) and not _is_version(rival, said):
         numbers = (term.number for value in values for term in value.terms)
         if any(one is not None and 0 < abs(one - number.value) <= _HALF for one in numbers):
             return "it may be the registered number, rounded"
@@ -38,6 +38,15 @@ def doubt_about(rival: Rival, values: Sequence[Value], said: Statements) -> str 
         if long or abroad or not _is_pointed(rival, said):
             return "it may say the registered value in other words"
     return None
+
+
+def _is_version(rival: Rival, said: Statements) -> bool:
+    """3.11 is no rounding of version 3.10, though 3 may be short for it."""
+    return (
+        said.topic.asks_version
+        and said.text.word(rival.start + 1) == "."
+        and rival.end > rival.start + 1
+    )
 
 
 def _is_pointed(rival: Rival, said: Statements) -> bool:

@@ -18,7 +18,7 @@ from answerprobe.values.kinds import date
 from answerprobe.values.kinds.base import Kind, Mention
 
 _NEARBY = 6
-_GRADES: dict[str, Grade] = {"correct": "same", "unverifiable": "near", "incorrect": "other"}
+GRADES: dict[str, Grade] = {"correct": "same", "unverifiable": "near", "incorrect": "other"}
 
 
 class Figures:
@@ -90,7 +90,7 @@ def _grade(stated: date.Date, value: Value) -> str:
             grades.add("near" if decade else "same")
         else:
             verdict = date.compare(stated, registered, None).verdict
-            grades.add(_GRADES[verdict])
+            grades.add(GRADES[verdict])
     return next(grade for grade in ("same", "near", "other") if grade in grades)
 
 
@@ -117,7 +117,7 @@ def _measures(figures: Figures, kind: Kind[Any], registered: Any) -> Iterator[Fi
     for mention in figures.measures(kind):
         if kind.comparable(mention.readings[0], registered) and not mention.faint:
             verdict, reason = min(kind.compare(one, registered, None) for one in mention.readings)
-            yield Finding(mention.start, mention.end, _GRADES[verdict], reason)
+            yield Finding(mention.start, mention.end, GRADES[verdict], reason)
 
 
 def _other_counts(answer: Wording, value: Value, graded: set[int]) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from answerprobe.questions.scorers.rules.text.dense import find_dense
+from answerprobe.questions.scorers.rules.text.digits import with_decimals, with_scales
 from answerprobe.questions.scorers.rules.text.figures import Figures, find_date, find_figure
 from answerprobe.questions.scorers.rules.text.names import find_name
 from answerprobe.questions.scorers.rules.text.phrases import find_in_small_letters, find_phrase
@@ -48,6 +49,8 @@ def find(answer: Wording, values: Sequence[Value], topic: Topic) -> list[Finding
                 found = find_date(answer, figures, value, values)
         if value.shape == "signs" or len(value.text) > 1:
             found += _verbatim(answer, value, [*findings, *found])
+        found = with_scales(answer, figures, value, topic, found)
+        found = [with_decimals(answer, value, finding, topic) for finding in found]
         found = [_with_signs(answer, value, finding) for finding in found]
         findings += (_in_order(answer, value, finding, topic) for finding in found)
     if all(len(value.text) == 1 for value in values):

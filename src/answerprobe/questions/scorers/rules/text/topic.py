@@ -87,6 +87,15 @@ class Topic:
         return self.labels[0].asks("order") or (self.asked and self.question.asks("order"))
 
     @cached_property
+    def requests(self) -> tuple[Answer, ...]:
+        """The texts that say in what form the value is wanted."""
+        return (self.question, self.labels[0]) if self.asked else (self.labels[0],)
+
+    @cached_property
+    def asks_version(self) -> bool:
+        return any(text.asks("version") for text in self.requests)
+
+    @cached_property
     def asks_for_place(self) -> bool:
         wheres = (mark.start for mark in self.question.marks.all("where"))
         if any(not self._names_subject.holds(self.question, at) for at in wheres):
