@@ -69,7 +69,7 @@ def may_give(case: Case, claim: Claim, text: str) -> bool:
     if fact is None or _has(text, claim.quote):
         return True
     text, claimed = selection(text, claim.quote, case.question), _as_claimed(fact, claim)
-    read = _claims_in(text, (claimed or fact,), fact.id, case.language, "")
+    read = _claims_in(text, (claimed or fact,), fact.id, case.language, "", case.language_file)
     if fact.kind == "hours":
         return any(_week(each.value).items() & _week(claim.value).items() for each in read)
     return any(e.value == claim.value or (claimed and e.verdict == "correct") for e in read)
