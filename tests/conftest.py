@@ -12,11 +12,6 @@ _PRIVATE = re.compile(
 )
 
 
-def pytest_xdist_auto_num_workers():
-    # Many tests wait for a browser or a server, which would leave a core idle.
-    return (os.cpu_count() or 1) + 1
-
-
 @pytest.fixture(autouse=True)
 def made_up_keys(request, monkeypatch):
     downloads = request.node.get_closest_marker("model")
