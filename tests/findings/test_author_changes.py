@@ -114,10 +114,9 @@ def hide_behind_an_early_amendment(folder):
 )
 def test_a_winner_that_the_author_made_shows_in_the_summary_and_in_verify(tmp_path, manoeuvre):
     study, change, before = manoeuvre(tmp_path)
-    command("bundle", study, "-o", tmp_path / "s.zip")
 
     summary = words(command("report", study)).partition("Notes")[0]
-    verified = words(command("verify", tmp_path / "s.zip")).partition("Everything that")[0]
+    verified = words(command("verify", study)).partition("Everything that")[0]
 
     assert report(study)["comparisons"][0]["clear"]
     for text in (summary, verified):
@@ -233,3 +232,9 @@ def test_replacements_stay_counted_under_a_newer_reader(tmp_path, monkeypatch):
     amend(study, rules="current")
 
     assert report(study)["assistants"][0]["replaced"] == 15
+
+
+def test_a_bundle_alone_shows_the_changes(tmp_path):
+    command("bundle", withdraw(tmp_path)[0], "-o", tmp_path / "s.zip")
+
+    assert DEPENDS in words(command("verify", tmp_path / "s.zip")).partition("Everything that")[0]
