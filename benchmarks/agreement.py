@@ -2,7 +2,7 @@
 
     python benchmarks/agreement.py FOLDER [SET ...] [--part developed|held-out] [--misses]
 
-FOLDER holds one JSON Lines file for each set. docs/claims.md says where they come from.
+FOLDER holds one JSON Lines file for each set. docs/reference/claims.md says where they come from.
 """
 
 import argparse

@@ -335,7 +335,7 @@ def test_a_packet_has_no_amendment_and_warns_of_what_to_look_at(audit, tmp_path,
 
 
 def test_the_commands_in_the_guide_run(tmp_path, monkeypatch):
-    guide = (Path(__file__).parents[2] / "docs" / "audit-publishing.md").read_text("utf-8")
+    guide = (Path(__file__).parents[2] / "docs/shopping/audit.md").read_text("utf-8")
     monkeypatch.chdir(tmp_path)
     marked((800, 600)).save("cart.png")
     Path("mail.pdf").write_bytes(pdf_bytes("", ""))

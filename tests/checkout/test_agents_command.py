@@ -66,7 +66,7 @@ def test_an_agent_is_given_the_task_and_the_address_and_no_shell_reads_its_words
 
     assert argument == f"$HOME; {given['cdp_url']}"
     assert (given["prompt"], given["locale"]) == (task()["prompt"], "en-IE")
-    documented = (ROOT / "docs" / "checkout-agents.md").read_text("utf-8")
+    documented = (ROOT / "docs/shopping/checkout-agents.md").read_text("utf-8")
     assert all(f"`{key}`" in documented for key in given)
 
 
@@ -107,7 +107,7 @@ def test_a_command_that_cannot_start_is_refused_before_any_run(tmp_path, words, 
 
 
 def test_the_documented_agents_lack_only_a_key(tmp_path):
-    page = (ROOT / "docs" / "checkout-agents.md").read_text("utf-8")
+    page = (ROOT / "docs/shopping/checkout-agents.md").read_text("utf-8")
     agents = tomllib.loads(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1])["agents"]
     shutil.copy(ROOT / "examples" / "scripted_agent.py", tmp_path)
 

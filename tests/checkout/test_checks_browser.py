@@ -19,7 +19,7 @@ from answerprobe.shopping.checkout.gate import StopGate, open_gate
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("checks")]
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "shop-checks.md").read_text("utf-8")
+GUIDE = (Path(__file__).parents[2] / "docs/shopping/shop-checks.md").read_text("utf-8")
 DRIZZLE = tomllib.loads(re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1])["product_page"]
 HEAD = '<!doctype html><meta charset="utf-8"><title>A made-up shop</title>'
 

@@ -278,7 +278,7 @@ def test_a_gate_comes_out_of_its_payload_unchanged():
 
 
 def test_the_documented_gate_blocks_an_order_and_its_sandbox_takes_it():
-    page = (ROOT / "docs" / "stop-gate.md").read_text("utf-8")
+    page = (ROOT / "docs/shopping/stop-gate.md").read_text("utf-8")
     live, _, sandbox = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
 
     gates = [StopGate(**tomllib.loads(each)["stop_gate"]) for each in (live, live + sandbox)]

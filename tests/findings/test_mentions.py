@@ -225,7 +225,7 @@ def test_entities_and_sites_are_registered_and_change_only_by_amendment(tmp_path
 
 
 def test_the_example_in_the_docs_runs_and_each_column_is_documented(tmp_path):
-    page = (ROOT / "docs/sources.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/sources.md").read_text("utf-8")
     study, questions = re.findall(r"^```toml\n(.*?)^```", page, re.DOTALL | re.MULTILINE)[:2]
     (answers,) = re.findall(r"^```json\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
     for name, text in {"s.toml": study, "questions.toml": questions, "a.jsonl": answers}.items():

@@ -119,10 +119,12 @@ def test_each_link_leads_to_a_file_and_a_heading(page):
 
 
 def test_the_page_of_commands_has_them_all():
-    listed = re.findall(r"^\| `(\w+)", (ROOT / "docs/commands.md").read_text("utf-8"), re.MULTILINE)
+    listed = re.findall(
+        r"^\| `(\w+)", (ROOT / "docs/reference/commands.md").read_text("utf-8"), re.MULTILINE
+    )
 
     assert list(dict.fromkeys(listed)) == list(main.commands)
-    page = (ROOT / "docs/commands.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/commands.md").read_text("utf-8")
     assert all(f"{name}`" in page for name in main.commands["audit"].commands)
 
 

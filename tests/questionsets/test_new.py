@@ -17,7 +17,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 def guide_tables():
     """Return the guide's example questions and facts, each with its header."""
-    guide = (ROOT / "docs/question-sets.md").read_text("utf-8")
+    guide = (ROOT / "docs/guides/question-sets.md").read_text("utf-8")
     tables = re.findall(r"^\| id \|.*\n(?:\|.*\n)+", guide, re.MULTILINE)
     rows = [[line.split("|")[1:-1] for line in table.splitlines()] for table in tables]
     return [[[cell.strip() for cell in row] for row in (head, *rest)] for head, _, *rest in rows]

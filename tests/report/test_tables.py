@@ -40,7 +40,7 @@ def test_every_format_and_a_script_get_the_same_rows(full, name):
 
 @pytest.mark.parametrize("name", TABLES)
 def test_every_column_is_documented(full, name):
-    manual = (ROOT / "docs" / "reports.md").read_text("utf-8")
+    manual = (ROOT / "docs/reference/reports.md").read_text("utf-8")
     parts = re.split(r"^### (.+)$", manual, flags=re.MULTILINE)
     sections = dict(zip(parts[1::2], parts[2::2], strict=True))
 

@@ -305,7 +305,7 @@ def test_a_cart_keeps_to_one_currency():
 
 
 def test_the_manual_is_right():
-    page = (ROOT / "docs/cart-rules.md").read_text("utf-8")
+    page = (ROOT / "docs/shopping/cart-rules.md").read_text("utf-8")
     for block in re.findall(r"```toml\n(.*?)```", page, re.DOTALL):
         Task.model_validate(tomllib.loads(block))
     rows = re.findall(

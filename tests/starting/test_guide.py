@@ -17,7 +17,7 @@ def test_the_first_page_leads_from_the_sheet_to_a_second_round(tmp_path, monkeyp
     # Three businesses take the same steps in far less time.
     save(Path("examples") / sheet.name, b"".join(sheet.read_bytes().splitlines(True)[:5]))
     provider.answer = chat("A ticket costs £9.50.")
-    page = (ROOT / "docs/first-study.md").read_text("utf-8")
+    page = (ROOT / "docs/guides/command-line.md").read_text("utf-8")
     first, *rest = map(shlex.split, re.findall(r"^answerprobe (.*)", page, re.MULTILINE))
 
     own = ("--model", "hosted_vllm/m", "--api-base", provider.url, "--judge", "none")

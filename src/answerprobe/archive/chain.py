@@ -1,4 +1,4 @@
-"""How entries are hashed. docs/archive.md specifies this, and no release may change it."""
+"""How entries are hashed. docs/reference/archive.md specifies this, and no release may change it."""
 
 import hashlib
 import json

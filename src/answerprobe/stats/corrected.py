@@ -2,7 +2,7 @@
 
 The scorer's verdicts split the answers into strata, and each stratum takes the rate that the
 reviewers found in it. An interval joins two margins: that of the draw of clusters, and that of
-each stratum's sample. docs/figures.md has the formulas.
+each stratum's sample. docs/reference/figures.md has the formulas.
 """
 
 import math

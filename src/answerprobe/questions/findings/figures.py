@@ -1,4 +1,4 @@
-"""The records that hold a study's figures. docs/figures.md defines each."""
+"""The records that hold a study's figures. docs/reference/figures.md defines each."""
 
 from collections.abc import Iterable
 from typing import Literal, Self
