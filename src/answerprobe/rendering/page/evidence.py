@@ -52,6 +52,18 @@ class Picture(TypedDict):
     fields: list[tuple[str, str]]
 
 
+class Count(TypedDict):
+    """What a figure counts. A filter with `figure` set to its key lists the exhibits in it."""
+
+    title: str
+    unit: str
+    """What is counted, in the plural: "asked facts"."""
+    hit: str
+    """What the hits among them are: "correct"."""
+    by: NotRequired[str]
+    """A tag whose values are counted apart, as the two sides of a comparison."""
+
+
 class Exhibit(TypedDict):
     """One piece of evidence. The page's script sets all of it as text, and none as markup."""
 
@@ -68,6 +80,8 @@ class Exhibit(TypedDict):
     links: list[Links]
     fields: list[tuple[str, str]]
     tags: dict[str, list[str]]
+    counts: NotRequired[dict[str, tuple[int, int]]]
+    """By the key of each figure that it is in: the hits and the total that it adds."""
     pairs: NotRequired[list[Pair]]
     pictures: NotRequired[list[Picture]]
     """Shown in order, as a timeline."""
@@ -83,6 +97,7 @@ class Evidence:
     labels: Mapping[str, Mapping[str, str]]
     """By tag: words to show in place of its values."""
     exhibits: Sequence[Exhibit]
+    figures: Mapping[str, Count] = field(default_factory=dict)
     images: Mapping[str, str] = field(default_factory=dict)
     """`data:` addresses. They stand apart so that one that is shown twice is stored once."""
 
