@@ -3,7 +3,8 @@
     python benchmarks/typed_values.py FOLDER [--misses]
 
 FOLDER holds typed_values.jsonl. Each expected value becomes a fact, and counts as read when
-`check_answer` calls the expected words correct. docs/reference/claims.md says which values are left out.
+`check_answer` calls the expected words correct. docs/reference/claims.md says which values are
+left out.
 """
 
 import argparse

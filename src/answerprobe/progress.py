@@ -1,6 +1,7 @@
-"""Show a long loop's progress in a terminal."""
+"""Show a long loop's progress on stderr."""
 
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -14,6 +15,7 @@ Item = TypeVar("Item")
 
 _shown = ContextVar("shown", default=False)
 _LEAST_SHOWN = 2_000
+SECONDS_BETWEEN_LINES = 10
 
 
 @contextmanager
@@ -26,11 +28,24 @@ def progress_shown(shown: bool) -> Iterator[None]:
 
 
 def tracked(label: str, items: Iterable[Item], total: int | None = None) -> Iterable[Item]:
-    if not (_shown.get() and sys.stderr.isatty()) or (total is not None and total < _LEAST_SHOWN):
+    """Show a bar in a terminal, and elsewhere a line now and then."""
+    if not _shown.get() or (total is not None and total < _LEAST_SHOWN):
         return items
+    if not sys.stderr.isatty():
+        return _in_lines(label, items, total)
     from rich.progress import track
 
     return track(items, label, total, console=_console(), transient=True)
+
+
+def _in_lines(label: str, items: Iterable[Item], total: int | None) -> Iterator[Item]:
+    due = time.monotonic() + SECONDS_BETWEEN_LINES
+    for done, item in enumerate(items):
+        if done % 64 == 0 and time.monotonic() >= due:
+            of = f" of {total:,}" if total else ""
+            print(f"{label}: {done:,}{of}", file=_Unfailing(sys.stderr), flush=True)
+            due = time.monotonic() + SECONDS_BETWEEN_LINES
+        yield item
 
 
 def stderr_console(**options: Any) -> "Console":

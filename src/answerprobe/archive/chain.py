@@ -1,9 +1,10 @@
-"""How entries are hashed. docs/reference/archive.md specifies this, and no release may change it."""
+"""How entries are hashed, as docs/reference/archive.md specifies. No release may change it."""
 
 import hashlib
 import json
 from dataclasses import dataclass
-from typing import Any
+from json.encoder import encode_basestring as _quoted
+from typing import Any, NamedTuple
 
 WITHHOLDING = "withholding"
 """The kind of entry that declares which payloads a published copy leaves out."""
@@ -22,8 +23,7 @@ class Draft:
     blobs: tuple[bytes, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     seq: int
     kind: str
     time: str
@@ -54,5 +54,9 @@ def commitment(salt: str, payload: str) -> str:
 
 
 def entry_hash(*, kind: str, time: str, previous: str | None, commitment: str) -> str:
-    header = {"commitment": commitment, "kind": kind, "previous": previous, "time": time}
-    return digest(header)
+    """Return the `digest` of these four fields. Spelt out, since every entry read needs it."""
+    before = "null" if previous is None else _quoted(previous)
+    return sha256(
+        f'{{"commitment":{_quoted(commitment)},"kind":{_quoted(kind)},'
+        f'"previous":{before},"time":{_quoted(time)}}}'.encode()
+    )

@@ -30,7 +30,7 @@ def check_chain(archive: Reader, seal: str | None = None) -> Chain:
     later: Counter[str] = Counter()
     blobs: set[str] = set()
     withheld = 0
-    for last in archive.entries():
+    for last in archive.entries(label="Checking the chain", exact=True):
         later[last.kind] += reached
         reached = reached or last.hash == seal
         if last.payload is None:

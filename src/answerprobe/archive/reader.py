@@ -1,9 +1,8 @@
 """Read an archive. Nothing here writes, and nothing is returned unless its hash holds."""
 
-import json
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from functools import cached_property
@@ -11,12 +10,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
+from pydantic_core import from_json
 from sqlalchemy import Executable, bindparam
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import func, select, text
 
 from answerprobe.archive import schema
-from answerprobe.archive.chain import WITHHOLDING, Entry, commitment, entry_hash, sha256
+from answerprobe.archive.chain import WITHHOLDING, Entry, canonical, commitment, entry_hash, sha256
 from answerprobe.archive.files import LOG_ADVICE, beside, has_log, require_own_log
 from answerprobe.archive.packed import is_zip, starts_with, unpack
 from answerprobe.archive.schema import BLOBS, ENTRIES
@@ -66,32 +66,58 @@ class Reader:
         """The hashes of the blobs that this copy leaves out."""
         return frozenset(row.hash for row in self.rows(_OMITTED))
 
+    def length(self) -> int:
+        """Return the number of the newest entry."""
+        return int(self.rows(_LAST)[0][0] or 0)
+
     def is_empty(self) -> bool:
         return self.rows(_LAST)[0][0] is None
 
     def newest(self) -> Entry | None:
         return None if (seq := self.rows(_LAST)[0][0]) is None else self.entry(seq)
 
-    def entries(self, after: Entry | None = None) -> Iterator[Entry]:
-        """Yield entries in order, checking that each follows the one before."""
+    def entries(
+        self, after: Entry | None = None, label: str = "Reading entries", exact: bool = False
+    ) -> Iterator[Entry]:
+        """Yield entries in order, checking that each follows the one before.
+
+        With `exact`, each payload must also be in canonical form.
+        """
         if after and [row.hash for row in self.rows(_ENTRY, seq=after.seq)] != [after.hash]:
             raise ArchiveError(f"{self.path} was replaced since this command read it. Try again.")
-        ((last,),) = self.rows(_LAST)
-        total = last - (after.seq if after else 0) if isinstance(last, int) else None
-        return iter(tracked("Reading entries", self._entries(after), total))
+        total = self.length() - (after.seq if after else 0)
+        return iter(tracked(label, self._entries(after, exact), total))
 
-    def _entries(self, after: Entry | None) -> Iterator[Entry]:
+    def entries_naming(self, key: str, start: str, kinds: Collection[str]) -> Iterator[Entry]:
+        """Yield each entry of `kinds`, and each whose text under `key` may begin with `start`.
+
+        It checks each and its link to the next. The other entries are only counted.
+        """
+        needle = canonical({key: start}).removeprefix("{").removesuffix('"}')
+        wanted = ENTRIES.c.kind.in_(kinds) | (func.instr(ENTRIES.c.payload, needle) > 0)
+        found = self.rows(select(ENTRIES.c.seq).where(wanted).order_by(ENTRIES.c.seq))
+        ((count, last),) = self.rows(select(func.count(), func.max(ENTRIES.c.seq)))
+        if count != last:
+            raise self.damaged("entries are missing")
+        for (seq,) in found:
+            entry = self.entry(seq)
+            if any(row.previous != entry.hash for row in self.rows(_ENTRY, seq=seq + 1)):
+                raise self.damaged(f"entry {seq + 1} does not follow the entry before it")
+            yield entry
+
+    def _entries(self, after: Entry | None, exact: bool) -> Iterator[Entry]:
         seq, previous = (after.seq, after.hash) if after else (0, None)
         page = ENTRIES.select().order_by(ENTRIES.c.seq).limit(_PAGE)
         # Short reads leave a writer free to checkpoint and to close.
         while rows := self.rows(page.where(ENTRIES.c.seq > seq) if seq else page):
             for row in rows:
-                if row.seq != seq + 1:
-                    raise self.damaged(f"entry {seq + 1} is missing; entry {row.seq} is next")
-                if row.previous != previous:
-                    raise self.damaged(f"entry {row.seq} does not follow the entry before it")
-                seq, previous = row.seq, row.hash
-                yield self._checked(row)
+                number, _, _, follows, _, hash, _, _ = row
+                if number != seq + 1:
+                    raise self.damaged(f"entry {seq + 1} is missing; entry {number} is next")
+                if follows != previous:
+                    raise self.damaged(f"entry {number} does not follow the entry before it")
+                seq, previous = number, hash
+                yield self._checked(row, exact)
 
     def entry(self, seq: int) -> Entry:
         for row in self.rows(_ENTRY, seq=seq):
@@ -113,7 +139,7 @@ class Reader:
 
     def rows(self, query: Executable, **parameters: object) -> list[Any]:
         with self._translating("read"):
-            return list(self._db.execute(query, parameters))
+            return list(self._db.execute(query, parameters).all())
 
     def save_as(self, target: Path) -> None:
         with self._translating("copied"):
@@ -173,7 +199,7 @@ class Reader:
             result = self._db.exec_driver_sql(f"PRAGMA {statement}")
             return result.scalar() if result.returns_rows else None
 
-    def _checked(self, row: Any) -> Entry:
+    def _checked(self, row: Any, exact: bool = False) -> Entry:
         seq, kind, time, previous, committed, hash, salt, written = row
         try:
             datetime.fromisoformat(time)
@@ -192,11 +218,14 @@ class Reader:
                 )
             if commitment(salt, written) != committed:
                 raise self.damaged(f"the payload of entry {seq} ({kind}) was changed")
-            payload = json.loads(written)
+            payload = from_json(written)
+            # Spelt otherwise, an entry could hide from `entries_naming`.
+            if exact and canonical(payload) != written:
+                raise self.damaged(f"the payload of entry {seq} ({kind}) is not in canonical form")
             blobs = tuple(map(str, payload.pop("blobs", ())))
         except (TypeError, ValueError, AttributeError, RecursionError):
             raise self.damaged(f"entry {seq} is malformed") from None
-        return Entry(seq=seq, kind=kind, time=time, hash=hash, payload=payload, blobs=blobs)
+        return Entry(seq, kind, time, hash, payload, blobs)
 
     @contextmanager
     def _translating(self, verb: str) -> Iterator[None]:

@@ -56,7 +56,7 @@ def report(
       answerprobe report archive/museums.sqlite --format json
     """
     from answerprobe.cli.overwriting import is_report, require_replaceable
-    from answerprobe.lifecycle.in_force import require_in_force
+    from answerprobe.lifecycle.in_force import has_registered_files, require_in_force
 
     opened = open_study(study).of_round(number)
     with opened.reading() as state:
@@ -64,7 +64,7 @@ def report(
         write([opened.outputs(state, private).report(_chosen(form, output, _REPORTS))], output)
         state.select(None)
         try:
-            if opened.file:
+            if opened.file and not has_registered_files(opened.file, state):
                 require_in_force(opened.setup, state)
         except InputError as error:
             say(f"The findings follow the registered plan, not the files as they are. {error}")

@@ -12,7 +12,7 @@ from answerprobe.cli.console import (
     study_argument,
     write,
 )
-from answerprobe.cli.opening import open_study
+from answerprobe.cli.opening import open_archive, open_study
 from answerprobe.terminal import counted, escaped, say
 
 _PUBLISH = "Publish the seal where you cannot change it."
@@ -47,14 +47,15 @@ def show(study: Path, answer_id: str, raw: bool, attempt: int | None) -> None:
     """
     from answerprobe.questions.findings.answers import raw_response
     from answerprobe.questions.review.trail import trail_text
+    from answerprobe.questions.state.one_answer import state_with_answer
 
     if attempt and not raw:
         raise click.UsageError("--attempt goes with --raw.")
-    with open_study(study, "answers").reading() as state:
-        if not raw:
-            write([trail_text(state, answer_id)])
-            return
-        body = raw_response(state.archive, state.find(answer_id)[1], attempt)
+    state = state_with_answer(open_archive(study, "answers"), answer_id)
+    if not raw:
+        write([trail_text(state, answer_id)])
+        return
+    body = raw_response(state.archive, state.find(answer_id)[1], attempt)
     if sys.stdout.isatty():
         write([escaped(body.decode(errors="replace")), "\n"])
     else:

@@ -3,6 +3,7 @@
 import io
 import logging
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import chardet
@@ -27,18 +28,22 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
 
 def decode(data: bytes, path: Path) -> str:
     """Return text with \\n for every line end, whichever editor saved it."""
+    return "".join(decoded_lines(data, path))
+
+
+def decoded_lines(data: bytes, path: Path) -> Iterator[str]:
+    """Yield the same line by line, since a large file's text takes several times its size."""
     era, size = chardet.EncodingEra.MODERN_WEB, len(data) + 1
     found = chardet.detect(data, encoding_era=era, max_bytes=size, prefer_superset=True)
     encoding = found["encoding"] or "utf-8"
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
+        yield from io.TextIOWrapper(io.BytesIO(data), encoding)
     except UnicodeError:
         raise InputError("is not a text file; save it as UTF-8") from None
-    if not (text.isascii() or encoding.lower().startswith("utf")):
+    if not (data.isascii() or encoding.lower().startswith("utf")):
         # No file states its code page, and a few letters fit several, so the guess is shown.
-        words = dict.fromkeys(_FOREIGN_WORD.findall(text[:100_000]))
+        words = dict.fromkeys(_FOREIGN_WORD.findall(data[:100_000].decode(encoding, "ignore")))
         logging.getLogger("answerprobe").warning(
             "%s is not Unicode, and was read as %s: %s\n  If that is garbled, save it as UTF-8.",
             *(one_line(str(path), 300), encoding, one_line(", ".join(words), 60)),
         )
-    return text

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from answerprobe.archive import sha256
 from answerprobe.errors import PlanChangedError
+from answerprobe.inputs.toml import as_path
 from answerprobe.lifecycle.plans import AnyPlan, Outline, differences, with_edits
 from answerprobe.lifecycle.setup import BaseSetup
 from answerprobe.lifecycle.state import StudyState
@@ -18,6 +20,15 @@ _MOST_DIFFERENCES = 50
 def require_in_force(setup: BaseSetup[AnyPlan], state: StudyState[AnyPlan]) -> None:
     require_dated_files(state, setup.amendments)
     require_unedited(setup, state, state.plan)
+
+
+def has_registered_files(study_file: Path, state: StudyState[Any]) -> bool:
+    """Whether an unamended study's files are as registered, byte for byte, and need no parsing."""
+    named = {each.path: each.blob for each in state.registration.files}
+    if state.amendments or study_file.name not in named:
+        return False
+    paths = {study_file.parent / as_path(name): blob for name, blob in named.items()}
+    return all(path.is_file() and sha256(path.read_bytes()) == blob for path, blob in paths.items())
 
 
 def edited_outline(setup: BaseSetup[AnyPlan], state: StudyState[AnyPlan]) -> Outline:

@@ -163,9 +163,12 @@ class StudyState(ABC, Generic[AnyPlan]):
             pass
         return self
 
-    def replay(self) -> Replay:
-        """Take in the entries that are new."""
-        for entry in self.archive.entries(after=self.head):
+    def replay(self, label: str = "Reading entries") -> Replay:
+        """Take in the entries that are new. `label` names the work in a display of progress."""
+        return self._replay(self.archive.entries(self.head, label))
+
+    def _replay(self, entries: Iterable[Entry]) -> Replay:
+        for entry in entries:
             try:
                 if payload := self._read(entry):
                     yield entry, payload
@@ -221,9 +224,12 @@ class StudyState(ABC, Generic[AnyPlan]):
             )
         )
 
-    def _amend(self, entry: Entry, amendment: Amendment) -> None:
-        if amendment.seen != self.results_seen():
+    def _require_seen(self, seen: int) -> None:
+        if seen != self.results_seen():
             raise MisfitEntryError(f"miscounts the {self.RESULT}s that had been seen")
+
+    def _amend(self, entry: Entry, amendment: Amendment) -> None:
+        self._require_seen(amendment.seen)
         plan = self.plan_of(amendment.plan)
         self.amendments.append(
             Amended(

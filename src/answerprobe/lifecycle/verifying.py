@@ -105,7 +105,7 @@ def _checked_replay(
             due.remove(report)
 
     checker.admit(state.rules, method.rules(state.plan), f"The registration in {path}")
-    for entry, payload in state.replay():
+    for entry, payload in state.replay("Deriving each entry again"):
         check_reports()
         if isinstance(payload, Amendment):
             today = method.rules(state.plan_of(payload.plan))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property, partial
@@ -17,7 +17,7 @@ from answerprobe.lifecycle.study import OpenStudy
 from answerprobe.progress import progress_shown
 from answerprobe.questions.collect.callees import callees, settings_for
 from answerprobe.questions.collect.forecast import Forecast, forecast, require_prices
-from answerprobe.questions.collect.importing import Import, import_drafts, withdrawn_rows
+from answerprobe.questions.collect.importing import Import, withdrawn_rows
 from answerprobe.questions.collect.pending_call import PendingCall, asking
 from answerprobe.questions.collect.progress import Progress
 from answerprobe.questions.findings.compute import findings_of
@@ -100,17 +100,20 @@ class Session:
         if self._study and (self._study.amendments or new_round or len(self._study.rounds) > 1):
             with Reader(self._setup.archive) as self._study.archive:
                 withdrawn = withdrawn_rows(self._study, new_round=new_round)
-        rows = Import(self._setup, source, withdrawn)
-        with self._writing() as study:
-            if new_round and rows.assistants() and self._has_answers_from(rows.assistants()):
-                self._opened.use_todays_rules(study)
-                self._begin_round(study)
-            if new := rows.new_rows(study):
-                self._opened.use_todays_rules(study)
-                study.append(import_drafts(new, study))
-            held = rows.rows - len(new)
+        with ExitStack() as writing:
+            # The rows' memory is free again before the study takes the new entries in.
+            with Import(self._setup, source, withdrawn) as rows:
+                study = writing.enter_context(self._writing())
+                if new_round and rows.assistants() and self._has_answers_from(rows.assistants()):
+                    self._opened.use_todays_rules(study)
+                    self._begin_round(study)
+                if new := rows.drop_held(study):
+                    self._opened.use_todays_rules(study)
+                    study.writer.append(rows.drafts(study))
+            study.catch_up()
+            held = rows.rows - new
             already = f"; {held:,} were in the archive already" if held else ""
-            self._progress.say(f"Imported {counted(len(new), 'row')}{already}.")
+            self._progress.say(f"Imported {counted(new, 'row')}{already}.")
             return self._conclude(study)
 
     def score(self) -> Run:

@@ -1,9 +1,10 @@
 """Derive each reading, verdict and sealed figure of a question study again."""
 
 from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from answerprobe import providers, stats
 from answerprobe.archive import Entry
@@ -16,13 +17,17 @@ from answerprobe.providers.body import Json, parse
 from answerprobe.providers.conditions import Conditions, Sent
 from answerprobe.questions.findings.sealing import RATES, sealed_figures
 from answerprobe.questions.plan.model import Plan
+from answerprobe.questions.plan.slots import Slot
 from answerprobe.questions.scoring.adjudication import adjudicated, carried
+from answerprobe.questions.scoring.cases import SlotResources, archived_case
 from answerprobe.questions.scoring.rereading import read_again, unread_attempts
 from answerprobe.questions.scoring.standing import claimed_and_derived
-from answerprobe.questions.scoring.verdicts import derived_again
+from answerprobe.questions.scoring.verdicts import derived_again, starts_with_rules
 from answerprobe.questions.scoring.versions import CLAIM_LIBRARIES, READING_LIBRARIES
+from answerprobe.questions.scoring.workers import Ruled, RulesPool
 from answerprobe.questions.sources.verifying import with_pages_checked
 from answerprobe.questions.state.attempts import (
+    AboutSlot,
     Attempt,
     JudgeAttempt,
     JudgeReading,
@@ -43,28 +48,49 @@ from answerprobe.terminal import counted
 _READING = ("reading", *READING_LIBRARIES)
 _VERDICTS = ("claims", "judge", LANGUAGES, "Unicode", *CLAIM_LIBRARIES)
 _TALLIES = ("id", "slots", "unscored", "claims")
+_ENTRIES_FOR_AN_ANSWER = 3
+
+
+class _Waiting(NamedTuple):
+    """Archived verdicts, while the rules are applied to their answer."""
+
+    entry: Entry
+    archived: VerdictsEntry
+    scope: Scope
+    slot: Slot
+    resources: SlotResources
+
+
+_Pool = RulesPool[_Waiting]
 
 
 def derive_again(study: QuestionState, replay: Replay, checker: Checker) -> None:
-    checks = _Checks(study, checker)
     registered = study.last, study.plan, study.rules
     first = list(islice(replay, 1))  # the replay begins by admitting the rules
-    checks.check_standing(*registered)
-    for entry, payload in with_pages_checked(study, chain(first, replay), checker):
-        with study.in_round(study.round_of(payload).number):
+    answers = study.archive.length() // _ENTRIES_FOR_AN_ANSWER
+    with _Pool(answers if starts_with_rules(study.plan) else 0) as pool:
+        checks = _Checks(study, checker, pool)
+        checks.check_standing(*registered)
+        for entry, payload in with_pages_checked(study, chain(first, replay), checker):
             checks.check(entry, payload)
-    checks.finish()
+        checks.finish()
 
 
 class _Checks:
-    def __init__(self, study: QuestionState, checker: Checker) -> None:
-        self._study, self._checker = study, checker
+    def __init__(self, study: QuestionState, checker: Checker, pool: _Pool) -> None:
+        self._study, self._checker, self._pool = study, checker, pool
         self._unread: deque[tuple[Entry, Attempt]] = deque()
         """The attempts whose readings must come next."""
         self._was_amended = False
         self._scrubbed = 0
 
     def check(self, entry: Entry, payload: Payload) -> None:
+        if not isinstance(payload, AboutSlot):  # it may change the rules or the libraries
+            self._compare_all(self._pool.finish())
+        with self._study.in_round(self._study.round_of(payload).number):
+            self._check(entry, payload)
+
+    def _check(self, entry: Entry, payload: Payload) -> None:
         self._note_rereadings()
         if not isinstance(payload, Withholding):
             self._checker.sealed = None
@@ -96,6 +122,7 @@ class _Checks:
             )
 
     def finish(self) -> None:
+        self._compare_all(self._pool.finish())
         self._note_rereadings()
         for attempt, _ in self._unread:
             raise self._checker.fault(attempt, "has no reading")
@@ -164,13 +191,26 @@ class _Checks:
         if entry.withheld:
             return
         if isinstance(archived, Adjudicated):
-            derived: VerdictsEntry | None = self._adjudicated(state, archived)
-            rests_on: tuple[str, ...] = ("claims",)
-        else:
-            derived, rests_on = (
-                derived_again(self._study.archive, scope, state, archived),
-                _VERDICTS,
-            )
+            self._compare(entry, scope, archived, self._adjudicated(state, archived), ("claims",))
+            return
+        archive = self._study.archive
+        resources = SlotResources(None, archive, state.judge_replies)
+        waiting = _Waiting(entry, archived, scope, state.slot, resources)
+        self._compare_all(self._pool.add(waiting, archived_case(archive, scope, state)))
+
+    def _compare_all(self, done: Iterable[Ruled[_Waiting]]) -> None:
+        for (entry, archived, scope, slot, resources), case, ruled in done:
+            derived = derived_again(scope, slot, archived, case, ruled, resources)
+            self._compare(entry, scope, archived, derived, _VERDICTS)
+
+    def _compare(
+        self,
+        entry: Entry,
+        scope: Scope,
+        archived: VerdictsEntry,
+        derived: VerdictsEntry | None,
+        rests_on: tuple[str, ...],
+    ) -> None:
         # Older rules cut their claims otherwise, so there the verdicts on each fact are compared.
         meaning = _gist if self._checker.note_older(scope.rules, rests_on) else _meaning
         for scorer in (each for each in scope.plan.chain.values() if not each.IS_REPEATABLE):

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, starmap
+from operator import itemgetter, sub
 
 from answerprobe.stats import jackknife
 from answerprobe.stats.student import t_critical, t_tails
@@ -10,6 +12,7 @@ from answerprobe.stats.student import t_critical, t_tails
 _PADDING = 0.5
 _SMALLEST_P = 1e-10
 _NOISE = 1e-9
+_FIRST, _SECOND = itemgetter(0), itemgetter(1)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -31,40 +34,44 @@ def difference(clusters: Iterable[Sequence[tuple[float, float]]]) -> Difference:
     """Compare pairs of shares between 0 and 1, given cluster by cluster. One pair is the least."""
     groups = [pairs for pairs in clusters if pairs]
     sums = _sums(groups)
-    count = sum(size for _, size in sums)
-    value, margin, p = math.fsum(part for part, _ in sums) / count, 2.0, 1.0
-    if len(sums) > 1:
-        variance, df = padded_variance(groups)
+    pairs = list(chain.from_iterable(groups))
+    count = len(pairs)
+    value, margin, p = math.fsum(map(_FIRST, sums.elements())) / count, 2.0, 1.0
+    if len(groups) > 1:
+        variance, df = _padded_variance(sums)
         error = math.sqrt(variance)
         margin = t_critical(0.95, df) * error
         # Even if every cluster that differs leans one way, coins would do so this often.
-        coins = 2 * 0.5 ** sum(abs(part) > _NOISE for part, _ in sums)
+        coins = 2 * 0.5 ** sum(n for (part, _), n in sums.items() if abs(part) > _NOISE)
         p = min(1.0, max(t_tails(value / error, df), coins, _SMALLEST_P))
     return Difference(
-        first=_rounded(math.fsum(a for pairs in groups for a, _ in pairs) / count),
-        second=_rounded(math.fsum(b for pairs in groups for _, b in pairs) / count),
+        first=_rounded(math.fsum(map(_FIRST, pairs)) / count),
+        second=_rounded(math.fsum(map(_SECOND, pairs)) / count),
         value=_rounded(value),
         low=_rounded(max(-1.0, value - margin)),
         high=_rounded(min(1.0, value + margin)),
         p=round(p, 10),
         pairs=count,
-        clusters=len(sums),
+        clusters=len(groups),
     )
 
 
 def padded_variance(groups: Sequence[Sequence[tuple[float, float]]]) -> tuple[float, int]:
     """Return the variance of the mean difference, and its degrees of freedom."""
-    sums = _sums(groups)
-    count = sum(size for _, size in sums)
+    return _padded_variance(_sums(groups))
+
+
+def _padded_variance(sums: jackknife.Clusters) -> tuple[float, int]:
+    count = round(jackknife.sums(sums)[1])
     # One cluster won by each side keeps a few alike clusters from looking certain.
-    pad = _PADDING * count / len(sums)
+    pad = _PADDING * count / sums.total()
     # A few large clusters among small ones leave the variance as unsure as few clusters do.
-    df = max(1, round(count * count / sum(size * size for _, size in sums)) - 1)
-    return jackknife.variance(jackknife.Clusters([*sums, (pad, pad), (-pad, pad)])), df
+    df = max(1, round(count * count / sum(size * size * n for (_, size), n in sums.items())) - 1)
+    return jackknife.variance(sums + jackknife.Clusters([(pad, pad), (-pad, pad)])), df
 
 
-def _sums(groups: Sequence[Sequence[tuple[float, float]]]) -> list[tuple[float, int]]:
-    return [(math.fsum(a - b for a, b in pairs), len(pairs)) for pairs in groups]
+def _sums(groups: Sequence[Sequence[tuple[float, float]]]) -> jackknife.Clusters:
+    return jackknife.Clusters([(math.fsum(starmap(sub, pairs)), len(pairs)) for pairs in groups])
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from answerprobe.stats import jackknife
 from answerprobe.stats.student import t_critical
@@ -34,7 +35,16 @@ class Rate:
 
 def rate(clusters: Iterable[tuple[int, int]], *, unit: str = "cluster", excluded: int = 0) -> Rate:
     """Return the rate over `(hits, total)` pairs, one for each cluster."""
-    return rate_of_alike(Counter(clusters), unit, excluded)
+    alike = Counter(clusters)
+    if len(alike) > 1:
+        return rate_of_alike(alike, unit, excluded)
+    return _uniform_rate(tuple(alike.items()), unit, excluded)
+
+
+@lru_cache(1024)
+def _uniform_rate(alike: tuple[tuple[tuple[int, int], int], ...], unit: str, excluded: int) -> Rate:
+    """A breakdown by subject has thousands of small rates, and most are the same."""
+    return rate_of_alike(dict(alike), unit, excluded)
 
 
 def rate_of_alike(clusters: Mapping[tuple[int, int], int], unit: str, excluded: int) -> Rate:

@@ -1,9 +1,12 @@
 """Archive answers that were collected elsewhere: all rows of a file, or none."""
 
-from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
-from dataclasses import dataclass, replace
+import sys
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
+from contextlib import ExitStack
 from datetime import datetime
+from tempfile import SpooledTemporaryFile
+from typing import NamedTuple, Self
 
 from answerprobe.archive import Draft, Reader, sha256
 from answerprobe.calling.exchanges import Exchange
@@ -13,51 +16,50 @@ from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.lifecycle.entries import payload_of
 from answerprobe.progress import tracked
 from answerprobe.providers import read
+from answerprobe.providers.conditions import Conditions
 from answerprobe.providers.readings import SETTLING, Reading
 from answerprobe.providers.replies import Reply
 from answerprobe.questions.collect.rows import Row, read_rows
 from answerprobe.questions.plan.assemble import Setup
-from answerprobe.questions.plan.slots import Slot, slots_of
+from answerprobe.questions.plan.slots import Slot
 from answerprobe.questions.state.attempts import Attempt, ImportEntry
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState
 
 _NOTHING_STORED = ", so nothing from it was stored"
+_BYTES_IN_MEMORY = 50 * 10**6
 
 _Asking = tuple[str, str, str]
 """An assistant, a question and a language."""
 _Fingerprint = tuple[_Asking, datetime, str | None]
 
 
-@dataclass(frozen=True, slots=True)
-class _Arrival:
-    place: str
-    repeat: int | None
+class _Response(NamedTuple):
+    """What tells one imported attempt from another."""
+
     provider: str
     collected_at: datetime
-    reply: Reply
+    status: int | None
+    hash: str | None
     scrubbed: bool
+
+
+class _Arrival(NamedTuple):
+    place: str
+    repeat: int
+    """0 until a row that names none is placed."""
+    response: _Response
     settles: bool
-
-    def attempt(self, slot: Slot, number: int = 0) -> Attempt:
-        response = sha256(self.reply.body)
-        return Attempt(
-            slot=slot.id,
-            attempt=number,
-            origin="import",
-            provider=self.provider,
-            collected_at=self.collected_at,
-            exchanges=(
-                Exchange(status=self.reply.status, response=response, scrubbed=self.scrubbed),
-            ),
-        )
-
-
-_Placed = tuple[Slot, _Arrival]
+    offset: int
+    size: int
+    """Where its body lies among the spooled ones."""
 
 
 class Import:
-    """A file or a frame whose rows fit the plan. Making one writes nothing."""
+    """A file or a frame whose rows fit the plan. Making one writes nothing to the study.
+
+    Use it as a context manager, which ends by letting go of the rows.
+    """
 
     def __init__(
         self, setup: Setup, source: Source, withdrawn: Container[_Fingerprint] = ()
@@ -66,47 +68,89 @@ class Import:
         self._source, self._plan, self._withdrawn = source, setup.plan, withdrawn
         self._mistakes = Mistakes()
         self._scrub = Scrubber(setup.settings.connections)
-        self._slots: dict[_Asking, list[Slot]] = defaultdict(list)
-        for slot in slots_of(setup.plan):
-            self._slots[_asking(slot)].append(slot)
+        self._assistants = {each.id: each for each in setup.plan.assistants}
+        self._questions = {(each.id, language) for language, each in setup.plan.questions()}
+        self._arrivals: dict[_Asking, list[_Arrival]] = defaultdict(list)
         self.rows = 0
-        arrivals: dict[_Asking, list[_Arrival]] = defaultdict(list)
-        for place, row in tracked("Reading rows", read_rows(source, self._mistakes)):
-            self.rows += 1
-            asking = row.assistant, row.question, row.language
-            if arrival := self._arrival(place, row, asking):
-                arrivals[asking].append(arrival)
-        placed = (each for key, own in arrivals.items() for each in _placed(self._slots[key], own))
-        self._placed = self._new(placed, defaultdict(list), set())
+        with ExitStack() as stack:
+            self._bodies = stack.enter_context(SpooledTemporaryFile(_BYTES_IN_MEMORY))
+            for place, row in tracked("Reading rows", read_rows(source, self._mistakes)):
+                self.rows += 1
+                self._take(place, row)
+            for asking, own in self._arrivals.items():
+                own[:] = self._new(asking, _placed(self._plan.repeats, own), {}, set())
+            self._mistakes.raise_any(str(source), _NOTHING_STORED)
+            stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._bodies.close()
+        self._arrivals.clear()
 
     def assistants(self) -> set[str]:
-        return {slot.assistant.id for slot, _ in self._placed}
+        return {assistant for assistant, _, _ in self._arrivals}
 
-    def new_rows(self, study: QuestionState) -> list[_Placed]:
-        """Return the rows that the archive does not hold yet."""
-        own = {(_asking(s.slot), s.slot.repeat): s.slot for s in study.slots.values()}
-        placed = [(own[_asking(slot), slot.repeat], each) for slot, each in self._placed]
-        states = [study.slots[id] for id in {slot.id for slot, _ in placed}]
-        held = {state.slot.id: _attempts(study.archive, state) for state in states}
-        settled = {state.slot.id for state in states if state.settled}
-        return self._new(iter(placed), held, settled)
+    def drop_held(self, study: QuestionState) -> int:
+        """Drop the rows that the archive holds already, and return how many are left."""
+        for asking, states in self._states(study).items():
+            held = {s.slot.repeat: _responses(study.archive, s) for s in states if s.entries}
+            settled = {state.slot.repeat for state in states if state.settled}
+            own = self._arrivals[asking]
+            own[:] = self._new(asking, own, held, settled)
+        self._mistakes.raise_any(str(self._source), _NOTHING_STORED)
+        return sum(map(len, self._arrivals.values()))
 
-    def _arrival(self, place: str, row: Row, asking: _Asking) -> _Arrival | None:
-        given, repeats = row.reply(), self._slots.get(asking)
-        reply = replace(given, body=self._scrub(given.body, error=given.status != 200))
-        if (asking, row.collected_at, sha256(reply.body)) in self._withdrawn:
-            return None
-        if not repeats:
+    def drafts(self, study: QuestionState) -> Iterator[Draft]:
+        rows, states = sum(map(len, self._arrivals.values())), self._states(study)
+        yield ImportEntry(rows=rows).draft()
+        numbered = (
+            each for key, own in self._arrivals.items() for each in _numbered(states[key], own)
+        )
+        for slot, number, arrival in tracked("Archiving rows", numbered, rows):
+            provider, collected_at, status, hash, scrubbed = arrival.response
+            attempt = Attempt(
+                slot=slot.id,
+                attempt=number,
+                origin="import",
+                provider=provider,
+                collected_at=collected_at,
+                exchanges=(Exchange(status=status, response=hash, scrubbed=scrubbed),),
+            )
+            self._bodies.seek(arrival.offset)
+            reply = Reply(status=status, body=self._bodies.read(arrival.size))
+            yield from attempt.drafts(_reading(slot.assistant, provider, reply), [reply.body])
+
+    def _states(self, study: QuestionState) -> dict[_Asking, list[SlotState]]:
+        """Return the slots that the rows are for, in the order of their repeats."""
+        states = defaultdict(list)
+        for state in study.slots.values():
+            if (asking := _asking(state.slot)) in self._arrivals:
+                states[asking].append(state)
+        return states
+
+    def _take(self, place: str, row: Row) -> None:
+        given, asking = row.reply(), (row.assistant, row.question, row.language)
+        body = self._scrub(given.body, error=given.status != 200)
+        assistant, hash = self._assistants.get(row.assistant), sha256(body)
+        if (asking, row.collected_at, hash) in self._withdrawn:
+            return
+        if not assistant or asking[1:] not in self._questions:
             self._mistakes.add(place, *self._unknown(row))
-        elif repeats[0].assistant.access != "manual":
+        elif assistant.access != "manual":
             self._mistakes.add(place, "assistant", 'takes imports only with access = "manual"')
-        elif row.repeat and row.repeat > len(repeats):
-            self._mistakes.add(place, "repeat", f"is above the {len(repeats)} that are planned")
+        elif row.repeat and row.repeat > self._plan.repeats:
+            planned = self._plan.repeats
+            self._mistakes.add(place, "repeat", f"is above the {planned} that are planned")
         else:
-            settles = _reading(repeats[0], row.wire_format, reply).outcome in SETTLING
-            about = place, row.repeat, row.wire_format, row.collected_at
-            return _Arrival(*about, reply, scrubbed=reply != given, settles=settles)
-        return None
+            provider, reply = sys.intern(row.wire_format), Reply(status=given.status, body=body)
+            settles = _reading(assistant, provider, reply).outcome in SETTLING
+            response = _Response(provider, row.collected_at, given.status, hash, body != given.body)
+            offset, size = self._bodies.tell(), self._bodies.write(body)
+            self._arrivals[asking].append(
+                _Arrival(place, row.repeat or 0, response, settles, offset, size)
+            )
 
     def _unknown(self, row: Row) -> tuple[str, str]:
         assistants = [each.id for each in self._plan.assistants]
@@ -119,34 +163,40 @@ class Import:
         return "question", f'the study has no question with the id "{row.question}"{hint}'
 
     def _new(
-        self, placed: Iterator[_Placed], held: dict[str, list[Attempt]], settled: set[str]
-    ) -> list[_Placed]:
+        self,
+        asking: _Asking,
+        placed: Iterable[_Arrival],
+        held: dict[int, list[_Response]],
+        settled: set[int],
+    ) -> list[_Arrival]:
+        """Return the rows that are not `held`. Both that and `settled` go by repeat."""
         new = []
-        for slot, arrival in placed:
-            if (attempt := arrival.attempt(slot)) in held[slot.id]:
+        for arrival in placed:
+            repeat = arrival.repeat
+            if arrival.response in held.setdefault(repeat, []):
                 continue
-            if slot.id in settled:
+            if repeat in settled:
                 self._mistakes.add(
                     arrival.place,
                     None,
-                    f"repeat {slot.repeat} of {slot.question.id} has another answer from "
-                    f"{slot.assistant.id} already, and an answer is never replaced. "
+                    f"repeat {repeat} of {asking[1]} has another answer from "
+                    f"{asking[0]} already, and an answer is never replaced. "
                     'For a further repeat, give its number as "repeat"',
                 )
-            held[slot.id].append(attempt)
-            settled.update([slot.id] * arrival.settles)
-            new.append((slot, arrival))
-        self._mistakes.raise_any(str(self._source), _NOTHING_STORED)
+            held[repeat].append(arrival.response)
+            if arrival.settles:
+                settled.add(repeat)
+            new.append(arrival)
         return new
 
 
 def withdrawn_rows(study: QuestionState, *, new_round: bool) -> set[_Fingerprint]:
     """Return what tells each imported row whose slot is withdrawn, or in a round that is over."""
     return {
-        (_asking(state.slot), attempt.collected_at, attempt.exchanges[0].response)
+        (_asking(state.slot), each.collected_at, each.hash)
         for scope, state in study.ever_planned().values()
         if (new_round or scope is not study.scope) and state.slot.assistant.access == "manual"
-        for attempt in _attempts(study.archive, state)
+        for each in _responses(study.archive, state)
     }
 
 
@@ -154,34 +204,38 @@ def _asking(slot: Slot) -> _Asking:
     return slot.assistant.id, slot.question.id, slot.language
 
 
-def _placed(repeats: list[Slot], arrivals: list[_Arrival]) -> Iterator[_Placed]:
+def _placed(repeats: int, arrivals: list[_Arrival]) -> Iterator[_Arrival]:
     """A row with no repeat takes the next free one. With none left, it retries a failed one."""
-    named = {each.repeat for each in arrivals}
-    free = (slot for slot in repeats if slot.repeat not in named)
+    named, planned = {each.repeat for each in arrivals}, range(1, repeats + 1)
+    free = (repeat for repeat in planned if repeat not in named)
     settled = {each.repeat for each in arrivals if each.settles}
     for arrival in arrivals:
-        unsettled = (slot for slot in repeats if slot.repeat not in settled)
-        own = repeats[arrival.repeat - 1] if arrival.repeat else next(free, None)
-        slot = own or next(unsettled, repeats[-1])
-        settled.update([slot.repeat] * arrival.settles)
-        yield slot, arrival
+        unsettled = (repeat for repeat in planned if repeat not in settled)
+        repeat = arrival.repeat or next(free, None) or next(unsettled, repeats)
+        if arrival.settles:
+            settled.add(repeat)
+        yield arrival._replace(repeat=repeat)
 
 
-def import_drafts(placed: list[_Placed], study: QuestionState) -> Iterator[Draft]:
-    yield ImportEntry(rows=len(placed)).draft()
-    added: Counter[str] = Counter()
-    for slot, each in tracked("Archiving rows", placed, len(placed)):
-        added[slot.id] += 1
-        attempt = each.attempt(slot, study.slots[slot.id].attempts + added[slot.id])
-        reading = _reading(slot, each.provider, each.reply)
-        yield from attempt.drafts(reading, [each.reply.body])
+def _numbered(
+    states: list[SlotState], arrivals: list[_Arrival]
+) -> Iterator[tuple[Slot, int, _Arrival]]:
+    """Yield each row with its slot, and its number among that slot's attempts."""
+    added: dict[int, int] = {}
+    for arrival in arrivals:
+        added[arrival.repeat] = added.get(arrival.repeat, 0) + 1
+        state = states[arrival.repeat - 1]
+        yield state.slot, state.attempts + added[arrival.repeat], arrival
 
 
-def _reading(slot: Slot, provider: str, reply: Reply) -> Reading:
-    return read(provider, [reply], search_offered=slot.assistant.search)
+def _reading(assistant: Conditions, provider: str, reply: Reply) -> Reading:
+    return read(provider, [reply], search_offered=assistant.search)
 
 
-def _attempts(archive: Reader, state: SlotState) -> list[Attempt]:
-    """Return a slot's archived attempts, unnumbered like arriving ones."""
+def _responses(archive: Reader, state: SlotState) -> list[_Response]:
     entries = (entry for entry in map(archive.entry, state.entries) if entry.kind == Attempt.KIND)
-    return [payload_of(archive, e, Attempt).model_copy(update={"attempt": 0}) for e in entries]
+    return [
+        _Response(made.provider, made.collected_at, first.status, first.response, first.scrubbed)
+        for made in (payload_of(archive, entry, Attempt) for entry in entries)
+        for first in made.exchanges[:1]
+    ]

@@ -14,7 +14,7 @@ from answerprobe.inputs.frames import Frame, Source, cell_of
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.inputs.tables import Cell, is_table, read_table
 from answerprobe.inputs.tables.cells import RETYPE
-from answerprobe.inputs.text import decode, read_bytes
+from answerprobe.inputs.text import decoded_lines, read_bytes
 from answerprobe.providers import PASTED, ROUTES
 from answerprobe.providers.body import at, parse
 from answerprobe.providers.replies import Reply
@@ -155,17 +155,18 @@ def read_rows(source: Source, mistakes: Mistakes) -> Iterator[tuple[str, Row]]:
 
 
 def _json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any] | None]]:
+    is_empty = True
     try:
-        text = decode(read_bytes(path, _MEGABYTES), path)
+        for number, line in enumerate(decoded_lines(read_bytes(path, _MEGABYTES), path), 1):
+            if is_empty and line.lstrip().startswith("["):
+                raise InputError("is one JSON list; JSON Lines has one object on each line")
+            if line.strip():
+                is_empty = False
+                yield f"{path}: line {number}", parse(line.encode())
+        if is_empty:
+            raise InputError("has no rows")
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    if not text.strip():
-        raise InputError(f"{path}: has no rows")
-    if text.lstrip().startswith("["):
-        raise InputError(f"{path}: is one JSON list; JSON Lines has one object on each line")
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            yield f"{path}: line {number}", parse(line.encode())
 
 
 def _table(path: Path) -> Iterator[tuple[str, dict[str, Any] | None]]:

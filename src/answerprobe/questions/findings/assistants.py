@@ -90,7 +90,7 @@ class AssistantFigures:
             asked_span=Tally.of(states, self._plan).span,
             uneven_exclusions=self._is_uneven(conditions.id),
             repeatability=repeatability(states, self._clusters, slots.excluded),
-            by=self.parts.breakdowns(states),
+            by=self.parts.breakdowns(states, rates),
             sources=sources_of(
                 states, self._clusters, self._own_sources, self._groups, slots.excluded
             ),

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
 from answerprobe.questions.findings.clusters import Clusters
 from answerprobe.questions.findings.figures import Breakdowns, Rates, SlotCounts
 from answerprobe.questions.findings.rates import Scored, counted_score, rates_of, scored
 from answerprobe.questions.plan.model import Plan
-from answerprobe.questions.state.slots import Score, SlotState
+from answerprobe.questions.state.slots import CountedClaim, Score, SlotState
 from answerprobe.values.facts import Fact
 
 MOST_SUBJECTS = 500
@@ -25,13 +24,17 @@ class Parts:
         asked = (fact for _, question in plan.questions() for fact in question.facts)
         self.asked_subjects = list(dict.fromkeys(self.subjects[fact] for fact in asked))
 
-    def breakdowns(self, states: Sequence[SlotState]) -> Breakdowns:
+    def breakdowns(self, states: Sequence[SlotState], whole: Rates) -> Breakdowns:
+        """`whole` has the rates of all the `states`."""
         kinds, subjects = sorted(set(self.kinds.values())), self.asked_subjects[:MOST_SUBJECTS]
+        listed = set(subjects)
+        facts = {fact for fact, subject in self.subjects.items() if subject in listed}
+        about = (state for state in states if not facts.isdisjoint(state.slot.question.facts))
         return Breakdowns(
-            language=self._by_slot(states, lambda state: state.slot.language),
+            language=self._by_slot(states, lambda state: state.slot.language, whole),
             kind=_by_fact(states, kinds, self.kinds, self.by_kind, self._clusters),
-            subject=_by_fact(states, subjects, self.subjects, self.by_subject, self._in_subject),
-            model=self._by_slot((state for state in states if state.collected), model_of),
+            subject=_by_fact(about, subjects, self.subjects, self.by_subject, self._in_subject),
+            model=self._by_slot((state for state in states if state.collected), model_of, whole),
             tags=self._by_tag(states),
         )
 
@@ -53,11 +56,13 @@ class Parts:
         return {name: self._rates(parts) for name, parts in tagged.items()}
 
     def _by_slot(
-        self, states: Iterable[SlotState], part_of: Callable[[SlotState], str]
+        self, states: Iterable[SlotState], part_of: Callable[[SlotState], str], whole: Rates
     ) -> dict[str, Rates]:
         parts: dict[str, list[SlotState]] = defaultdict(list)
         for state in states:
             parts[part_of(state)].append(state)
+        if [len(each) for each in parts.values()] == [whole.slots.planned]:
+            return dict.fromkeys(parts, whole)
         return self._rates(parts)
 
     def _rates(self, parts: dict[str, list[SlotState]]) -> dict[str, Rates]:
@@ -83,7 +88,7 @@ def _by_fact(
     answers: dict[str, list[Scored]] = defaultdict(list)
     for state in states:
         question = state.slot.question
-        for name in dict.fromkeys(part_of[fact] for fact in question.facts):
+        for name in {part_of[fact] for fact in question.facts}:
             asking[name].append(state)
         if score := counted_score(state):
             for name, share in split(score).items():
@@ -99,21 +104,17 @@ def _split(
     score: Score, part_of: dict[str, str], without_fact: Callable[[str], str | None]
 ) -> dict[str, Score]:
     """Return, for each part, the score with that part's facts and claims alone."""
-    homes = [part_of[c.fact] if c.fact else without_fact(c.kind) for c in score.claims]
-    names = dict.fromkeys([*homes, *(part_of[f] for f in (*score.asked, *score.unpublished))])
+    claims: dict[str | None, list[CountedClaim]] = {}
+    for claim in score.claims:
+        name = part_of[claim.fact] if claim.fact else without_fact(claim.kind)
+        claims.setdefault(name, []).append(claim)
+    facts: dict[str | None, list[str]] = {}
+    for fact in score.asked + score.unpublished:
+        facts.setdefault(part_of[fact], []).append(fact)
+    names = claims | facts
     if len(names) == 1:
         return {name: score for name in names if name}
-    return {
-        name: replace(
-            score,
-            claims=tuple(c for c, home in zip(score.claims, homes, strict=True) if home == name),
-            asked=tuple(fact for fact in score.asked if part_of[fact] == name),
-            undecided=tuple(fact for fact in score.undecided if part_of[fact] == name),
-            unpublished=tuple(fact for fact in score.unpublished if part_of[fact] == name),
-        )
-        for name in names
-        if name
-    }
+    return {name: score.about(facts.get(name, ()), claims.get(name, ())) for name in names if name}
 
 
 def _subject_names(facts: Sequence[Fact]) -> dict[str, str]:

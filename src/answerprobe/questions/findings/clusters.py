@@ -1,6 +1,5 @@
 """Which observations belong together, and the rates that allow for it."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -23,26 +22,31 @@ class Clusters:
     def __init__(self, plan: Plan, *, one_subject: bool = False) -> None:
         self._facts = plan.fact_by_id
         self._by_subject = not one_subject and _several_subjects(plan)
+        self._of_fact: dict[str, Cluster] = {}
 
     def of(self, question: Question, fact: str | None = None) -> Cluster:
         """Return the cluster of a fact in an answer, or else of the answer as a whole."""
         if self._by_subject and (fact or question.facts):
-            return Cluster("subject", self._facts[fact or question.facts[0]].cluster)
+            fact = fact or question.facts[0]
+            return self._of_fact.get(fact) or self._subject_of(fact)
         # Two wordings that ask for the same facts are no more independent than two repeats.
         return Cluster("question", tuple(sorted(question.facts)) or question.id)
+
+    def _subject_of(self, fact: str) -> Cluster:
+        return self._of_fact.setdefault(fact, Cluster("subject", self._facts[fact].cluster))
 
 
 def clustered(counts: Iterable[tuple[Cluster, int, int]], excluded: int) -> Rate:
     """Return the rate over `(cluster, hits, total)` triples."""
-    sums: dict[Cluster, list[int]] = defaultdict(lambda: [0, 0])
+    sums: dict[Cluster, tuple[int, int]] = {}
     for cluster, hits, total in counts:
         if total:
-            pair = sums[cluster]
-            pair[0] += hits
-            pair[1] += total
+            before = sums.get(cluster)
+            sums[cluster] = (before[0] + hits, before[1] + total) if before else (hits, total)
     units = {cluster.unit for cluster in sums}
-    unit = units.pop() if len(units) == 1 else "cluster"
-    return rate(((hits, total) for hits, total in sums.values()), unit=unit, excluded=excluded)
+    return rate(
+        sums.values(), unit=units.pop() if len(units) == 1 else "cluster", excluded=excluded
+    )
 
 
 def _several_subjects(plan: Plan) -> bool:

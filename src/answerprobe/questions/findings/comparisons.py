@@ -56,9 +56,12 @@ def tested(
     pairings: Iterable[Pairing], labels_of: _Labels, registered: _Primary
 ) -> tuple[Comparison, ...]:
     reviewed = _Reviewed(labels_of)
-    made = [(each, found) for each in pairings if (found := _scored(each, None))]
-    corrected = [reviewed.tests(pairing) for pairing, _ in made]
-    tests = [own or _scored_tests(*each) for each, own in zip(made, corrected, strict=True)]
+    made, corrected, tests = [], [], []
+    for pairing in pairings:
+        if found := _scored(pairing, None):
+            corrected.append(reviewed.tests(pairing))
+            tests.append(corrected[-1] or _scored_tests(pairing, found))
+            made.append((pairing._replace(questions=[]), found))  # many pairs would fill the memory
     primary = [_is_primary(registered, pairing) for pairing, _ in made]
     by_fill = [
         _adjusted([t.differences[n].p for t in tests], primary, registered) for n in range(3)
@@ -104,34 +107,29 @@ def _adjusted(
 def _scored(pairing: Pairing, fill: Fill) -> Difference | None:
     pairs: dict[Cluster, list[tuple[float, float]]] = defaultdict(list)
     for first, second in pairing.questions:
-        one, other = _share(first.tally, fill), _share(second.tally, fill)
+        one, other = first.shares[fill], second.shares[fill]
         if one is not None and other is not None:
             pairs[first.cluster].append((one, other))
     return difference(pairs.values()) if pairs else None
 
 
-def _share(tally: Tally, fill: Fill) -> float | None:
-    if fill is None:
-        return tally.right / tally.scored if tally.scored else None
-    return (tally.right + fill * tally.unknown.total()) / tally.planned if tally.planned else None
-
-
 def _scored_tests(pairing: Pairing, found: Difference) -> _Tests:
     sides = _sides(pairing)
-    return _Tests(
-        [found, *(_scored(pairing, fill) or found for fill in _FILLS[1:])],
-        [(_share(each, 0) or 0, _share(each, 1) or 0) for each in sides],
-        sides[0].unknown + sides[1].unknown,
-    )
+    unknown = sides[0].unknown + sides[1].unknown
+    filled = [(_scored(pairing, fill) if unknown else None) or found for fill in _FILLS[1:]]
+    spans = [(each.share(0) or 0, each.share(1) or 0) for each in sides]
+    return _Tests([found, *filled], spans, unknown)
 
 
 def _sides(pairing: Pairing) -> tuple[Tally, Tally]:
-    sides = Tally(), Tally()
-    for own in pairing.questions:
-        for side, tally in zip(sides, (each.tally for each in own), strict=True):
-            side.right, side.scored = side.right + tally.right, side.scored + tally.scored
-            side.unknown.update(tally.unknown)
-    return sides
+    def side(n: int) -> Tally:
+        own = [pair[n].tally for pair in pairing.questions]
+        whole = Tally(sum([each.right for each in own]), sum([each.scored for each in own]))
+        for unknown in [each.unknown for each in own if each.unknown]:
+            whole.unknown.update(unknown)
+        return whole
+
+    return side(0), side(1)
 
 
 class _Reviewed:

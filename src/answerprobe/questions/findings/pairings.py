@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple, TypeVar
 
@@ -25,6 +26,11 @@ class Repeats:
     cluster: Cluster
     tally: Tally = field(default_factory=Tally)
     states: list[SlotState] = field(default_factory=list)
+
+    @cached_property
+    def shares(self) -> dict[int | None, float | None]:
+        """Its `asked` without the unknown facts, with all of them wrong, and with all right."""
+        return {fill: self.tally.share(fill) for fill in (None, 0, 1)}
 
 
 class Pairing(NamedTuple):

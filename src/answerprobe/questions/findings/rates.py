@@ -74,12 +74,13 @@ def scored(states: Iterable[SlotState]) -> list[Scored]:
 def rates_of(answers: Sequence[Scored], slots: SlotCounts, clusters: Clusters) -> Rates:
     def over(trials: Callable[[Score], _Trials]) -> Rate:
         counts = (
-            (clusters.of(question, fact), hit, 1)
+            (cluster_of(question, fact), hit, 1)
             for question, score in answers
             for fact, hit in trials(score)
         )
         return clustered(counts, slots.excluded)
 
+    cluster_of = clusters.of
     rates = {name: over(trials) for name, trials in TRIALS.items()}
     accuracy, undecided = rates["accuracy"], sum(len(score.undecided) for _, score in answers)
     if undecided > _MOST_UNDECIDED * rates["asked"].total:
@@ -105,6 +106,13 @@ class Tally:
     @property
     def span(self) -> Span | None:
         return span_of(self.right, self.unknown.total(), self.planned)
+
+    def share(self, fill: int | None) -> float | None:
+        """Return the share that is right, with each unknown fact counting as `fill` if given."""
+        if fill is None:
+            return self.right / self.scored if self.scored else None
+        planned = self.planned
+        return (self.right + fill * self.unknown.total()) / planned if planned else None
 
     def add(self, state: SlotState, plan: Plan) -> None:
         if score := counted_score(state):

@@ -9,6 +9,8 @@ from answerprobe.archive import Draft, Reader
 from answerprobe.calling.keys import Scrubber
 from answerprobe.progress import tracked
 from answerprobe.providers.readings import Reading
+from answerprobe.questions.claims import Assessment
+from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.slots import Slot
 from answerprobe.questions.scorers import rules
 from answerprobe.questions.scorers.base import Case, ReplyNeeded, ScorerError
@@ -80,11 +82,10 @@ class PendingScores:
                 yield state, archived_case(archive, scope, state), self._done.pop(key)
             elif key not in self._failed and not state.withheld:
                 new.append(state)
-        name, first = next(iter(scope.plan.chain.items()))
         cases = (archived_case(archive, scope, state) for state in new)
-        found = by_rules(cases, len(new) if isinstance(first, Rules) else 0)
+        found = by_rules(cases, len(new) if starts_with_rules(scope.plan) else 0)
         for state, (case, ruled) in zip(new, tracked("Scoring", found, len(new)), strict=True):
-            yield state, case, [ScorerVerdicts(scorer=name, assessment=ruled)] if ruled else []
+            yield state, case, _first_verdicts(scope, ruled)
 
     def _score(
         self, scope: Scope, state: SlotState, case: Case, done: list[ScorerVerdicts]
@@ -119,14 +120,29 @@ class PendingScores:
 
 
 def derived_again(
-    archive: Reader, scope: Scope, state: SlotState, archived: VerdictsEntry
+    scope: Scope,
+    slot: Slot,
+    archived: VerdictsEntry,
+    case: Case,
+    ruled: Assessment | None,
+    resources: SlotResources,
 ) -> VerdictsEntry | None:
     """Return the verdicts that follow from an answer and the archived replies, with no call."""
-    resources = SlotResources(None, archive, state.judge_replies)
-    case, kept = archived_case(archive, scope, state), archived.scorers or ()
+    done, kept = _first_verdicts(scope, ruled), archived.scorers or ()
     with suppress(ScorerError, ReplyNeeded):
-        return _entry(scope, state.slot, archived.attempt, case, [], resources, kept)
+        return _entry(scope, slot, archived.attempt, case, done, resources, kept)
     return None
+
+
+def starts_with_rules(plan: Plan) -> bool:
+    return isinstance(next(iter(plan.chain.values())), Rules)
+
+
+def _first_verdicts(scope: Scope, ruled: Assessment | None) -> list[ScorerVerdicts]:
+    """`ruled` is what the rules made of an answer, if they were applied beforehand."""
+    if ruled is None or not starts_with_rules(scope.plan):
+        return []
+    return [ScorerVerdicts(scorer=next(iter(scope.plan.chain)), assessment=ruled)]
 
 
 def score_at_once(scope: Scope, attempt: Attempt, reading: Reading) -> Draft | None:

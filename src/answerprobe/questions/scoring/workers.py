@@ -7,9 +7,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Executor, Future
 from contextlib import ExitStack, suppress
-from itertools import islice
+from functools import cached_property
+from typing import Generic, Self, TypeVar
 
 from answerprobe.questions.claims import Assessment
 from answerprobe.questions.scorers.base import Case
@@ -20,34 +21,76 @@ _LEAST_SHARED = 5_000
 _BATCH = 200
 _MOST_WORKERS = 8
 
+Tag = TypeVar("Tag")
+Ruled = tuple[Tag, Case, Assessment | None]
+_Found = list[Assessment | None]
 
-def by_rules(cases: Iterable[Case], count: int) -> Iterator[tuple[Case, Assessment | None]]:
-    """Yield each case with its assessment, or with None if that is still to be made.
 
-    Only a few batches are in memory at once.
+class RulesPool(Generic[Tag]):
+    """Gives back cases in the order given, each with its assessment or None if that is not made.
+
+    Only a few batches are in memory at once. Use it as a context manager.
     """
-    if count < _LEAST_SHARED:
-        yield from ((case, None) for case in cases)
-        return
-    # Unlike the standard pool, loky's does not run a researcher's script again in each worker.
-    from loky import ProcessPoolExecutor, cpu_count
 
-    workers, rest = min(cpu_count(), _MOST_WORKERS), iter(cases)
-    with ExitStack() as stack:
+    def __init__(self, count: int) -> None:
+        """`count` is about how many cases will come."""
+        self._is_shared, self._stack = count >= _LEAST_SHARED, ExitStack()
+        self._batch: list[tuple[Tag, Case]] = []
+        self._running: deque[tuple[list[tuple[Tag, Case]], Future[_Found]]] = deque()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stack.close()
+
+    def add(self, tag: Tag, case: Case) -> list[Ruled[Tag]]:
+        """Take a case, and return those that are done."""
+        if not self._is_shared:
+            return [(tag, case, None)]
+        self._batch.append((tag, case))
+        if len(self._batch) < _BATCH:
+            return []
+        self._submit()
+        return self._oldest() if len(self._running) > 2 * self._workers[1] else []
+
+    def finish(self) -> Iterator[Ruled[Tag]]:
+        """Yield all that are left. More can be added afterwards."""
+        while self._running:
+            yield from self._oldest()
+        batch, self._batch = self._batch, []
+        yield from ((tag, case, None) for tag, case in batch)
+
+    def _submit(self) -> None:
+        batch, self._batch = self._batch, []
+        cases = [case for _, case in batch]
+        self._running.append((batch, self._workers[0].submit(_assess_all, cases)))
+
+    def _oldest(self) -> list[Ruled[Tag]]:
+        batch, future = self._running.popleft()
+        return [(*each, found) for each, found in zip(batch, future.result(), strict=True)]
+
+    @cached_property
+    def _workers(self) -> tuple[Executor, int]:
+        # Unlike the standard pool, loky's does not run a researcher's script again in each worker.
+        from loky import ProcessPoolExecutor, cpu_count
+
+        count = min(cpu_count(), _MOST_WORKERS)
         with ExitStack() as starting:
             if sys.platform != "win32":  # the pool's own processes inherit this, and can tidy up
                 before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
                 starting.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
-            pool = ProcessPoolExecutor(workers, initializer=follow_parent, initargs=(os.getpid(),))
-            stack.enter_context(pool).submit(int)  # the first task starts them
-        running: deque[tuple[list[Case], Future[list[Assessment | None]]]] = deque()
-        while batch := list(islice(rest, _BATCH)):
-            running.append((batch, pool.submit(_assess_all, batch)))
-            if len(running) > 2 * workers:
-                batch, future = running.popleft()
-                yield from zip(batch, future.result(), strict=True)
-        for batch, future in running:
-            yield from zip(batch, future.result(), strict=True)
+            pool = ProcessPoolExecutor(count, initializer=follow_parent, initargs=(os.getpid(),))
+            self._stack.enter_context(pool).submit(int)  # the first task starts them
+        return pool, count
+
+
+def by_rules(cases: Iterable[Case], count: int) -> Iterator[tuple[Case, Assessment | None]]:
+    """Yield each case with its assessment, or with None if that is still to be made."""
+    with RulesPool[None](count) as pool:
+        for case in cases:
+            yield from (each[1:] for each in pool.add(None, case))
+        yield from (each[1:] for each in pool.finish())
 
 
 def follow_parent(parent: int) -> None:
@@ -63,8 +106,8 @@ def follow_parent(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _assess_all(cases: list[Case]) -> list[Assessment | None]:
-    found: list[Assessment | None] = [None] * len(cases)
+def _assess_all(cases: list[Case]) -> _Found:
+    found: _Found = [None] * len(cases)
     for number, case in enumerate(cases):
         # The parent tries such an answer again, and notes why it fails.
         with suppress(Exception):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from answerprobe.archive import Entry
 from answerprobe.lifecycle.checker import Checker
-from answerprobe.lifecycle.entries import Payload, payload_of
+from answerprobe.lifecycle.entries import payload_of
 from answerprobe.lifecycle.state import Replay
 from answerprobe.lifecycle.versions import LANGUAGES
 from answerprobe.questions.scoring.versions import CLAIM_LIBRARIES
@@ -25,8 +25,9 @@ def with_pages_checked(study: QuestionState, replay: Replay, checker: Checker) -
     with PageReader() as reader:
         checks = _Checks(study, checker, reader)
         for entry, payload in replay:
-            with study.in_round(study.round_of(payload).number):
-                checks.check(entry, payload)
+            if isinstance(payload, PageReading | SupportEntry) and not entry.withheld:
+                with study.in_round(study.round_of(payload).number):
+                    checks.check(entry, payload)
             yield entry, payload
     if study.blank and not any(state.withheld for _, state in study.ever_planned().values()):
         raise checker.fault(study.blank[0], "is withheld, and no answer is")
@@ -36,9 +37,7 @@ class _Checks:
     def __init__(self, study: QuestionState, checker: Checker, reader: PageReader) -> None:
         self._study, self._checker, self._reader = study, checker, reader
 
-    def check(self, entry: Entry, payload: Payload) -> None:
-        if not isinstance(payload, PageReading | SupportEntry) or entry.withheld:
-            return
+    def check(self, entry: Entry, payload: PageReading | SupportEntry) -> None:
         where = f"Entry {entry.seq} of {self._study.archive.path}"
         self._checker.admit({_RULES: payload.version}, {_RULES: VERSION}, where)
         if isinstance(payload, PageReading):

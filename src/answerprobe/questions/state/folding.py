@@ -22,7 +22,7 @@ from answerprobe.questions.state.attempts import (
 )
 from answerprobe.questions.state.reviews import Coding, Review
 from answerprobe.questions.state.rounds import Decision, Round
-from answerprobe.questions.state.slots import Collected, SlotState
+from answerprobe.questions.state.slots import Collected, SlotState, shared
 from answerprobe.questions.state.spending import Spending
 from answerprobe.questions.state.verdicts import Adjudicated, Unscored, VerdictsEntry
 
@@ -82,10 +82,9 @@ class SlotFolder:
         new = Collected(
             attempt=call.attempt,
             at=call.collected_at.astimezone(UTC),
-            day=call.collected_at.date(),
+            day=shared(call.collected_at.date()),
             imported=call.origin == "import",
-            # One shared record for each distinct value, not one for each of a million answers.
-            sent=self._sent.setdefault(call.sent, call.sent),
+            sent=self._sent.setdefault(call.sent, call.sent),  # figures tell them by identity
             retry_due=call.retry_due,
             command=self.commands[bisect_right(self.commands, seq) - 1],
         )

@@ -57,7 +57,7 @@ class Round:
     @property
     def reported(self) -> list[Scope]:
         """The scopes that take in new entries: the one in force, and the first."""
-        now, first = self.scope, self.scopes[0]
+        now, first = self.scopes[-1], self.scopes[0]
         # No figure mixes versions, so a newer reading ends the figures as registered.
         is_open = now is not first and now.rules.get("reading") == first.rules.get("reading")
         return [now, first] if is_open else [now]
@@ -80,6 +80,10 @@ class Round:
     def ever_planned(self) -> dict[str, tuple[Scope, SlotState]]:
         """Return every slot, withdrawn ones too, with the last scope that had it."""
         return {id: (scope, state) for scope in self.scopes for id, state in scope.slots.items()}
+
+    def answers_seen(self) -> int:
+        states = {id: state for scope in self.scopes for id, state in scope.slots.items()}
+        return sum(state.settled for state in states.values())
 
     def plan_when_closed(self, now: Plan) -> Plan:
         """What was added or reworded after its last answer was meant for the next round."""

@@ -41,11 +41,13 @@ class Scope:
         amendments: int = 0,
         keeps_labels: bool = True,
         keeps_withheld: bool = False,
+        start: str = "",
     ) -> None:
         """Slots that were in an `earlier` scope bring along as much as still holds.
 
         With `keeps_labels`, reviews and adjudications hold for as long as an answer's facts do.
         With `keeps_withheld`, withheld answers stay as they were, since nobody can score them.
+        With `start`, it has only the slots whose ids begin so.
         """
         self.plan, self.rules = plan, rules
         self.amendments = amendments
@@ -54,7 +56,8 @@ class Scope:
         self._keeps_labels = keeps_labels
         self._bases: dict[tuple[str, str], str] = {}
         self.slots = {
-            slot.id: self._carried(slot) or SlotState(slot, at) for slot in slots_of(plan, round)
+            slot.id: self._carried(slot) or SlotState(slot, at)
+            for slot in slots_of(plan, round, start)
         }
 
     def basis(self, slot: Slot) -> str:
@@ -139,10 +142,10 @@ class Scope:
         return [(scope, scope.slots[slot]) for scope in self._earlier if slot in scope.slots]
 
     def _carried(self, slot: Slot) -> SlotState | None:
-        if not (had := self._history(slot.id)):
+        if not self._earlier or not (had := self._history(slot.id)):
             return None
         newest, last = had[-1]
-        state = replace(last, slot=slot, entries=list(last.entries))
+        state = replace(last, slot=slot, entries=copy(last.entries))
         if state.withheld and self._keeps_withheld:
             return state
         state.score, state.overruled, state.adjudications = None, None, ()

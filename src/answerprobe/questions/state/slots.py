@@ -1,10 +1,10 @@
 """What is kept in memory about a slot. Texts stay in the archive until they are wanted."""
 
-import sys
 from array import array
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from answerprobe.providers.conditions import Sent
@@ -15,6 +15,8 @@ from answerprobe.questions.plan.slots import Outcome, Slot
 from answerprobe.questions.state.verdicts import VerdictsEntry
 from answerprobe.values.facts import Kind
 from answerprobe.values.kinds.base import Verdict
+
+_MOST_SHARED = 2**16
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +75,7 @@ class Collected:
 
     def take_reading(self, entry: int, reading: Reading) -> None:
         self.reading_entry = entry
-        self.outcome, self.model = reading.outcome, _shared(reading.model)
+        self.outcome, self.model = reading.outcome, shared(reading.model)
         self.searched, self.cited = reading.searched, Pages.of(reading.cited)
         self.retrieved = None if reading.retrieved is None else Pages.of(reading.retrieved)
         self.citations_hidden = bool(reading.citations_hidden)
@@ -91,9 +93,9 @@ class CountedClaim(NamedTuple):
     by: str
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(kw_only=True, slots=True)
 class Score:
-    """The countable part of an answer's verdicts."""
+    """The countable part of an answer's verdicts. It is never changed."""
 
     entry: int
     refused: bool
@@ -111,29 +113,52 @@ class Score:
     @classmethod
     def of(cls, entry: int, verdicts: VerdictsEntry) -> Self:
         assessment = verdicts.assessment
+        opinions = [
+            (each.scorer, each.assessment.opinion if each.assessment else None)
+            for each in verdicts.scorers or ()
+        ]
         return cls(
             entry=entry,
             refused=assessment.refused,
             result=assessment.result,
-            claims=tuple(
-                CountedClaim(_shared(claim.fact), claim.kind, claim.verdict, claim.by)
-                for claim in assessment.claims
-            ),
-            asked=tuple(map(_shared, assessment.asked)),
-            stated_rightly=tuple(map(_shared, assessment.stated_rightly)),
-            unpublished=tuple(map(_shared, assessment.unpublished)),
+            claims=tuple([_claim(c.fact, c.kind, c.verdict, c.by) for c in assessment.claims]),
+            asked=shared(assessment.asked),
+            stated_rightly=shared(assessment.stated_rightly),
+            unpublished=shared(assessment.unpublished),
             other_language=assessment.other_language is not None,
-            undecided=tuple(map(_shared, assessment.undecided)),
+            undecided=shared(assessment.undecided),
             disputed=bool(verdicts.disputed),
-            opinions=tuple(
-                (_shared(each.scorer), each.assessment.opinion if each.assessment else None)
-                for each in verdicts.scorers or ()
-            ),
+            opinions=shared(tuple(opinions)) if opinions else (),
+        )
+
+    def about(self, facts: Container[str | None], claims: Iterable[CountedClaim]) -> "Score":
+        """Return the score with some of its facts and claims alone."""
+        return Score(
+            entry=self.entry,
+            refused=self.refused,
+            result=self.result,
+            claims=tuple(claims),
+            asked=_among(self.asked, facts),
+            stated_rightly=self.stated_rightly,
+            unpublished=_among(self.unpublished, facts),
+            other_language=self.other_language,
+            undecided=_among(self.undecided, facts),
+            disputed=self.disputed,
+            opinions=self.opinions,
         )
 
 
-def _shared(word: str | None) -> Any:
-    return word and sys.intern(word)
+def _among(own: tuple[str, ...], facts: Container[str | None]) -> tuple[str, ...]:
+    return own and tuple([fact for fact in own if fact in facts])
+
+
+@lru_cache(_MOST_SHARED)
+def shared(value: Any) -> Any:
+    """Return an equal value that is in memory already: a million answers have few distinct ones."""
+    return value
+
+
+_claim = lru_cache(_MOST_SHARED)(CountedClaim)
 
 
 @dataclass(slots=True)
@@ -141,7 +166,7 @@ class SlotState:
     slot: Slot
     planned_at: datetime
     """The time of the registration or amendment that first had this slot."""
-    entries: list[int] = field(default_factory=list)
+    entries: "array[int]" = field(default_factory=lambda: array("Q"))
     attempts: int = 0
     """Attempts begun, interrupted ones included."""
     judge_attempts: int = 0

@@ -71,10 +71,14 @@ class QuestionState(StudyState[Plan]):
         *PAGE_KINDS,
     )
     plan_type = Plan
+    _start = ""
+    """It has only the slots whose ids begin so."""
 
     def __init__(self, archive: Reader, study_file: Path | None = None) -> None:
         super().__init__(archive, study_file)
-        self.rounds = [Round(1, Scope(self.plans[0], self.rules, self.registered_at), 1)]
+        self.rounds = [
+            Round(1, Scope(self.plans[0], self.rules, self.registered_at, start=self._start), 1)
+        ]
         self._selected: Round | None = None
         self.effects: list[Effect] = []
         """That of each amendment."""
@@ -160,7 +164,7 @@ class QuestionState(StudyState[Plan]):
         return found[0]
 
     def results_seen(self) -> int:
-        return sum(state.settled for _, state in self.ever_planned().values())
+        return sum(each.answers_seen() for each in self.rounds)
 
     def results_before(self, at: datetime) -> int:
         states = (state for _, state in self.ever_planned().values() if state.settled)
@@ -252,6 +256,7 @@ class QuestionState(StudyState[Plan]):
             amendments=len(self.amendments),
             keeps_labels=keeps_labels,
             keeps_withheld=self.is_scratch,
+            start=self._start,
         )
 
     def _voided_by(self, plan: Plan, rules: dict[str, str]) -> int:
@@ -279,9 +284,13 @@ class QuestionState(StudyState[Plan]):
         last, plan, at = self.rounds[-1], self.plans[-1], time_of(entry)
         if begun.number != last.number + 1:
             raise MisfitEntryError("does not follow the round before it")
-        scope = Scope(plan, self.rules, at, round=begun.number, amendments=len(self.amendments))
-        for new, old in zip(scope.slots.values(), last.scope.slots.values(), strict=True):
-            new.planned_at = old.planned_at
+        amendments = len(self.amendments)
+        scope = Scope(
+            plan, self.rules, at, round=begun.number, amendments=amendments, start=self._start
+        )
+        if not self._start:
+            for new, old in zip(scope.slots.values(), last.scope.slots.values(), strict=True):
+                new.planned_at = old.planned_at
         if (closed := last.plan_when_closed(plan)).outline() != plan.outline():
             last.add(self._next_scope(last, closed, self.rules, at), entry.seq)
         self.rounds.append(Round(begun.number, scope, entry.seq))
