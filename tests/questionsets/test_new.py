@@ -4,7 +4,10 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from support.studies import ROOT, command
+import tomli_w
+from support.manual import blocks, commands
+from support.studies import APP, ROOT, command, edit
+from support.tables import save
 
 FLAGS = ["--language", "de_de", "--written-by", "model", "--writer", "m", "--checked-by", "nobody"]
 SET = Path("questionsets/museums.de-DE.toml")
@@ -45,6 +48,27 @@ def test_the_guides_example_fits_the_template_and_passes_the_check(form):
 
     assert "2 questions in German (de-DE)" in said and "2 facts in" in said
     assert "2 of 2 sample answers scored as expected" in said
+
+
+def test_the_guides_commands_and_study_keys_work_as_shown():
+    new, check, language = commands("guides/question-sets.md")
+    own, shipped, phrases = blocks("guides/question-sets.md", "toml")
+    typed = "de-DE\nmodel\na test\nnobody\n"
+    *_, questions, facts = command(*new, input=typed).stdout.split()
+    for name, rows in zip((questions, facts), guide_tables(), strict=True):
+        save(Path(name), rows)
+
+    assert "2 of 2 sample answers" in command(*check).stdout
+
+    command(*language)
+    assert Path("languages/pl.toml").exists()
+    Path("languages/pl.toml").write_text(phrases, "utf-8")
+    rest = tomli_w.dumps({"name": "s", "assistants": [APP]})
+    polish = 'language_files = { pl = "languages/pl.toml" }\n'
+    for keys, tag, count in [(shipped, "de-DE", 50), (own, "de-DE", 2), (own + polish, "pl", 2)]:
+        edit(SET, '"de-DE"', f'"{tag}"')
+        Path("s.toml").write_text(keys + rest, "utf-8")
+        assert f"x {count} questions" in command("check", "s.toml").stdout
 
 
 def test_the_example_in_a_toml_template_passes_the_check():

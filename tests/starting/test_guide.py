@@ -1,14 +1,13 @@
 import csv
-import re
-import shlex
 from pathlib import Path
 
+from support.manual import commands
 from support.provider import chat
 from support.studies import ROOT, command, report, table
 from support.tables import save
 
 
-def test_the_first_page_leads_from_the_sheet_to_a_second_round(tmp_path, monkeypatch, provider):
+def test_the_guide_leads_from_the_sheet_to_a_second_round(tmp_path, monkeypatch, provider):
     monkeypatch.chdir(tmp_path)
     sheet = ROOT / "examples/businesses.csv"
     whole = command("init", "whole", "--from", sheet, "--subject", "Business").output
@@ -17,8 +16,8 @@ def test_the_first_page_leads_from_the_sheet_to_a_second_round(tmp_path, monkeyp
     # Three businesses take the same steps in far less time.
     save(Path("examples") / sheet.name, b"".join(sheet.read_bytes().splitlines(True)[:5]))
     provider.answer = chat("A ticket costs £9.50.")
-    page = (ROOT / "docs/guides/command-line.md").read_text("utf-8")
-    first, *rest = map(shlex.split, re.findall(r"^answerprobe (.*)", page, re.MULTILINE))
+    save(Path("quiz.csv"), [["problem", "answer"], ["Who wrote Emma?", "Jane Austen"]])
+    first, *rest = commands("guides/command-line.md")
 
     own = ("--model", "hosted_vllm/m", "--api-base", provider.url, "--judge", "none")
     command(*first, *own)
@@ -32,3 +31,4 @@ def test_the_first_page_leads_from_the_sheet_to_a_second_round(tmp_path, monkeyp
     assert len(provider.requests) == 5 + 2 * 15
     assert report("shops/shops.toml")["assistants"][0]["asked"]["hits"] > 0
     assert {row["round"] for row in table("shops/shops.toml", "answers")} == {1, 2}
+    assert "1 question" in command("check", "quiz/quiz.toml").stdout
