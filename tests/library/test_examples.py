@@ -28,7 +28,7 @@ def test_an_example_has_no_mistakes(examples, study):
 
 def test_no_model_that_we_suggest_has_a_day_of_retirement():
     named = re.compile(rf"\b(?:{'|'.join(ROUTES)})/[\w./:@-]*\w")
-    patterns = ("README.md", "docs/*.md", "examples/*.*", "src/**/*.toml", "src/**/*.py")
+    patterns = ("README.md", "docs/**/*.md", "examples/*.*", "src/**/*.toml", "src/**/*.py")
     texts = (path.read_text("utf-8") for each in patterns for path in ROOT.glob(each))
     models = {model for text in texts for model in named.findall(text)}
 
