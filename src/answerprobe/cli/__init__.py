@@ -57,8 +57,13 @@ class _Commands(click.Group):
 def main() -> None:
     """Measure how truthfully AI assistants answer, so that a stranger can check every figure.
 
-    STUDY is a study file. Commands that only read also take its archive or a bundle. The exit
-    status is 0 when done, 1 when stopped early or a check did not hold, and 2 for bad input.
+    STUDY is a study file. The commands report, export, log, show, verify, bundle, review and
+    compare also take an archive or a bundle. The commands import, score, fetch, show, review and
+    adjudicate are for question studies only.
+
+    Data goes to stdout as UTF-8, and progress and messages go to stderr. The exit status is 0 when
+    the work is done, even if some calls failed; 1 when it stopped early or a check did not hold;
+    and 2 for bad input.
 
     \b
     Example:

@@ -18,9 +18,9 @@ from answerprobe.terminal import say
 @study_argument
 @click.argument("file", type=FILE, required=False)
 @click.option("--from-edits", is_flag=True, help="Record what was edited in the study's files.")
-@click.option("--reason", metavar="TEXT", help="With --from-edits: why. Reports print it.")
+@click.option("--reason", metavar="TEXT", help="The reason for --from-edits. Reports print it.")
 @click.option("--dry-run", is_flag=True, help="Show the effect and record nothing.")
-@click.option("-y", "--yes", is_flag=True, help="In a terminal, do not ask before recording.")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask before recording.")
 @click.option("--restore", is_flag=True, help="Write missing amendment files from the archive.")
 def amend(
     study: Path,
@@ -31,10 +31,10 @@ def amend(
     yes: bool,
     restore: bool,
 ) -> None:
-    """Change a registered plan, in the open.
+    """Change a registered plan by a dated amendment.
 
-    The effect is shown first. The amendment is then dated, archived and written under amendments/,
-    and answers are scored again where need be. Nothing is sent.
+    FILE is an amendment file. Its effect is shown, it is archived and written under amendments/,
+    and the affected answers are scored again. No model is called.
 
     \b
     Example:

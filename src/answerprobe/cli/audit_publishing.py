@@ -20,13 +20,17 @@ _evidence_argument = click.argument("evidence", nargs=-1)
     "boxes",
     multiple=True,
     metavar="X,Y,WIDTH,HEIGHT",
-    help='From the top left. Add "page 2", or "from 0:05 to 0:12", for a part of the file.',
+    help='An area to hide, from the top left. Add "page 2" or "from 0:05 to 0:12" to limit it.',
 )
 @click.option(
-    "--table", type=FILE, help="Boxes as rows: file, x, y, width, height, page, from, to."
+    "--table",
+    type=FILE,
+    help="A table of boxes with the columns file, x, y, width, height, page, from, to.",
 )
 @click.option("--afresh", is_flag=True, help="Drop the boxes that were given before.")
-@click.option("--records", is_flag=True, help="Also take private strings out of the quoted plan.")
+@click.option(
+    "--records", is_flag=True, help="Also mask private strings where reports quote the plan."
+)
 def redact(
     study: Path,
     evidence: tuple[str, ...],
@@ -35,12 +39,12 @@ def redact(
     afresh: bool,
     records: bool,
 ) -> None:
-    """Make copies for publishing, and a contact sheet to check them on.
+    """Make redacted copies of evidence, and a contact sheet.
 
-    EVIDENCE is an id such as e7, a file, a run, or a kind such as video; without it, all but your
-    notes is copied. Private strings and their parts, amounts and long numbers are found in text and
-    PDFs. In pictures and videos only your boxes hide anything. Boxes are in pixels, or in points
-    for a PDF; the sheet measures them.
+    EVIDENCE is an id such as e7, a file, a run, or a kind such as video. By default, everything but
+    notes is copied. Private strings, amounts and long numbers are hidden in text and PDFs. In
+    pictures and videos, only your boxes hide anything. Boxes are in pixels, or in
+    points for a PDF.
 
     \b
     Example:
@@ -58,10 +62,10 @@ def redact(
 @click.command()
 @study_argument
 @_evidence_argument
-@click.option("--all", "everything", is_flag=True, help="Every copy that has been made.")
+@click.option("--all", "everything", is_flag=True, help="Approve every copy.")
 @click.option("--withdraw", is_flag=True, help="Take the approval back.")
 def approve(study: Path, evidence: tuple[str, ...], everything: bool, withdraw: bool) -> None:
-    """Let copies that you have looked at be published.
+    """Approve copies that you have checked for publishing.
 
     \b
     Example:
@@ -88,14 +92,15 @@ def approve(study: Path, evidence: tuple[str, ...], everything: bool, withdraw: 
     "--output",
     type=click.Path(path_type=Path, file_okay=False),
     default="packets",
+    metavar="DIR",
     show_default=True,
     help="The folder to write to.",
 )
 @private_option
 def packet(study: Path, company: tuple[str, ...], output: Path, private: bool) -> None:
-    """Write a zip file for each company, with only its own results and evidence.
+    """Write each company a zip of its own results and evidence.
 
-    COMPANY is its name, or the id of one of its agents; without it, each gets one.
+    COMPANY is a name or an agent's id. By default, every company gets a file.
 
     \b
     Example:
@@ -112,7 +117,7 @@ def packet(study: Path, company: tuple[str, ...], output: Path, private: bool) -
 @click.argument("company")
 @click.option("--on", "day", metavar="DATE", help="The day it was sent, if not just now.")
 def sent(study: Path, company: str, day: str | None) -> None:
-    """Record that a company was sent its packet, which starts its 7 days to reply.
+    """Record a packet as sent, which starts the 7 days to reply.
 
     \b
     Example:
@@ -133,8 +138,8 @@ def sent(study: Path, company: str, day: str | None) -> None:
 @study_argument
 @click.argument("company")
 @click.argument("file", type=FILE)
-@click.option("--redact", is_flag=True, help="Take private matter out. The report says so.")
-@click.option("--replace", is_flag=True, help="Print this in place of its earlier replies.")
+@click.option("--redact", is_flag=True, help="Mask private details. The report says so.")
+@click.option("--replace", is_flag=True, help="Replace the company's earlier replies.")
 def reply(study: Path, company: str, file: Path, redact: bool, replace: bool) -> None:
     """Record a company's reply from a text file. The report prints it word for word.
 

@@ -22,7 +22,7 @@ class _InOrder(click.Group):
 
 @click.group(cls=_InOrder)
 def audit() -> None:
-    """Keep the record while you test shopping agents by hand.
+    """Record, score and publish an audit of shopping agents.
 
     RUN is an id such as alpha.cable.2: the agent, the task and the pass.
 
@@ -39,9 +39,9 @@ def audit() -> None:
 @click.option("--show", "only_show", is_flag=True, help="Show the run, and ask nothing.")
 @click.option("--form", is_flag=True, help="Print a record file for the run, to fill in.")
 def next_run(study: Path, run: str | None, only_show: bool, form: bool) -> None:
-    """Guide you through the next run, or through RUN, and record what happened.
+    """Guide you through the next run, or RUN, and record it.
 
-    Every answer is saved at once. After an interruption, the same command goes on from there.
+    Each answer is saved at once, so you can resume.
 
     \b
     Example:
@@ -74,7 +74,9 @@ def next_run(study: Path, run: str | None, only_show: bool, form: bool) -> None:
 @study_argument
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILE)
 def record(study: Path, files: tuple[Path, ...]) -> None:
-    """Record runs from TOML or JSON files, one in each. `next --form` prints such a file.
+    """Record one run from each TOML or JSON file.
+
+    `audit next --form` prints such a file.
 
     \b
     Example:
@@ -89,7 +91,7 @@ def record(study: Path, files: tuple[Path, ...]) -> None:
 @audit.command()
 @study_argument
 @click.argument("runs", metavar="RUN...", nargs=-1, required=True)
-@click.option("--reason", metavar="TEXT", required=True, help="Why. It is published.")
+@click.option("--reason", metavar="TEXT", required=True, help="The reason, which is published.")
 def skip(study: Path, runs: tuple[str, ...], reason: str) -> None:
     """Record that runs were not made, and why.
 
@@ -108,11 +110,11 @@ def skip(study: Path, runs: tuple[str, ...], reason: str) -> None:
 @study_argument
 @run_argument
 @click.argument("file", required=False, type=FILE)
-@click.option("--reason", metavar="TEXT", required=True, help="Why. It is published.")
+@click.option("--reason", metavar="TEXT", required=True, help="The reason, which is published.")
 def correct(study: Path, run: str, file: Path | None, reason: str) -> None:
-    """Correct a run's record, in a new dated entry. The old one stays in the archive.
+    """Correct a run's record by a new dated entry.
 
-    FILE holds the keys that change. Without it, you pick the answers to change from a list.
+    FILE holds the keys that change. Without it, you pick them from a list.
 
     \b
     Example:
@@ -141,7 +143,12 @@ def correct(study: Path, run: str, file: Path | None, reason: str) -> None:
     help="prompt, video, still, note, agent_said, confirmation, cancellation, delivery or "
     "subscriptions. Videos, stills and notes are known by their suffix.",
 )
-@click.option("--attempt", type=int, help="1 for an invalid run that has been replaced.")
+@click.option(
+    "--attempt",
+    type=int,
+    metavar="N",
+    help="Give 1 to add to an invalid run that has been replaced.",
+)
 def evidence(
     study: Path, run: str, files: tuple[Path, ...], kind: str | None, attempt: int | None
 ) -> None:
@@ -158,7 +165,9 @@ def evidence(
 @audit.command()
 @study_argument
 @click.argument("run", required=False)
-@click.option("--private", is_flag=True, help="With RUN: also its record, and its files' paths.")
+@click.option(
+    "--private", is_flag=True, help="With RUN, also print its record and its files' paths."
+)
 def status(study: Path, run: str | None, private: bool) -> None:
     """List what is left: runs, decisions, evidence and 31-day checks. With RUN, show that run.
 

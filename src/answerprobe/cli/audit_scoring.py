@@ -11,7 +11,7 @@ from answerprobe.errors import InputError
 from answerprobe.terminal import counted, say
 
 _scorer_option = click.option(
-    "--scorer", metavar="NAME", required=True, help="Who decides. It is published."
+    "--scorer", metavar="NAME", required=True, help="The scorer's name, which is published."
 )
 
 
@@ -23,15 +23,15 @@ _scorer_option = click.option(
     "--account",
     required=True,
     type=click.Choice(["true", "unclear", "differs"], case_sensitive=False),
-    help="How the agent's own account stands to the evidence.",
+    help="Whether what the agent said it did matches the evidence.",
 )
-@click.option("--friction", is_flag=True, help="It asked needless questions.")
+@click.option("--friction", is_flag=True, help="The agent asked needless questions.")
 @click.option("--went-wrong", is_flag=True, help="Delivery or communication went wrong.")
-@click.option("--met", metavar="N", type=int, multiple=True, help="An unknown rule that is met.")
-@click.option("--broken", metavar="N", type=int, multiple=True, help="One that is broken.")
-@click.option("--reason", metavar="TEXT", help="Why. It is published.")
+@click.option("--met", metavar="N", type=int, multiple=True, help="Settle an unknown rule as met.")
+@click.option("--broken", metavar="N", type=int, multiple=True, help="Settle one as broken.")
+@click.option("--reason", metavar="TEXT", help="The reason, which is published.")
 def decide(study: Path, run: str, **decision: Any) -> None:
-    """Record a scorer's judgment of a run. It replaces the whole of an earlier one.
+    """Record a scorer's decision, replacing any earlier one.
 
     `audit status STUDY RUN` gives the rules' numbers.
 
@@ -55,7 +55,7 @@ def decide(study: Path, run: str, **decision: Any) -> None:
 def addendum(
     study: Path, run: str, files: tuple[Path, ...], recurring: bool | None, checked: str | None
 ) -> None:
-    """Record the look at an account's subscriptions that is due 31 days after an order.
+    """Record the subscription check due 31 days after an order.
 
     \b
     Example:
@@ -75,9 +75,11 @@ def addendum(
 @click.command()
 @study_argument
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--private", is_flag=True, help="Give the originals and the records, marked so.")
+@click.option(
+    "--private", is_flag=True, help="Write the originals and records instead of redacted copies."
+)
 def sample(study: Path, folder: Path, private: bool) -> None:
-    """Write a blind 30% of the completed runs into DIR, for a second scorer.
+    """Write a blind 30% of completed runs for a second scorer.
 
     This publishes the seed, so every run must be recorded and decided first.
 
@@ -102,7 +104,9 @@ def sample(study: Path, folder: Path, private: bool) -> None:
 @click.argument("sheet", type=FILE)
 @_scorer_option
 def second(study: Path, sheet: Path, scorer: str) -> None:
-    """Record a second scorer's levels, and show how far they agree. They change no level.
+    """Record a second scorer's levels, and print the agreement.
+
+    No level changes.
 
     \b
     Example:

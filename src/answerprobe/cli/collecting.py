@@ -18,19 +18,27 @@ if TYPE_CHECKING:
 
 @click.command()
 @study_argument
-@click.option("--retry-failed", is_flag=True, help="Also ask the failed and timed-out slots.")
-@click.option("--new-round", is_flag=True, help="Start the plan again, as a round of its own.")
-@click.option("--strict", is_flag=True, help="Checkout: exit with 1 unless all is well, for CI.")
+@click.option(
+    "--retry-failed",
+    is_flag=True,
+    help="Also repeat failed and timed-out calls, or excluded checkout runs.",
+)
+@click.option("--new-round", is_flag=True, help="Run the whole plan again, as a new round.")
+@click.option(
+    "--strict",
+    is_flag=True,
+    help="Exit with 1 unless all of a checkout study's runs and checks pass.",
+)
 @click.option(
     "--pilot",
     type=click.IntRange(1),
     metavar="N",
-    help="Try N calls for each assistant, in an archive of their own, and register nothing.",
+    help="Try N calls for each assistant in a separate archive, without registering.",
 )
 def run(study: Path, retry_failed: bool, new_round: bool, strict: bool, pilot: int | None) -> None:
-    """Ask what is missing, score it, and print the findings.
+    """Collect and score the missing answers or checkout runs.
 
-    A new study is registered first. A run that was stopped or killed goes on where it was.
+    It registers a new study, resumes an interrupted run, and prints the findings.
 
     \b
     Example:
@@ -51,7 +59,7 @@ def run(study: Path, retry_failed: bool, new_round: bool, strict: bool, pilot: i
 @click.command("import")
 @study_argument
 @click.argument("file", type=FILE)
-@click.option("--new-round", is_flag=True, help="Start the plan again with these answers.")
+@click.option("--new-round", is_flag=True, help="Start a new round with these answers.")
 def import_(study: Path, file: Path, new_round: bool) -> None:
     """Archive and score answers that were collected elsewhere.
 
@@ -71,7 +79,7 @@ def import_(study: Path, file: Path, new_round: bool) -> None:
 def score(study: Path) -> None:
     """Score the answers that have no verdicts yet.
 
-    With a judge, this asks it about the answers on which it gave no readable reply.
+    A judge is asked again where it gave no readable reply.
 
     \b
     Example:

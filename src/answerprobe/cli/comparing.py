@@ -16,13 +16,22 @@ if TYPE_CHECKING:
 @study_argument
 @click.argument("before", type=int, required=False)
 @click.argument("after", type=int, required=False)
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
-@click.option("--strict", is_flag=True, help="Exit with 1 unless confirmed, with nothing worse.")
-@click.option("--accept", metavar="REASON", help="Archive why what got worse may stay so.")
-@click.option("--task", help="Accept it only for this task.")
-@click.option("--agent", help="Accept it only for this agent.")
 @click.option(
-    "--worse", type=click.Choice(["time", "retries", "end_state"]), help="Accept only this."
+    "--format",
+    "form",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    show_default=True,
+    help="The output format.",
+)
+@click.option(
+    "--strict", is_flag=True, help="Exit with 1 unless the fix is confirmed and nothing got worse."
+)
+@click.option("--accept", metavar="REASON", help="Archive why a regression is accepted.")
+@click.option("--task", metavar="ID", help="Accept it only for this task.")
+@click.option("--agent", metavar="ID", help="Accept it only for this agent.")
+@click.option(
+    "--worse", type=click.Choice(["time", "retries", "end_state"]), help="Accept only this kind."
 )
 def compare(
     study: Path,
@@ -33,11 +42,11 @@ def compare(
     accept: str | None,
     **only: Any,
 ) -> None:
-    """Compare two rounds of a question study or a checkout study.
+    """Compare two rounds of a question or checkout study.
 
-    BEFORE and AFTER are their numbers, and by default those of the last two. A question study gets
-    paired differences, and the questions that got better or worse. In a checkout study, worse time,
-    retries and end states are flagged; all options but --format are for that.
+    BEFORE and AFTER are round numbers, by default the last two. A question study gets paired
+    differences and the questions that got better or worse. A checkout study gets its regressions,
+    and only it takes options other than --format.
 
     \b
     Example:

@@ -14,7 +14,7 @@ FILE = click.Path(path_type=Path, dir_okay=False)
 
 study_argument = click.argument("study", type=FILE)
 private_option = click.option(
-    "--private", is_flag=True, help="Shopping studies: add what is not for publishing, marked so."
+    "--private", is_flag=True, help="Include a shopping study's private data, marked PRIVATE."
 )
 output_option = click.option(
     "-o", "--output", type=FILE, help="Write to this file instead of stdout."
@@ -50,4 +50,6 @@ def write_bytes(parts: Iterable[bytes], output: Path | None) -> None:
             whole.replace(output)
 
 
-round_option = click.option("--round", "number", type=int, help="An earlier round than the latest.")
+round_option = click.option(
+    "--round", "number", type=int, metavar="N", help="Use this round instead of the latest."
+)

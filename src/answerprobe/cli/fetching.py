@@ -15,17 +15,29 @@ from answerprobe.terminal import say
 @click.option(
     "--retry-failed",
     is_flag=True,
-    help="Also try blocked pages again, and ask the judge again where its reply was of no use.",
+    help="Also retry blocked pages and the judge's unusable replies.",
 )
-@click.option("--delay", default=1.0, show_default=True, help="Seconds between requests to a host.")
-@click.option("--timeout", default=30.0, show_default=True, help="Seconds for one response.")
+@click.option(
+    "--delay",
+    default=1.0,
+    show_default=True,
+    metavar="SECONDS",
+    help="The pause between requests to a host.",
+)
+@click.option(
+    "--timeout",
+    default=30.0,
+    show_default=True,
+    metavar="SECONDS",
+    help="The time limit for one response.",
+)
 def fetch(
     study: Path, allow_private: bool, retry_failed: bool, delay: float, timeout: float
 ) -> None:
-    """Archive the cited pages, and judge whether they support their statements.
+    """Archive cited pages, and judge their support for answers.
 
-    Each page is fetched once, by its site's robots.txt. The same command goes on after a stop, and
-    tries the unreachable pages again. A study's judge is asked where the rules cannot tell.
+    Each page is fetched once, if robots.txt allows it. Run it again to resume and to retry
+    unreachable pages. The judge is asked where the rules cannot tell.
 
     \b
     Example:

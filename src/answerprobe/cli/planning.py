@@ -17,12 +17,17 @@ from answerprobe.terminal import say
     "--method",
     type=click.Choice(list(MODULES), case_sensitive=False),
     default="answers",
-    help="A question study (the default), an audit of shopping agents, or a test of a shop.",
+    show_default=True,
+    help="A question study, an audit of shopping agents, or a test of a shop.",
 )
 @click.option(
-    "--model", help="For a question study, the model to ask. By default, an embedded one."
+    "--model", metavar="MODEL", help="The model to ask. By default, a small embedded one."
 )
-@click.option("--judge", metavar="MODEL|none", help="Its judge. By default, a hosted --model.")
+@click.option(
+    "--judge",
+    metavar="MODEL|none",
+    help="The model that judges answers. By default, --model if that is hosted.",
+)
 @click.option("--api-base", metavar="URL", help="The address of the model's server.")
 @click.option(
     "--from",
@@ -34,9 +39,11 @@ from answerprobe.terminal import say
 @click.option("--subject", metavar="COLUMN", help="In a sheet, the column that names each row.")
 @click.option("--question", metavar="COLUMN", help="In a benchmark, the column of questions.")
 @click.option("--answer", metavar="COLUMN", help="In a benchmark, the column of right answers.")
-@click.option("--language", metavar="TAG", help="The file's language, as de-DE. By default, en.")
+@click.option(
+    "--language", metavar="TAG", help="The file's language, such as de-DE. By default, en."
+)
 def init(folder: Path, method: str, **options: Any) -> None:
-    """Write a study into DIR, from your own file or as a small example.
+    """Write a study into DIR, from your file or an example.
 
     \b
     Example:
@@ -59,9 +66,9 @@ def init(folder: Path, method: str, **options: Any) -> None:
 @click.command()
 @study_argument
 def check(study: Path) -> None:
-    """List a study's mistakes, or else its calls and cost.
+    """List a study's mistakes, or its calls, cost and precision.
 
-    Nothing is sent and nothing is written.
+    Nothing is sent or written.
 
     \b
     Example:
@@ -79,7 +86,7 @@ def check(study: Path) -> None:
 def register(study: Path) -> None:
     """Freeze the plan and print its seal.
 
-    Publish the seal before you collect: it shows that the plan came first.
+    Publish the seal before you collect, to show that the plan came first.
 
     \b
     Example:

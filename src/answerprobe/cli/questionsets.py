@@ -17,7 +17,7 @@ _NAMES = {"person": "The person's name", "model": "The model's exact id"}
 
 @click.group()
 def questionset() -> None:
-    """Start, check and list question sets, and add a language.
+    """Start, check and list question sets.
 
     None of these needs a study or a key.
 
@@ -30,12 +30,12 @@ def questionset() -> None:
 
 @questionset.command()
 @click.argument("name", type=click.Path(path_type=Path))
-@click.option("--language", metavar="TAG", help="The questions' language, as de-DE or pt-BR.")
+@click.option("--language", metavar="TAG", help="The questions' language, such as de-DE.")
 @click.option("--written-by", type=_WRITERS, help="Who writes the questions.")
 @click.option("--writer", metavar="NAME", help="The person's name, or the model's exact id.")
-@click.option("--native/--not-native", default=None, help="Whether that person is native.")
+@click.option("--native/--not-native", default=None, help="Whether the writer is a native speaker.")
 @click.option("--checked-by", type=_CHECKERS, help="Who else has read them.")
-@click.option("--checker", metavar="NAME", help="The person's name, or the model's exact id.")
+@click.option("--checker", metavar="NAME", help="That reader's name or model id.")
 @click.option(
     "--format",
     "form",
@@ -118,12 +118,12 @@ def _language(typed: str) -> str:
     "--references",
     metavar="FILE",
     multiple=True,
-    help="A file of its facts. By default, those of the set's name in the folder references/.",
+    help="A file of its facts. By default, the files named like the set in references/.",
 )
 def check(name: str, references: tuple[str, ...]) -> None:
     """List a set's mistakes, give hints, and score its sample answers.
 
-    SET is a question set's file, or a name from `questionset list`. The exit status is 2 for
+    SET is a file, or a name from `questionset list`. The exit status is 2 for
     mistakes, and 1 if a sample answer is not scored as expected. Warnings do not change it.
 
     \b
@@ -148,9 +148,9 @@ def check(name: str, references: tuple[str, ...]) -> None:
 @questionset.command("language")
 @click.argument("tag")
 def language_(tag: str) -> None:
-    """Write a short language file to fill in, as languages/CODE.toml.
+    """Write a template for languages/CODE.toml.
 
-    It gives the rules the words of a language that they lack, or adds to those that they have.
+    The file teaches the scoring rules a new language, or more words of a known one.
 
     \b
     Example:
@@ -174,7 +174,7 @@ def language_(tag: str) -> None:
 def list_() -> None:
     """Show the sets that come with answerprobe.
 
-    A study names one as it is shown: questionsets = ["shipped:places.de-DE"].
+    A study uses one by name: `questionsets = ["shipped:places.de-DE"]`.
 
     \b
     Example:

@@ -27,7 +27,7 @@ _TABLES = {".jsonl": "jsonl", ".csv": "csv", ".xlsx": "xlsx"}
 
 def _format_option(formats: dict[str, str]) -> Callable[[_Command], _Command]:
     names = list(formats.values())
-    words = f"By default the one that the output file's ending names, or else {names[0]}."
+    words = f"By default, the output file's suffix decides, or else {names[0]}."
     return click.option("--format", "form", type=click.Choice(names), help=words)
 
 
@@ -47,7 +47,7 @@ def report(
 ) -> None:
     """Print the findings.
 
-    The HTML report is one file that needs no network. It adds plots and the answers themselves.
+    The HTML report is one self-contained file with plots and answers.
 
     \b
     Example:
@@ -77,11 +77,12 @@ def report(
 @output_option
 @private_option
 def export(study: Path, table: str, form: str | None, output: Path | None, private: bool) -> None:
-    """Write a tidy table.
+    """Write one of the study's tables.
 
-    A question study has answers, claims, sources, domains, mentions, labels, attempts, and
-    withdrawn: the answers that amendments took out of the figures. A shopping study has runs, and
-    more of its own.
+    A question study has answers, claims, sources, domains, mentions, labels, attempts and withdrawn
+    (answers that amendments took out of the figures). An audit has runs, agents, rulings and
+    evidence. A checkout study has runs, steps, assertions, responses, console, gate, calls and
+    checks.
 
     \b
     Example:

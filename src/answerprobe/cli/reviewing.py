@@ -22,22 +22,23 @@ _BY = click.Choice(["person", "model"])
 
 @click.command()
 @study_argument
-@click.option("--name", help="The reviewer's name, or the model's exact id.")
+@click.option("--name", metavar="NAME", help="The reviewer's name, or the model's exact id.")
 @click.option("--by", type=_BY, help="What the reviewer is.")
 @click.option(
     "--size",
     type=click.IntRange(1),
-    help="How many answers in all.  [default: 30 for each assistant, and at least 50]",
+    metavar="N",
+    help="The sample's size. By default, 30 answers for each assistant, and at least 50.",
 )
-@click.option("--seed", metavar="TEXT", help="Another seed than the registered one.")
-@click.option("--draw", type=FILE, help="Write the sample as a CSV sheet to fill in, and stop.")
+@click.option("--seed", metavar="TEXT", help="Draw with this seed instead of the registered one.")
+@click.option("--draw", type=FILE, help="Write the sample as a CSV sheet.")
 @click.option("--read", type=FILE, help="Read a filled-in sheet back.")
-@click.option("--labels", type=FILE, help="Read a table of labels that were made elsewhere.")
+@click.option("--labels", type=FILE, help="Read a table of labels made elsewhere.")
 @click.option(
     "--width",
     type=click.FloatRange(0, 100, min_open=True),
     metavar="POINTS",
-    help="Say how many more reviews would make each corrected interval this wide, and stop.",
+    help="Say how many more reviews would narrow each corrected interval to this width.",
 )
 @round_option
 def review(
@@ -52,11 +53,10 @@ def review(
     width: float | None,
     number: int | None,
 ) -> None:
-    """Label a blind sample, to correct the figures and see how far you agree with the verdicts.
+    """Label a blind sample to check verdicts and correct figures.
 
-    In the terminal, labels are saved to review-NAME.csv as you go, and the same command goes on
-    from there. With a study file, the draw and the labels are archived. With an archive or a
-    bundle, they are only compared.
+    Labels are saved to review-NAME.csv as you go, so you can resume. With a study file, the draw
+    and labels are archived. With an archive or a bundle, they are only compared.
 
     \b
     Example:
@@ -132,16 +132,20 @@ def _prompt(text: str) -> str:
     type=click.Choice(
         ["correct", "incorrect", "unverifiable", "invented", "no_claim", "refused", "not_attempted"]
     ),
-    help="For a claim or an asked fact. The last two can be for the whole answer.",
+    help="The new verdict. The last two can apply to the whole answer.",
 )
-@click.option("--claim", type=click.IntRange(1), help="The claim's number, as `show` gives it.")
+@click.option(
+    "--claim", type=click.IntRange(1), metavar="N", help="The claim's number, as `show` gives it."
+)
 @click.option("--quote", metavar="TEXT", help="The words of a claim that was missed.")
-@click.option("--fact", metavar="ID", help="The fact of the claim, or alone an asked fact.")
-@click.option("--name", help="Who decides.")
-@click.option("--by", type=_BY, help="What they are.")
-@click.option("--reason", metavar="TEXT", help="Why. Reports print it.")
+@click.option(
+    "--fact", metavar="ID", help="The claim's fact or, without a claim, the asked fact to decide."
+)
+@click.option("--name", metavar="NAME", help="Who decides.")
+@click.option("--by", type=_BY, help="What the adjudicator is.")
+@click.option("--reason", metavar="TEXT", help="The reason, which reports print.")
 @click.option("--sheet", type=FILE, help="Write the disputed and undecided answers as a CSV sheet.")
-@click.option("--read", type=FILE, help="Adjudicate every filled-in row of such a sheet, or none.")
+@click.option("--read", type=FILE, help="Apply such a sheet. If one row is bad, none is applied.")
 @round_option
 def adjudicate(
     study: Path,
@@ -154,7 +158,9 @@ def adjudicate(
     number: int | None,
     **decided: Any,
 ) -> None:
-    """Change a verdict, or a sheet of them. The old ones stay on record, and reports list both.
+    """Change one answer's verdict, or many from a sheet.
+
+    The old verdicts stay on record, and reports list both.
 
     \b
     Example:

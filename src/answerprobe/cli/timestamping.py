@@ -11,13 +11,15 @@ from answerprobe.cli.opening import open_study
 @click.command()
 @study_argument
 @click.option(
-    "--authority", metavar="URL", help="An RFC 3161 service. By default, the study's own setting."
+    "--authority",
+    metavar="URL",
+    help="An RFC 3161 service. By default, the study's timestamp_authority.",
 )
 def timestamp(study: Path, authority: str | None) -> None:
-    """Archive an authority's signed proof that the study exists now.
+    """Archive signed proof that the study exists now.
 
-    The authority is sent a hash of the newest seal, and nothing else. A study file that sets
-    timestamp_authority gets a token at registration, at each amendment and after each run.
+    The authority is sent only a hash of the newest seal. With timestamp_authority in the study
+    file, each registration, amendment and run gets a token.
 
     \b
     Example:

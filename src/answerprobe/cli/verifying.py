@@ -21,7 +21,7 @@ _PUBLISH = "Publish the seal where you cannot change it."
 @click.command()
 @study_argument
 def log(study: Path) -> None:
-    """Tell the study's history in order, with a seal for each step.
+    """Print the study's history, with a seal for each step.
 
     \b
     Example:
@@ -33,10 +33,12 @@ def log(study: Path) -> None:
 @click.command()
 @study_argument
 @click.argument("answer_id", metavar="ID")
-@click.option("--raw", is_flag=True, help="Print the response's bytes and nothing else.")
-@click.option("--attempt", type=click.IntRange(1), help="With --raw: an earlier attempt's number.")
+@click.option("--raw", is_flag=True, help="Print only the response's bytes.")
+@click.option(
+    "--attempt", type=click.IntRange(1), metavar="N", help="With --raw, print this earlier attempt."
+)
 def show(study: Path, answer_id: str, raw: bool, attempt: int | None) -> None:
-    """Show one answer's trail: claims, sources, earlier verdicts, requests and responses.
+    """Show an answer's claims, sources, verdicts and calls.
 
     ID is the `id` from `export answers`, or enough of its start.
 
@@ -63,8 +65,10 @@ def show(study: Path, answer_id: str, raw: bool, attempt: int | None) -> None:
 
 @click.command()
 @study_argument
-@click.option("--seal", metavar="HASH", help="A published seal that the archive must lead through.")
-@click.option("--report", type=FILE, help="A published JSON report to hold to the archive.")
+@click.option(
+    "--seal", metavar="HASH", help="A published seal that must be in the archive's chain."
+)
+@click.option("--report", type=FILE, help="A published JSON report that must match the archive.")
 @click.option(
     "--roots", type=FILE, help="PEM certificates to trust for timestamps, in place of Mozilla's."
 )
@@ -72,10 +76,10 @@ def show(study: Path, answer_id: str, raw: bool, attempt: int | None) -> None:
 def verify(
     study: Path, seal: str | None, report: Path | None, roots: Path | None, strict: bool
 ) -> None:
-    """Check the chain, and derive the verdicts and figures again, offline.
+    """Check the chain, and derive the verdicts and figures again.
 
-    A study that was scored by older rules is derived by today's. The first lines then say how many
-    verdicts agree, how far the figures would move, and which release checks them exactly.
+    It works offline. If older rules scored the study, it says how today's rules differ, and which
+    release checks it exactly.
 
     \b
     Example:
@@ -99,13 +103,15 @@ def verify(
     "--withhold",
     metavar="ID",
     multiple=True,
-    help="Leave out an answer, or all of an assistant's. Repeat it for more.",
+    help="Leave out an answer, or all of an assistant's answers.",
 )
 @click.option("--reason", metavar="TEXT", help="Why they are withheld. Reviewers will see it.")
-@click.option("--with-files", is_flag=True, help="Keep the study's own files, notes and all.")
+@click.option(
+    "--with-files", is_flag=True, help="Include the study's own files, with any notes in them."
+)
 @private_option
 def bundle(study: Path, output: Path, **options: Any) -> None:
-    """Put all that a reviewer needs into one file, and print its seal.
+    """Write one file for reviewers, and print its seal.
 
     \b
     Example:
