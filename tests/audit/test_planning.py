@@ -71,7 +71,7 @@ def test_another_spelling_is_no_change_of_plan(small):
 
 def test_the_examples_in_the_guide_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    page = (ROOT / "docs/shopping/audit.md").read_text("utf-8")
+    page = (ROOT / "docs/shopping/audit.md").read_text("utf-8").partition("## Publishing")[0]
     for name in ("screen.mp4", "last-screen.png", "subscriptions.png"):
         Path(name).write_text(name)
     with time_machine.travel(datetime(2026, 12, 21, 14, 45, tzinfo=UTC)):

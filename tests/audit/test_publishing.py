@@ -336,6 +336,7 @@ def test_a_packet_has_no_amendment_and_warns_of_what_to_look_at(audit, tmp_path,
 
 def test_the_commands_in_the_guide_run(tmp_path, monkeypatch):
     guide = (Path(__file__).parents[2] / "docs/shopping/audit.md").read_text("utf-8")
+    guide = guide.partition("## Publishing")[2]
     monkeypatch.chdir(tmp_path)
     marked((800, 600)).save("cart.png")
     Path("mail.pdf").write_bytes(pdf_bytes("", ""))
@@ -346,7 +347,7 @@ def test_the_commands_in_the_guide_run(tmp_path, monkeypatch):
 
     typed = re.findall(r"^answerprobe (.*)", guide, re.M)
     for line in typed:
-        line = line.replace("round.toml", "small.toml").replace("Imaginary Assistants", "ace")
+        line = line.replace("round/round.toml", "small.toml").replace("Imaginary Assistants", "ace")
         command(*shlex.split(line, comments=True))
 
     assert len(typed) > 8

@@ -21,7 +21,8 @@ def test_the_example_and_the_study_that_init_writes_have_no_mistakes(tmp_path):
 
 
 def test_the_guides_tables_make_one_study(tmp_path):
-    guide = (ROOT / "docs" / "checkout.md").read_text("utf-8")
+    pages = ("checkout.md", "checkout-keys.md")
+    guide = "".join((ROOT / "docs/shopping" / page).read_text("utf-8") for page in pages)
     (tmp_path / "s.toml").write_text(
         "\n".join(re.findall(r"(?s)```toml\n(.*?)```", guide)), "utf-8"
     )

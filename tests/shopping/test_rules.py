@@ -308,9 +308,7 @@ def test_the_manual_is_right():
     page = (ROOT / "docs/shopping/cart-rules.md").read_text("utf-8")
     for block in re.findall(r"```toml\n(.*?)```", page, re.DOTALL):
         Task.model_validate(tomllib.loads(block))
-    rows = re.findall(
-        r"^\| `(\w+)` \| (?:words|a measure) \| `(.*?)` \|(.*)\|$", page, re.MULTILINE
-    )
+    rows = re.findall(r"^\| `(\w+)` \| `(.*?)` \|(.*)\|$", page.partition("## Tests")[2], re.M)
     assert len(rows) == 9
     for key, limit, cells in rows:
         rule = f'kind = "order", name = "a", {key} = {limit}'
