@@ -1,11 +1,17 @@
-"""Measure how import, report, verify and show grow from 10,000 answers to 100,000.
+"""Measure large archives: 100,000 answers beside an earlier release, and a million.
 
-uv run benchmarks/growth.py
+    uv run benchmarks/growth.py beside --release PATH/TO/answerprobe
+    uv run benchmarks/growth.py million
+
+Each release imports the answers into an archive of its own, and works on that.
 """
 
+import argparse
 import json
+import statistics
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 from stand_in import ANSWER, ANSWERPROBE, cost_of, write_study
@@ -17,27 +23,75 @@ ASSISTANTS = [
 ]
 
 
-def costs(questions):
+@contextmanager
+def study_with_rows(questions, repeats):
     with tempfile.TemporaryDirectory() as folder:
         study, rows = write_study(folder, questions, ASSISTANTS), Path(folder, "rows.jsonl")
+        study.write_text(f"repeats = {repeats}\n" + study.read_text("utf-8"), "utf-8")
         with rows.open("w") as file:
-            for number in range(questions):
+            for number in range(questions * repeats):
                 for each in ASSISTANTS:
-                    row = {"assistant": each["id"], "question": f"q{number}", "language": "en"}
+                    question = f"q{number // repeats}"
+                    row = {"assistant": each["id"], "question": question, "language": "en"}
                     row["text"] = f"{ANSWER} (Reference {each['id']}-{number})"
                     print(json.dumps(row | {"collected_at": "2026-01-01"}), file=file)
+        yield study, rows
 
-        def cost(name, *rest):
-            return cost_of(*ANSWERPROBE, name, study, *rest, stderr=subprocess.DEVNULL)
 
-        found = {"import": cost("import", rows), "report": cost("report"), "verify": cost("verify")}
-        return found | {"show": cost("show", next(Study.load(study).answers()).id)}
+def cost(command, *arguments):
+    return cost_of(*command, *arguments, stderr=subprocess.DEVNULL)
+
+
+def show(title, ours, other, other_name):
+    print(
+        f"{title}: {ours.elapsed:.1f} s, {ours.elapsed / other.elapsed:.2f} x {other_name} "
+        f"{other.elapsed:.1f} s; CPU {ours.cpu:.1f} s, {ours.cpu / other.cpu:.2f} x "
+        f"{other.cpu:.1f} s; {ours.megabytes:.0f} MB and {other.megabytes:.0f} MB",
+        flush=True,
+    )
+
+
+def median(costs):
+    middle = statistics.median_low(each.elapsed for each in costs)
+    return next(each for each in costs if each.elapsed == middle)
+
+
+def beside(release):
+    """10,000 questions, each with a subject of its own, to ten assistants."""
+    with study_with_rows(10_000, 1) as (new, rows), study_with_rows(10_000, 1) as (old, _):
+
+        def compare(name, *rest, times=1):
+            sides = (ANSWERPROBE, new), ([release], old)
+            runs = [[cost(own, name, at, *rest) for own, at in sides] for _ in range(times)]
+            show(name, *map(median, zip(*runs, strict=True)), "the release's")
+
+        compare("import", rows)
+        compare("show", next(Study.load(new).answers()).id, times=3)
+        compare("report", times=3)
+        compare("verify")
+
+
+def million():
+    """1,000 questions to ten assistants, repeated 10 times and then 100."""
+    costs = []
+    for repeats in (10, 100):
+        with study_with_rows(1_000, repeats) as (study, rows):
+            costs.append(
+                {
+                    "import": cost(ANSWERPROBE, "import", study, rows),
+                    "report": cost(ANSWERPROBE, "report", study),
+                }
+            )
+            size = (study.parent / "archive/s.sqlite").stat().st_size
+    for name, large in costs[1].items():
+        show(f"{name} of a million", large, costs[0][name], "that of 100,000,")
+    print(f"The archive has {size / 1e9:.1f} GB.")
 
 
 if __name__ == "__main__":
-    small, large = costs(1_000), costs(10_000)
-    for name, cost in large.items():
-        print(
-            f"{name}: {cost.cpu:.0f} s of CPU ({cost.cpu / small[name].cpu:.1f} x that of 10,000), "
-            f"{cost.elapsed:.0f} s elapsed, {cost.megabytes:.0f} MB"
-        )
+    parser = argparse.ArgumentParser(description=__doc__)
+    measures = parser.add_subparsers(dest="measure", required=True)
+    measures.add_parser("beside").add_argument("--release", type=Path, required=True)
+    measures.add_parser("million")
+    options = parser.parse_args()
+    beside(options.release.absolute()) if options.measure == "beside" else million()
