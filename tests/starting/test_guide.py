@@ -1,20 +1,42 @@
 import csv
+import shlex
 from pathlib import Path
 
-from support.manual import commands
+from support.manual import blocks, commands
 from support.provider import chat
 from support.studies import ROOT, command, report, table
 from support.tables import save
 
+SHEET = ROOT / "examples/businesses.csv"
+
+
+def save_a_short_sheet():
+    """Three businesses take the same steps in far less time."""
+    Path("examples").mkdir()
+    save(Path("examples") / SHEET.name, b"".join(SHEET.read_bytes().splitlines(True)[:5]))
+
+
+def test_the_readme_leads_from_the_sheet_to_a_verified_bundle(tmp_path, monkeypatch, provider):
+    monkeypatch.chdir(tmp_path)
+    save_a_short_sheet()
+    provider.answer = chat("A ticket costs £9.50.")
+    first, *rest = (
+        shlex.split(line, comments=True)[1:]
+        for line in blocks("../README.md", "sh")[1].splitlines()
+    )
+
+    command(*first, "--model", "hosted_vllm/m", "--api-base", provider.url, "--judge", "none")
+    for typed in rest:
+        command(*typed)
+
+    assert typed == ["verify", "shops.zip"] and len(provider.requests) == 15
+
 
 def test_the_guide_leads_from_the_sheet_to_a_second_round(tmp_path, monkeypatch, provider):
     monkeypatch.chdir(tmp_path)
-    sheet = ROOT / "examples/businesses.csv"
-    whole = command("init", "whole", "--from", sheet, "--subject", "Business").output
+    whole = command("init", "whole", "--from", SHEET, "--subject", "Business").output
     assert "25 subjects" in whole and "Not read" not in whole
-    Path("examples").mkdir()
-    # Three businesses take the same steps in far less time.
-    save(Path("examples") / sheet.name, b"".join(sheet.read_bytes().splitlines(True)[:5]))
+    save_a_short_sheet()
     provider.answer = chat("A ticket costs £9.50.")
     save(Path("quiz.csv"), [["problem", "answer"], ["Who wrote Emma?", "Jane Austen"]])
     first, *rest = commands("guides/command-line.md")
