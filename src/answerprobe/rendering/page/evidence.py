@@ -80,6 +80,8 @@ class Exhibit(TypedDict):
     links: list[Links]
     fields: list[tuple[str, str]]
     tags: dict[str, list[str]]
+    """`figure`, `hits`, `id` and `search` are the page's own. With `listed: ["on request"]` it is
+    shown only under a figure, its own link, or a filter on `plan` or `round`."""
     counts: NotRequired[dict[str, tuple[int, int]]]
     """By the key of each figure that it is in: the hits and the total that it adds."""
     pairs: NotRequired[list[Pair]]
@@ -98,6 +100,8 @@ class Evidence:
     """By tag: words to show in place of its values."""
     exhibits: Sequence[Exhibit]
     figures: Mapping[str, Count] = field(default_factory=dict)
+    sampled_from: int | None = None
+    """How many there are in all, if the exhibits that are listed by default are only a sample."""
     images: Mapping[str, str] = field(default_factory=dict)
     """`data:` addresses. They stand apart so that one that is shown twice is stored once."""
 

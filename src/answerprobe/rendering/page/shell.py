@@ -18,7 +18,7 @@ _PACKAGE = "answerprobe.rendering.page"
 
 
 def page_html(document: Document, evidence: Evidence) -> str:
-    script = "".join(map(_asset, ("weights.js", "exhibits.js", "browse.js")))
+    script = "".join(map(_asset, ("weights.js", "exhibits.js", "counts.js", "browse.js")))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     data = {"signs": SIGNS, **vars(evidence)}
     page = _templates().get_template("page.html.j2")

@@ -6,7 +6,6 @@ const WORDS = "search";
 const MOST_PRINTED_ROWS = 100;
 
 const byId = (id) => document.getElementById(id);
-const number = (count) => count.toLocaleString("en");
 const plain = (text) => text.normalize("NFKC").toLowerCase();
 
 async function unpacked(base64) {
@@ -22,9 +21,15 @@ const menus = new Map();
 let filter = new URLSearchParams();
 let matching = [];
 
-const own = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);
-const label = (tag, value) => own(own(data.labels, tag) ?? {}, value) ?? value;
-const tagsOf = (exhibit, tag) => own(exhibit.tags, tag) ?? [];
+const label = (tag, value) =>
+  (tag === "figure" ? own(data.figures, value)?.title : own(own(data.labels, tag) ?? {}, value)) ?? value;
+const byDefault = data.exhibits.filter((each) => !tagsOf(each, "listed").includes("on request"));
+
+function pickedFigure() {
+  const key = filter.get("figure");
+  const figure = own(data.figures, key);
+  return figure && { ...figure, key };
+}
 
 function searchable(exhibit) {
   const links = exhibit.links.flatMap((list) => list.links.map((link) => link.url));
@@ -33,7 +38,7 @@ function searchable(exhibit) {
 }
 
 function pickedTags() {
-  const tags = [...new Set(filter.keys())].filter((tag) => tag !== WORDS);
+  const tags = [...new Set(filter.keys())].filter((tag) => ![WORDS, "figure", "hits", "id"].includes(tag));
   return tags.map((tag) => [tag, filter.getAll(tag)]);
 }
 
@@ -45,33 +50,56 @@ function pick(tag, value) {
 }
 
 function show() {
-  const picked = pickedTags();
+  const [picked, figure] = [pickedTags(), pickedFigure()];
   const words = plain(filter.get(WORDS) ?? "").split(/\s+/).filter(Boolean);
-  matching = data.exhibits.filter(
+  const requested = ["figure", "id", "plan", "round"].some((tag) => filter.has(tag));
+  const among = requested ? data.exhibits : byDefault;
+  matching = among.filter(
     (exhibit) =>
+      (!filter.has("id") || exhibit.id === filter.get("id")) &&
+      (!filter.has("figure") || (figure && own(exhibit.counts ?? {}, figure.key))) &&
       picked.every(([tag, values]) => tagsOf(exhibit, tag).some((has) => values.includes(has))) &&
       words.every((word) => searchable(exhibit).includes(word)),
   );
   for (const [tag, menu] of menus) {
     menu.value = filter.getAll(tag).length === 1 ? filter.get(tag) : "";
   }
-  byId("picked").replaceChildren(...picked.map(([tag, values]) => chip(tag, values)));
-  byId("count").textContent = countText();
+  const chips = ["figure", "id"].filter((tag) => filter.has(tag)).map((tag) => [tag, [filter.get(tag)]]);
+  byId("picked").replaceChildren(...[...chips, ...picked].map(([tag, values]) => chip(tag, values)));
+  showCount(figure, among);
+  byId("hits").parentElement.hidden = !figure;
+  byId("hits").checked = filter.has("hits");
+  if (figure) {
+    const isHit = (exhibit) => exhibit.counts[figure.key][0] > 0;
+    const rest = filter.has("hits") ? [] : matching.filter((each) => !isHit(each));
+    matching = [...matching.filter(isHit), ...rest];
+    byId("hits").nextElementSibling.textContent = `Only those counted as ${figure.hit}`;
+  }
   byId("exhibits").replaceChildren();
   showMore();
 }
 
-function countText() {
-  const counts = new Map();
-  for (const { status } of matching) counts.set(status, (counts.get(status) ?? 0) + 1);
-  const parts = [...counts].sort((a, b) => b[1] - a[1]).map(([is, n]) => `${number(n)} ${is}`);
-  const whole = `${number(matching.length)} of ${number(data.exhibits.length)} ${data.noun}`;
-  return parts.length ? `${whole}: ${parts.join(", ")}` : whole;
+function showCount(figure, among) {
+  const count = byId("count");
+  delete count.dataset.hits;
+  delete count.dataset.total;
+  if (figure) {
+    const { hits, total, words } = figureCount(matching, figure, data.noun);
+    const sides = figure.by ? sideCounts(matching, figure, data.noun, label) : [];
+    count.replaceChildren(...(sides.length ? sides : [words]));
+    Object.assign(count.dataset, { hits, total });
+  } else {
+    count.replaceChildren(statusCount(matching, among.length, data.noun));
+  }
+  if (data.sampled_from) {
+    const held = share(byDefault.length, data.sampled_from, data.noun);
+    count.append(element("small", {}, ` Counted in this page's sample of ${held}. The figures count them all.`));
+  }
 }
 
 function showMore() {
   const shown = byId("exhibits").children.length;
-  const cards = matching.slice(shown, shown + PAGE).map((each) => card(each, data, pickedTags()));
+  const cards = matching.slice(shown, shown + PAGE).map((each) => card(each, data, pickedTags(), pickedFigure()));
   byId("exhibits").append(...cards);
   byId("more").hidden = shown + PAGE >= matching.length;
   return cards[0];
@@ -112,6 +140,7 @@ function followAddress() {
 data.menus.forEach(addMenu);
 byId("controls").hidden = false;
 byId("words").addEventListener("input", (event) => pick(WORDS, event.target.value));
+byId("hits").addEventListener("change", (event) => pick("hits", event.target.checked && "only"));
 byId("more").addEventListener("click", () => showMore().focus());
 addEventListener("hashchange", followAddress);
 // A link to the address that is already showing changes no hash, and must still lead there.

@@ -120,7 +120,7 @@ function timeline(pictures, images) {
   return element("ol", { class: "pictures" }, ...items);
 }
 
-function card(exhibit, { signs, images }, picked) {
+function card(exhibit, { signs, images }, picked, figure) {
   const { language: lang, direction: dir } = exhibit;
   const body = element("div", { class: "body" });
   if (exhibit.text) {
@@ -133,6 +133,7 @@ function card(exhibit, { signs, images }, picked) {
   return element(
     "article",
     { "data-id": exhibit.id, tabindex: -1 },
+    figure ? hitBadge(exhibit, figure) : "",
     element("p", { class: "about" }, status, isolated(exhibit.about)),
     element("h3", { lang, dir }, exhibit.title),
     body,
