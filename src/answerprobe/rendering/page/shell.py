@@ -15,10 +15,15 @@ from answerprobe.rendering.page.evidence import Evidence, address, packed
 from answerprobe.terminal import escaped
 
 _PACKAGE = "answerprobe.rendering.page"
+# Joined into one module, so each can use what the others define.
+_SCRIPTS = (
+    "theme.js", "weights.js", "exhibits.js", "counts.js", "search.js", "browse.js", "print.js",
+    "history.js",
+)  # fmt: skip
 
 
 def page_html(document: Document, evidence: Evidence) -> str:
-    script = "".join(map(_asset, ("weights.js", "exhibits.js", "counts.js", "browse.js")))
+    script = "".join(map(_asset, _SCRIPTS))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     data = {"signs": SIGNS, **vars(evidence)}
     page = _templates().get_template("page.html.j2")

@@ -1,12 +1,11 @@
-// Filters and searches the exhibits. The filter lives in the address, so it can be shared.
+// Lists the exhibits that the address picks. Controls change the address, so a list can be shared.
 
 const PAGE = 20;
 const PREFIX = "#evidence?";
-const WORDS = "search";
-const MOST_PRINTED_ROWS = 100;
+const NOT_TAGS = ["figure", "hits", "id", "search"];
+const REQUESTS = ["figure", "id", "plan", "round"];
 
 const byId = (id) => document.getElementById(id);
-const plain = (text) => text.normalize("NFKC").toLowerCase();
 
 async function unpacked(base64) {
   const text = atob(base64);
@@ -17,13 +16,24 @@ async function unpacked(base64) {
 }
 
 const data = await unpacked(byId("data").textContent);
-const menus = new Map();
-let filter = new URLSearchParams();
-let matching = [];
-
-const label = (tag, value) =>
-  (tag === "figure" ? own(data.figures, value)?.title : own(own(data.labels, tag) ?? {}, value)) ?? value;
 const byDefault = data.exhibits.filter((each) => !tagsOf(each, "listed").includes("on request"));
+const menus = new Map();
+let filter, listed;
+let typingAt; // the step of the history that the search being typed has made
+
+function label(tag, value) {
+  if (tag === "figure") return own(data.figures, value)?.title ?? value;
+  return own(own(data.labels, tag) ?? {}, value) ?? value;
+}
+
+function addressedFilter() {
+  return new URLSearchParams(location.hash.startsWith(PREFIX) ? location.hash.slice(PREFIX.length) : "");
+}
+
+function pickedTags() {
+  const tags = [...new Set(filter.keys())].filter((tag) => !NOT_TAGS.includes(tag));
+  return tags.map((tag) => [tag, filter.getAll(tag)]);
+}
 
 function pickedFigure() {
   const key = filter.get("figure");
@@ -31,56 +41,61 @@ function pickedFigure() {
   return figure && { ...figure, key };
 }
 
-function searchable(exhibit) {
-  const links = exhibit.links.flatMap((list) => list.links.map((link) => link.url));
-  exhibit.words ??= plain([exhibit.id, exhibit.title, exhibit.text, ...links].join("\n"));
-  return exhibit.words;
-}
-
-function pickedTags() {
-  const tags = [...new Set(filter.keys())].filter((tag) => ![WORDS, "figure", "hits", "id"].includes(tag));
-  return tags.map((tag) => [tag, filter.getAll(tag)]);
-}
-
-function pick(tag, value) {
-  if (value) filter.set(tag, value);
-  else filter.delete(tag);
-  history.replaceState(null, "", PREFIX + filter);
+function pick(tag, value, continues) {
+  const next = addressedFilter();
+  next.delete("id"); // whoever filters wants more than the one card
+  if (value) next.set(tag, value);
+  else next.delete(tag);
+  if (!next.has("figure")) next.delete("hits");
+  go(next.size ? PREFIX + next : "#evidence", continues);
   show();
 }
 
-function show() {
-  const [picked, figure] = [pickedTags(), pickedFigure()];
-  const words = plain(filter.get(WORDS) ?? "").split(/\s+/).filter(Boolean);
-  const requested = ["figure", "id", "plan", "round"].some((tag) => filter.has(tag));
-  const among = requested ? data.exhibits : byDefault;
-  matching = among.filter(
+function matches(among, figure) {
+  const [picked, id, terms] = [pickedTags(), filter.get("id"), termsOf(filter.get("search") ?? "")];
+  if (filter.has("figure") && !figure) return [];
+  return among.filter(
     (exhibit) =>
-      (!filter.has("id") || exhibit.id === filter.get("id")) &&
-      (!filter.has("figure") || (figure && own(exhibit.counts ?? {}, figure.key))) &&
+      (id === null || exhibit.id === id) &&
+      (!figure || own(exhibit.counts ?? {}, figure.key)) &&
       picked.every(([tag, values]) => tagsOf(exhibit, tag).some((has) => values.includes(has))) &&
-      words.every((word) => searchable(exhibit).includes(word)),
+      terms.every((term) => searchable(exhibit, data.menus, label).includes(term)),
   );
+}
+
+function show(cards = PAGE) {
+  filter = addressedFilter();
+  const figure = pickedFigure();
+  const among = REQUESTS.some((tag) => filter.has(tag)) ? data.exhibits : byDefault;
+  const matching = matches(among, figure);
+  listed = matching;
+  if (figure) {
+    const isHit = (exhibit) => exhibit.counts[figure.key][0] > 0;
+    const others = filter.has("hits") ? [] : matching.filter((each) => !isHit(each));
+    listed = [...matching.filter(isHit), ...others];
+  }
+  showControls(figure);
+  showCount(matching, among, figure);
+  byId("exhibits").replaceChildren();
+  showUpTo(cards);
+}
+
+function showControls(figure) {
+  const search = filter.get("search") ?? "";
+  if (byId("words").value !== search) byId("words").value = search;
   for (const [tag, menu] of menus) {
     menu.value = filter.getAll(tag).length === 1 ? filter.get(tag) : "";
   }
-  const chips = ["figure", "id"].filter((tag) => filter.has(tag)).map((tag) => [tag, [filter.get(tag)]]);
-  byId("picked").replaceChildren(...[...chips, ...picked].map(([tag, values]) => chip(tag, values)));
-  showCount(figure, among);
+  const tags = [...new Set(filter.keys())].filter((tag) => tag !== "hits");
+  byId("picked").replaceChildren(...tags.map(chip));
   byId("hits").parentElement.hidden = !figure;
   byId("hits").checked = filter.has("hits");
-  if (figure) {
-    const isHit = (exhibit) => exhibit.counts[figure.key][0] > 0;
-    const rest = filter.has("hits") ? [] : matching.filter((each) => !isHit(each));
-    matching = [...matching.filter(isHit), ...rest];
-    byId("hits").nextElementSibling.textContent = `Only those counted as ${figure.hit}`;
-  }
-  byId("exhibits").replaceChildren();
-  showMore();
+  byId("hits").nextElementSibling.textContent = figure ? `Only the hits (${figure.hit})` : "";
 }
 
-function showCount(figure, among) {
+function showCount(matching, among, figure) {
   const count = byId("count");
+  const note = (words) => count.append(element("small", {}, ` ${words}`));
   delete count.dataset.hits;
   delete count.dataset.total;
   if (figure) {
@@ -88,27 +103,35 @@ function showCount(figure, among) {
     const sides = figure.by ? sideCounts(matching, figure, data.noun, label) : [];
     count.replaceChildren(...(sides.length ? sides : [words]));
     Object.assign(count.dataset, { hits, total });
+    if (filter.has("search")) note("Only what the search finds is counted here.");
+    if (listed.length < matching.length) note(`Only the hits are listed: ${counted(listed.length, data.noun)}.`);
   } else {
     count.replaceChildren(statusCount(matching, among.length, data.noun));
   }
+  if (filter.has("id") && !matching.length) note(`This page holds no ${singular(data.noun)} with that id.`);
   if (data.sampled_from) {
     const held = share(byDefault.length, data.sampled_from, data.noun);
-    count.append(element("small", {}, ` Counted in this page's sample of ${held}. The figures count them all.`));
+    note(`Counted in this page's sample of ${held}. The figures count them all.`);
   }
 }
 
-function showMore() {
-  const shown = byId("exhibits").children.length;
-  const cards = matching.slice(shown, shown + PAGE).map((each) => card(each, data, pickedTags(), pickedFigure()));
-  byId("exhibits").append(...cards);
-  byId("more").hidden = shown + PAGE >= matching.length;
-  return cards[0];
+function showUpTo(cards) {
+  const [list, picked, figure] = [byId("exhibits"), pickedTags(), pickedFigure()];
+  list.append(...listed.slice(list.children.length, cards).map((each) => card(each, data, picked, figure)));
+  const rest = listed.length - list.children.length;
+  byId("more").hidden = !rest;
+  byId("more").textContent = `Show more (${number(rest)} left)`;
+  const stop =
+    `To limit its length, this printout stops after the first ${share(list.children.length, listed.length, data.noun)}` +
+    ` and leaves out ${number(rest)}. To print those, narrow the filter or use “Show more” first.`;
+  for (const each of document.querySelectorAll(".stop")) each.textContent = rest ? stop : "";
 }
 
-function chip(tag, values) {
-  const words = `${tag.replaceAll("_", " ")}: ${values.map((value) => label(tag, value)).join(" or ")}`;
+function chip(tag) {
+  const values = filter.getAll(tag).map((value) => label(tag, value));
+  const words = `${tag.replaceAll("_", " ")}: ${values.join(" or ")}`;
   const attributes = { type: "button", "aria-label": `Remove the filter ${words}` };
-  const button = element("button", attributes, isolated(words), " ×");
+  const button = element("button", attributes, isolated(words), element("span", { class: "hint" }, " ×"));
   button.addEventListener("click", () => {
     pick(tag, "");
     byId("evidence").querySelector("h2").focus({ preventScroll: true });
@@ -117,7 +140,8 @@ function chip(tag, values) {
 }
 
 function addMenu(tag) {
-  const values = new Set(data.exhibits.flatMap((exhibit) => tagsOf(exhibit, tag)));
+  const among = REQUESTS.includes(tag) ? data.exhibits : byDefault;
+  const values = new Set(among.flatMap((exhibit) => tagsOf(exhibit, tag)));
   if (values.size < 2) return;
   const name = tag[0].toUpperCase() + tag.slice(1);
   const menu = element("select", { "aria-label": name }, element("option", { value: "" }, "all"));
@@ -127,31 +151,17 @@ function addMenu(tag) {
   byId("controls").append(element("label", {}, name, menu));
 }
 
-function followAddress() {
-  if (!location.hash.startsWith(PREFIX)) return false;
-  filter = new URLSearchParams(location.hash.slice(PREFIX.length));
-  byId("words").value = filter.get(WORDS) ?? "";
-  show();
-  byId("evidence").scrollIntoView();
-  byId("evidence").querySelector("h2").focus({ preventScroll: true });
-  return true;
-}
-
 data.menus.forEach(addMenu);
 byId("controls").hidden = false;
-byId("words").addEventListener("input", (event) => pick(WORDS, event.target.value));
-byId("hits").addEventListener("change", (event) => pick("hits", event.target.checked && "only"));
-byId("more").addEventListener("click", () => showMore().focus());
-addEventListener("hashchange", followAddress);
-// A link to the address that is already showing changes no hash, and must still lead there.
-addEventListener("click", (event) => {
-  if (event.target.closest("a")?.getAttribute("href") === location.hash) followAddress();
+byId("words").addEventListener("input", (event) => {
+  pick("search", event.target.value, typingAt === step);
+  typingAt = step;
 });
-addEventListener("beforeprint", () => {
-  const closed = [...document.querySelectorAll("section > details:not([open])")];
-  const short = closed.filter((each) => each.querySelectorAll("tr").length <= MOST_PRINTED_ROWS);
-  const setOpen = (open) => short.forEach((each) => (each.open = open));
-  setOpen(true);
-  addEventListener("afterprint", () => setOpen(false), { once: true });
+for (const ending of ["change", "blur"]) byId("words").addEventListener(ending, () => (typingAt = null));
+addEventListener("popstate", () => (typingAt = null));
+byId("hits").addEventListener("change", (event) => pick("hits", event.target.checked ? "only" : ""));
+byId("more").addEventListener("click", () => {
+  const cards = byId("exhibits").children.length;
+  showUpTo(cards + PAGE);
+  byId("exhibits").children[cards].focus();
 });
-if (!followAddress()) show();

@@ -120,7 +120,23 @@ function timeline(pictures, images) {
   return element("ol", { class: "pictures" }, ...items);
 }
 
-function card(exhibit, { signs, images }, picked, figure) {
+function ownLink(id, noun) {
+  const href = `#evidence?${new URLSearchParams({ id })}`;
+  const link = element("a", { href }, `Link to this ${singular(noun)}`);
+  const button = element("button", { type: "button", "aria-live": "polite" }, "Copy link");
+  button.addEventListener("click", async () => {
+    try {
+      await navigator.clipboard.writeText(link.href);
+      button.textContent = "Copied";
+    } catch {
+      link.click(); // without a clipboard, the address bar holds the link
+    }
+  });
+  button.addEventListener("blur", () => (button.textContent = "Copy link"));
+  return element("p", { class: "share" }, link, button);
+}
+
+function card(exhibit, { signs, images, noun }, picked, figure) {
   const { language: lang, direction: dir } = exhibit;
   const body = element("div", { class: "body" });
   if (exhibit.text) {
@@ -139,6 +155,6 @@ function card(exhibit, { signs, images }, picked, figure) {
     body,
     ...(exhibit.pairs?.length ? pairLists(exhibit, signs, picked) : []),
     exhibit.pictures?.length ? timeline(exhibit.pictures, images) : "",
-    element("footer", {}, ...exhibit.links.map(linkList), record),
+    element("footer", {}, ...exhibit.links.map(linkList), record, ownLink(exhibit.id, noun)),
   );
 }
