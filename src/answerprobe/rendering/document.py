@@ -37,6 +37,8 @@ class Table:
     """Its cells hold sentences, not figures."""
     key: str = ""
     """What the signs in its cells mean. Such a table is a grid, and can be saved as a picture."""
+    caption: str = ""
+    """What that picture must say to stand alone, above all which rows it leaves out."""
 
 
 @dataclass(frozen=True)

@@ -53,13 +53,19 @@ def _without_controls(value: Any) -> Any:
 
 
 def _slug(title: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-") or "plot"
+    return re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-")
+
+
+def _file_name(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))[:60] or "plot"
 
 
 @cache
 def _templates() -> Environment:
     # matplotlib is slow to load, and most commands draw nothing.
-    from answerprobe.rendering.page.plots import grid_svg, plot_svg
+    from answerprobe.rendering.page.grid import grid_svg
+    from answerprobe.rendering.page.lettering import Origin
+    from answerprobe.rendering.page.plots import plot_svg
     from answerprobe.rendering.page.svg import download_address, inline
 
     templates = Environment(
@@ -70,9 +76,11 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    templates.globals["Origin"] = Origin
     templates.filters |= {
         "address": address,
         "download": download_address,
+        "file_name": _file_name,
         "grid_svg": grid_svg,
         "inline": inline,
         "kind": lambda block: type(block).__name__,

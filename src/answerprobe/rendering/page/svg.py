@@ -3,7 +3,6 @@
 import base64
 import io
 import re
-import unicodedata
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -12,10 +11,18 @@ from xml.etree import ElementTree
 
 from markupsafe import Markup
 from matplotlib import style
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from answerprobe.terminal import escaped
+from answerprobe.rendering.page.wrapping import drawable
 
+COLOURS = {
+    "paper": "#ffffff", "ink": "#1c2430", "faint": "#566070", "line": "#dde1e7", "track": "#e9ecf0",
+    "accent": "#14628c", "bad": "#c2410c", "worse": "#7a2e8e", "unsure": "#b98a1c",
+    "plain": "#98a1ad", "gone": "#6b7480",
+}  # fmt: skip
+"""The light colours, by the names that report.css gives them."""
+_VARIABLES = {colour: f"var(--{name}, {colour})" for name, colour in COLOURS.items()}
 _SVG, _XLINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}"
 _FONT = "DejaVu Sans"
 _SETTINGS: dict[Any, Any] = {
@@ -36,8 +43,18 @@ def canvas(width: float, height: float, salt: str) -> Iterator[Figure]:
         yield Figure(figsize=(width / 72, height / 72), dpi=72)
 
 
-def svg_of(figure: Figure, title: str, links: Mapping[str, str] | None) -> str:
-    """`links` gives each link's name for screen readers."""
+def sheet(figure: Figure) -> Axes:
+    """Give blank axes over the whole figure, in pixels from its top left corner."""
+    width, height = figure.bbox.size
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
+    axes.set_axis_off()
+    return axes
+
+
+def svg_of(
+    figure: Figure, title: str, links: Mapping[str, str] | None = None, themed: bool = False
+) -> str:
+    """`links` names each link for screen readers. A `themed` picture takes the page's colours."""
     text = io.StringIO()
     figure.savefig(text, format="svg", metadata={"Date": None})
     root = ElementTree.fromstring(text.getvalue())
@@ -48,6 +65,8 @@ def svg_of(figure: Figure, title: str, links: Mapping[str, str] | None) -> str:
         ]
     for element in root.iter():
         _tidy(element, links or {})
+        if themed:
+            _follow_theme(element.attrib)
     root.attrib |= {
         "xmlns": _SVG.strip("{}"),
         "role": "group",
@@ -65,27 +84,6 @@ def download_address(svg: str) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
 
 
-def drawable(text: str) -> str:
-    """Return one line with no character that XML forbids."""
-    return re.sub("[\ufffe\uffff]", "\ufffd", escaped(" ".join(text.split())))
-
-
-def columns(text: str) -> int:
-    """Return about how many Latin letters the text is wide."""
-    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
-
-
-def shortened(text: str, most: int) -> str:
-    """Cut from the middle, since names that begin alike often end differently."""
-    short = text = drawable(text)
-    kept = min(len(text), most)
-    while columns(short) > most:
-        short = f"{text[: kept - kept // 3]}…{text[len(text) - kept // 3 :]}"
-        kept -= 1
-    right_to_left = any(unicodedata.bidirectional(each) in ("R", "AL") for each in short)
-    return f"\u2068{short}\u2069" if right_to_left else short  # in its own direction
-
-
 def _tidy(element: ElementTree.Element, links: Mapping[str, str]) -> None:
     element.tag = element.tag.removeprefix(_SVG)
     element.tail = None
@@ -101,3 +99,13 @@ def _tidy(element: ElementTree.Element, links: Mapping[str, str]) -> None:
     if element.tag == "a":
         attributes.pop("target", None)
         attributes["aria-label"] = drawable(links[attributes["href"]])
+
+
+def _follow_theme(attributes: dict[str, str]) -> None:
+    # A hatch's ground has its colour in an attribute, where a variable is not certain to work.
+    if fill := attributes.pop("fill", None):
+        attributes["style"] = f"fill: {fill}; {attributes.get('style', '')}"
+    if "style" in attributes:
+        attributes["style"] = re.sub(
+            r"#[0-9a-f]{6}", lambda hex: _VARIABLES.get(hex[0], hex[0]), attributes["style"]
+        )
