@@ -27,14 +27,26 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
         words += " Questions with the most incorrect or invented answers come first."
     if more := sum(each.questions for each in findings.questionsets) - len(rows):
         words += f" The grid leaves out {counted(more, 'question')}; the figures do not."
+    caption = _caption(min(len(rows), _SHOWN), len(rows) + more, bool(findings.subjects))
     blocks: list[Block] = [
         Paragraph(words),
-        Table("Questions by assistant", head, rows[:_SHOWN], key=key),
+        Table("Questions by assistant", head, rows[:_SHOWN], key=key, caption=caption),
     ]
     if rest := rows[_SHOWN:]:
         title = counted(len(rest), "further question").capitalize()
         blocks.append(Table(title, head, rest, folded=True, key=key))
     yield Section("Questions", blocks, in_text=False)
+
+
+def _caption(shown: int, total: int, worst_first: bool) -> str:
+    which = "those with the most incorrect or invented answers"
+    if shown == total:
+        rows = f"Every question is shown{f', {which} first' if worst_first else ''}."
+    elif worst_first:
+        rows = f"Only the worst {shown} of {total:,} questions are shown: {which}."
+    else:
+        rows = f"Only the first {shown} of {total:,} questions are shown."
+    return f"{rows} Each sign is one planned answer, or as many as the number after it."
 
 
 def _row(question: QuestionResults) -> list[Cell]:

@@ -180,9 +180,9 @@ def _domain_plot(searcher: _Searcher) -> Plot:
             words = f"cited in {each.cited:,}, retrieved in {each.retrieved:,}"
         evidence = searcher.picks("domain", each.domain)
         lines.append(Line(label=each.domain, note=words, evidence=evidence, bars=bars))
-    caption = f"Cited against retrieved domains, in {counted(own.answers, 'answer')}."
+    caption = f"The domains most often cited or retrieved, in {counted(own.answers, 'answer')}."
     if not own.retrieved_pages.answers:
-        caption = f"Cited domains, in {counted(own.answers, 'answer')}. Retrieval is {HIDDEN}."
+        caption = f"Most cited domains, in {counted(own.answers, 'answer')}. Retrieval is {HIDDEN}."
     elif own.retrieved_pages.answers < own.answers:
         caption += f" Retrieval is observable in {own.retrieved_pages.answers:,} of them."
     legend = {bar.name: bar.tone for line in lines for bar in line.bars}
