@@ -13,6 +13,20 @@ Unknown = Literal["undecided", "excluded", "unscored", "not_run"]
 Sides = Literal["assistants", "search", "languages", "rounds"]
 Presence = Literal["cited", "retrieved", "absent", "not_observable"]
 
+TITLES = {
+    "asked": "Facts stated correctly",
+    "accuracy": "Correct when it gave a value",
+    "invented": "Answers with an invented value",
+    "unverifiable": "Claims that cannot be checked",
+    "not_attempted": "Questions not attempted",
+    "wrong": "Answers with an error",
+    "repeatability": "Same result when asked again",
+    "searched": "Answers that used search",
+    "cited": "Answers that cite a page",
+    "cited_of_fetched": "Fetched pages that were cited",
+}
+"""What reports call each rate, by its name in the JSON."""
+
 
 class SlotCounts(Record):
     """The six outcomes add up to `planned`."""

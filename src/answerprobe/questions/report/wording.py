@@ -10,7 +10,7 @@ from babel import Locale, UnknownLocaleError
 
 from answerprobe.providers.conditions import Conditions, Location, Sent
 from answerprobe.providers.routes.openrouter import has_own_engine
-from answerprobe.questions.findings.figures import Rates, SlotCounts, Span
+from answerprobe.questions.findings.figures import TITLES, Rates, SlotCounts, Span
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
 from answerprobe.rendering.document import Cell, Filter, Line, Tone
 from answerprobe.rendering.wording import between, counts_text, fraction, percent
@@ -22,8 +22,8 @@ HIDDEN = "not observable"
 
 LEADING = ("asked", "accuracy", "invented")
 MEANINGS = {
-    "asked": "facts stated rightly, of those asked for",
-    "accuracy": "facts stated rightly, of those stated rightly or wrongly",
+    "asked": "facts stated correctly, of all that were asked for",
+    "accuracy": "facts stated correctly, of those stated correctly or incorrectly",
     "invented": "answers with an invented value, of those to which an unpublished fact applies",
     "unverifiable": "claims that no fact can settle, of all that are not invented",
     "not_attempted": "answers that give nothing asked for, of those asked for a fact",
@@ -38,6 +38,11 @@ TONES: dict[str, Tone] = {
     "observed": "noted",
     **dict.fromkeys((*EXCLUSIONS, "unscored", "not_run"), "gone"),
 }
+
+
+def quoted(name: str) -> str:
+    """Return a rate's title as it stands in a sentence."""
+    return f"“{TITLES[name].lower()}”"
 
 
 def points(difference: float) -> str:
