@@ -103,6 +103,8 @@ class Plots:
 @dataclass(frozen=True)
 class Paragraph:
     text: str
+    lead: str = ""
+    """Words that open it and stand out, such as the question that it answers."""
 
 
 @dataclass(frozen=True)

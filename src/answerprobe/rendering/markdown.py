@@ -35,8 +35,8 @@ def markdown_text(document: Document) -> str:
 
 def _lines(block: Block) -> Iterator[str]:
     match block:
-        case Paragraph(text):
-            yield _plain(text)
+        case Paragraph(text, lead):
+            yield f"**{_plain(lead)}** {_plain(text)}" if lead else _plain(text)
         case Bullets(items):
             yield from (f"- {_plain(item)}" for item in items)
         case Fields(pairs):

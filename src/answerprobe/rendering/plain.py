@@ -39,8 +39,8 @@ def _section(section: Section) -> list[str]:
 
 def _lines(block: Block) -> Iterator[str]:
     match block:
-        case Paragraph(text):
-            yield wrapped(text, "  ")
+        case Paragraph(text, lead):
+            yield wrapped(f"{lead} {text}" if lead else text, "  ")
         case Bullets(items):
             yield from map(bullet, items)
         case Fields(pairs):
