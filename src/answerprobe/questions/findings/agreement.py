@@ -69,7 +69,7 @@ class Expected(NamedTuple):
 
 def agreements_of(study: QuestionState, reviews: Sequence[Review]) -> Iterator[Agreement]:
     opinions, clusters = opinions_of(study.scope, reviews), Clusters(study.plan)
-    for reviewer, own in _by_reviewer(reviews).items():
+    for reviewer, own in by_reviewer(reviews).items():
         yield _agreement(study, clusters, own, opinions.get(reviewer, {}))
 
 
@@ -89,7 +89,7 @@ def mutual_agreements(
     if len(results) < 2:
         return
     expected = {
-        who: _expected(study, [e for e in given if e.reviewer == who], own.keys(), applies).answers
+        who: expected_of(study, [e for e in given if e.reviewer == who], own.keys(), applies).answers
         for who, own in results.items()
     }
     clusters = Clusters(study.plan)
@@ -101,14 +101,14 @@ def mutual_agreements(
             yield MutualAgreement(reviewers=(one, other), **dict(found))
 
 
-def _by_reviewer(reviews: Iterable[Review]) -> dict[Reviewer, list[Review]]:
+def by_reviewer(reviews: Iterable[Review]) -> dict[Reviewer, list[Review]]:
     found = defaultdict(list)
     for review in reviews:
         found[review.reviewer].append(review)
     return found
 
 
-def _expected(
+def expected_of(
     study: QuestionState,
     given: Sequence[ByReviewer],
     labelled: Set[str],
@@ -132,14 +132,14 @@ def _expected(
 def _agreement(
     study: QuestionState, clusters: Clusters, given: list[Review], theirs: Mapping[str, Review]
 ) -> Agreement:
-    selection, expected = _expected(study, given, theirs.keys(), reviewable)
-    pairs = {id: (_ours(study.slots[id]), each.opinion) for id, each in theirs.items()}
+    selection, expected = expected_of(study, given, theirs.keys(), reviewable)
+    pairs = {id: (our_opinion(study.slots[id]), each.opinion) for id, each in theirs.items()}
     confusion: dict[Opinion, dict[Opinion, int]] = defaultdict(dict)
     for (ours, opinion), count in sorted(Counter(pairs.values()).items()):
         confusion[ours][opinion] = count
 
     def concord(answers: Mapping[str, SlotState]) -> Concord:
-        missing = [_ours(state) for id, state in answers.items() if id not in pairs]
+        missing = [our_opinion(state) for id, state in answers.items() if id not in pairs]
         return _concord(study, clusters, {id: pairs[id] for id in answers if id in pairs}, missing)
 
     by_assistant: dict[str, dict[str, SlotState]] = {each.id: {} for each in study.plan.assistants}
@@ -193,7 +193,7 @@ def _concord(
     return Concord(agreement=agreement, kappa=kappa(both, agreement), worst=worst)
 
 
-def _ours(state: SlotState) -> Opinion:
+def our_opinion(state: SlotState) -> Opinion:
     score = state.overruled or state.score
     assert score is not None
     return "refused" if score.refused else score.result or "unverifiable"

@@ -95,6 +95,18 @@ class CheckedCitations:
             return verdict.reason
         return "`fetch` has not checked it yet" if citation.span else "its statement is not known"
 
+    def counts(self) -> Counter[str | None]:
+        """Count its links by what became of them, and its citations by their support."""
+        own = Counter[str | None](each.link for each in self._pages())
+        own.update(map(self.support, self.citations))
+        return own
+
+    def causes(self) -> list[str]:
+        return [each.cause for each in self._pages() if each.link not in ("live", "dead")]
+
+    def _pages(self) -> Iterable[Citation]:
+        return {each.url: each for each in self.citations}.values()
+
     @property
     def is_fully_supported(self) -> bool | None:
         """None unless each citation is judged or dead, and one is judged.
@@ -134,12 +146,10 @@ def _findings(
     for cluster, answer in answers:
         if not answer.citations:
             continue
-        pages = {each.url: each for each in answer.citations}.values()
-        own = Counter[str | None](each.link for each in pages)
-        own.update(map(answer.support, answer.citations))
+        own = answer.counts()
         counts.update(own)
         counts.update(each.by for each in map(answer.verdict, answer.citations) if each)
-        causes.update(each.cause for each in pages if each.link not in ("live", "dead"))
+        causes.update(answer.causes())
         origins.update(each.origin for each in answer.origins)
         dead.append((cluster, own["dead"], own["dead"] + own["live"]))
         supported.append((cluster, own["supported"], own["supported"] + own["unsupported"]))

@@ -29,7 +29,7 @@ def corrected_of(
 ) -> Corrected:
     answers = [each for each in states if reviewable(each)]
     wrong = (
-        (clusters.of(state.slot.question), _is_wrong(score), 1)
+        (clusters.of(state.slot.question), has_error(score), 1)
         for state in answers
         if (score := counted_score(state))
     )
@@ -102,7 +102,7 @@ def _wrong_trials(
     for state in answers:
         if score := _as_drawn(state):
             slot, label = state.slot, checked.labels.get(state.slot.id)
-            stratum = _stratum(score, _is_wrong(score), bool(score.undecided))
+            stratum = _stratum(score, has_error(score), bool(score.undecided))
             seen = Counts(label.wrong, 1 - label.refused) if label else None
             yield Trial(clusters.of(slot.question), slot.id, stratum, _SCORED[stratum], seen)
 
@@ -118,5 +118,5 @@ def _stratum(score: Score, is_hit: bool, is_undecided: bool) -> str:
     return "hit" if is_hit else "undecided" if is_undecided else "miss"
 
 
-def _is_wrong(score: Score) -> bool:
+def has_error(score: Score) -> bool:
     return any(claim.verdict in ("incorrect", "invented") for claim in score.claims)

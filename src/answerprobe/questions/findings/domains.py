@@ -52,7 +52,7 @@ class SiteTally:
             return [name for site in (pages.sites if pages else ()) for name in names_of(site)]
 
         self.counts: dict[str, _Counts] = defaultdict(_Counts)
-        every = _Counts()
+        self.totals = every = _Counts()
         for cluster, answer in citing:
             every.cited[cluster] += tells_domains(answer.cited)
             every.pages[cluster] += sum(site.domain is not None for site in answer.cited.sites)

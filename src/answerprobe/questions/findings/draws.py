@@ -55,11 +55,15 @@ def drawn_for(study: QuestionState, given: Iterable[ByReviewer]) -> dict[Sample,
     return {sample: _answers(study, sample, ids) for sample, ids in labelled.items()}
 
 
+def drawn_samples(study: QuestionState) -> dict[Sample, list[SlotState]]:
+    samples = drawn_for(study, (each for each in study.round.reviews if each.is_of_whole_answer))
+    return samples | {sample: _answers(study, sample, set()) for sample in study.round.draws}
+
+
 def draws_of(study: QuestionState) -> Iterator[DrawSummary]:
     if not (study.round.draws or study.round.reviews):
         return
-    samples = drawn_for(study, (each for each in study.round.reviews if each.is_of_whole_answer))
-    samples |= {sample: _answers(study, sample, set()) for sample in study.round.draws}
+    samples = drawn_samples(study)
     labelled = {who: own.keys() for who, own in labels_of(study.scope, study.round.reviews).items()}
     opinions = {
         who: own.keys() for who, own in opinions_of(study.scope, study.round.reviews).items()

@@ -55,20 +55,29 @@ def rubrics_of(study: QuestionState, codings: Sequence[Coding]) -> Iterator[Rubr
         )
 
 
+def votes_of(
+    choices: Mapping[Reviewer, Mapping[str, str]], samples: Sequence[Set[str]]
+) -> tuple[dict[str, list[str]], tuple[Reviewer, ...], bool]:
+    """Return the choices that count for each answer, whose they are, and if of a whole draw."""
+    # A small draw counts too, unless a larger one was begun.
+    random = usable(choices, samples, min(FEWEST, max(map(len, samples[1:]), default=0)))
+    chosen = random or _any(choices, samples[0])
+    votes = defaultdict(list)
+    for reviewer, ids in chosen.items():
+        for id in ids:
+            votes[id].append(choices[reviewer][id])
+    return votes, tuple(chosen), bool(random)
+
+
 def _coded(
     study: QuestionState,
     rubric: Rubric,
     choices: Mapping[Reviewer, Mapping[str, str]],
     samples: Sequence[Set[str]],
 ) -> Coded | None:
-    # A small draw counts too, unless a larger one was begun.
-    random = usable(choices, samples, min(FEWEST, max(map(len, samples[1:]), default=0)))
-    if not (chosen := random or _any(choices, samples[0])):
+    votes, chosen, random = votes_of(choices, samples)
+    if not chosen:
         return None
-    votes = defaultdict(list)
-    for reviewer, ids in chosen.items():
-        for id in ids:
-            votes[id].append(choices[reviewer][id])
     clusters, rates = Clusters(study.plan), {}
     for choice in rubric.choices:
         # An answer counts once, shared out between its coders' choices.
@@ -78,10 +87,10 @@ def _coded(
         ]
         rates[choice] = rate = clustered(counts, 0)
     return Coded(
-        by=next(iter(chosen)).by,
-        reviewers=tuple(chosen),
+        by=chosen[0].by,
+        reviewers=chosen,
         answers=len(votes),
-        random=bool(random),
+        random=random,
         clusters=rate.clusters,
         unit=rate.unit,
         shares=tuple(

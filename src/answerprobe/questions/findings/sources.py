@@ -107,13 +107,11 @@ def sources_of(
     domains = pools.tally(clusters, domain_of, excluded)
     return SourceFindings(
         answers=len(seen),
-        searched=share(seen, lambda each: (bool(each.searched), each.searched is not None)),
+        searched=share(seen, searches_in),
         cited=_cited(pools, clusters, excluded),
         cited_pages=_per_answer([len(each.collected.cited) for each in citing]),
         retrieved_pages=_per_answer([len(each.collected.retrieved or ()) for each in fetching]),
-        cited_of_fetched=share(
-            fetching, lambda each: (len(each.cited), len(each.cited) + len(each.retrieved or ()))
-        ),
+        cited_of_fetched=share(fetching, fetches_in),
         top_cited=top(domains.ranked(lambda each: each.cited.total())),
         top_retrieved=top(domains.ranked(lambda each: each.retrieved.total())),
         seldom_cited=top(
@@ -123,6 +121,15 @@ def sources_of(
         own_page=own_source(own.page),
         own_site=own_source(own.site),
     )
+
+
+def searches_in(answer: Collected) -> tuple[int, int]:
+    return int(bool(answer.searched)), int(answer.searched is not None)
+
+
+def fetches_in(answer: Collected) -> tuple[int, int]:
+    """Return how many pages it cited, and how many it fetched."""
+    return len(answer.cited), len(answer.cited) + len(answer.retrieved or ())
 
 
 def cited_rate(states: Iterable[SlotState], clusters: Clusters, excluded: int) -> Rate | None:
@@ -139,7 +146,7 @@ def overlaps_of(
     plan: Plan, states: Mapping[str, Sequence[SlotState]], excluded: Mapping[str, int]
 ) -> Iterator[Overlap]:
     clusters = Clusters(plan)
-    cited = {each.id: _cited_by_repeat(states[each.id], clusters) for each in plan.assistants}
+    cited = {each.id: cited_by_repeat(states[each.id], clusters) for each in plan.assistants}
     for first, second in combinations(cited, 2):
         both = [key for key in cited[first] if key in cited[second]]
         counts = []
@@ -162,7 +169,7 @@ def _seen(states: Iterable[SlotState]) -> Iterator[_Seen]:
             yield _Seen(state.slot, state.collected, score)
 
 
-def _cited_by_repeat(
+def cited_by_repeat(
     states: Iterable[SlotState], clusters: Clusters
 ) -> dict[tuple[str, str, int], tuple[Cluster, tuple[str, ...]]]:
     # One answer meets one answer, or the side with more repeats would seem to cite more widely.
