@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from answerprobe.questions.findings.citations import CheckedCitations
-from answerprobe.questions.report.sections.citations import ORIGINS
+from answerprobe.questions.report.figure_titles import ORIGINS
 from answerprobe.rendering.document import Tone
 from answerprobe.rendering.page import Pair
 from answerprobe.rendering.wording import spaced
@@ -18,14 +18,12 @@ def pairs_of(answer: CheckedCitations, text: str) -> list[Pair]:
     return [*_citations(answer, text), *_wrong_values(answer, text)][:_MOST_PAIRS]
 
 
-def tags_of(answer: CheckedCitations, text: str) -> dict[str, list[str]]:
-    """Return the tags by which the figures about cited pages pick an answer."""
+def citation_tags(answer: CheckedCitations, text: str) -> dict[str, list[str]]:
+    """Return the tags by which a reader picks an answer and its citations."""
     tags: dict[str, list[str]] = {}
     for pair in (*_citations(answer, text), *_wrong_values(answer, text)):
         for name, value in pair["tags"].items():
             tags[name] = list(dict.fromkeys([*tags.get(name, ()), value]))
-    if (fully := answer.is_fully_supported) is not None:
-        tags["all citations support"] = ["yes" if fully else "no"]
     return tags
 
 

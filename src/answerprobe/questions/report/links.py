@@ -9,8 +9,10 @@ from typing import NamedTuple, Self
 from urllib.parse import unquote
 
 from answerprobe.questions.findings.figures import Comparison, Side
-from answerprobe.rendering.document import Cell, Filter
+from answerprobe.rendering.document import Filter
 
+MOST_ANSWERS = 10_000
+"""A page holds this many of the answers in force, and as many of all others."""
 NOW, REGISTERED, BEFORE = "", "registered", "before"
 """Views of the study: as it stands, as registered, and before the author's changes."""
 
@@ -52,8 +54,3 @@ def comparison_link(each: Comparison, side: Side | None = None, view: str = NOW)
     if each.first.language:
         tags["language"] = [one.language or "" for one in shown]
     return link(name, *(one.language or one.assistant for one in both), view=view, **tags)
-
-
-def count_cell(number: int, evidence: Filter, note: str = "") -> Cell:
-    """A count of nothing has no answers to lead to."""
-    return Cell(f"{number:,}", note, evidence if number else None)

@@ -7,11 +7,6 @@ from answerprobe.questions.plan.model import Plan
 from answerprobe.rendering.page import Mark
 
 
-def name_labels(plan: Plan) -> dict[str, dict[str, str]]:
-    names = {each.id: each.name for each in plan.entities or ()}
-    return dict.fromkeys(("names", "may name", "question names") if names else (), names)
-
-
 def name_marks(names: Names | None, text: str, plan: Plan) -> Iterator[Mark]:
     if names is None:
         return

@@ -39,7 +39,7 @@ def results_of(
     reviews = [*study.round.reviews, *entered.reviews.values()]
     own = list(agreements_of(study, [e for e in reviews if e.reviewer == entered.reviewer]))
     mutual = [e for e in between_reviewers(study, reviews) if entered.reviewer in e.reviewers]
-    blocks = list(review_blocks(list(draws_of(study)), own, mutual))
+    blocks = list(review_blocks(list(draws_of(study)), own, mutual, {}))
     if entered.codings:
         blocks += rubric_blocks(
             rubrics_of(study, [*study.round.codings, *entered.codings.values()]), {}

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from answerprobe.lifecycle.state import timing_text
 from answerprobe.questions.findings.changes import AmendmentSummary
+from answerprobe.questions.findings.figures import TITLES
+from answerprobe.questions.report.cells import count_cell, rates_cell
+from answerprobe.questions.report.links import NOW, REGISTERED, link
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
-from answerprobe.questions.report.wording import LEADING, NO_FIGURE, cell_of, labels_of, rate_cell
+from answerprobe.questions.report.wording import LEADING, NO_FIGURE, labels_of, rate_cell
 from answerprobe.rendering.document import Cell, Paragraph, Section, Table
 from answerprobe.rendering.layout import moment
-from answerprobe.rendering.wording import heading
 from answerprobe.terminal import counted, one_line
 
 _MOST_CHANGES = 10
@@ -30,16 +32,18 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
     if findings.as_registered is None:  # they all came before this round
         yield Section("Amendments", [Paragraph(in_brief(findings)), table])
         return
-    names = ("observed", *_leading(findings))
+    names = ("Observed", *(TITLES[name] for name in _leading(findings)))
+    labels = {id: each.name for id, each in findings.as_registered.items()} | labels_of(findings)
     rows = []
-    for id, label in (dict.fromkeys(findings.as_registered) | labels_of(findings)).items():
-        for plan, figures in (
-            ("amended", findings.assistants),
-            ("registered", findings.as_registered),
+    for id, label in labels.items():
+        for plan, view, figures in (
+            ("amended", NOW, findings.assistants),
+            ("registered", REGISTERED, findings.as_registered),
         ):
-            own = figures.get(id)
-            cells = _cells(own, findings) if own else [Cell("", "not in this plan") for _ in names]
-            rows.append([Cell(label or id, f"as {plan}"), *cells])
+            own, absent = figures.get(id), [Cell("", "not in this plan") for _ in names]
+            rows.append(
+                [Cell(label, f"as {plan}"), *(_cells(own, findings, view) if own else absent)]
+            )
     yield Section(
         "Amendments",
         [
@@ -48,9 +52,16 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
                 "and adjudications. Every other part of this report is as amended."
             ),
             table,
-            Table("As amended and as registered", ["Assistant", *map(heading, names)], rows),
+            Table("As amended and as registered", ["Assistant", *names], rows),
+            *_withdrawn(findings),
         ],
     )
+
+
+def _withdrawn(findings: StudyFindings) -> Iterator[Table]:
+    if findings.withdrawn:
+        row = [Cell("All assistants"), count_cell(findings.withdrawn, link("withdrawn"))]
+        yield Table("Withdrawn answers, which are in no figure as amended", ["Of", "Answers"], [row])
 
 
 def in_brief(findings: StudyFindings) -> str:
@@ -82,17 +93,19 @@ def _leading(findings: StudyFindings) -> tuple[str, ...]:
     return LEADING if findings.subjects or any(each.asked.total for each in both) else ("cited",)
 
 
-def _cells(each: AssistantFindings, findings: StudyFindings) -> list[Cell]:
-    left_out = f"{each.slots.excluded:,} excluded" + f", {each.unscored:,} unscored" * bool(
-        each.unscored
-    )
+def _cells(each: AssistantFindings, findings: StudyFindings, view: str) -> list[Cell]:
+    left_out = f"{each.slots.excluded:,} excluded"
+    if each.unscored:
+        left_out += f", {each.unscored:,} unscored"
+    observed = link("observed", view=view, assistant=each.id)
     return [
-        Cell(f"{each.slots.observed:,} of {each.slots.planned:,}", left_out),
-        *(_cell(each, name) for name in _leading(findings)),
+        Cell(f"{each.slots.observed:,} of {each.slots.planned:,}", left_out, observed),
+        *(_cell(each, name, view) for name in _leading(findings)),
     ]
 
 
-def _cell(each: AssistantFindings, name: str) -> Cell:
+def _cell(each: AssistantFindings, name: str, view: str) -> Cell:
     if name != "cited":
-        return cell_of(each, name, None)
-    return rate_cell(each.sources.cited, None) if each.sources else Cell("", NO_FIGURE)
+        return rates_cell(each, name, {"assistant": each.id}, view=view)
+    cited = link("cited", view=view, assistant=each.id)
+    return rate_cell(each.sources.cited, cited) if each.sources else Cell("", NO_FIGURE)

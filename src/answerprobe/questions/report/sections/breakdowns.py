@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from answerprobe.questions.findings.figures import Rates
+from answerprobe.questions.findings.figures import TITLES, Rates
+from answerprobe.questions.report.cells import excluded_cell, rates_cell
+from answerprobe.questions.report.links import link
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.plan.questionsets import TAG_COLUMN
 from answerprobe.questions.report.wording import (
     MEANINGS,
-    cell_of,
-    excluded_cell,
     labels_of,
     language_name,
     rate_line,
@@ -16,14 +16,12 @@ from answerprobe.questions.report.wording import (
 from answerprobe.rendering.document import (
     Block,
     Cell,
-    Filter,
     Paragraph,
     Plot,
     Plots,
     Section,
     Table,
 )
-from answerprobe.rendering.wording import heading
 from answerprobe.stats import FEW_CLUSTERS
 from answerprobe.terminal import one_line
 
@@ -33,7 +31,7 @@ _TITLES = {
     "subject": "subject",
     "model": "returned model",
 }
-_CAPTION = "Asked: facts stated rightly, with the 95% interval."
+_CAPTION = f"{TITLES['asked']}, with the 95% interval."
 _MOST_PLOTS = 12
 _MOST_LINES = 30
 _MOST_ROWS = 400  # a browser stalls while it unfolds a table of thousands
@@ -69,17 +67,17 @@ def _parts(findings: StudyFindings, by: str) -> dict[str, dict[str, Rates]]:
     return parts
 
 
-def _evidence(assistant: str, by: str, part: str, name: str) -> Filter:
+def _cell(own: Rates, name: str, assistant: str, by: str, part: str) -> Cell:
     if by in ("kind", "subject"):
-        # One answer can be in a rate for one kind of fact and not for another.
-        return {"assistant": assistant, f"{by} counted in {name}": part}
-    return {"assistant": assistant, by: part, "counted in": name}
+        # Some of an answer's facts and claims can be in one part, and some in another.
+        return rates_cell(own, name, {"assistant": assistant}, by, part)
+    return rates_cell(own, name, {"assistant": assistant, by: part})
 
 
 def _language_plot(findings: StudyFindings, language: str, rates: dict[str, Rates]) -> Plot:
     labels = labels_of(findings)
     lines = [
-        rate_line(labels[assistant], own.asked, _evidence(assistant, "language", language, "asked"))
+        rate_line(labels[assistant], own.asked, link("asked", assistant=assistant, language=language))
         for assistant, own in rates.items()
     ]
     return Plot(language_name(language), _CAPTION, lines)
@@ -94,7 +92,7 @@ def _tag_plots(findings: StudyFindings, name: str) -> Block:
                 "and JSON reports list them."
             )
         lines = [
-            rate_line(one_line(part, 200), own.asked, _evidence(id, by, part, "asked"))
+            rate_line(one_line(part, 200), own.asked, {**link("asked", assistant=id), by: part})
             for part, own in parts.items()
         ]
         plots.append(Plot(f"{labels[id]}, by {name}", _CAPTION, lines))
@@ -106,13 +104,13 @@ def _tables(findings: StudyFindings, by: str) -> Iterator[Table]:
     rows = [
         [
             Cell(one_line(part, 200), labels[assistant]),
-            *(cell_of(own, name, _evidence(assistant, by, part, name)) for name in MEANINGS),
+            *(_cell(own, name, assistant, by, part) for name in MEANINGS),
             excluded_cell(own.slots, {"assistant": assistant, by: part}, own.unscored),
         ]
         for part, rates in _parts(findings, by).items()
         for assistant, own in rates.items()
     ]
-    head = [title.capitalize(), *map(heading, MEANINGS), "Excluded"]
+    head = [title.capitalize(), *(TITLES[name] for name in MEANINGS), "Excluded"]
     for start in range(0, len(rows), _MOST_ROWS):
         some = rows[start : start + _MOST_ROWS]
         which = f": {some[0][0].text} to {some[-1][0].text}" * (len(rows) > _MOST_ROWS)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from answerprobe.questions.findings.figures import Comparison
+from answerprobe.questions.findings.figures import TITLES, Comparison
+from answerprobe.questions.report.cells import count_cell
+from answerprobe.questions.report.links import BEFORE, NOW, comparison_link, link
 from answerprobe.questions.findings.model import (
     AssistantChange,
     AuthorChanges,
@@ -18,11 +20,16 @@ from answerprobe.questions.report.wording import (
     rate_cell,
     span_text,
 )
-from answerprobe.rendering.document import Block, Cell, Table
+from answerprobe.rendering.document import Block, Cell, Filter, Table
 from answerprobe.rendering.wording import fraction, joined, percent
 from answerprobe.terminal import counted
 
 _MOST_UNFOLDED, _MOST_NAMED = 10, 3
+_CHANGES = {
+    "withdrawn": "Answers withdrawn",
+    "replaced": "Failures replaced",
+    "adjudicated": "Answers adjudicated",
+}
 
 
 def in_brief(findings: StudyFindings) -> Iterator[str]:
@@ -53,31 +60,28 @@ def tables(findings: StudyFindings) -> Iterator[Block]:
     if (changes := findings.author_changes) is None:
         return
     labels = _labels(findings, changes)
-    has_facts = any(
+    has_facts = findings.subjects or any(
         one and one.asked.total for e in changes.assistants for one in (e.before, e.after)
     )
-    what = (
-        "Facts stated rightly, as scored,"
-        if findings.subjects or has_facts
-        else "Answers that cite a page,"
-    )
+    name = "asked" if has_facts else "cited"
+    made = [own for own in _CHANGES if any(getattr(each, own) for each in changes.assistants)]
     rows = [
         [
             Cell(labels[each.id]),
-            *(
-                _rate(one, bool(findings.subjects or has_facts))
-                for one in (each.before, each.after)
-            ),
-            Cell("", "\n".join(_what_changed(each))),
+            _rate(each.before, name, link(name, view=BEFORE, assistant=each.id)),
+            _rate(each.after, name, link(name, assistant=each.id)),
+            *(_change(each, own) for own in made),
         ]
         for each in changes.assistants
     ]
-    head = ["Assistant", "Before", "After", "Changes"]
+    what = f"{TITLES[name]}, as scored," if has_facts else f"{TITLES[name]},"
+    head = ["Assistant", "Before", "After", *(_CHANGES[own] for own in made)]
     yield Table(f"{what} before and after the author's changes", head, rows)
     rows = [
         [
             Cell(title_of(each, labels)),
-            *(_comparison(one, labels) for one in (each.before, each.after)),
+            _comparison(each.before, labels, BEFORE),
+            _comparison(each.after, labels),
             Cell("yes" if each.depends else "no", strong=each.depends),
         ]
         for each in changes.comparisons
@@ -121,16 +125,21 @@ def _what_changed(*assistants: AssistantChange) -> list[str]:
     return [f"{counted(count, noun)} {how}" for count, noun, how in parts if count]
 
 
-def _rate(figures: Leading | None, has_facts: bool) -> Cell:
+def _change(each: AssistantChange, name: str) -> Cell:
+    again = f"{each.asked_again:,} asked again" if name == "withdrawn" and each.asked_again else ""
+    return count_cell(getattr(each, name), link(name, assistant=each.id), again)
+
+
+def _rate(figures: Leading | None, name: str, evidence: Filter) -> Cell:
     if figures is None:
         return Cell("", "not in the plan")
-    if not has_facts:
-        return rate_cell(figures.cited, None) if figures.cited else Cell("", NO_FIGURE)
-    cell = rate_cell(figures.asked, None)
+    if name == "cited":
+        return rate_cell(figures.cited, evidence) if figures.cited else Cell("", NO_FIGURE)
+    cell = rate_cell(figures.asked, evidence)
     notes = [cell.note, *_corrected(figures)]
     if missing := figures.slots.planned - figures.slots.observed:
         notes.append(f"{missing:,} missing, so it could be {span_text(figures.asked_span)}")
-    return Cell(cell.text, "\n".join(notes))
+    return Cell(cell.text, "\n".join(notes), cell.evidence)
 
 
 def _corrected(figures: Leading) -> list[str]:
@@ -153,7 +162,7 @@ def _finding(each: Comparison | None, labels: Mapping[str, str]) -> str:
     return finding_of(each, labels) if each else "no comparison"
 
 
-def _comparison(each: Comparison | None, labels: Mapping[str, str]) -> Cell:
+def _comparison(each: Comparison | None, labels: Mapping[str, str], view: str = NOW) -> Cell:
     if each is None:
         return Cell("", _finding(each, labels))
     note = f"{points((each.corrected or each.difference).value)} points, p {p_value(each.p_holm)}"
@@ -161,4 +170,4 @@ def _comparison(each: Comparison | None, labels: Mapping[str, str]) -> Cell:
         note += ", corrected"
     if each.hangs_on:
         note += ", but it hangs on answers without a verdict"
-    return Cell(_finding(each, labels), note)
+    return Cell(_finding(each, labels), note, comparison_link(each, view=view))

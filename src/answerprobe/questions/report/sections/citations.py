@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from answerprobe.questions.findings.citations import CitationFindings, cause_text
+from answerprobe.questions.report.cells import count_cell
+from answerprobe.questions.report.links import link
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.sections.provenance import dates_text
 from answerprobe.questions.report.wording import labels_of, rate_cell, rate_line
@@ -24,27 +26,22 @@ from answerprobe.rendering.document import (
 from answerprobe.rendering.plain import document_text
 from answerprobe.terminal import counted
 
-ORIGINS = {
-    "page": "the page gives the same wrong value",
-    "assistant": "the assistant departed from the page",
-    "unknown": "unknown",
-}
-# For each rate: its title, its meaning, and the tag with the values that pick its answers.
-_RATES = {
-    "dead": ("Dead links", "Of the links that are live or dead", "link", ("live", "dead")),
+# For each rate: its title, its meaning, and the tags that pick its citations within an answer.
+_RATES: dict[str, tuple[str, str, Filter]] = {
+    "dead": ("Dead links", "Of the links that are live or dead", {"link": ("live", "dead")}),
     "supported": (
         "Citations that support their statement",
         "Of the citations of live pages that have a verdict",
-        "support",
-        ("supported", "unsupported"),
+        {"support": ("supported", "unsupported")},
     ),
     "fully_supported": (
         "Answers whose citations all do",
         "Of the answers whose citations are all judged or dead",
-        "all citations support",
-        ("yes", "no"),
+        {},
     ),
 }
+_COUNTS = {"link": "links", "support": "support", "cause": "causes", "wrong value": "origins"}
+"""The figure that counts the citations with each tag."""
 
 
 def sections(findings: StudyFindings) -> Iterator[Section]:
@@ -140,8 +137,7 @@ def _blocks(findings: StudyFindings) -> Iterator[Block]:
 
 
 def _picks(each: CitationFindings, rate: str) -> Filter:
-    *_, tag, values = _RATES[rate]
-    return {"assistant": each.assistant, tag: values}
+    return {**link(rate, assistant=each.assistant), **_RATES[rate][2]}
 
 
 def _left_out(each: CitationFindings, rate: str) -> str:
@@ -165,6 +161,6 @@ def _rate(each: CitationFindings, name: str) -> Cell:
 
 def _counts(each: CitationFindings, tag: str, counts: Mapping[Any, int]) -> list[Cell]:
     return [
-        Cell(f"{count:,}", evidence={"assistant": each.assistant, tag: value} if count else None)
+        count_cell(count, {**link(_COUNTS[tag], value, assistant=each.assistant), tag: value})
         for value, count in counts.items()
     ]

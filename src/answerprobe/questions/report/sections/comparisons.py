@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from answerprobe.questions.findings.figures import Comparison, Side
+from answerprobe.questions.report.links import comparison_link
 from answerprobe.questions.findings.model import ComparisonChange, StudyFindings
-from answerprobe.questions.report.wording import labels_of, p_value, points
+from answerprobe.questions.report.wording import labels_of, p_value, points, quoted
 from answerprobe.rendering.document import Block, Cell, Paragraph, Section, Table
 from answerprobe.rendering.wording import joined, percent, spaced
 from answerprobe.stats import FEW_CLUSTERS
@@ -69,8 +70,8 @@ def _method(findings: StudyFindings) -> str:
     if any(each.exploratory for each in every):
         family = f"the primary comparisons, or for all {len(every):,} if it is exploratory"
     words = (
-        "A comparison takes “asked” on the questions that both sides answered, each question "
-        "counting once. A difference is clear when its p-value is below 0.05 after Holm's "
+        f"A comparison takes {quoted('asked')} on the questions that both sides answered, each "
+        "question counting once. A difference is clear when its p-value is below 0.05 after Holm's "
         f"adjustment for {family}, and when undecided and missing answers could not overturn it. "
         f"The 95% intervals are not adjusted. “{UNCLEAR.capitalize()}” does not mean equal"
     )
@@ -95,21 +96,16 @@ def _name(side: Side, labels: Mapping[str, str]) -> str:
 
 
 def _row(each: Comparison, labels: Mapping[str, str]) -> list[Cell]:
-    found, sides = each.corrected or each.difference, (each.first, each.second)
-    evidence = {
-        "assistant": list(dict.fromkeys(side.assistant for side in sides)),
-        "language": [side.language for side in sides if side.language],
-        "counted in": ["asked"],
-    }
+    found, evidence = each.corrected or each.difference, comparison_link(each)
     interval = f"{points(found.low)} to {points(found.high)}"
     if each.corrected:
         interval += f"\ncorrected; {points(each.difference.value)} as scored"
     return [
         Cell(title_of(each, labels), "exploratory" if each.exploratory else ""),
         Cell(finding_of(each, labels), hangs_on(each), strong=each.clear),
-        Cell(percent(found.first)),
-        Cell(percent(found.second)),
+        Cell(percent(found.first), evidence=comparison_link(each, each.first)),
+        Cell(percent(found.second), evidence=comparison_link(each, each.second)),
         Cell(f"{points(found.value)} points", interval, evidence),
         Cell(p_value(each.p_holm)),
-        Cell(counted(found.pairs, "question"), counted(found.clusters, "cluster")),
+        Cell(counted(found.pairs, "question"), counted(found.clusters, "cluster"), evidence),
     ]

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator
 
-from answerprobe.questions.findings.figures import Corrected
+from answerprobe.questions.findings.figures import TITLES, Corrected
+from answerprobe.questions.report.links import link
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
 from answerprobe.questions.report.sections.comparisons import finding_of, title_of
 from answerprobe.questions.report.wording import NO_FIGURE, labels_of, rate_cell
-from answerprobe.rendering.document import Cell, Filter, Line, Plot, Table
+from answerprobe.rendering.document import Cell, Line, Plot, Table
 from answerprobe.rendering.wording import between, joined, percent
-from answerprobe.stats.corrected import CorrectedRate
+from answerprobe.stats.corrected import TITLES, CorrectedRate
 from answerprobe.terminal import counted
 
 _MOST_NAMED = 4
 _RATES = {
-    "asked": ("Facts stated rightly", "Facts stated rightly, of those asked for"),
-    "wrong": ("Answers with an error", "Answers with an incorrect or invented claim"),
+    "asked": (TITLES["asked"], "Facts stated correctly, of those asked for"),
+    "wrong": (TITLES["wrong"], "Answers with an incorrect or invented claim"),
 }
 
 
@@ -103,11 +104,11 @@ def tables(findings: StudyFindings) -> Iterator[Table]:
     rows = [
         [
             Cell(labels[each.id]),
-            _cell(own.asked, each),
-            rate_cell(each.asked, {"assistant": each.id, "counted in": "asked"}),
-            _cell(own.wrong, each),
-            rate_cell(own.wrong_as_scored, {"assistant": each.id, "counted in": "not_attempted"}),
-            Cell(f"{own.reviewed:,} of {own.answers:,}", f"by a {own.by}", _reviewed(each)),
+            _cell(own.asked, "asked", each),
+            rate_cell(each.asked, link("asked", assistant=each.id)),
+            _cell(own.wrong, "wrong", each),
+            rate_cell(own.wrong_as_scored, link("wrong", assistant=each.id)),
+            Cell(f"{own.reviewed:,} of {own.answers:,}", f"by a {own.by}", link("reviewed", assistant=each.id)),
         ]
         for each, own in _corrected(findings)
     ]
@@ -118,14 +119,11 @@ def tables(findings: StudyFindings) -> Iterator[Table]:
         yield Table(f"Corrected by {_by(findings)}", ["Assistant", *head, "Reviewed"], rows)
 
 
-def _reviewed(each: AssistantFindings) -> Filter:
-    return {"assistant": each.id, "counted in": "reviewed"}
-
-
-def _cell(rate: CorrectedRate | None, each: AssistantFindings) -> Cell:
+def _cell(rate: CorrectedRate | None, name: str, each: AssistantFindings) -> Cell:
     if rate is None:
         return Cell("", NO_FIGURE)
-    return Cell(percent(rate.value), between(rate.low, rate.high), _reviewed(each), strong=True)
+    reviewed = link(f"corrected_{name}", assistant=each.id)
+    return Cell(percent(rate.value), between(rate.low, rate.high), reviewed, strong=True)
 
 
 def _line(label: str, each: AssistantFindings, name: str) -> Line:
@@ -136,6 +134,6 @@ def _line(label: str, each: AssistantFindings, name: str) -> Line:
         label=label,
         value=percent(rate.value),
         note=f"{between(rate.low, rate.high)} · {own.reviewed:,} of {own.answers:,} reviewed",
-        evidence=_reviewed(each),
+        evidence=link(f"corrected_{name}", assistant=each.id),
         interval=(rate.low, rate.value, rate.high),
     )

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from answerprobe.questions.findings.figures import Span
 from answerprobe.questions.findings.mentions import EntityFindings, MeanRank, MentionFindings
+from answerprobe.questions.report.cells import count_cell, excluded_cell
+from answerprobe.questions.report.links import NOW, REGISTERED, link
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.wording import (
     NO_FIGURE,
-    excluded_cell,
     labels_of,
     rate_cell,
     rate_line,
@@ -70,21 +71,20 @@ def _plot(assistant: str, label: str, own: MentionFindings) -> Plot:
 
 
 def _line(assistant: str, each: EntityFindings) -> Line:
-    picks, span = _picks(assistant, each), each.named_span
+    picks, span = link("named", each.id, assistant=assistant), each.named_span
     line = rate_line(one_line(each.name, 60), each.named, picks)
     if not (span and each.unclear):
         return line
     if each.named.value is not None:
         return replace(line, note=f"{line.note}, {_left_open(span)}")
-    unclear = {"assistant": assistant, "may name": each.id}
     return Line(
         label=line.label,
         value=span_text(span),
         note=f"{_counts(each)} · {each.named.excluded:,} excluded",
-        evidence=picks or unclear,
+        evidence=picks,
         stack=[
             Segment("named", "good", span.low),
-            Segment("unclear", "unsure", span.high - span.low, unclear),
+            Segment("unclear", "unsure", span.high - span.low),
         ],
     )
 
@@ -97,7 +97,7 @@ def _left_open(span: Span) -> str:
     return f"unclear names allow {span_text(span)}"
 
 
-def _cell(rate: Rate, span: Span | None, picks: Filter | None) -> Cell:
+def _cell(rate: Rate, span: Span | None, picks: Filter) -> Cell:
     cell = rate_cell(rate, picks)
     if span is None or span.low == span.high:
         return cell
@@ -107,23 +107,16 @@ def _cell(rate: Rate, span: Span | None, picks: Filter | None) -> Cell:
     return replace(cell, note=f"{cell.note}\n{_left_open(span)}")
 
 
-def _picks(assistant: str, each: EntityFindings) -> Filter:
-    """A figure leads to the answers that name the entity. With none, the plot has no link."""
-    return {"assistant": assistant, "names": each.id} if each.named.hits else {}
-
-
 def _overview(findings: StudyFindings, every: dict[str, MentionFindings]) -> Table:
     labels, rows = labels_of(findings), []
     for id, own in every.items():
         each, whose = findings.assistants[id], {"assistant": id}
         withheld = f"and {own.withheld:,} withheld" if own.withheld else ""
-        counts = whose | {"counted in": "mentions"} if own.answers else None
-        naming = whose | {"mentions": "any entity"} if own.naming.hits else None
         rows.append(
             [
                 Cell(labels[id]),
-                Cell(f"{own.answers:,}", withheld, counts),
-                _cell(own.naming, own.naming_span, naming),
+                count_cell(own.answers, link("with_names", assistant=id), withheld),
+                _cell(own.naming, own.naming_span, link("naming", assistant=id)),
                 excluded_cell(each.slots, whose, each.unscored),
             ]
         )
@@ -143,29 +136,26 @@ def _as_registered(findings: StudyFindings) -> Iterator[Table]:
     for id, then in (findings.as_registered or {}).items():
         now = findings.assistants.get(id)
         if then.mentions and (now is None or now.mentions != then.mentions):
-            rows = [_row(id, each) for each in then.mentions.entities[:_LISTED]]
-            # The page lists the answers under the amended plan, so these lead nowhere.
-            plain = [[replace(cell, evidence=None) for cell in row] for row in rows]
+            rows = [_row(id, each, REGISTERED) for each in then.mentions.entities[:_LISTED]]
             name = labels_of(findings).get(id, then.name)
-            yield Table(f"Whom {name} names, as registered", _HEAD, plain, folded=True)
+            yield Table(f"Whom {name} names, as registered", _HEAD, rows, folded=True)
 
 
-def _row(assistant: str, each: EntityFindings) -> list[Cell]:
-    def count(number: int, tag: str) -> Cell:
-        return Cell(f"{number:,}", "", {"assistant": assistant, tag: each.id} if number else None)
+def _row(assistant: str, each: EntityFindings, view: str = NOW) -> list[Cell]:
+    def to(figure: str) -> Filter:
+        return link(figure, each.id, view=view, assistant=assistant)
 
-    picks = _picks(assistant, each) or None
     return [
         Cell(one_line(each.name, 100)),
-        _cell(each.named, each.named_span, picks),
-        _rank_cell(each.rank, picks),
-        _cell(each.share, each.share_span, picks),
-        count(each.unclear, "may name"),
-        count(each.prompted, "question names"),
+        _cell(each.named, each.named_span, to("named")),
+        _rank_cell(each.rank, to("ranked")),
+        _cell(each.share, each.share_span, to("mentions")),
+        count_cell(each.unclear, to("unclear")),
+        count_cell(each.prompted, to("prompted")),
     ]
 
 
-def _rank_cell(rank: MeanRank, picks: Filter | None) -> Cell:
+def _rank_cell(rank: MeanRank, picks: Filter) -> Cell:
     if rank.value is None:
         return Cell("", NO_FIGURE)
     interval = "no interval" if rank.low is None else f"{rank.low:.1f} to {rank.high:.1f}"

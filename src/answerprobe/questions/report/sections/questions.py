@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from answerprobe.questions.findings.figures import QuestionResults
+from answerprobe.questions.report.links import link
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.wording import TONES, labels_of
 from answerprobe.rendering.document import SIGNS, Block, Cell, Paragraph, Section, Table, Tone
@@ -38,12 +39,12 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
 
 
 def _row(question: QuestionResults) -> list[Cell]:
-    picked = {"question": question.id, "language": question.language}
+    picked = link("planned", question=question.id, language=question.language)
     note = f"{question.id}, {question.language}"
     cells = [Cell(one_line(question.text, 300), note, picked, language=question.language)]
     for assistant, standings in question.standings.items():
         counts = {name: standings[name] for name in TONES if name in standings}
-        evidence = picked | {"assistant": assistant}
+        evidence = {**picked, "assistant": assistant} if counts else None
         cells.append(Cell(counts_text(counts.items()), evidence=evidence, signs=_signs(counts)))
     return cells
 

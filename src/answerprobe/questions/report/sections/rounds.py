@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from answerprobe.questions.findings.figures import Comparison, Span
+from answerprobe.questions.findings.figures import TITLES, Comparison, Span
+from answerprobe.questions.report.links import MOST_ANSWERS, NOW, link, round_view
 from answerprobe.questions.findings.model import AssistantRound, RoundSummary, StudyFindings
 from answerprobe.questions.findings.rounds import (
     AssistantComparison,
@@ -35,11 +36,11 @@ from answerprobe.stats import Difference, Rate
 from answerprobe.terminal import counted, one_line
 
 _SERIES: dict[str, tuple[str, Tone]] = {
-    "asked": ("Facts stated rightly", "good"),
-    "accuracy": ("Accuracy", "unsure"),
-    "invented": ("Invented", "worse"),
+    "asked": (TITLES["asked"], "good"),
+    "accuracy": (TITLES["accuracy"], "unsure"),
+    "invented": (TITLES["invented"], "worse"),
 }
-_CITED: dict[str, tuple[str, Tone]] = {"cited": ("Answers that cite a page", "good")}
+_CITED: dict[str, tuple[str, Tone]] = {"cited": (TITLES["cited"], "good")}
 _MOST_QUESTIONS, _MOST_IN_BRIEF = 100, 6
 
 
@@ -67,11 +68,23 @@ def blocks(findings: StudyFindings) -> Iterator[Block]:
     labels = names | labels_of(findings)
     by_round = [{each.id: each for each in own.assistants} for own in findings.rounds]
     name, (title, _) = next(iter(series.items()))
+    others = [each for each in findings.rounds if each.number != findings.round]
+    is_listed = sum(e.slots.planned for own in others for e in own.assistants) <= MOST_ANSWERS
+    views = {each.number: round_view(each.number) for each in others if is_listed}
+    views[findings.round] = NOW
     rows = [
-        [_round_cell(summary, findings), *(_cell(own.get(id), name) for id in labels)]
+        [
+            _round_cell(summary, findings),
+            *(_cell(own.get(id), name, views.get(summary.number)) for id in labels),
+        ]
         for summary, own in zip(findings.rounds, by_round, strict=True)
     ]
     yield Table(f"{title}, round by round", ["Round", *labels.values()], rows)
+    if not is_listed:
+        yield Paragraph(
+            "The other rounds have too many answers for one report. To read those of a round, "
+            "run “answerprobe report” with --round and its number."
+        )
     steps = [str(each.number) for each in findings.rounds]
     yield Plots(
         [
@@ -87,10 +100,11 @@ def _round_cell(summary: RoundSummary, findings: StudyFindings) -> Cell:
     return Cell(f"Round {summary.number}", when, strong=summary.number == findings.round)
 
 
-def _cell(own: AssistantRound | None, name: str) -> Cell:
+def _cell(own: AssistantRound | None, name: str, view: str | None) -> Cell:
     if own is None:
         return Cell("", "not in this round")
-    cell = rate_cell(rate, None) if (rate := getattr(own, name)) else Cell("", NO_FIGURE)
+    evidence = None if view is None else link(name, view=view, assistant=own.id)
+    cell = rate_cell(rate, evidence) if (rate := getattr(own, name)) else Cell("", NO_FIGURE)
     notes = [cell.note]
     if name == "asked" and own.corrected and (fixed := own.corrected.asked):
         notes.append(f"corrected: {percent(fixed.value)} ({between(fixed.low, fixed.high)})")
@@ -101,7 +115,7 @@ def _cell(own: AssistantRound | None, name: str) -> Cell:
         notes.append(f"{percent(before.value)} before the author's changes")
     if own.model_changed:
         notes.append(f"model or conditions changed: {_models(own)}")
-    return Cell(cell.text, "\n".join(notes))
+    return Cell(cell.text, "\n".join(notes), cell.evidence)
 
 
 def _models(own: AssistantRound) -> str:
@@ -138,10 +152,10 @@ def comparison_document(found: RoundComparison) -> Document:
     parts: list[Block] = [Paragraph(" ".join([words, *caveats(found)]))]
     if rows := [row for each in found.assistants if (row := _asked_row(each))]:
         head = ["Assistant", *rounds, "Difference", "Paired", "p (Holm)", "Finding"]
-        parts.append(Table("Facts stated rightly", head, rows))
+        parts.append(Table(TITLES["asked"], head, rows))
     if rows := [[_name(e), *_cells(e.cited)] for e in found.assistants if e.cited]:
         parts.append(
-            Table("Answers that cite a page", ["Assistant", *rounds, "Difference", "Paired"], rows)
+            Table(TITLES["cited"], ["Assistant", *rounds, "Difference", "Paired"], rows)
         )
     if len(parts) == 1:
         parts.append(Paragraph("No question has an answer in both rounds."))
@@ -157,7 +171,7 @@ def comparison_document(found: RoundComparison) -> Document:
 def _name(each: AssistantComparison) -> Cell:
     changed = each.before.models != each.after.models
     note = f"was {_models(each.before)}, is {_models(each.after)}" if changed else ""
-    return Cell(each.id, note)
+    return Cell(each.after.name, note)
 
 
 def _cells(found: Difference) -> list[Cell]:
@@ -183,7 +197,7 @@ def _asked_row(each: AssistantComparison) -> list[Cell] | None:
 def caveats(found: RoundComparison) -> Iterator[str]:
     for each in (each for each in found.assistants if each.depends_on_changes):
         yield (
-            f"The conclusion on {each.id} in round {found.after} against round {found.before} "
+            f"The conclusion on {each.after.name} in round {found.after} against round {found.before} "
             f"depends on the author's changes. Before them: {_finding(each.asked_before_changes)}. "
             f"After them: {_finding(each.asked)}."
         )
@@ -198,7 +212,7 @@ def _finding(asked: Comparison | None) -> str:
 def _question_tables(each: AssistantComparison, rounds: Sequence[str]) -> Iterator[Table]:
     for word, questions in (("worse", each.worse), ("better", each.better)):
         if questions:
-            title = f"{each.id}: {counted(len(questions), 'question')} got {word}"
+            title = f"{each.after.name}: {counted(len(questions), 'question')} got {word}"
             if len(questions) > _MOST_QUESTIONS:
                 title += f"; --format json has those after the first {_MOST_QUESTIONS}"
             rows = list(map(_question_row, questions[:_MOST_QUESTIONS]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from answerprobe.questions.report.links import link
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.rubrics import Coded, RubricFindings
 from answerprobe.questions.report.sections.reviews import COMBINED, mutual_table
@@ -24,7 +25,7 @@ def rubric_blocks(rubrics: Iterable[RubricFindings], labels: Mapping[str, str]) 
             yield Paragraph(f"{title} Nobody has coded an answer yet.")
             continue
         rows = [
-            [Cell(labels.get(name, name)), *_cells(each)]
+            [Cell(labels.get(name, name)), *_cells(rubric.id, name, each)]
             for name, each in rubric.assistants.items()
         ]
         yield Table(title, ["Assistant", *rubric.choices, "Coded"], rows)
@@ -33,11 +34,14 @@ def rubric_blocks(rubrics: Iterable[RubricFindings], labels: Mapping[str, str]) 
             + (f" {COMBINED}" if len(coders) > 1 or rubric.between_reviewers else "")
         )
         if rubric.between_reviewers:
-            yield mutual_table(f"Agreement between coders on {rubric.id}", rubric.between_reviewers)
+            title = f"Agreement between coders on {rubric.id}"
+            yield mutual_table(title, rubric.between_reviewers, rubric.id)
 
 
-def _cells(each: Coded) -> Iterator[Cell]:
+def _cells(rubric: str, assistant: str, each: Coded) -> Iterator[Cell]:
     for share in each.shares:
-        yield Cell(percent(share.value), between(share.low, share.high))
+        chosen = link("choice", rubric, share.choice, assistant=assistant)
+        yield Cell(percent(share.value), between(share.low, share.high), chosen)
     mark = "" if each.random else "\nNOT a whole draw"
-    yield Cell(f"{each.answers:,}", counted(each.clusters, each.unit) + mark)
+    coded = link("coded", rubric, assistant=assistant)
+    yield Cell(f"{each.answers:,}", counted(each.clusters, each.unit) + mark, coded)

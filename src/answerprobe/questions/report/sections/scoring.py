@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from answerprobe.questions.report.cells import count_cell
+from answerprobe.questions.report.links import link
 from answerprobe.questions.findings.model import AssistantFindings, ScorerSummary, StudyFindings
-from answerprobe.questions.report.wording import count_cell, labels_of, span_text
+from answerprobe.questions.report.wording import labels_of, quoted, span_text
 from answerprobe.questions.state.reviews import OPINIONS
 from answerprobe.rendering.document import Block, Cell, Paragraph, Section, Table
 from answerprobe.rendering.wording import heading, joined
@@ -44,10 +46,10 @@ def _blocks(findings: StudyFindings) -> Iterator[Block]:
     labels, several = labels_of(findings), len(findings.scorers) > 1
     words = (
         "An asked fact is undecided when no scorer could tell whether the answer states it "
-        "rightly. It counts against “asked”, and is not in “accuracy”, whose span counts it first "
-        "as wrong and then as right."
+        f"correctly. It counts against {quoted('asked')}, and is not in {quoted('accuracy')}, "
+        "whose range counts it first as wrong and then as right."
     )
-    head = ["Assistant", "Undecided facts", "Span of accuracy"]
+    head = ["Assistant", "Undecided facts", f"Range of {quoted('accuracy')}"]
     if several:
         words += " An answer is disputed when a later scorer changed an earlier one's result."
         head.append("Disputed answers")
@@ -58,7 +60,12 @@ def _blocks(findings: StudyFindings) -> Iterator[Block]:
     rows = [
         [
             Cell(labels[each.id], scorer),
-            *(count_cell(counts.get(r, 0), each, f"result by {scorer}", r) for r in results),
+            *(
+                count_cell(
+                    counts.get(r, 0), {**link("planned", assistant=each.id), f"result by {scorer}": r}
+                )
+                for r in results
+            ),
         ]
         for each in findings.assistants.values()
         for scorer, counts in each.by_scorer.items()
@@ -69,10 +76,11 @@ def _blocks(findings: StudyFindings) -> Iterator[Block]:
 
 
 def _row(label: str, each: AssistantFindings) -> list[Cell]:
-    undecided = {"assistant": each.id, "counted in": "undecided"} if each.undecided else None
+    span = each.accuracy_span
+    undecided = link("undecided", assistant=each.id) if each.asked.total else None
     return [
         Cell(label),
         Cell(f"{each.undecided:,} of {each.asked.total:,}", evidence=undecided),
-        Cell(span_text(each.accuracy_span)),
-        count_cell(each.disputed, each, "counted in", "disputed"),
+        Cell(span_text(span), "", span and link("accuracy_span", assistant=each.id)),
+        count_cell(each.disputed, link("disputed", assistant=each.id)),
     ]

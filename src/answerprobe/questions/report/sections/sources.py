@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from answerprobe.questions.findings.figures import (
+    TITLES,
     Domain,
     PagesPerAnswer,
     SiteFigures,
     SourceFindings,
 )
+from answerprobe.questions.report.cells import count_cell, excluded_cell
+from answerprobe.questions.report.links import link
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.sources import OFTEN, SELDOM
 from answerprobe.questions.report.wording import (
     HIDDEN,
-    excluded_cell,
     labels_of,
     rate_cell,
     rate_line,
@@ -30,7 +32,6 @@ from answerprobe.rendering.document import (
     Segment,
     Table,
 )
-from answerprobe.rendering.wording import heading
 from answerprobe.terminal import counted, one_line
 
 MEANINGS = {
@@ -47,8 +48,8 @@ class _Searcher(NamedTuple):
     label: str
     sources: SourceFindings
 
-    def picks(self, tag: str, value: str) -> Filter:
-        return {"assistant": self.id, tag: value}
+    def link(self, name: str, *about: str) -> Filter:
+        return link(name, *about, assistant=self.id)
 
 
 def sections(findings: StudyFindings) -> Iterator[Section]:
@@ -65,7 +66,7 @@ def leading_plots(findings: StudyFindings) -> list[Plot]:
     def lines(name: str) -> Iterator[Line]:
         for each in findings.assistants.values():
             if each.sources:
-                evidence = {"assistant": each.id, "counted in": name}
+                evidence = link(name, assistant=each.id)
                 missing = _missing(each.sources) if name == "cited_of_fetched" else HIDDEN
                 yield rate_line(labels[each.id], getattr(each.sources, name), evidence, missing)
             else:
@@ -73,7 +74,7 @@ def leading_plots(findings: StudyFindings) -> list[Plot]:
                 yield Line(label=labels[each.id], note=why)
 
     return [
-        Plot(heading(name), f"{meaning.capitalize()}, with the 95% interval.", list(lines(name)))
+        Plot(TITLES[name], f"{meaning.capitalize()}, with the 95% interval.", list(lines(name)))
         for name, meaning in MEANINGS.items()
     ]
 
@@ -95,19 +96,19 @@ def _use(findings: StudyFindings, searchers: list[_Searcher]) -> Iterator[Block]
     )
     rows = []
     for each in searchers:
-        own, picks = each.sources, {name: each.picks("counted in", name) for name in MEANINGS}
+        own = each.sources
         rows.append(
             [
-                Cell(each.label, counted(own.answers, "answer")),
-                rate_cell(own.searched, picks["searched"], HIDDEN),
-                rate_cell(own.cited, picks["cited"], HIDDEN),
-                _mean_cell(own.cited_pages, picks["cited"]),
-                _mean_cell(own.retrieved_pages, picks["cited_of_fetched"]),
-                rate_cell(own.cited_of_fetched, picks["cited_of_fetched"], _missing(own)),
+                Cell(each.label, counted(own.answers, "answer"), each.link("with_sources")),
+                rate_cell(own.searched, each.link("searched"), HIDDEN),
+                rate_cell(own.cited, each.link("cited"), HIDDEN),
+                _mean_cell(own.cited_pages, each.link("cited_pages")),
+                _mean_cell(own.retrieved_pages, each.link("retrieved_pages")),
+                rate_cell(own.cited_of_fetched, each.link("cited_of_fetched"), _missing(own)),
                 excluded_cell(findings.assistants[each.id].slots, {"assistant": each.id}),
             ]
         )
-    head = ["Searched", "Cited", "Cited per answer", "Retrieved per answer", "Cited of fetched"]
+    head = [TITLES["searched"], TITLES["cited"], "Cited per answer", "Retrieved per answer", TITLES["cited_of_fetched"]]
     yield Table("Use of the web", ["Assistant", *head, "Excluded"], rows)
 
 
@@ -140,13 +141,13 @@ def _whose(searcher: _Searcher, each: SiteFigures) -> str:
     return f"{searcher.label}, {each.citing.excluded:,} excluded"
 
 
-def _share_cells(searcher: _Searcher, each: SiteFigures, tag: str, name: str) -> list[Cell]:
-    """Each leads to the answers that cite it, or that retrieved it."""
-    cites = searcher.picks(f"cited {tag}", name) if each.cited else None
-    retrieves = searcher.picks(f"retrieved {tag}", name) if each.retrieved else None
+def _share_cells(searcher: _Searcher, each: SiteFigures, kind: str, name: str) -> list[Cell]:
+    cites, share, retrieves = (
+        searcher.link(figure, kind, name) for figure in ("citing", "share", "retrieving")
+    )
     return [
         rate_cell(each.citing, cites, HIDDEN),
-        rate_cell(each.share, cites, "no page was cited" if each.citing.total else HIDDEN),
+        rate_cell(each.share, share, "no page was cited" if each.citing.total else HIDDEN),
         rate_cell(each.retrieving, retrieves, HIDDEN),
     ]
 
@@ -178,7 +179,9 @@ def _domain_plot(searcher: _Searcher) -> Plot:
         if each.retrieved is not None:
             bars.append(Segment("retrieved", "unsure", each.retrieving.value or 0))
             words = f"cited in {each.cited:,}, retrieved in {each.retrieved:,}"
-        evidence = searcher.picks("domain", each.domain)
+        # A line has one link. The tables below have one for each of its two counts.
+        longer = "retrieving" if (each.retrieved or 0) > (each.cited or 0) else "citing"
+        evidence = searcher.link(longer, "domain", each.domain)
         lines.append(Line(label=each.domain, note=words, evidence=evidence, bars=bars))
     caption = f"Cited against retrieved domains, in {counted(own.answers, 'answer')}."
     if not own.retrieved_pages.answers:
@@ -192,7 +195,7 @@ def _domain_plot(searcher: _Searcher) -> Plot:
 def _domain_row(searcher: _Searcher, each: Domain) -> list[Cell]:
     fetched = Cell("", HIDDEN)
     if each.fetched:
-        picks = searcher.picks("fetched domain", each.domain)
+        picks = searcher.link("fetched", "domain", each.domain)
         fetched = Cell(f"{each.fetched_and_cited:,} of {each.fetched:,}", "", picks)
     name = Cell(one_line(each.domain, 100), _whose(searcher, each))
     return [name, *_share_cells(searcher, each, "domain", each.domain), fetched]
@@ -203,8 +206,8 @@ def _overlap(findings: StudyFindings) -> Iterator[Block]:
     rows = [
         [
             Cell(f"{labels[each.first]} and {labels[each.second]}"),
-            rate_cell(each.shared, {"assistant": [each.first, each.second], "cites": "a page"}),
-            Cell(f"{each.pairs:,}"),
+            rate_cell(each.shared, link("overlap", each.first, each.second)),
+            count_cell(each.pairs, link("overlap", each.first, each.second)),
         ]
         for each in findings.overlaps
     ]
@@ -218,7 +221,7 @@ def _own_source(searchers: list[_Searcher]) -> Iterator[Block]:
         return
     yield Paragraph(
         "Each reference fact names its source. These tables show how many of the asked facts were "
-        "stated rightly when that source was cited, only retrieved, or absent. This is an "
+        "stated correctly when that source was cited, only retrieved, or absent. This is an "
         "association and shows no cause: a fact that is easy to find may be both cited and right. "
         "On a shared host, such as Facebook, the fact's site is its account there."
     )
@@ -228,9 +231,9 @@ def _own_source(searchers: list[_Searcher]) -> Iterator[Block]:
             cases = getattr(each.sources, f"own_{level}")
             missing = HIDDEN if cases["not_observable"].total else "none"
             cells = [
-                rate_cell(rate, each.picks(f"own {level}", case), missing)
+                rate_cell(rate, each.link(f"own_{level}", case), missing)
                 for case, rate in cases.items()
             ]
             rows.append([Cell(each.label), *cells])
         head = ["Assistant", "Cited", "Only retrieved", "Absent", HIDDEN.capitalize()]
-        yield Table(f"Asked, by what became of {title}", head, rows, folded=level == "site")
+        yield Table(f"{TITLES['asked']}, by what became of {title}", head, rows, folded=level == "site")
