@@ -1,11 +1,13 @@
 """What a reader must know to take the figures rightly."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from answerprobe.providers import EMBEDDED
 from answerprobe.questions.findings.breakdowns import MOST_SUBJECTS
+from answerprobe.questions.findings.figures import TITLES
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
+from answerprobe.questions.findings.names import assistant_names, language_name
 from answerprobe.questions.plan.languages import code_of
 from answerprobe.questions.scoring.standing import STANDARD, Standing
 from answerprobe.stats import FEW_CLUSTERS, Rate
@@ -29,7 +31,7 @@ def limits_of(findings: StudyFindings) -> Iterator[str]:
 
 
 def notes_on(findings: StudyFindings) -> Iterator[str]:
-    assistants = findings.assistants.values()
+    assistants, names = findings.assistants.values(), assistant_names(findings)
     if any(_is_embedded(each) for each in assistants):
         yield (
             "The embedded model is tiny. It only shows how the pipeline works, and says nothing "
@@ -41,9 +43,9 @@ def notes_on(findings: StudyFindings) -> Iterator[str]:
     concerned: dict[str, list[str]] = defaultdict(list)
     for each in assistants:
         for note in (*_notes_on_figures(each), *_notes_on_answers(each)):
-            concerned[note].append(each.id)
-    for note, ids in concerned.items():
-        yield f"{'Each of ' * (len(ids) > 1)}{', '.join(ids)}: {note}"
+            concerned[note].append(names[each.id])
+    for note, own in concerned.items():
+        yield f"{_who(own, len(names))}: {note}"
     for reason in findings.withholding:
         yield f"The reason for withholding: {reason}"
     if findings.subjects == 1:
@@ -63,7 +65,7 @@ def notes_on(findings: StudyFindings) -> Iterator[str]:
         )
     yield from _on_languages(findings)
     for change in findings.setting_changes:
-        whose = f" of {change.assistant}" if change.assistant else ""
+        whose = f" of {names.get(id, id)}" if (id := change.assistant) else ""
         yield (
             f"The {change.setting} setting{whose} changed from {change.before or 'the default'} "
             f"to {change.after or 'the default'} on {change.at:%Y-%m-%d at %H:%M} UTC."
@@ -73,19 +75,26 @@ def notes_on(findings: StudyFindings) -> Iterator[str]:
         yield f"Spending overshot the budget of ${cost.budget} by about ${overshoot:.4f}."
 
 
+def _who(names: Sequence[str], assistants: int) -> str:
+    if len(names) == 1:
+        return names[0]
+    return "Every assistant" if len(names) == assistants > 2 else f"Each of {', '.join(names)}"
+
+
 def _on_languages(findings: StudyFindings) -> Iterator[str]:
     weak, standings = findings.uncovered_languages, Standing.recorded_in(findings.rules)
     several = findings.subjects and len({each.language for each in findings.questionsets}) > 1
     apart = " Such a language is compared with no other." if several else ""
     for code, standing in standings.items():
-        note = f"The study has its own language file for {code}, and {standing.in_words()}."
+        name = language_name(code)
+        note = f"The study has its own language file for {name}, and {standing.in_words()}."
         if code in map(code_of, weak):
             note += (
                 f" That is too little to trust it: {STANDARD}. Verdicts in it may be wrong, and "
                 f"refusals missed.{apart}"
             )
         yield note
-    if wordless := [tag for tag in weak if code_of(tag) not in standings]:
+    if wordless := [language_name(tag) for tag in weak if code_of(tag) not in standings]:
         yield (
             f"The rules have no tested words for {', '.join(wordless)}. There they can be trusted "
             f"only with numbers, dates, amounts and names, and they miss refusals in prose.{apart}"
@@ -99,14 +108,15 @@ def _is_embedded(each: AssistantFindings) -> bool:
 def _notes_on_figures(each: AssistantFindings) -> Iterator[str]:
     slots = each.slots
     if each.uneven_exclusions:
-        tried = counted(slots.excluded + slots.observed, "slot")
+        tried = counted(slots.excluded + slots.observed, "answer")
+        how = "excluded or unscored" if each.unscored else "excluded"
         yield (
-            f"{slots.excluded + each.unscored:,} of the {tried} tried were excluded"
-            f"{' or unscored' * bool(each.unscored)}, a far greater share than for another "
-            "assistant. What is left may be the easier questions, or the harder ones."
+            f"{slots.excluded + each.unscored:,} of the {tried} tried were {how}, a far greater "
+            "share than for another assistant. What is left may be the easier questions, or the "
+            "harder ones."
         )
     if 0 < slots.not_run < slots.planned:
-        yield f"{counted(slots.not_run, 'slot')} not run, so the figures are not final."
+        yield f"{counted(slots.not_run, 'planned answer')} not run, so the figures are not final."
     if each.mentions and each.mentions.unclear:
         yield (
             f"{counted(each.mentions.unclear, 'answer')} with an unclear name, which may mean "
@@ -118,7 +128,7 @@ def _notes_on_figures(each: AssistantFindings) -> Iterator[str]:
         return
     for name, rate in (("accuracy", each.accuracy), ("invented", each.invented)):
         if 0 < rate.clusters < FEW_CLUSTERS:
-            yield f"the interval of {name} is rough, with only {_clusters(rate)}."
+            yield f"the interval of “{TITLES[name].lower()}” is rough, with only {_clusters(rate)}."
 
 
 def _clusters(rate: Rate) -> str:
@@ -148,8 +158,9 @@ def _notes_on_answers(each: AssistantFindings) -> Iterator[str]:
         yield "the judge comes from the same maker, and may favour its answers."
     if each.accuracy.value is None and each.undecided:
         yield (
-            "over a tenth of the asked facts are undecided, so accuracy has only a span. A judge "
-            "that is added by an amendment decides them, and so does an adjudication."
+            f"over a tenth of the asked facts are undecided, so “{TITLES['accuracy'].lower()}” has "
+            "only a range. A judge that is added by an amendment decides them, and so does an "
+            "adjudication."
         )
     if each.unscored:
         yield f"{counted(each.unscored, 'answer')} not scored, and so in no rate."

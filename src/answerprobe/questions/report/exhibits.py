@@ -9,6 +9,7 @@ from answerprobe.questions.findings.answers import Answer, answer_of
 from answerprobe.questions.findings.citations import CAUSES, CheckedCitations
 from answerprobe.questions.findings.mentions import names_in
 from answerprobe.questions.findings.model import StudyFindings
+from answerprobe.questions.findings.names import language_name, locale_of
 from answerprobe.questions.findings.questions import standing
 from answerprobe.questions.findings.rates import counted_score
 from answerprobe.questions.findings.tags import Tagger
@@ -20,8 +21,6 @@ from answerprobe.questions.report.wording import (
     TONES,
     conditions_text,
     labels_of,
-    language_name,
-    locale_of,
 )
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState

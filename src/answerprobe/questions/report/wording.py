@@ -1,24 +1,22 @@
 """How a question study's figures and conditions are put into words."""
 
-from collections import Counter
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cache
-
-from babel import Locale, UnknownLocaleError
 
 from answerprobe.providers.conditions import Conditions, Location, Sent
 from answerprobe.providers.routes.openrouter import has_own_engine
 from answerprobe.questions.findings.figures import TITLES, Rates, SlotCounts, Span
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
+from answerprobe.questions.findings.names import assistant_names
 from answerprobe.rendering.document import Cell, Filter, Line, Tone
-from answerprobe.rendering.wording import between, counts_text, fraction, percent
+from answerprobe.rendering.wording import between, counts_text, fraction, joined, percent
 from answerprobe.stats import Rate
 from answerprobe.terminal import counted
 
 NO_FIGURE = "no figure"
 HIDDEN = "not observable"
+MOST_NAMES = 5
 
 LEADING = ("asked", "accuracy", "invented")
 MEANINGS = {
@@ -43,6 +41,13 @@ TONES: dict[str, Tone] = {
 def quoted(name: str) -> str:
     """Return a rate's title as it stands in a sentence."""
     return f"“{TITLES[name].lower()}”"
+
+
+def few(names: Sequence[str]) -> str:
+    """Join names, and count those that would make a sentence too long."""
+    if len(names) <= MOST_NAMES:
+        return joined(names)
+    return joined([*names[: MOST_NAMES - 1], f"{len(names) - MOST_NAMES + 1:,} more"])
 
 
 def points(difference: float) -> str:
@@ -105,7 +110,9 @@ def line_of(label: str, rates: Rates, name: str, evidence: Filter) -> Line:
     line = rate_line(
         label, getattr(rates, name), evidence, missing or f"{NO_FIGURE}: there is nothing to count"
     )
-    return replace(line, note=line.note + f", {rates.unscored:,} unscored" * bool(rates.unscored))
+    if rates.unscored:
+        return replace(line, note=f"{line.note}, {rates.unscored:,} unscored")
+    return line
 
 
 def _undecided_span(rates: Rates) -> str | None:
@@ -121,30 +128,7 @@ def excluded_cell(slots: SlotCounts, evidence: Filter, unscored: int = 0) -> Cel
 
 
 def labels_of(findings: StudyFindings) -> dict[str, str]:
-    """Name each assistant, adding as little as tells apart those with one name."""
-    every = findings.assistants.values()
-    names = Counter(each.name for each in every)
-    searches = Counter((each.name, each.conditions.search) for each in every)
-    labels = {}
-    for each in every:
-        search = "search on" if each.conditions.search else "search off"
-        apart = search if searches[each.name, each.conditions.search] == 1 else each.id
-        labels[each.id] = each.name if names[each.name] == 1 else f"{each.name} ({apart})"
-    return labels
-
-
-def language_name(tag: str) -> str:
-    locale = locale_of(tag)
-    name = locale and Locale("en").languages.get(locale.language)
-    return f"{name} ({tag})" if name else tag
-
-
-@cache
-def locale_of(tag: str) -> Locale | None:
-    for known in (tag, tag.split("-")[0]):
-        with suppress(UnknownLocaleError, ValueError):
-            return Locale.parse(known, sep="-")
-    return None
+    return assistant_names(findings)
 
 
 def conditions_text(conditions: Conditions) -> str:

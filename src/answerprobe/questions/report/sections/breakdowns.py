@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from answerprobe.questions.findings.figures import Rates
 from answerprobe.questions.findings.model import StudyFindings
+from answerprobe.questions.findings.names import language_name
 from answerprobe.questions.plan.questionsets import TAG_COLUMN
 from answerprobe.questions.report.wording import (
     MEANINGS,
     cell_of,
     excluded_cell,
     labels_of,
-    language_name,
     rate_line,
 )
 from answerprobe.rendering.document import (

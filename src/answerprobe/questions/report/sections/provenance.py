@@ -9,13 +9,13 @@ from answerprobe.questions.findings.model import (
     ReturnedModel,
     StudyFindings,
 )
+from answerprobe.questions.findings.names import language_name
 from answerprobe.questions.plan.questionsets import Provenance
 from answerprobe.questions.report.sections import amendments, pilots, scoring
 from answerprobe.questions.report.wording import (
     conditions_text,
     dollars,
     labels_of,
-    language_name,
     sent_text,
 )
 from answerprobe.rendering.document import Bullets, Cell, Fields, Section, Table

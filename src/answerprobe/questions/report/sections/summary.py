@@ -1,12 +1,15 @@
-"""The first screen: how accurate each assistant is, how sure that is, and what was left out."""
+"""The first screen: who is more accurate, how sure that is, and who checked the verdicts."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 
+from answerprobe.questions.findings.agreement import Agreement
+from answerprobe.questions.findings.figures import TITLES, Corrected
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
+from answerprobe.questions.findings.names import language_name
 from answerprobe.questions.report.sections import (
     amendments,
     changes,
-    comparisons,
     corrected,
     pilots,
     reviews,
@@ -14,12 +17,13 @@ from answerprobe.questions.report.sections import (
     scoring,
     sources,
 )
+from answerprobe.questions.report.sections.standings import Standings
 from answerprobe.questions.report.wording import (
     EXCLUSIONS,
     LEADING,
     MEANINGS,
+    few,
     labels_of,
-    language_name,
     line_of,
 )
 from answerprobe.rendering.document import (
@@ -32,8 +36,11 @@ from answerprobe.rendering.document import (
     Section,
     Segment,
 )
-from answerprobe.rendering.wording import between, counts_text, heading, joined, percent
+from answerprobe.rendering.wording import counts_text, joined
 from answerprobe.terminal import counted
+
+_MOST_REVIEWERS = 3
+_UNCHECKED = "so the intervals do not allow for mistakes in them"
 
 
 def sections(findings: StudyFindings) -> Iterator[Section]:
@@ -49,50 +56,69 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
             for each in findings.assistants.values()
         ],
     )
-    blocks: list[Block] = [Paragraph(" ".join(_lede(findings)))]
-    if doubts := [*corrected.caveats(findings), *reviews.in_brief(findings)]:
-        blocks.append(Paragraph(" ".join(doubts)))
-    if findings.rounds:
-        blocks.append(Paragraph(" ".join(rounds.in_brief(findings))))
+    blocks: list[Block] = [Paragraph(" ".join(_scope(findings))), *_answers(findings)]
     if changed:
-        blocks += [Paragraph(" ".join(changes.in_brief(findings))), *changes.tables(findings)]
+        blocks.append(Paragraph(" ".join(changes.in_brief(findings)), "What was changed?"))
+    if findings.rounds:
+        blocks.append(Paragraph(" ".join(rounds.in_brief(findings)), "What about other rounds?"))
+    blocks += changes.tables(findings) if changed else ()
     blocks += [Plots([*corrected.plots(findings), *leading, left_out]), *corrected.tables(findings)]
     yield Section("Summary", [*blocks, *rounds.blocks(findings)])
     if findings.notes:
         yield Section("Notes", [Bullets(findings.notes)])
 
 
-def _lede(findings: StudyFindings) -> Iterator[str]:
-    labels, every = labels_of(findings), findings.assistants.values()
+def _scope(findings: StudyFindings) -> Iterator[str]:
     questions = counted(sum(each.questions for each in findings.questionsets), "question")
-    about = f" about {counted(findings.subjects, 'subject')}" * bool(findings.subjects)
+    about = f" about {counted(findings.subjects, 'subject')}" if findings.subjects else ""
     tags = list(dict.fromkeys(each.language for each in findings.questionsets))
     languages = f"{len(tags):,} languages" if len(tags) > 1 else language_name(tags[0])
     times = {1: "once", 2: "twice"}.get(findings.repeats, f"{findings.repeats:,} times")
-    times = "up to " * bool(findings.pilot and findings.repeats > 1) + times
+    if findings.pilot and findings.repeats > 1:
+        times = f"up to {times}"
     yield (
         f"This study puts {questions}{about} in {languages} to "
-        f"{counted(len(every), 'assistant')}, {times} each."
+        f"{counted(len(findings.assistants), 'assistant')}, {times} each."
     )
-    yield from corrected.in_brief(findings)
-    as_scored = "As scored, " if any(each.corrected for each in every) else ""
-    rates = [each.asked for each in every if each.asked.value is not None]
-    values = sorted(rate.value or 0 for rate in rates)
-    if len(rates) == 1:
-        interval = between(rates[0].low or 0, rates[0].high or 1)
-        who = as_scored + next(labels[each.id] for each in every if each.asked.total)
-        yield f"{who} stated {percent(values[0])} of the asked facts rightly ({interval})."
-    elif rates:
-        least, most = percent(values[0]), percent(values[-1])
-        spread = least if least == most else f"between {least} and {most}"
-        who = "They" if len(rates) == len(every) else "Those with answers"
-        who = as_scored + who.lower() if as_scored else who
-        yield f"{who} stated {spread} of the asked facts rightly."
-    elif not findings.subjects and any(each.mentions for each in every):
-        yield "It looks at whom the assistants name and what they cite. It rates no business."
-    elif not findings.subjects:
-        yield "It looks at the pages behind the answers, and not at whether those are right."
-    yield from comparisons.in_brief(findings)
+    yield from pilots.in_brief(findings)
+    told = findings.author_changes.amendments if findings.author_changes else 0
+    if len(findings.amendments) > told:
+        yield amendments.in_brief(findings)
+
+
+def _answers(findings: StudyFindings) -> Iterator[Paragraph]:
+    """Answer what a reader asks first."""
+    if is_rated := any(each.asked.total for each in findings.assistants.values()):
+        standings = Standings(findings)
+        who, sure = list(standings.who()), list(standings.how_sure())
+        if findings.pilot:
+            who.insert(0, "This is only a pilot, so what follows is no result.")
+    else:
+        who, sure = [_why_no_rate(findings)], []
+        if not findings.subjects:
+            sure.append("Each rate stands with its 95% interval, and no assistant is ranked.")
+    alone = len(findings.assistants) == 1
+    yield Paragraph(" ".join(who), "How accurate is it?" if alone else "Who is more accurate?")
+    asked = "How sure is that?" if is_rated else "How sure are the figures?"
+    yield Paragraph(" ".join([*sure, *_gaps(findings)]), asked)
+    checks = [*_checks(findings)] if findings.subjects or is_rated else []
+    if checks := [*checks, *corrected.caveats(findings), *reviews.in_brief(findings)]:
+        yield Paragraph(" ".join(checks), "Who checked the verdicts?")
+
+
+def _why_no_rate(findings: StudyFindings) -> str:
+    if findings.subjects:
+        return "The study cannot say, as no answer that was asked for a fact has been scored."
+    if any(each.mentions for each in findings.assistants.values()):
+        looks = "whom the assistants name and what they cite. It rates no business"
+    else:
+        looks = "the pages behind the answers, and not at whether those are right"
+    return f"This study does not say. It looks at {looks}."
+
+
+def _gaps(findings: StudyFindings) -> Iterator[str]:
+    """Say what the figures lack."""
+    labels, every = labels_of(findings), findings.assistants.values()
     gone = {
         "excluded": sum(each.slots.excluded for each in every),
         "not run": sum(each.slots.not_run for each in every),
@@ -105,25 +131,56 @@ def _lede(findings: StudyFindings) -> Iterator[str]:
         yield f"Amendments withdrew {counted(findings.withdrawn, 'answer')}{rest}."
     else:
         yield f"Of {planned}, {joined(parts) or 'none was left out'}."
-    if findings.subjects:
-        yield from scoring.in_brief(findings)
-        yield from corrected.unchecked(findings)
-    yield from pilots.in_brief(findings)
-    told = findings.author_changes.amendments if findings.author_changes else 0
-    if len(findings.amendments) > told:
-        yield amendments.in_brief(findings)
     if uneven := [labels[each.id] for each in every if each.uneven_exclusions]:
-        yield f"Exclusions were far more frequent for {joined(uneven)}, which may bias the figures."
+        yield f"Exclusions were far more frequent for {few(uneven)}, which may bias the figures."
     if findings.subjects and findings.uncovered_languages and findings.rules.get("judge") != "1":
         names = joined([language_name(each) for each in findings.uncovered_languages])
         yield f"Answers in {names} could be checked only in part, so errors there can be missed."
+
+
+def _checks(findings: StudyFindings) -> Iterator[str]:
+    labels, every = labels_of(findings), findings.assistants.values()
+    samples = {labels[each.id]: each.corrected for each in every if each.corrected}
+    if samples:
+        yield _corrected_by(samples)
+        if rest := [labels[each.id] for each in every if not each.corrected]:
+            yield f"The figures of {few(rest)} are not corrected."
+    elif findings.reviews:
+        yield from map(_agreement, findings.reviews[:_MOST_REVIEWERS])
+        if (more := len(findings.reviews) - _MOST_REVIEWERS) > 0:
+            yield f"Second scoring, below, lists {counted(more, 'more reviewer')}."
+        yield f"No review corrects the verdicts, {_UNCHECKED}."
+    else:
+        apart = " beyond those that were adjudicated" if findings.adjudications else ""
+        yield f"Nobody has checked the verdicts{apart}, {_UNCHECKED}."
+    yield from scoring.in_brief(findings)
+
+
+def _corrected_by(samples: Mapping[str, Corrected]) -> str:
+    kinds = {own.by for own in samples.values()}
+    by = joined([word for by, word in (("person", "people"), ("model", "a model")) if by in kinds])
+    teams = defaultdict(list)
+    for label, own in samples.items():
+        teams[joined(own.reviewers)].append(label)
+    names = "; ".join(
+        f"{team} for {few(own)}" if len(teams) > 1 else team for team, own in teams.items()
+    )
+    reviewed = counted(sum(own.reviewed for own in samples.values()), "answer")
+    only = "" if "person" in kinds else ", and no person did"
+    return f"{by.capitalize()} ({names}) reviewed {reviewed}{only}."
+
+
+def _agreement(review: Agreement) -> str:
+    rate = review.agreement
+    checked = counted(rate.total, "answer")
+    return f"{review.reviewer} checked {checked} and agreed on {rate.hits:,}."
 
 
 def _leading_plots(findings: StudyFindings) -> list[Plot]:
     labels = labels_of(findings)
     return [
         Plot(
-            heading(name),
+            TITLES[name],
             f"{MEANINGS[name].capitalize()}, with the 95% interval.",
             [
                 line_of(
