@@ -6,11 +6,11 @@ from answerprobe.questions.findings.figures import TITLES, Rates
 from answerprobe.questions.report.cells import excluded_cell, rates_cell
 from answerprobe.questions.report.links import link
 from answerprobe.questions.findings.model import StudyFindings
+from answerprobe.questions.findings.names import language_name
 from answerprobe.questions.plan.questionsets import TAG_COLUMN
 from answerprobe.questions.report.wording import (
     MEANINGS,
     labels_of,
-    language_name,
     rate_line,
 )
 from answerprobe.rendering.document import (
