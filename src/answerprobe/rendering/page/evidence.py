@@ -59,7 +59,9 @@ class Count(TypedDict):
     unit: str
     """What is counted, in the plural: "asked facts"."""
     hit: str
-    """What the hits among them are: "correct"."""
+    """What the hits among them are: "correct". Empty for a plain count, where all are hits."""
+    inherits: NotRequired[str]
+    """The key of a figure whose counts stand for this one's where an exhibit has none."""
     by: NotRequired[str]
     """A tag whose values are counted apart, as the two sides of a comparison."""
 
@@ -82,8 +84,9 @@ class Exhibit(TypedDict):
     tags: dict[str, list[str]]
     """`figure`, `hits`, `id` and `search` are the page's own. With `listed: ["on request"]` it is
     shown only under a figure, its own link, or a filter on `plan` or `round`."""
-    counts: NotRequired[dict[str, tuple[int, int]]]
-    """By the key of each figure that it is in: the hits and the total that it adds."""
+    counts: NotRequired[dict[str, tuple[float, float] | None]]
+    """By the key of each figure that it is in: the hits and the total that it adds.
+    None keeps it out of a figure whose counts it would inherit."""
     pairs: NotRequired[list[Pair]]
     pictures: NotRequired[list[Picture]]
     """Shown in order, as a timeline."""

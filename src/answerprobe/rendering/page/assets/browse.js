@@ -28,6 +28,7 @@ const byDefault = data.exhibits.filter((each) => !tagsOf(each, "listed").include
 function pickedFigure() {
   const key = filter.get("figure");
   const figure = own(data.figures, key);
+  if (figure?.inherits) inherit(data.exhibits, key, figure);
   return figure && { ...figure, key };
 }
 
@@ -67,7 +68,7 @@ function show() {
   const chips = ["figure", "id"].filter((tag) => filter.has(tag)).map((tag) => [tag, [filter.get(tag)]]);
   byId("picked").replaceChildren(...[...chips, ...picked].map(([tag, values]) => chip(tag, values)));
   showCount(figure, among);
-  byId("hits").parentElement.hidden = !figure;
+  byId("hits").parentElement.hidden = !figure?.hit;
   byId("hits").checked = filter.has("hits");
   if (figure) {
     const isHit = (exhibit) => exhibit.counts[figure.key][0] > 0;

@@ -21,10 +21,22 @@ function statusCount(exhibits, among, noun) {
   return parts.length ? `${whole}: ${parts.join(", ")}` : whole;
 }
 
+// The counts that many figures share travel once, and are handed down when one is first picked.
+function inherit(exhibits, key, figure) {
+  for (const { counts = {} } of exhibits) {
+    if (!Object.hasOwn(counts, key)) counts[key] = own(counts, figure.inherits);
+  }
+  delete figure.inherits;
+}
+
 function figureCount(exhibits, { key, unit, hit }, noun) {
   const counts = exhibits.map((exhibit) => exhibit.counts[key]);
   const hits = sum(counts.map(([hits]) => hits));
   const total = sum(counts.map(([, total]) => total));
+  if (!hit) {
+    const all = counted(counts.length, noun);
+    return { hits, total, words: unit === noun ? all : `${counted(total, unit)} in ${all}` };
+  }
   let words = `${share(hits, total, unit)} ${hit}`;
   if (unit !== noun) {
     words += `, in ${share(counts.filter(([hits]) => hits).length, counts.length, noun)}`;
@@ -47,6 +59,7 @@ function hitBadge(exhibit, { key, unit, hit }) {
   const [hits, total] = exhibit.counts[key];
   let words = hits ? `Counted as ${hit}` : `Not counted as ${hit}`;
   if (total !== 1 || hits > 1) words = `${share(hits, total, unit)} ${hit}`;
+  if (!hit) words = counted(total, unit);
   const attributes = { class: hits ? "tally hit" : "tally", "data-hits": hits, "data-total": total };
   return element("p", attributes, `${hits ? "●" : "○"} ${words}`);
 }
