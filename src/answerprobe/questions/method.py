@@ -21,7 +21,7 @@ from answerprobe.questions.findings.sealing import RATES, seal_figures
 from answerprobe.questions.plan import files
 from answerprobe.questions.plan.assemble import Setup
 from answerprobe.questions.plan.model import Plan
-from answerprobe.questions.report.exhibits import evidence_of
+from answerprobe.questions.report.evidence import evidence_of
 from answerprobe.questions.report.sections import changes, corrected, document_of, reviews, rounds
 from answerprobe.questions.scoring.adjudication import carry_adjudications
 from answerprobe.questions.scoring.rereading import rereadings
@@ -75,10 +75,11 @@ class QuestionMethod(Method[QuestionState, Setup]):
 
     def outputs(self, state: QuestionState, private: bool) -> Outputs:
         findings = cache(partial(findings_of, state))
+        document = cache(lambda: document_of(findings()))
         return Outputs(
             findings=findings,
-            document=lambda: document_of(findings()),
-            exhibits=lambda: evidence_of(state, findings()),
+            document=document,
+            exhibits=lambda: evidence_of(state, findings(), document()),
             columns=tables.columns_of(state),
             rows=partial(tables.rows_of, state),
             in_sheet=tables.in_sheet,

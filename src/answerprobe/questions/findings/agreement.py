@@ -89,7 +89,9 @@ def mutual_agreements(
     if len(results) < 2:
         return
     expected = {
-        who: expected_of(study, [e for e in given if e.reviewer == who], own.keys(), applies).answers
+        who: expected_of(
+            study, [e for e in given if e.reviewer == who], own.keys(), applies
+        ).answers
         for who, own in results.items()
     }
     clusters = Clusters(study.plan)

@@ -1,85 +1,104 @@
-"""A question study's answers, as the evidence behind the figures of its page."""
+"""A question study's answers, as its page shows them."""
 
-import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 from answerprobe.providers.readings import Source
 from answerprobe.questions.claims import Claim
 from answerprobe.questions.findings.answers import Answer, answer_of
-from answerprobe.questions.findings.citations import CAUSES, CheckedCitations
+from answerprobe.questions.findings.breakdowns import Parts
+from answerprobe.questions.findings.citations import CheckedCitations
+from answerprobe.questions.findings.labels import choices_of, opinions_of
 from answerprobe.questions.findings.mentions import names_in
-from answerprobe.questions.findings.model import StudyFindings
-from answerprobe.questions.findings.names import language_name, locale_of
+from answerprobe.questions.findings.names import locale_of
 from answerprobe.questions.findings.questions import standing
 from answerprobe.questions.findings.rates import counted_score
-from answerprobe.questions.findings.tags import Tagger
-from answerprobe.questions.report.citations import pairs_of, tags_of
-from answerprobe.questions.report.name_marks import name_labels, name_marks
-from answerprobe.questions.report.sections.citations import ORIGINS
-from answerprobe.questions.report.wording import (
-    HIDDEN,
-    TONES,
-    conditions_text,
-    labels_of,
-)
+from answerprobe.questions.findings.tags import tags_of
+from answerprobe.questions.report.citations import citation_tags, pairs_of
+from answerprobe.questions.report.name_marks import name_marks
+from answerprobe.questions.report.wording import HIDDEN, TONES, conditions_text
+from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.rendering.layout import moment
-from answerprobe.rendering.page import Evidence, Exhibit, Link, Links, Mark
+from answerprobe.rendering.page import Exhibit, Link, Links, Mark
 from answerprobe.rendering.wording import spaced
 from answerprobe.terminal import counted, one_line
 from answerprobe.values.facts import Fact
 
-_MOST_ANSWERS = 10_000
-_MOST_BYTES = 100_000_000
 _MOST_CHARACTERS = 20_000
 _MOST_LINKS = 100
-_SPACED = (*TONES, "cited_of_fetched", "not_observable", "not_fetched")
 
 
-def evidence_of(study: QuestionState, findings: StudyFindings) -> Evidence:
-    labels, tagger = labels_of(findings), Tagger(study)
-    exhibits: dict[str, Exhibit] = {}
-    size = 0
-    # Ids are hashes, so the lowest are a fair sample, and the same one every time.
-    for slot in sorted(study.slots)[:_MOST_ANSWERS]:
-        state = study.slots[slot]
-        label, answer = labels[state.slot.assistant.id], answer_of(study.archive, state)
-        exhibits[slot] = _exhibit(answer, state, label, study.plan.fact_by_id, tagger.tags(state))
-        names = names_in(study.archive, study.scope, state)
-        exhibits[slot]["marks"] += name_marks(names, answer.text or "", study.plan)
-        if findings.citations and counted_score(state):
-            checked, text = CheckedCitations(study, state), answer.text or ""
-            exhibits[slot]["pairs"] = pairs_of(checked, text)
-            exhibits[slot]["tags"] |= tags_of(checked, text)
-        if (size := size + len(json.dumps(exhibits[slot]))) > _MOST_BYTES:
-            break
-    places = {(language, q.id): n for n, (language, q) in enumerate(study.plan.questions())}
-    listed = [state.slot for slot, state in study.slots.items() if slot in exhibits]
-    listed.sort(key=lambda slot: places[slot.language, slot.question.id])
-    words = {name: spaced(name) for name in _SPACED}
-    worded = dict.fromkeys(
-        ("result", "outcome", "counted in", "own page", "own site", "link"), words
-    )
-    worded |= {"cause": CAUSES, "wrong value": ORIGINS}
-    languages = {each.language: language_name(each.language) for each in findings.questionsets}
-    return Evidence(
-        noun="answers",
-        introduction=_introduction(len(exhibits), len(study.slots)),
-        menus=("assistant", "language", "result", "subject", "link", "support"),
-        labels={"assistant": labels, "language": languages, **worded, **name_labels(study.plan)},
-        exhibits=[exhibits[slot.id] for slot in listed],
-    )
+class Exhibits:
+    def __init__(self, study: QuestionState, labels: Mapping[str, str]) -> None:
+        self._study, self._labels = study, labels
+        self._parts = cache(lambda scope: Parts(scope.plan))
+        self._reviews = _reviews(study)
+
+    def in_force(self, id: str) -> Exhibit:
+        study = self._study
+        exhibit, text = self._of(id, study.scope)
+        if study.round.pages.dates and counted_score(study.slots[id]):
+            checked = CheckedCitations(study, study.slots[id])
+            exhibit["pairs"] = pairs_of(checked, text)
+            exhibit["tags"] |= citation_tags(checked, text)
+        exhibit["fields"] += self._reviews.get(id, ())
+        if len(study.round.scopes) > 1:
+            exhibit["tags"]["plan"] = ["in force"]
+        if len(study.rounds) > 1:
+            exhibit["tags"]["round"] = [str(study.round.number)]
+        return exhibit
+
+    def other(self, id: str, round: int, scope: Scope) -> Exhibit:
+        """Return a withdrawn answer, or one of another round. No list has it unless asked to."""
+        exhibit, _ = self._of(id, scope)
+        exhibit["tags"]["listed"] = ["on request"]
+        if round == self._study.round.number:
+            exhibit["tags"]["plan"] = ["withdrawn"]
+            exhibit["about"] += f" · was {exhibit['status']} · in no figure as amended"
+            exhibit["status"], exhibit["tone"] = "withdrawn", "gone"
+        else:
+            exhibit["tags"]["round"] = [str(round)]
+            exhibit["about"] += f" · round {round}"
+        return exhibit
+
+    def _of(self, id: str, scope: Scope) -> tuple[Exhibit, str]:
+        archive, state = self._study.archive, scope.slots[id]
+        answer, label = answer_of(archive, state), self._labels[state.slot.assistant.id]
+        tags, text = tags_of(state, self._parts(scope)), answer.text or ""
+        exhibit = _exhibit(answer, state, label, scope.plan.fact_by_id, tags)
+        exhibit["marks"] += name_marks(names_in(archive, scope, state), text, scope.plan)
+        return exhibit, text
 
 
-def _introduction(listed: int, planned: int) -> str:
-    if listed == planned:
-        return "Every planned answer is here, in the assistant's own words and shown as plain text."
-    return (
-        f"This page holds a fair sample of {listed:,} of the {planned:,} planned answers, and "
-        f"leaves out {planned - listed:,}. The figures above count them all, and "
-        "“answerprobe export” lists them all."
-    )
+def note_earlier_verdicts(
+    study: QuestionState, earlier: Scope, when: str, exhibits: Mapping[str, Exhibit]
+) -> None:
+    """An answer shows its latest verdicts, and an earlier figure may have counted others."""
+    for id, exhibit in exhibits.items():
+        then, now = earlier.slots.get(id), study.slots.get(id)
+        if then is None or (now and (then.score, then.outcome) == (now.score, now.outcome)):
+            continue
+        result, claims = standing(then), answer_of(study.archive, then).claims
+        if [result] != exhibit["tags"]["result"]:
+            exhibit["about"] += f" · {when.lower()}: {spaced(result)}"
+        verdicts = [f"“{one_line(each.quote, 80)}” {each.verdict}" for each in claims]
+        exhibit["fields"].append((when, "; ".join([spaced(result), *verdicts])))
+
+
+def _reviews(study: QuestionState) -> dict[str, list[tuple[str, str]]]:
+    """Return what reviewers made of each answer."""
+    fields = defaultdict(list)
+    for who, own in opinions_of(study.scope, study.round.reviews).items():
+        for id, review in own.items():
+            fields[id].append((f"Reviewed by {who}", spaced(review.opinion)))
+    for rubric in study.plan.rubrics or ():
+        for who, chosen in choices_of(study.scope, study.round.codings, rubric).items():
+            for id, choice in chosen.items():
+                fields[id].append((f"{rubric.id}, coded by {who}", choice))
+    return fields
 
 
 def _exhibit(
@@ -124,6 +143,7 @@ def _exhibit(
         links=list(_sources(answer)),
         fields=[(name, value) for name, value in fields.items() if value],
         tags=tags,
+        counts={},
     )
 
 

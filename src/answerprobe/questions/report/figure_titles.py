@@ -120,7 +120,9 @@ def count_of(figure: Figure, assistants: Mapping[str, str], entities: Mapping[st
     about = _worded(figure, assistants, entities)
     if about:
         title = title.format(*about) if "{" in title else f"{title}: {about[-1]}"
-    count = Count(title=": ".join(filter(None, (view_title(figure.view), title))), unit=unit, hit=hit)
+    count = Count(
+        title=": ".join(filter(None, (view_title(figure.view), title))), unit=unit, hit=hit
+    )
     if figure.name.startswith("paired"):
         count["by"] = "language" if "languages" in figure.name else "assistant"
     if inherited := inherited_by(figure):
@@ -128,13 +130,15 @@ def count_of(figure: Figure, assistants: Mapping[str, str], entities: Mapping[st
     return count
 
 
-def _worded(figure: Figure, assistants: Mapping[str, str], entities: Mapping[str, str]) -> list[str]:
+def _worded(
+    figure: Figure, assistants: Mapping[str, str], entities: Mapping[str, str]
+) -> list[str]:
     match figure.name, figure.about:
-        case ("paired" | "paired_corrected" | "overlap"), ids:
+        case (("paired" | "paired_corrected" | "overlap"), ids):
             return [assistants.get(id, id) for id in ids]
-        case ("named" | "mentions" | "ranked" | "unclear" | "prompted"), ids:
+        case (("named" | "mentions" | "ranked" | "unclear" | "prompted"), ids):
             return [entities.get(id, id) for id in ids]
-        case ("own_page" | "own_site" | "links"), words:
+        case (("own_page" | "own_site" | "links"), words):
             return list(map(spaced, words))
         case "confusion", (reviewer, *results):
             return [reviewer, *map(spaced, results)]

@@ -54,3 +54,7 @@ def comparison_link(each: Comparison, side: Side | None = None, view: str = NOW)
     if each.first.language:
         tags["language"] = [one.language or "" for one in shown]
     return link(name, *(one.language or one.assistant for one in both), view=view, **tags)
+
+
+def answer_link(id: str) -> Filter:
+    return {"id": id}

@@ -34,7 +34,9 @@ def corrections(view: View) -> Iterator[Added]:
 
 
 def draws(view: View) -> Iterator[Added]:
-    for number, states in enumerate(drawn_samples(view.study).values() if view.wants("draw") else (), 1):
+    for number, states in enumerate(
+        drawn_samples(view.study).values() if view.wants("draw") else (), 1
+    ):
         for state in states:
             yield from among(state, "draw", 1, str(number))
 

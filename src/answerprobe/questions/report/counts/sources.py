@@ -83,7 +83,9 @@ def overlaps(view: View) -> Iterator[Added]:
                 if key in cited[other]:
                     domains = set(cited[own][key][1])
                     shared = len(domains.intersection(cited[other][key][1]))
-                    counts = (shared, len(domains)) if own == about[0] else (0, len(domains) - shared)
+                    counts = (
+                        (shared, len(domains)) if own == about[0] else (0, len(domains) - shared)
+                    )
                     yield Added(id, "overlap", about, counts)
 
 
@@ -94,7 +96,9 @@ def citations(view: View) -> Iterator[Added]:
             continue
         own, fully = answer.counts(), answer.is_fully_supported
         yield from added(state, "dead", own["dead"], own["dead"] + own["live"])
-        yield from added(state, "supported", own["supported"], own["supported"] + own["unsupported"])
+        yield from added(
+            state, "supported", own["supported"], own["supported"] + own["unsupported"]
+        )
         yield from added(state, "fully_supported", fully is True, fully is not None)
         for name, counts in (
             ("links", own),

@@ -68,7 +68,9 @@ def repeats(view: View) -> Iterator[Added]:
 
 def pairs(view: View) -> Iterator[Added]:
     """A comparison inherits the counts of all answers, and keeps out those without a partner."""
-    for state in view.listed if view.wants("paired_corrected", "paired_languages_corrected") else ():
+    for state in (
+        view.listed if view.wants("paired_corrected", "paired_languages_corrected") else ()
+    ):
         if reviewable(state):
             tally = Tally.of([state], view.scope.plan)
             yield Added(state.slot.id, "reviewable", (), (tally.right, tally.scored))

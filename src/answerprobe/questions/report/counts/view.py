@@ -43,9 +43,6 @@ class View:
         return any(map(self.wanted, names))
 
 
-
-
-
 def added(state: SlotState, name: str, hits: float, total: float, *about: str) -> Iterator[Added]:
     """An answer is in a figure if it adds to the total."""
     if total:

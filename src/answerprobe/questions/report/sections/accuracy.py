@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping
 
 from answerprobe.questions.findings.figures import TITLES
+from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
 from answerprobe.questions.report.cells import count_cell, excluded_cell, rates_cell
 from answerprobe.questions.report.links import link
-from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
 from answerprobe.questions.report.wording import (
     EXCLUSIONS,
     MEANINGS,
     TONES,
-    quoted,
     labels_of,
+    quoted,
     rate_cell,
     rate_line,
     span_text,
@@ -61,7 +61,9 @@ def _rates(findings: StudyFindings) -> Iterator[Block]:
         "Each rate stands with its 95% interval and its counts. Read them together: an assistant "
         "that says little can be very accurate, and one that guesses can state many facts correctly."
     )
-    yield Table("Rates by assistant", ["Assistant", *(TITLES[name] for name in MEANINGS), "Excluded"], rows)
+    yield Table(
+        "Rates by assistant", ["Assistant", *(TITLES[name] for name in MEANINGS), "Excluded"], rows
+    )
     yield Fields([(TITLES[name], meaning) for name, meaning in MEANINGS.items()])
 
 
@@ -101,9 +103,7 @@ def _link(each: AssistantFindings, noun: str, *names: str) -> Filter:
     return link("claims", *(names if len(names) == 1 else ()), assistant=each.id)
 
 
-def _stack(
-    label: str, each: AssistantFindings, noun: str, counts: Mapping[str, int]
-) -> Line:
+def _stack(label: str, each: AssistantFindings, noun: str, counts: Mapping[str, int]) -> Line:
     counts = {name: n for name, n in counts.items() if n}
     total = sum(counts.values())
     return Line(

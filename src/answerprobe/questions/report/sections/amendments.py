@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from answerprobe.lifecycle.state import timing_text
 from answerprobe.questions.findings.changes import AmendmentSummary
 from answerprobe.questions.findings.figures import TITLES
+from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
 from answerprobe.questions.report.cells import count_cell, rates_cell
 from answerprobe.questions.report.links import NOW, REGISTERED, link
-from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
 from answerprobe.questions.report.wording import LEADING, NO_FIGURE, labels_of, rate_cell
 from answerprobe.rendering.document import Cell, Paragraph, Section, Table
 from answerprobe.rendering.layout import moment
@@ -61,7 +61,9 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
 def _withdrawn(findings: StudyFindings) -> Iterator[Table]:
     if findings.withdrawn:
         row = [Cell("All assistants"), count_cell(findings.withdrawn, link("withdrawn"))]
-        yield Table("Withdrawn answers, which are in no figure as amended", ["Of", "Answers"], [row])
+        yield Table(
+            "Withdrawn answers, which are in no figure as amended", ["Of", "Answers"], [row]
+        )
 
 
 def in_brief(findings: StudyFindings) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from answerprobe.questions.findings.figures import TITLES, Rates
-from answerprobe.questions.report.cells import excluded_cell, rates_cell
-from answerprobe.questions.report.links import link
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.names import language_name
 from answerprobe.questions.plan.questionsets import TAG_COLUMN
+from answerprobe.questions.report.cells import excluded_cell, rates_cell
+from answerprobe.questions.report.links import link
 from answerprobe.questions.report.wording import (
     MEANINGS,
     labels_of,
@@ -77,7 +77,9 @@ def _cell(own: Rates, name: str, assistant: str, by: str, part: str) -> Cell:
 def _language_plot(findings: StudyFindings, language: str, rates: dict[str, Rates]) -> Plot:
     labels = labels_of(findings)
     lines = [
-        rate_line(labels[assistant], own.asked, link("asked", assistant=assistant, language=language))
+        rate_line(
+            labels[assistant], own.asked, link("asked", assistant=assistant, language=language)
+        )
         for assistant, own in rates.items()
     ]
     return Plot(language_name(language), _CAPTION, lines)

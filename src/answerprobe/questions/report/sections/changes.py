@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 
 from answerprobe.questions.findings.figures import TITLES, Comparison
-from answerprobe.questions.report.cells import count_cell
-from answerprobe.questions.report.links import BEFORE, NOW, comparison_link, link
 from answerprobe.questions.findings.model import (
     AssistantChange,
     AuthorChanges,
     Leading,
     StudyFindings,
 )
+from answerprobe.questions.report.cells import count_cell
+from answerprobe.questions.report.links import BEFORE, NOW, comparison_link, link
 from answerprobe.questions.report.sections.comparisons import finding_of, title_of
 from answerprobe.questions.report.wording import (
     NO_FIGURE,

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from answerprobe.questions.findings.citations import CitationFindings, cause_text
+from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.cells import count_cell
 from answerprobe.questions.report.links import link
-from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.sections.provenance import dates_text
 from answerprobe.questions.report.wording import labels_of, rate_cell, rate_line
 from answerprobe.rendering.document import (

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from answerprobe.questions.findings.figures import Comparison, Side
-from answerprobe.questions.report.links import comparison_link
 from answerprobe.questions.findings.model import ComparisonChange, StudyFindings
+from answerprobe.questions.report.links import comparison_link
 from answerprobe.questions.report.wording import labels_of, p_value, points, quoted
 from answerprobe.rendering.document import Block, Cell, Paragraph, Section, Table
 from answerprobe.rendering.wording import joined, percent, spaced

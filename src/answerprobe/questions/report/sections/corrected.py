@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from answerprobe.questions.findings.figures import TITLES, Corrected
-from answerprobe.questions.report.links import link
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
+from answerprobe.questions.report.links import link
 from answerprobe.questions.report.sections.comparisons import finding_of, title_of
 from answerprobe.questions.report.wording import NO_FIGURE, labels_of, rate_cell
 from answerprobe.rendering.document import Cell, Line, Plot, Table
 from answerprobe.rendering.wording import between, joined, percent
-from answerprobe.stats.corrected import TITLES, CorrectedRate
+from answerprobe.stats.corrected import CorrectedRate
 from answerprobe.terminal import counted
 
 _MOST_NAMED = 4
@@ -108,7 +108,11 @@ def tables(findings: StudyFindings) -> Iterator[Table]:
             rate_cell(each.asked, link("asked", assistant=each.id)),
             _cell(own.wrong, "wrong", each),
             rate_cell(own.wrong_as_scored, link("wrong", assistant=each.id)),
-            Cell(f"{own.reviewed:,} of {own.answers:,}", f"by a {own.by}", link("reviewed", assistant=each.id)),
+            Cell(
+                f"{own.reviewed:,} of {own.answers:,}",
+                f"by a {own.by}",
+                link("reviewed", assistant=each.id),
+            ),
         ]
         for each, own in _corrected(findings)
     ]

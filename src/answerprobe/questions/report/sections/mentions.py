@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from answerprobe.questions.findings.figures import Span
 from answerprobe.questions.findings.mentions import EntityFindings, MeanRank, MentionFindings
+from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.cells import count_cell, excluded_cell
 from answerprobe.questions.report.links import NOW, REGISTERED, link
-from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.wording import (
     NO_FIGURE,
     labels_of,

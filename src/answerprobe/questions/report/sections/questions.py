@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from answerprobe.questions.findings.figures import QuestionResults
-from answerprobe.questions.report.links import link
 from answerprobe.questions.findings.model import StudyFindings
+from answerprobe.questions.report.links import link
 from answerprobe.questions.report.wording import TONES, labels_of
 from answerprobe.rendering.document import SIGNS, Block, Cell, Paragraph, Section, Table, Tone
 from answerprobe.rendering.wording import counts_text, spaced

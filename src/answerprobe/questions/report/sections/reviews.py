@@ -1,17 +1,17 @@
 """Second scoring: the draws, each reviewer's agreement with the verdicts, and the adjudications."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
-from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from answerprobe.questions.findings.agreement import Agreement, Concord, MutualAgreement, Selection
 from answerprobe.questions.findings.changes import AdjudicationSummary
 from answerprobe.questions.findings.draws import DrawSummary, Share, Use
 from answerprobe.questions.findings.labels import FEWEST
+from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.cells import count_cell
 from answerprobe.questions.report.links import answer_link, link
-from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.report.wording import NO_FIGURE, labels_of, rate_cell, rate_text
 from answerprobe.questions.state.reviews import OPINIONS
 from answerprobe.rendering.document import Block, Cell, Fields, Filter, Paragraph, Section, Table
@@ -42,7 +42,9 @@ COMBINED = (
 
 def sections(findings: StudyFindings) -> Iterator[Section]:
     labels = labels_of(findings)
-    blocks = list(review_blocks(findings.draws, findings.reviews, findings.between_reviewers, labels))
+    blocks = list(
+        review_blocks(findings.draws, findings.reviews, findings.between_reviewers, labels)
+    )
     if findings.adjudications:
         head = ["Answer", "Assistant", "Verdict", "Decided", "Reason"]
         rows = [_adjudication(each, labels) for each in findings.adjudications]
@@ -83,7 +85,10 @@ def in_brief(findings: StudyFindings) -> Iterator[str]:
 
 
 def review_blocks(
-    draws: Sequence[DrawSummary], reviews: Sequence[Agreement], mutual: Sequence[MutualAgreement], labels: Mapping[str, str]
+    draws: Sequence[DrawSummary],
+    reviews: Sequence[Agreement],
+    mutual: Sequence[MutualAgreement],
+    labels: Mapping[str, str],
 ) -> Iterator[Block]:
     if draws:
         rows = [_draw(number, each, labels) for number, each in enumerate(draws, 1)]
@@ -155,7 +160,12 @@ def _review(each: Agreement, labels: Mapping[str, str]) -> Iterator[Block]:
     who = str(each.reviewer)
     every = _Row("All", each, link("agreement", who), link("agreement_at_worst", who))
     parts = [
-        _Row(labels.get(id, id), own, {**every.link, "assistant": id}, {**every.at_worst, "assistant": id})
+        _Row(
+            labels.get(id, id),
+            own,
+            {**every.link, "assistant": id},
+            {**every.at_worst, "assistant": id},
+        )
         for id, own in each.assistants.items()
     ]
     named = [*parts, every] if len(parts) > 1 else parts
@@ -168,7 +178,9 @@ def _review(each: Agreement, labels: Mapping[str, str]) -> Iterator[Block]:
             Cell(spaced(ours)),
             *(
                 replace(
-                    count_cell(each.confusion.get(ours, {}).get(o, 0), link("confusion", who, ours, o)),
+                    count_cell(
+                        each.confusion.get(ours, {}).get(o, 0), link("confusion", who, ours, o)
+                    ),
                     strong=o == ours,
                 )
                 for o in results
@@ -181,7 +193,9 @@ def _review(each: Agreement, labels: Mapping[str, str]) -> Iterator[Block]:
     if each.disagreements:
         rows = [
             [
-                Cell(d.id, f"{labels.get(d.assistant, d.assistant)}, {d.question}", answer_link(d.id)),
+                Cell(
+                    d.id, f"{labels.get(d.assistant, d.assistant)}, {d.question}", answer_link(d.id)
+                ),
                 Cell(f"we say {spaced(d.ours)}, the reviewer {spaced(d.theirs)}", d.note or ""),
             ]
             for d in each.disagreements
@@ -227,7 +241,9 @@ def _concord_table(title: str, first: str, named: Sequence[_Row]) -> Table:
         kappa = each.kappa
         interval = "" if kappa.value is None else f"{kappa.low:.2f} to {kappa.high:.2f}"
         row = [Cell(name), rate_cell(each.agreement, agreed)]
-        row.append(Cell(f"{kappa.value:.2f}", interval, agreed) if interval else Cell("", NO_FIGURE))
+        row.append(
+            Cell(f"{kappa.value:.2f}", interval, agreed) if interval else Cell("", NO_FIGURE)
+        )
         if worst := each.worst:
             row.append(Cell(percent(worst.agreement), f"{worst.unlabelled:,} unlabelled", at_worst))
         elif is_partial:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from answerprobe.questions.findings.figures import TITLES, Comparison, Span
-from answerprobe.questions.report.links import MOST_ANSWERS, NOW, link, round_view
 from answerprobe.questions.findings.model import AssistantRound, RoundSummary, StudyFindings
 from answerprobe.questions.findings.rounds import (
     AssistantComparison,
     ChangedQuestion,
     RoundComparison,
 )
+from answerprobe.questions.report.links import MOST_ANSWERS, NOW, link, round_view
 from answerprobe.questions.report.sections.comparisons import UNCLEAR, hangs_on
 from answerprobe.questions.report.wording import (
     NO_FIGURE,
@@ -154,9 +154,7 @@ def comparison_document(found: RoundComparison) -> Document:
         head = ["Assistant", *rounds, "Difference", "Paired", "p (Holm)", "Finding"]
         parts.append(Table(TITLES["asked"], head, rows))
     if rows := [[_name(e), *_cells(e.cited)] for e in found.assistants if e.cited]:
-        parts.append(
-            Table(TITLES["cited"], ["Assistant", *rounds, "Difference", "Paired"], rows)
-        )
+        parts.append(Table(TITLES["cited"], ["Assistant", *rounds, "Difference", "Paired"], rows))
     if len(parts) == 1:
         parts.append(Paragraph("No question has an answer in both rounds."))
     changed = [table for each in found.assistants for table in _question_tables(each, rounds)]

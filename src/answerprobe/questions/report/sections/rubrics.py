@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from answerprobe.questions.report.links import link
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.rubrics import Coded, RubricFindings
+from answerprobe.questions.report.links import link
 from answerprobe.questions.report.sections.reviews import COMBINED, mutual_table
 from answerprobe.questions.report.wording import labels_of
 from answerprobe.rendering.document import Block, Cell, Paragraph, Section, Table

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from answerprobe.questions.findings.model import AssistantFindings, ScorerSummary, StudyFindings
 from answerprobe.questions.report.cells import count_cell
 from answerprobe.questions.report.links import link
-from answerprobe.questions.findings.model import AssistantFindings, ScorerSummary, StudyFindings
 from answerprobe.questions.report.wording import labels_of, quoted, span_text
 from answerprobe.questions.state.reviews import OPINIONS
 from answerprobe.rendering.document import Block, Cell, Paragraph, Section, Table
@@ -62,7 +62,8 @@ def _blocks(findings: StudyFindings) -> Iterator[Block]:
             Cell(labels[each.id], scorer),
             *(
                 count_cell(
-                    counts.get(r, 0), {**link("planned", assistant=each.id), f"result by {scorer}": r}
+                    counts.get(r, 0),
+                    {**link("planned", assistant=each.id), f"result by {scorer}": r},
                 )
                 for r in results
             ),

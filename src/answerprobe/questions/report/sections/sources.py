@@ -10,10 +10,10 @@ from answerprobe.questions.findings.figures import (
     SiteFigures,
     SourceFindings,
 )
-from answerprobe.questions.report.cells import count_cell, excluded_cell
-from answerprobe.questions.report.links import link
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.sources import OFTEN, SELDOM
+from answerprobe.questions.report.cells import count_cell, excluded_cell
+from answerprobe.questions.report.links import link
 from answerprobe.questions.report.wording import (
     HIDDEN,
     labels_of,
@@ -108,7 +108,13 @@ def _use(findings: StudyFindings, searchers: list[_Searcher]) -> Iterator[Block]
                 excluded_cell(findings.assistants[each.id].slots, {"assistant": each.id}),
             ]
         )
-    head = [TITLES["searched"], TITLES["cited"], "Cited per answer", "Retrieved per answer", TITLES["cited_of_fetched"]]
+    head = [
+        TITLES["searched"],
+        TITLES["cited"],
+        "Cited per answer",
+        "Retrieved per answer",
+        TITLES["cited_of_fetched"],
+    ]
     yield Table("Use of the web", ["Assistant", *head, "Excluded"], rows)
 
 
@@ -236,4 +242,6 @@ def _own_source(searchers: list[_Searcher]) -> Iterator[Block]:
             ]
             rows.append([Cell(each.label), *cells])
         head = ["Assistant", "Cited", "Only retrieved", "Absent", HIDDEN.capitalize()]
-        yield Table(f"{TITLES['asked']}, by what became of {title}", head, rows, folded=level == "site")
+        yield Table(
+            f"{TITLES['asked']}, by what became of {title}", head, rows, folded=level == "site"
+        )
