@@ -126,14 +126,18 @@ def _change(study):
     command("adjudicate", study, wrong[0]["id"], "--claim", 1, "--verdict", "correct", *who)
 
 
+def _answer_of(row):
+    return row["item"].partition("-")[0]
+
+
 def _review(study, luck):
     def labelled(rows):
         verdicts = ("correct", "correct", "incorrect", "not_attempted")
-        tones = {row["id"]: luck.choice(_RUBRIC["choices"][:2]) for row in rows}
-        return [row | {"verdict": luck.choice(verdicts), "Tone": tones[row["id"]]} for row in rows]
+        tones = {_answer_of(row): luck.choice(_RUBRIC["choices"][:2]) for row in rows}
+        return [row | {"verdict": luck.choice(verdicts), "Tone": tones[_answer_of(row)]} for row in rows]
 
     rows = drawn(study, "sheet.csv", "--size", 80)
     handed_in(study, labelled(rows), ("--name", "Ada", "--by", "model"))
-    some = set(list(dict.fromkeys(row["id"] for row in rows))[:30])
-    part = [row for row in rows if row["id"] in some]
+    some = set(list(dict.fromkeys(map(_answer_of, rows)))[:30])
+    part = [row for row in rows if _answer_of(row) in some]
     handed_in(study, labelled(part), ("--name", "Bo ~ 100%", "--by", "model"))
