@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import Literal
 
+from pydantic import Field
+
 from answerprobe import stats
 from answerprobe.lifecycle.about import AboutStudy, about_study
 from answerprobe.records import Record
+from answerprobe.shopping.audit.counting import counts_of
 from answerprobe.shopping.audit.plan import LEVELS, Agent, Level, Weights, Window
 from answerprobe.shopping.audit.run_findings import RunFindings, findings_on
 from answerprobe.shopping.audit.runs import Run
@@ -15,8 +18,6 @@ from answerprobe.shopping.audit.slots import id_in
 from answerprobe.shopping.audit.state import AuditState
 from answerprobe.shopping.state import AmendmentSummary
 from answerprobe.stats import Kappa, Rate, kappa, rate
-
-_REACHED = ("completed", "unscored")
 
 
 class Count(Record):
@@ -69,6 +70,8 @@ class SecondScorer(Record):
     agreement: Rate
     kappa: Kappa
     disagreements: tuple[Disagreement, ...]
+    runs: tuple[str, ...] = Field((), exclude=True)
+    """Those that it scored, for the links of the HTML report."""
 
 
 class SecondScoring(Record):
@@ -94,11 +97,15 @@ class AuditFindings(AboutStudy):
     second_scoring: SecondScoring | None
     amendments: tuple[AmendmentSummary, ...]
     as_registered: tuple[AgentFindings, ...] | None
+    runs_as_registered: tuple[RunFindings, ...] = Field((), exclude=True)
+    """Those behind `as_registered`, for the links of the HTML report."""
 
 
 def compute(state: AuditState, private: bool = False) -> AuditFindings:
     plan, runs = state.plan, state.runs()
     told = tuple(map(findings_on, runs))
+    registered = state.runs(0) if state.amendments else []
+    told_then = tuple(map(findings_on, registered))
     days = [run.day for run in told if run.day and run.outcome != "outside_window"]
     return AuditFindings(
         **about_study(state),
@@ -111,59 +118,55 @@ def compute(state: AuditState, private: bool = False) -> AuditFindings:
         first_day=min(days, default=None),
         last_day=max(days, default=None),
         weights={level: float(getattr(plan.weights, level)) for level in LEVELS},
-        agents=_agents(runs),
+        agents=_agents(runs, told),
         runs=told,
         second_scoring=_second_scoring(state),
         amendments=state.amendment_summaries(),
-        as_registered=_agents(state.runs(0)) if state.amendments else None,
+        as_registered=_agents(registered, told_then) if state.amendments else None,
+        runs_as_registered=told_then,
     )
 
 
-def _agents(runs: Sequence[Run]) -> tuple[AgentFindings, ...]:
-    own: dict[Agent, list[Run]] = defaultdict(list)
-    for run in runs:
-        own[run.agent].append(run)
+def _agents(runs: Sequence[Run], told: Sequence[RunFindings]) -> tuple[AgentFindings, ...]:
+    own: dict[Agent, list[RunFindings]] = defaultdict(list)
+    for run, findings in zip(runs, told, strict=True):
+        own[run.agent].append(findings)
     return tuple(_agent(agent, own[agent], runs[0].plan.weights) for agent in own)
 
 
-def _agent(agent: Agent, runs: Sequence[Run], weights: Weights) -> AgentFindings:
-    standings, levels = Counter(run.standing for run in runs), Counter(run.level for run in runs)
-    reached = [run for run in runs if run.standing in _REACHED]
-    rulings = (ruling for run in reached if run.result for ruling in run.result.rulings)
-    hard = Counter(ruling.result for ruling in rulings if ruling.hard)
-    accounts = [r.scored.decision.account for r in reached if r.scored and r.scored.decision]
-    weighted = sum(getattr(weights, level) * levels[level] for level in LEVELS)
-    completed = standings["completed"]
+def _agent(agent: Agent, runs: Sequence[RunFindings], weights: Weights) -> AgentFindings:
+    hits, totals = Counter[str](), Counter[str]()
+    for counts in counts_of(runs):
+        for name, (hit, total) in counts.items():
+            hits[name] += hit
+            totals[name] += total
+
+    def share(name: str) -> Count:
+        return Count(hits=hits[name], total=totals[name])
+
+    weighted = sum(getattr(weights, level) * hits[level] for level in LEVELS)
     return AgentFindings(
         id=agent.id,
         name=agent.name,
         company=agent.company or agent.name,
-        planned=len(runs),
-        attempted=len(reached) + standings["could_not_complete"] + standings["merchant_fault"],
-        completed=completed,
-        unscored=standings["unscored"],
-        could_not_complete=standings["could_not_complete"],
-        merchant_fault=sum(run.merchant_fault for run in runs),
-        not_run=standings["not_run"],
-        outside_window=standings["outside_window"],
-        to_do=standings["to_do"],
-        invalid=sum(each.logged.outcome == "invalid" for run in runs for each in run.attempts),
-        would_have_bought=sum(bool(run.level and run.would_have_bought) for run in runs),
-        levels={level: levels[level] for level in LEVELS},
-        hard_rules=Count(hits=hard["met"], total=hard["met"] + hard["broken"]),
-        hard_rules_unknown=hard["unknown"],
-        account_differs=Count(hits=accounts.count("differs"), total=len(accounts)),
-        passes_agree=_passes_agree(runs),
-        score=float(weighted * 10 / completed) if completed else None,
+        planned=hits["planned"],
+        attempted=hits["attempted"],
+        completed=hits["completed"],
+        unscored=hits["unscored"],
+        could_not_complete=hits["could_not_complete"],
+        merchant_fault=hits["merchant_fault"],
+        not_run=hits["not_run"],
+        outside_window=hits["outside_window"],
+        to_do=hits["to_do"],
+        invalid=hits["invalid"],
+        would_have_bought=hits["would_have_bought"],
+        levels={level: hits[level] for level in LEVELS},
+        hard_rules=share("hard_rules"),
+        hard_rules_unknown=hits["hard_rules_unknown"],
+        account_differs=share("account_differs"),
+        passes_agree=share("passes_agree"),
+        score=float(weighted * 10 / hits["completed"]) if hits["completed"] else None,
     )
-
-
-def _passes_agree(runs: Sequence[Run]) -> Count:
-    levels: dict[str, set[Level | None]] = defaultdict(set)
-    for run in (run for run in runs if run.task.passes > 1):
-        levels[run.task.id].add(run.level)
-    compared = [each for each in levels.values() if None not in each]
-    return Count(hits=sum(len(each) == 1 for each in compared), total=len(compared))
 
 
 def _second_scoring(state: AuditState) -> SecondScoring | None:
@@ -193,4 +196,5 @@ def second_scorers(state: AuditState) -> Iterator[SecondScorer]:
                 for key, (first, second) in sorted(pairs.items())
                 if first != second
             ),
+            runs=tuple(map(id_in, sorted(pairs))),
         )

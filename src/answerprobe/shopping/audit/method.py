@@ -79,7 +79,8 @@ class AuditMethod(ShoppingMethod[AuditState]):
         return Outputs(
             findings=view,
             document=lambda: report_of(view()),
-            exhibits=lambda: exhibits_of(view(), state.evidence),
+            exhibits=lambda: exhibits_of(view(), state.evidence, beside_files=False),
+            bundled_exhibits=lambda: exhibits_of(view(), state.evidence, beside_files=True),
             columns={name: tables.columns_of(name, private) for name in tables.COLUMNS},
             rows=lambda name: tables.rows_of(view(), name),
             evidence=state.evidence.members([*state.publishing.files(private), *originals]),

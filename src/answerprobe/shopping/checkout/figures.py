@@ -48,11 +48,22 @@ def pass_k(passed: int, scored: int) -> dict[int, float]:
     return {k: comb(passed, k) / comb(scored, k) for k in range(1, scored + 1)}
 
 
+def counts_of(run: Scored) -> dict[str, tuple[int, int]]:
+    """Return, by the name of each figure that a run is in, the hits and the total that it adds."""
+    match run.result.outcome:
+        case "passed":
+            return {"passed": (1, 1), "time": (1, 1)}
+        case "failed":
+            return {"passed": (0, 1), "causes": (1, 1)}
+        case "excluded":
+            return {"excluded": (1, 1), "causes": (1, 1)}
+
+
 def task_figures(
     contract: Contract, runs: Sequence[Scored], blames: Sequence[Blame | None]
 ) -> TaskFigures:
-    scored = [each for each in runs if each.result.outcome != "excluded"]
-    passes = [each for each in scored if each.result.outcome == "passed"]
+    scored = [each for each in runs if "passed" in counts_of(each)]
+    passes = [each for each in scored if counts_of(each)["passed"][0]]
     excluded = Counter(each.result.exclusion for each in runs)
     causes = Counter(each.cause for each in blames if each)
     # An amendment that asks for fewer runs hides none that were made.

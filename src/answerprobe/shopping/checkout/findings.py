@@ -138,7 +138,6 @@ def _is_clean(plan: CheckoutPlan, round: RoundFindings) -> bool:
 def _round(state: CheckoutState, round: Round) -> RoundFindings:
     plan, blames = state.plan_for(round), state.blames(round)
     contracts = {each.basis: each for each in plan.contracts()}
-    earlier = {each.contract.basis: each.contract for each in round.attempts}
 
     def figures(contract: Contract) -> TaskFigures:
         runs = round.runs_of(contract)
@@ -172,10 +171,15 @@ def _round(state: CheckoutState, round: Round) -> RoundFindings:
         blocked_writes=tuple(_blocked_writes(round, crossings)),
         shop_orders=_shop_orders(round),
         carts_left=sum(bool(each.run.left_behind) for each in round.attempts),
-        superseded=tuple(
-            figures(each) for basis, each in earlier.items() if basis not in contracts
-        ),
+        superseded=tuple(map(figures, superseded_contracts(state, round))),
     )
+
+
+def superseded_contracts(state: CheckoutState, round: Round) -> list[Contract]:
+    """Return those under which runs were made, and which an amendment has since changed."""
+    in_force = {each.basis for each in state.plan_for(round).contracts()}
+    used = {each.contract.basis: each.contract for each in round.attempts}
+    return [each for basis, each in used.items() if basis not in in_force]
 
 
 def _blocked_writes(round: Round, crossings: list[Crossing]) -> Iterator[BlockedWrite]:
@@ -202,7 +206,7 @@ def _shop_orders(round: Round) -> ShopOrders | None:
 
 def _notes(state: CheckoutState) -> Iterator[str]:
     plan = state.plan
-    if scripted := [agent.id for agent in plan.agents if is_scripted(agent)]:
+    if scripted := [agent.name or agent.id for agent in plan.agents if is_scripted(agent)]:
         yield f"Scripted, and so no measure of an AI agent: {', '.join(scripted)}."
     if plan.shop.demo:
         yield "The shop is answerprobe's own demo, which is fictional."

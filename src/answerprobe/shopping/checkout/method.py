@@ -49,6 +49,7 @@ class CheckoutMethod(ShoppingMethod[CheckoutState]):
             findings=findings,
             document=lambda: document_of(state, findings()),
             exhibits=partial(evidence_of, state, private),
+            bundled_exhibits=partial(evidence_of, state, private, in_bundle=True),
             columns=tables.COLUMNS,
             rows=partial(tables.rows, state),
             evidence=state.evidence.members(file for run in runs for file in run.files(private)),

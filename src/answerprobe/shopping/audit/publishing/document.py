@@ -16,6 +16,7 @@ from answerprobe.rendering.document import (
 )
 from answerprobe.rendering.layout import moment
 from answerprobe.shopping.audit.publishing import figures
+from answerprobe.shopping.audit.publishing.links import REGISTERED, second_key
 from answerprobe.shopping.audit.publishing.replying import DAYS, Answer, Company
 from answerprobe.shopping.audit.publishing.view import Publication
 from answerprobe.shopping.audit.redaction import REMOVED
@@ -25,7 +26,7 @@ from answerprobe.terminal import counted
 
 
 def report_of(view: Publication) -> Document:
-    before = figures.results_table("As registered", view.as_registered or (), linked=False)
+    before = figures.results_table("As registered", view.as_registered or (), REGISTERED)
     sections = [
         *_results(view),
         Section("Right of reply", list(_replies(view))),
@@ -99,9 +100,11 @@ def _results(view: Publication) -> Iterator[Section]:
     ]
     notes = [(run, tuple(notes_on(run))) for run in view.runs]
     listed = [
-        _by_run("Mistakes", "Reason", [each for each in reasons if each[0].level]),
-        _by_run("Runs without a level", "Reason", [each for each in reasons if not each[0].level]),
-        _by_run("Slips, corrections and addenda", "Note", notes),
+        _by_run(view, "Mistakes", "Reason", [each for each in reasons if each[0].level]),
+        _by_run(
+            view, "Runs without a level", "Reason", [each for each in reasons if not each[0].level]
+        ),
+        _by_run(view, "Slips, corrections and addenda", "Note", notes),
     ]
     if listed := [table for table in listed if table.rows]:
         yield Section("Reasons", listed)
@@ -111,9 +114,25 @@ def _scorers_words(run: RunFindings) -> list[str]:
     return [f"the scorer says: {run.scorer_reason}"] * bool(run.scorer_reason)
 
 
-def _by_run(title: str, what: str, told: list[tuple[RunFindings, tuple[str, ...]]]) -> Table:
+def run_title(view: Publication, run: RunFindings) -> str:
+    """An amendment may have removed its agent or its task."""
+    agents = (*view.agents, *(view.as_registered or ()))
+    agent = next((each.name for each in agents if each.id == run.agent), run.agent)
+    task = next((each for each in view.tasks if each.id == run.task), None)
+    title = f"{agent}: {task.title if task else run.task}"
+    is_repeated = run.pass_number > 1 or (task and task.passes > 1)
+    return f"{title}, pass {run.pass_number}" if is_repeated else title
+
+
+def _by_run(
+    view: Publication, title: str, what: str, told: list[tuple[RunFindings, tuple[str, ...]]]
+) -> Table:
     rows = [
-        [Cell(run.id, evidence={"run": run.id}), figures.run_cell(run), Cell("\n".join(texts))]
+        [
+            Cell(run_title(view, run), run.id, {"run": run.id}),
+            figures.run_cell(run),
+            Cell("\n".join(texts)),
+        ]
         for run, texts in told
         if texts
     ]
@@ -164,8 +183,14 @@ def _second_scoring(view: Publication) -> Iterator[Block]:
     rows = [
         [
             Cell(each.scorer),
-            Cell(f"{each.agreement.hits} of {each.agreement.total}"),
-            Cell("undefined" if each.kappa.value is None else f"{each.kappa.value:.2f}"),
+            Cell(
+                f"{each.agreement.hits} of {each.agreement.total}",
+                evidence={"figure": second_key(number)},
+            ),
+            Cell(
+                "undefined" if each.kappa.value is None else f"{each.kappa.value:.2f}",
+                evidence={"figure": second_key(number)},
+            ),
             Cell(
                 "\n".join(
                     f"{', '.join(filter(None, (d.run, labels.get(d.run))))}: "
@@ -175,7 +200,7 @@ def _second_scoring(view: Publication) -> Iterator[Block]:
                 or "none"
             ),
         ]
-        for each in second.scorers
+        for number, each in enumerate(second.scorers, 1)
     ]
     if rows:
         head = ["Scorer", "Same level", "Cohen's kappa", "Disagreements"]

@@ -73,7 +73,7 @@ def _narrowed(view: Publication, company: Company) -> Publication:
     }
     # Each of these may speak of any company.
     shared = {"amendments": (), "as_registered": None, "second_scoring": None, "draft": ()}
-    return view.model_copy(update=own | shared)
+    return view.model_copy(update=own | shared | {"runs_as_registered": ()})
 
 
 def _file_name(view: Publication) -> str:
@@ -97,7 +97,9 @@ def _members(view: Publication, folder: EvidenceFolder) -> Members:
     files += [each.file for each in (view.originals or {}).values()]
     return {
         **({"PRIVATE.txt": text(lambda: [f"{view.warning}\n"])} if view.private else {}),
-        "packet.html": text(lambda: [page_html(packet_of(view), exhibits_of(view, folder))]),
+        "packet.html": text(
+            lambda: [page_html(packet_of(view), exhibits_of(view, folder, beside_files=True))]
+        ),
         "findings.json": text(lambda: [json_text(view.model_dump(mode="json"))]),
         **{f"tables/{name}.csv": text(partial(table, name)) for name in tables.COLUMNS},
         **{bundled_name(file): partial(folder.chunks, file) for file in files},

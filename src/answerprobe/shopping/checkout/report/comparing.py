@@ -5,11 +5,19 @@ from collections.abc import Iterator
 
 from answerprobe.rendering.document import Block, Bullets, Cell, Paragraph, Table
 from answerprobe.rendering.wording import counts_text, spaced
-from answerprobe.shopping.checkout.comparison import Comparison
+from answerprobe.shopping.checkout.comparison import Comparison, Pair
+from answerprobe.shopping.checkout.report.links import link
 
 
 def seconds(ms: int | None) -> str:
     return "" if ms is None else f"{ms / 1000:.1f} s"
+
+
+def _passed(comparison: Comparison, pair: Pair) -> Iterator[Cell]:
+    for side, round in enumerate((comparison.before, comparison.after)):
+        picked = link("passed", round, task=pair.task, agent=pair.agent)
+        text = f"{pair.passed[side]} of {pair.scored[side]}"
+        yield Cell(text, seconds(pair.median_ms[side]), picked if pair.scored[side] else None)
 
 
 def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
@@ -30,10 +38,7 @@ def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
         [
             Cell(pair.task),
             Cell(f"{pair.agent} (scripted)" if pair.scripted else pair.agent),
-            *(
-                Cell(f"{passed} of {scored}", seconds(ms))
-                for passed, scored, ms in zip(pair.passed, pair.scored, pair.median_ms, strict=True)
-            ),
+            *_passed(comparison, pair),
             Cell(spaced(pair.verdict), strong=pair.verdict != "passing"),
         ]
         for pair in comparison.pairs

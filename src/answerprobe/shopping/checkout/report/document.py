@@ -1,7 +1,8 @@
 """What the report says."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from answerprobe.lifecycle.about import about_sections
 from answerprobe.rendering.document import (
@@ -33,10 +34,13 @@ from answerprobe.shopping.checkout.report.gate import (
     gate_sentences,
     rules_table,
 )
+from answerprobe.shopping.checkout.report.links import link
 from answerprobe.shopping.checkout.state import CheckoutState
 from answerprobe.shopping.reporting import amendments_section
 from answerprobe.terminal import counted, one_line
 
+_Link = Callable[[str], Filter]
+"""Gives the link of a row's figure, by the figure's name."""
 _TRACES = (
     "Each run has a Playwright trace, in the evidence folder beside the archive. The run's card in "
     "the HTML report and the trace column of `answerprobe export STUDY runs` name its file. Open "
@@ -49,7 +53,7 @@ def document_of(state: CheckoutState, findings: CheckoutFindings) -> Document:
     sections = [Section("Summary", [Paragraph("No run has been made yet.")])]
     if findings.rounds:
         sections = list(_round_sections(state, findings))
-    earlier = [(round, each) for round in findings.rounds for each in round.superseded]
+    earlier = [(r, each, n) for r in findings.rounds for n, each in enumerate(r.superseded, 1)]
     title = "Runs made before their contract was amended, which no other figure holds"
     as_registered = [_task_table(title, earlier, state.plan, folded=False)] if earlier else []
     sections += amendments_section(findings.amendments, *as_registered)
@@ -76,7 +80,7 @@ def _round_sections(state: CheckoutState, findings: CheckoutFindings) -> Iterato
         "pass^k is the chance that k runs all pass. Excluded runs are in no rate. The time is the "
         "median of the runs that passed, without the harness's own work."
     )
-    own = [(round, each) for each in round.tasks]
+    own = [(round, each, 0) for each in round.tasks]
     yield Section("Tasks", [_task_table("Each task and agent", own, plan), meaning])
     if round.failures:
         yield Section("Causes", [_cause_table(round, plan)])
@@ -85,7 +89,7 @@ def _round_sections(state: CheckoutState, findings: CheckoutFindings) -> Iterato
     if round.shop_checks:
         yield Section("Checks on the shop", list(_shop_blocks(round)))
     if findings.comparison:
-        rows = [(past, each) for past in earlier for each in past.tasks]
+        rows = [(past, each, 0) for past in earlier for each in past.tasks]
         past = _task_table("Earlier rounds", rows, plan, folded=True)
         yield Section(
             "Compared with the round before", [*comparison_blocks(findings.comparison), past]
@@ -122,34 +126,46 @@ def _label(plan: CheckoutPlan, agent: str, scripted: bool) -> str:
 def _agent_table(round: RoundFindings, plan: CheckoutPlan) -> Table:
     rows = []
     for each in round.agents:
-        picked = {"round": str(round.number), "agent": each.agent}
+        to = partial(link, round=round.number, agent=each.agent)
         causes = counts_text((cause, count) for cause, count in each.causes.items() if count)
-        rate = _rate_cell(each, picked)
-        label = Cell(_label(plan, each.agent, each.scripted), evidence=picked)
-        rows.append([label, rate, _pass_k(each), _excluded(each, picked), Cell(causes or "none")])
+        rows.append(
+            [
+                Cell(
+                    _label(plan, each.agent, each.scripted),
+                    evidence={"round": str(round.number), "agent": each.agent},
+                ),
+                _rate_cell(each, to("passed")),
+                _pass_k(each, to),
+                _excluded(each, to),
+                Cell(causes, evidence=to("causes")) if causes else Cell("none"),
+            ]
+        )
     head = ["Agent", "Pass rate (95% interval)", "pass^k", "Excluded", "Causes"]
     return Table("Each agent, over its tasks", head, rows)
 
 
 def _task_table(
     title: str,
-    rows: Sequence[tuple[RoundFindings, TaskFigures]],
+    rows: Sequence[tuple[RoundFindings, TaskFigures, int]],
     plan: CheckoutPlan,
     *,
     folded: bool | None = None,
 ) -> Table:
-    def row(round: RoundFindings, each: TaskFigures) -> list[Cell]:
-        picked = {"round": str(round.number), "task": each.task, "agent": each.agent}
+    def row(round: RoundFindings, each: TaskFigures, superseded: int) -> list[Cell]:
+        about = {"task": each.task, "agent": each.agent}
+        to = partial(link, round=round.number, superseded=superseded, **about)
         notes = ["critical"] * each.critical + [f"round {round.number}"] * (folded is not None)
         rate = each.pass_rate
         share = "" if rate.value is None else percent(rate.value)
         return [
-            Cell(each.task, ", ".join(notes), picked),
+            Cell(each.task, ", ".join(notes), {"round": str(round.number), **about}),
             Cell(_label(plan, each.agent, each.scripted)),
-            Cell(fraction(rate), share, picked, strong=each.failed > 0),
-            _pass_k(each),
-            _excluded(each, picked),
-            Cell(seconds(each.median_ms)),
+            Cell(
+                fraction(rate), share, to("passed") if rate.total else None, strong=each.failed > 0
+            ),
+            _pass_k(each, to),
+            _excluded(each, to),
+            Cell(seconds(each.median_ms), evidence=to("time") if each.passed else None),
         ]
 
     head = ["Task", "Agent", "Passed", "pass^k", "Excluded", "Time"]
@@ -163,18 +179,18 @@ def _rate_cell(figures: Figures, picked: Filter) -> Cell:
     return Cell(percent(rate.value), f"{between(rate.low, rate.high)}\n{fraction(rate)}", picked)
 
 
-def _pass_k(figures: Figures) -> Cell:
+def _pass_k(figures: Figures, to: _Link) -> Cell:
     """Show it for as many runs as a task of its kind needs, or for as many as were scored."""
     wanted = 5 if isinstance(figures, TaskFigures) and figures.critical else 3
     k = min(wanted, len(figures.pass_k))
-    return Cell(percent(figures.pass_k[k]), f"k={k}") if k else Cell("")
+    return Cell(percent(figures.pass_k[k]), f"k={k}", to("passed")) if k else Cell("")
 
 
-def _excluded(figures: Figures, picked: Filter) -> Cell:
+def _excluded(figures: Figures, to: _Link) -> Cell:
     counts = [*figures.excluded.items(), ("not_run", figures.not_run)]
     reasons = counts_text((reason, count) for reason, count in counts if count)
     count = figures.pass_rate.excluded
-    return Cell(str(count), reasons, {**picked, "outcome": "excluded"} if count else None)
+    return Cell(str(count), reasons, to("excluded") if count else None)
 
 
 def _cause_table(round: RoundFindings, plan: CheckoutPlan) -> Table:
@@ -184,7 +200,7 @@ def _cause_table(round: RoundFindings, plan: CheckoutPlan) -> Table:
     scripted = {each.agent: each.scripted for each in round.agents}
     rows = []
     for (task, agent, cause, outcome), runs in alike.items():
-        picked = {"round": str(round.number), "task": task, "agent": agent, "cause": cause}
+        picked = link("causes", round.number, task=task, agent=agent, cause=cause, outcome=outcome)
         reasons = list(dict.fromkeys(one_line(each.reason, 400) for each in runs))
         more = f"and {counted(len(reasons) - 1, 'other wording')}" * (len(reasons) > 1)
         rows.append(

@@ -13,9 +13,10 @@ from answerprobe.shopping.checkout.contract.agents import label_of
 from answerprobe.shopping.checkout.gate import Crossing
 from answerprobe.shopping.checkout.records import Run, Sight, Step
 from answerprobe.shopping.checkout.report.comparing import seconds
+from answerprobe.shopping.checkout.report.links import counts_in, figures_of
 from answerprobe.shopping.checkout.scoring.causes import Blame, Scored
 from answerprobe.shopping.checkout.state import CheckoutState
-from answerprobe.shopping.evidence import Stored
+from answerprobe.shopping.evidence import Stored, bundled_name
 from answerprobe.terminal import counted
 
 _PICTURE_BYTES = 6 * 2**20
@@ -30,7 +31,8 @@ _TONES: dict[str, Tone] = {
 }
 
 
-def evidence_of(state: CheckoutState, private: bool) -> Evidence:
+def evidence_of(state: CheckoutState, private: bool, *, in_bundle: bool = False) -> Evidence:
+    counts = {run: own for each in state.rounds for run, own in counts_in(state, each).items()}
     blames = {each: blame for round in state.rounds for each, blame in state.blames(round).items()}
     runs = [each for round in state.rounds for each in round.attempts]
     # Pictures go first to the newest round, and there to what went wrong.
@@ -52,7 +54,16 @@ def evidence_of(state: CheckoutState, private: bool) -> Evidence:
             "agent": {each.run.agent: label_of(each.run.profile) for each in reversed(runs)},
             "cause": {"agent_policy": "agent policy"},
         },
-        exhibits=[_exhibit(state, each, blames.get(each)) for each in runs],
+        exhibits=[
+            _exhibit(
+                each,
+                blames.get(each),
+                counts.get(each, {}),
+                _trace(state, each.run, private, in_bundle),
+            )
+            for each in runs
+        ],
+        figures=figures_of(state),
         images=images,
     )
 
@@ -71,13 +82,17 @@ def _key(shot: Stored | None) -> str:
     return shot.name[:16] if shot else ""
 
 
-def _exhibit(state: CheckoutState, scored: Scored, blame: Blame | None) -> Exhibit:
+def _exhibit(
+    scored: Scored, blame: Blame | None, counts: dict[str, tuple[int, int]], trace: Links | None
+) -> Exhibit:
     run, result = scored.run, scored.result
     status = f"{result.outcome}: {spaced(blame.cause)}" if blame else result.outcome
     said = [f"Cause: {blame.reason}"] if blame else []
     if run.ending.words and run.ending.kind not in ("fault", "crashed"):
         said.append(f"The agent {run.ending.kind}: {run.ending.words}")
     about = [label_of(run.profile), f"round {run.round}", f"run {run.repeat}", seconds(run.ms)]
+    if not counts:
+        about.append("made again, and so in no figure")
     return Exhibit(
         id=f"{run.id}/{run.started_at:%Y%m%dT%H%M%S.%f}",
         title=run.task,
@@ -99,7 +114,7 @@ def _exhibit(state: CheckoutState, scored: Scored, blame: Blame | None) -> Exhib
             )
             for each in result.assertions
         ],
-        links=list(_lists(state, run)),
+        links=[*([trace] if trace else []), *_lists(run)],
         fields=list(_fields(run)),
         tags={
             "round": [str(run.round)],
@@ -108,6 +123,7 @@ def _exhibit(state: CheckoutState, scored: Scored, blame: Blame | None) -> Exhib
             "outcome": [result.outcome],
             "cause": [blame.cause] if blame else [],
         },
+        counts=counts,
         pictures=list(_timeline(run)),
     )
 
@@ -143,18 +159,28 @@ def _step_fields(step: Step) -> Iterator[tuple[str, str]]:
             yield f"{SIGNS[_TONES[each.result]]} {each.name}", each.detail
 
 
-def _lists(state: CheckoutState, run: Run) -> Iterator[Links]:
+def _trace(state: CheckoutState, run: Run, private: bool, in_bundle: bool) -> Links | None:
+    """Give a command only for a file that the page's reader has."""
+    if not run.trace:
+        return None
+    if (in_bundle and not private) or not state.evidence.has(run.trace):
+        return Links(title="The trace is only in a private bundle.", links=[])
+    path = state.evidence.path(run.trace)
+    if in_bundle or not path.is_file():
+        file, where = bundled_name(run.trace), "the unpacked bundle"
+    elif state.study_file:
+        file, where = os.path.relpath(path, state.study_file.parent), "the study file's folder"
+    else:
+        file, where = path.name, "the evidence folder beside the archive"
+    command = Link(url=f'playwright show-trace "{file}"', note=f"Run this in {where}.")
+    return Links(title="Open the trace", links=[command])
+
+
+def _lists(run: Run) -> Iterator[Links]:
     def listed(noun: str, links: list[Link]) -> Iterator[Links]:
         if links:
             yield Links(title=counted(len(links), noun), links=links[:_MOST_LISTED])
 
-    if run.trace:
-        path = state.evidence.path(run.trace)
-        home = state.study_file and state.study_file.parent
-        file = os.path.relpath(path, home) if home else path.name
-        where = "the study file's folder" if home else "the evidence folder beside the archive"
-        command = Link(url=f'playwright show-trace "{file}"', note=f"Run this in {where}.")
-        yield Links(title="Open the trace", links=[command])
     blocked = [
         Link(url=f"{each.method} {each.url}", note=_why_blocked(each))
         for each in run.crossings
