@@ -50,6 +50,8 @@ class Picture(TypedDict):
     image: str
     """A key of the evidence's `images`, or "" for a step that has no picture."""
     fields: list[tuple[str, str]]
+    file: NotRequired[tuple[str, str]]
+    """The whole file, for the reader to save: its name, and its key in `images`."""
 
 
 class Count(TypedDict):
@@ -82,7 +84,7 @@ class Exhibit(TypedDict):
     tags: dict[str, list[str]]
     """`figure`, `hits`, `id` and `search` are the page's own. With `listed: ["on request"]` it is
     shown only under a figure, its own link, or a filter on `plan` or `round`."""
-    counts: NotRequired[dict[str, tuple[int, int]]]
+    counts: NotRequired[Mapping[str, tuple[float, float]]]
     """By the key of each figure that it is in: the hits and the total that it adds."""
     pairs: NotRequired[list[Pair]]
     pictures: NotRequired[list[Picture]]

@@ -3,7 +3,8 @@
 const number = (count) => count.toLocaleString("en");
 const own = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);
 const tagsOf = (exhibit, tag) => own(exhibit.tags, tag) ?? [];
-const sum = (numbers) => numbers.reduce((sum, each) => sum + each, 0);
+// Rounded, so that six sixths make one.
+const sum = (numbers) => Number(numbers.reduce((sum, each) => sum + each, 0).toFixed(6));
 
 // The noun is the first word in the plural: "asked facts", "tasks with several passes".
 function singular(plural) {

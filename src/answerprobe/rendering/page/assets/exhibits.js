@@ -103,7 +103,7 @@ function quotation(text, attributes) {
 }
 
 function timeline(pictures, images) {
-  const items = pictures.map(({ title, image, fields }) => {
+  const items = pictures.map(({ title, image, fields, file }) => {
     const item = element("li", {}, element("b", {}, isolated(title)));
     if (Object.hasOwn(images, image)) {
       const shown = element("img", { src: images[image], alt: title, loading: "lazy" });
@@ -114,6 +114,7 @@ function timeline(pictures, images) {
       });
       item.append(button);
     }
+    if (file) item.append(element("a", { download: file[0], href: images[file[1]] }, `Save ${file[0]}`));
     item.append(fieldList(fields));
     return item;
   });
