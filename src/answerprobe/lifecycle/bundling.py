@@ -77,7 +77,7 @@ def members(method: Method[State, Any], state: State, outputs: Outputs, private:
     return {
         **({PRIVATE: text(lambda: [warning])} if private else {}),
         README: text(lambda: [warning, _readme(method, state)]),
-        PAGE: text(lambda: [outputs.report("html")]),
+        PAGE: text(lambda: [outputs.report("html", in_bundle=True)]),
         FINDINGS: text(lambda: [outputs.report("json")]),
         **{f"tables/{name}.csv": text(partial(table, name)) for name in outputs.columns},
         CHECKER: text(lambda: [_shipped(CHECKER)]),

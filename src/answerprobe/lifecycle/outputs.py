@@ -26,6 +26,8 @@ class Outputs:
     findings: Callable[[], Record]
     document: Callable[[], Document]
     exhibits: Callable[[], Evidence]
+    bundled_exhibits: Callable[[], Evidence] | None = None
+    """For the page in a bundle, if it differs because the evidence files lie beside it."""
     columns: Mapping[str, Sequence[str]]
     """For each table."""
     rows: Callable[[str], Iterator[Row]]
@@ -40,14 +42,15 @@ class Outputs:
     def data(self) -> dict[str, Any]:
         return self.findings().model_dump(mode="json")
 
-    def report(self, form: Format) -> str:
+    def report(self, form: Format, *, in_bundle: bool = False) -> str:
         if form not in get_args(Format):
             raise InputError(f"There is no format {form}; there are {', '.join(get_args(Format))}.")
         self.require_publishable()
         if form == "json":
             return json_text(self.data())
         if form == "html":
-            return page_html(self.document(), self.exhibits())
+            exhibits = (in_bundle and self.bundled_exhibits) or self.exhibits
+            return page_html(self.document(), exhibits())
         return (markdown_text if form == "markdown" else document_text)(self.document())
 
     def table(self, name: str, *, for_sheet: bool = False) -> Iterator[Row]:
