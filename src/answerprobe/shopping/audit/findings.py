@@ -1,6 +1,6 @@
 """An audit's figures, from its public entries alone."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import Literal
@@ -10,7 +10,7 @@ from pydantic import Field
 from answerprobe import stats
 from answerprobe.lifecycle.about import AboutStudy, about_study
 from answerprobe.records import Record
-from answerprobe.shopping.audit.counting import counts_of
+from answerprobe.shopping.audit.counting import sums_of
 from answerprobe.shopping.audit.plan import LEVELS, Agent, Level, Weights, Window
 from answerprobe.shopping.audit.run_findings import RunFindings, findings_on
 from answerprobe.shopping.audit.runs import Run
@@ -135,11 +135,7 @@ def _agents(runs: Sequence[Run], told: Sequence[RunFindings]) -> tuple[AgentFind
 
 
 def _agent(agent: Agent, runs: Sequence[RunFindings], weights: Weights) -> AgentFindings:
-    hits, totals = Counter[str](), Counter[str]()
-    for counts in counts_of(runs):
-        for name, (hit, total) in counts.items():
-            hits[name] += hit
-            totals[name] += total
+    hits, totals = sums_of(runs)
 
     def share(name: str) -> Count:
         return Count(hits=hits[name], total=totals[name])

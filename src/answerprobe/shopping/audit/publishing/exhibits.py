@@ -6,10 +6,14 @@ from typing import NamedTuple
 
 from answerprobe.rendering.document import Tone
 from answerprobe.rendering.page import Evidence, Exhibit, Mark, Picture
-from answerprobe.shopping.audit.counting import Counts
 from answerprobe.shopping.audit.publishing.document import notes_on, run_title
 from answerprobe.shopping.audit.publishing.figures import TONES
-from answerprobe.shopping.audit.publishing.links import counts_as_registered, counts_now, figures_of
+from answerprobe.shopping.audit.publishing.links import (
+    Shares,
+    counts_as_registered,
+    counts_now,
+    figures_of,
+)
 from answerprobe.shopping.audit.publishing.view import PrivateRun, Publication
 from answerprobe.shopping.audit.run_findings import STANDINGS, EvidenceFindings, RunFindings
 from answerprobe.shopping.evidence import EvidenceFolder, Stored, bundled_name
@@ -25,15 +29,12 @@ class _Files(NamedTuple):
     texts: dict[str, str]
     """By the id of the evidence."""
     attached: Set[str]
+    """The hashes of the approved copies that the page holds."""
     beside: bool
 
     def place(self, file: Stored) -> str:
-        """The page's script makes a link of a bare name, and of nothing else."""
-        if self.beside:
-            return bundled_name(file)
-        if file.name in self.attached:
-            return file.name
-        return f"not in this page; the bundle has it as {bundled_name(file)}"
+        """The page's script makes a link of the name in a bundle, if that stands alone."""
+        return bundled_name(file) if self.beside else f"{bundled_name(file)} in the bundle"
 
 
 def exhibits_of(view: Publication, folder: EvidenceFolder, *, beside_files: bool) -> Evidence:
@@ -71,8 +72,7 @@ def exhibits_of(view: Publication, folder: EvidenceFolder, *, beside_files: bool
         },
         exhibits=list(_exhibits(view, files)),
         figures=figures_of(view),
-        images=images,
-        files=attached,
+        images=attached | images,
     )
 
 
@@ -84,7 +84,8 @@ def _attached(view: Publication, folder: EvidenceFolder) -> Iterator[tuple[str, 
     ):
         if file.size <= room and folder.has(file):
             room -= file.size
-            yield file.name, base64.b64encode(folder.read(file)).decode()
+            encoded = base64.b64encode(folder.read(file)).decode()
+            yield file.hash, f"data:application/octet-stream;base64,{encoded}"
 
 
 def _exhibits(view: Publication, files: _Files) -> Iterator[Exhibit]:
@@ -102,7 +103,7 @@ def _exhibits(view: Publication, files: _Files) -> Iterator[Exhibit]:
         exhibit["id"] += ".registered"
         exhibit["title"] += ", as registered"
         exhibit["status"] += ", as registered"
-        exhibit["tags"] = {"agent": [run.agent]}
+        exhibit["tags"] = {"agent": [run.agent], "listed": ["on request"]}
         yield exhibit
 
 
@@ -119,7 +120,7 @@ def _text(content: bytes) -> str:
 
 
 def _exhibit(
-    view: Publication, run: RunFindings, counts: Counts, files: _Files, as_registered: bool = False
+    view: Publication, run: RunFindings, counts: Shares, files: _Files, as_registered: bool = False
 ) -> Exhibit:
     # The view has the prompts and the private records of the plan in force alone.
     prompt = None if as_registered else next(t.prompt for t in view.tasks if t.id == run.task)
@@ -197,4 +198,7 @@ def _picture(
     fields += [("copy", files.place(copy.file) if copy else "none was approved")]
     if original := (view.originals or {}).get(evidence.id):
         fields += [("name", original.name or "typed"), ("file", files.place(original.file))]
-    return Picture(title=_title(run, evidence), image=shown.hash if shown else "", fields=fields)
+    picture = Picture(title=_title(run, evidence), image=shown.hash if shown else "", fields=fields)
+    if copy and copy.file.hash in files.attached:
+        picture["file"] = evidence.id + copy.file.suffix, copy.file.hash
+    return picture

@@ -6,6 +6,8 @@ from answerprobe.shopping.audit.plan import LEVELS
 from answerprobe.shopping.audit.publishing.view import Publication
 from answerprobe.shopping.audit.run_findings import STANDINGS
 
+Shares = dict[str, tuple[float, float]]
+"""By the key of a figure: the hits and the total that a run adds."""
 REGISTERED = "registered."
 """Stands before the key of a figure that is without the amendments."""
 
@@ -22,7 +24,7 @@ _FIGURES: dict[str, Count] = {
         title="Account differs from evidence", unit="accounts", hit="contradicted"
     ),
     "passes_agree": Count(
-        title="Passes agree (a task counts once, with its first pass)",
+        title="Passes agree (each task is shared out over its passes)",
         unit="tasks",
         hit="at one level in all passes",
     ),
@@ -43,7 +45,7 @@ def figures_of(view: Publication) -> dict[str, Count]:
     return figures
 
 
-def counts_now(view: Publication) -> list[Counts]:
+def counts_now(view: Publication) -> list[Shares]:
     """Return the counts of each of the view's runs."""
     counts = [_linked(each) for each in counts_of(view.runs)]
     for number, second in enumerate(view.second_scoring.scorers if view.second_scoring else (), 1):
@@ -54,9 +56,13 @@ def counts_now(view: Publication) -> list[Counts]:
     return counts
 
 
-def counts_as_registered(view: Publication) -> list[Counts]:
+def counts_as_registered(view: Publication) -> list[Shares]:
     return [_linked(each, REGISTERED) for each in counts_of(view.runs_as_registered)]
 
 
-def _linked(counts: Counts, prefix: str = "") -> Counts:
-    return {prefix + name: count for name, count in counts.items() if name in _FIGURES}
+def _linked(counts: Counts, prefix: str = "") -> Shares:
+    return {
+        prefix + name: (float(hits), float(total))
+        for name, (hits, total) in counts.items()
+        if name in _FIGURES
+    }
