@@ -50,6 +50,8 @@ class Picture(TypedDict):
     image: str
     """A key of the evidence's `images`, or "" for a step that has no picture."""
     fields: list[tuple[str, str]]
+    file: NotRequired[tuple[str, str]]
+    """The whole file, for the reader to save: its name, and its key in `images`."""
 
 
 class Count(TypedDict):
@@ -84,7 +86,7 @@ class Exhibit(TypedDict):
     tags: dict[str, list[str]]
     """`figure`, `hits`, `id` and `search` are the page's own. With `listed: ["on request"]` it is
     shown only under a figure, its own link, or a filter on `plan` or `round`."""
-    counts: NotRequired[dict[str, tuple[float, float] | None]]
+    counts: NotRequired[Mapping[str, tuple[float, float] | None]]
     """By the key of each figure that it is in: the hits and the total that it adds.
     None keeps it out of a figure whose counts it would inherit."""
     pairs: NotRequired[list[Pair]]
