@@ -7,7 +7,7 @@ from heapq import nsmallest
 from answerprobe.questions.findings.citations import CAUSES
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.names import language_name
-from answerprobe.questions.report.counts import add_counts, linked_figures, scope_of
+from answerprobe.questions.report.counts import Counts, add_counts, linked_figures, scope_of
 from answerprobe.questions.report.exhibits import Exhibits, note_earlier_verdicts
 from answerprobe.questions.report.figure_titles import ORIGINS, count_of, view_title
 from answerprobe.questions.report.links import BEFORE, MOST_ANSWERS, NOW, REGISTERED, round_view
@@ -31,8 +31,11 @@ def evidence_of(study: QuestionState, findings: StudyFindings, document: Documen
     exhibits = _within_size(_exhibits(study, labels, others))
     entities = {e.id: e.name for plan in study.plans for e in plan.entities or ()}
     figures: dict[str, Count] = {}
+    counts: dict[str, Counts] = {id: {} for id in exhibits}
+    for id, exhibit in exhibits.items():
+        exhibit["counts"] = counts[id]
     for view, own in linked.items():
-        add_counts(study, scopes[view], own, exhibits)
+        add_counts(study, scopes[view], own, counts)
         figures |= {each.key: count_of(each, labels, entities) for each in own}
     for view in (REGISTERED, BEFORE):
         if view in scopes:

@@ -143,7 +143,6 @@ def _exhibit(
         links=list(_sources(answer)),
         fields=[(name, value) for name, value in fields.items() if value],
         tags=tags,
-        counts={},
     )
 
 

@@ -11,7 +11,8 @@ from answerprobe.questions.report.links import BEFORE, REGISTERED, Figure, round
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.rendering.document import Document, Filter, Plot, Plots, Table
-from answerprobe.rendering.page import Exhibit
+
+Counts = dict[str, tuple[float, float] | None]
 
 
 def linked_figures(document: Document) -> dict[str, list[Figure]]:
@@ -31,18 +32,19 @@ def scope_of(study: QuestionState, view: str) -> Scope:
 
 
 def add_counts(
-    study: QuestionState, scope: Scope, figures: Sequence[Figure], exhibits: Mapping[str, Exhibit]
+    study: QuestionState, scope: Scope, figures: Sequence[Figure], counts: Mapping[str, Counts]
 ) -> None:
-    """Give the exhibits their counts for the figures of one view."""
+    """Add the figures of one view to the `counts` of each listed slot."""
     keys = {(each.name, each.about): each.key for each in figures}
-    view = View(study, scope, exhibits, figures)
+    view = View(study, scope, counts, figures)
     for counter in _COUNTERS:
-        for slot, name, about, counts in counter(view):
-            if (key := keys.get((name, about))) and slot in exhibits:
-                exhibits[slot]["counts"][key] = counts and (_short(counts[0]), _short(counts[1]))
+        for slot, name, about, own in counter(view):
+            if (key := keys.get((name, about))) and slot in counts:
+                counts[slot][key] = own and (_short(own[0]), _short(own[1]))
 
 
 def _short(count: float) -> float:
+    """A whole number goes into the page as neither `1.0` nor `true`."""
     return int(count) if count == int(count) else count
 
 

@@ -46,7 +46,7 @@ class View:
 def added(state: SlotState, name: str, hits: float, total: float, *about: str) -> Iterator[Added]:
     """An answer is in a figure if it adds to the total."""
     if total:
-        yield Added(state.slot.id, name, about, (hits + 0, total + 0))  # no booleans
+        yield Added(state.slot.id, name, about, (hits, total))
 
 
 def among(state: SlotState, name: str, number: int, *about: str) -> Iterator[Added]:
