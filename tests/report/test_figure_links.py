@@ -59,7 +59,7 @@ _LISTS = """(addresses) => addresses.map((address) => {
     return {
       id: card.dataset.id,
       question: card.querySelector("h3").textContent,
-      status: card.querySelector(".status").textContent,
+      status: card.querySelector(".about > :first-child").textContent,
       hits: Number(tally?.dataset.hits),
       total: Number(tally?.dataset.total),
       marked: Boolean(tally?.matches(".hit")),
