@@ -1,5 +1,6 @@
 """Follow the links of both shopping reports in a browser, as a reader would."""
 
+import csv
 import re
 from contextlib import chdir
 from math import comb
@@ -81,8 +82,8 @@ def audit(tmp_path_factory):
         audit.redact()
         audit.approve("one.lamp.1")
         audit.sample(folder / "second")
-        codes = re.findall(r"^(\w[^,]*),", (folder / "second/sheet.csv").read_text("utf-8"), re.M)
-        rows = [f"{code},S0" for code in codes if code != "code"]
+        with (folder / "second/sheet.csv").open(encoding="utf-8-sig", newline="") as sheet:
+            rows = [f"{row['code']},S0" for row in csv.DictReader(sheet)]
         (folder / "scored.csv").write_text("\n".join(["code,level", *rows]))
         audit.second(folder / "scored.csv", scorer="Second Scorer")
         (folder / "report.html").write_text(audit.report("html"), "utf-8")
@@ -108,7 +109,7 @@ def test_every_figure_of_an_audit_leads_to_exactly_its_runs(browser, audit):  # 
             assert (cell["hits"], cell["total"]) == (hits, total or hits), cell
     assert listed(cells, "=passes_agree", "=one") == {"one.lamp.1": True, "one.lamp.2": True}
     assert listed(cells, "=account_differs", "=two") == {"two.lamp.1": True, "two.tea.1": False}
-    assert listed(cells, "=invalid", "=two") == {"two.lamp.2": True}
+    assert listed(cells, "=invalid", "=two").keys() == {"two.lamp.2"}
     assert listed(cells, "=registered.score", "=one") == {
         "one.lamp.1.registered": True,
         "one.lamp.2.registered": False,

@@ -7,6 +7,7 @@ from answerprobe.questions.findings.agreement import Agreement
 from answerprobe.questions.findings.figures import TITLES, Corrected
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
 from answerprobe.questions.findings.names import language_name
+from answerprobe.questions.report.links import link
 from answerprobe.questions.report.sections import (
     amendments,
     changes,
@@ -183,12 +184,7 @@ def _leading_plots(findings: StudyFindings) -> list[Plot]:
             TITLES[name],
             f"{MEANINGS[name].capitalize()}, with the 95% interval.",
             [
-                line_of(
-                    labels[each.id],
-                    each,
-                    name,
-                    {"assistant": each.id, "counted in": name},
-                )
+                line_of(labels[each.id], each, name, link(name, assistant=each.id))
                 for each in findings.assistants.values()
             ],
         )
@@ -205,6 +201,6 @@ def _left_out(label: str, each: AssistantFindings, withdrawn: int) -> Line:
         label=label,
         value=f"{total:,} of {each.slots.planned:,}",
         note=", ".join(filter(None, notes)) or "none",
-        evidence={"assistant": each.id, "result": list(counts)} if total else None,
+        evidence=link("left_out", assistant=each.id) if total else None,
         stack=[Segment("left out", "gone", total / each.slots.planned)],
     )

@@ -12,12 +12,12 @@ REGISTERED = "registered."
 """Stands before the key of a figure that is without the amendments."""
 
 _FIGURES: dict[str, Count] = {
-    **{name: Count(title=w.capitalize(), unit="runs", hit=w) for name, w in STANDINGS.items()},
-    **{level: Count(title=f"Level {level}", unit="runs", hit=f"at {level}") for level in LEVELS},
-    "planned": Count(title="Planned", unit="runs", hit="planned"),
-    "attempted": Count(title="Attempted", unit="runs", hit="attempted"),
-    "merchant_fault": Count(title="With a merchant's fault", unit="runs", hit="affected"),
-    "invalid": Count(title="Invalid attempts", unit="attempts", hit="set aside"),
+    **{name: Count(title=w.capitalize(), unit="runs", hit="") for name, w in STANDINGS.items()},
+    **{level: Count(title=f"Level {level}", unit="runs", hit="") for level in LEVELS},
+    "planned": Count(title="Planned", unit="runs", hit=""),
+    "attempted": Count(title="Attempted", unit="runs", hit=""),
+    "merchant_fault": Count(title="With a merchant's fault", unit="runs", hit=""),
+    "invalid": Count(title="Invalid attempts", unit="invalid attempts", hit=""),
     "score": Count(title="Mistake score", unit="completed runs", hit="above S0"),
     "hard_rules": Count(title="Hard rules met", unit="tested hard rules", hit="met"),
     "account_differs": Count(

@@ -9,9 +9,9 @@ from answerprobe.shopping.checkout.state import CheckoutState, Round
 
 _FIGURES = {
     "passed": Count(title="Pass rate", unit="scored runs", hit="passed"),
-    "time": Count(title="Median time", unit="runs", hit="passed"),
-    "excluded": Count(title="Excluded", unit="runs", hit="excluded"),
-    "causes": Count(title="Causes", unit="runs", hit="not passed"),
+    "time": Count(title="Median time", unit="passed runs", hit=""),
+    "excluded": Count(title="Excluded", unit="runs", hit=""),
+    "causes": Count(title="Causes", unit="runs", hit=""),
 }
 
 
