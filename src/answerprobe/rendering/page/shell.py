@@ -15,10 +15,15 @@ from answerprobe.rendering.page.evidence import Evidence, address, packed
 from answerprobe.terminal import escaped
 
 _PACKAGE = "answerprobe.rendering.page"
+# Joined into one module, so each can use what the others define.
+_SCRIPTS = (
+    "theme.js", "weights.js", "exhibits.js", "counts.js", "search.js", "browse.js", "print.js",
+    "history.js",
+)  # fmt: skip
 
 
 def page_html(document: Document, evidence: Evidence) -> str:
-    script = "".join(map(_asset, ("weights.js", "exhibits.js", "counts.js", "browse.js")))
+    script = "".join(map(_asset, _SCRIPTS))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     data = {"signs": SIGNS, **vars(evidence)}
     page = _templates().get_template("page.html.j2")
@@ -48,13 +53,19 @@ def _without_controls(value: Any) -> Any:
 
 
 def _slug(title: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-") or "plot"
+    return re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-")
+
+
+def _file_name(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))[:60] or "plot"
 
 
 @cache
 def _templates() -> Environment:
     # matplotlib is slow to load, and most commands draw nothing.
-    from answerprobe.rendering.page.plots import grid_svg, plot_svg
+    from answerprobe.rendering.page.grid import grid_svg
+    from answerprobe.rendering.page.lettering import Origin
+    from answerprobe.rendering.page.plots import plot_svg
     from answerprobe.rendering.page.svg import download_address, inline
 
     templates = Environment(
@@ -65,9 +76,11 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    templates.globals["Origin"] = Origin
     templates.filters |= {
         "address": address,
         "download": download_address,
+        "file_name": _file_name,
         "grid_svg": grid_svg,
         "inline": inline,
         "kind": lambda block: type(block).__name__,
