@@ -66,6 +66,8 @@ class Count(TypedDict):
     """The key of a figure whose counts stand for this one's where an exhibit has none."""
     by: NotRequired[str]
     """A tag whose values are counted apart, as the two sides of a comparison."""
+    sides: NotRequired[list[str]]
+    """The values of that tag whose exhibits inherit counts, if not all do."""
 
 
 class Exhibit(TypedDict):

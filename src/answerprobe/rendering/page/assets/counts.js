@@ -24,7 +24,8 @@ function statusCount(exhibits, among, noun) {
 
 // The counts that many figures share travel once, and are handed down when one is first picked.
 function inherit(exhibits, key, figure) {
-  for (const { counts = {} } of exhibits) {
+  const isHeir = (each) => figure.sides?.some((side) => tagsOf(each, figure.by).includes(side)) ?? true;
+  for (const { counts = {} } of exhibits.filter(isHeir)) {
     if (!Object.hasOwn(counts, key)) counts[key] = own(counts, figure.inherits);
   }
   delete figure.inherits;
@@ -60,7 +61,7 @@ function hitBadge(exhibit, { key, unit, hit }) {
   const [hits, total] = exhibit.counts[key];
   let words = hits ? `Counted as ${hit}` : `Not counted as ${hit}`;
   if (total !== 1 || hits > 1) words = `${share(hits, total, unit)} ${hit}`;
-  if (!hit) words = counted(total, unit);
+  if (!hit) words = `Counted: ${counted(total, unit)}`;
   const attributes = { class: hits ? "tally hit" : "tally", "data-hits": hits, "data-total": total };
   return element("p", attributes, `${hits ? "●" : "○"} ${words}`);
 }
