@@ -134,7 +134,9 @@ def _review(study, luck):
     def labelled(rows):
         verdicts = ("correct", "correct", "incorrect", "not_attempted")
         tones = {_answer_of(row): luck.choice(_RUBRIC["choices"][:2]) for row in rows}
-        return [row | {"verdict": luck.choice(verdicts), "Tone": tones[_answer_of(row)]} for row in rows]
+        return [
+            row | {"verdict": luck.choice(verdicts), "Tone": tones[_answer_of(row)]} for row in rows
+        ]
 
     rows = drawn(study, "sheet.csv", "--size", 80)
     handed_in(study, labelled(rows), ("--name", "Ada", "--by", "model"))

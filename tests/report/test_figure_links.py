@@ -1,9 +1,9 @@
 """Follow the link of every figure of a page, and count the listed answers again."""
 
+import math
 import re
 import socket
 from collections import defaultdict
-from statistics import fmean
 from urllib.parse import parse_qs, urlencode
 
 import pytest
@@ -21,17 +21,12 @@ pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("figure links")]
 # Columns whose numbers count no answers, or which say in words what a linked cell holds.
 UNLINKED = {
     "p (Holm)": "it is of the answers that the difference beside it leads to",
-    "Finding": "it words the difference beside it",
     "Made": "an amendment's date, and how far the whole study had got",
     "Change": "what an amendment did in all rounds; the withdrawn answers have their own table",
     "Seed": "a seed",
     "Labelled": "a sentence on the reviewers of the draw that its row leads to",
-    "Use": "a sentence on the draw that its row leads to",
-    "Results": "a sentence on the answer that its row leads to",
     "Verdict": "a sentence on the answer that its row leads to",
     "Decided": "a date and a name",
-    "As registered": "conditions",
-    "As sent": "conditions",
     "Model as returned": "dates and names; the breakdown by model leads to the answers",
 }
 
@@ -100,20 +95,12 @@ class Reader:
 def adds_up(found):
     """The list's own count is that of its cards, and the cards with hits are marked."""
     cards = found["cards"]
-    if found["total"] != found["total"]:  # one answer's own link has no figure
+    if math.isnan(found["total"]):  # one answer's own link has no figure
         return len(cards) == 1
     sums = [sum(card[name] for card in cards) for name in ("hits", "total")]
-    return sums == pytest.approx([found["hits"], found["total"]]) and all(
+    return sums == pytest.approx([found["hits"], found["total"]], abs=1e-5) and all(
         card["marked"] == (card["hits"] > 0) for card in cards
     )
-
-
-def by_question(found):
-    counts = defaultdict(lambda: [0, 0])
-    for card in found["cards"]:
-        counts[card["question"]][0] += card["hits"]
-        counts[card["question"]][1] += card["total"]
-    return [hits / total for hits, total in counts.values() if total]
 
 
 def numbers(pattern, text):
@@ -129,7 +116,7 @@ def recount(reader, figure, found):
     if "?id=" in address:
         return [text], [card["id"] for card in cards]
     if "paired" in address:
-        return recount_comparison(reader, figure)
+        return recount_comparison(reader, figure, found)
     if title.endswith("corrected") or column.endswith("corrected"):
         whole = reader.narrowed(address, figure="reviewed")  # an estimate, from those reviewed
         printed = numbers(r"(\d+) of (\d+) reviewed", text) or (whole["hits"], whole["total"])
@@ -139,12 +126,11 @@ def recount(reader, figure, found):
             return {text}, {card["question"] for card in cards}
         statuses = [card["status"].lstrip("✓✗!?–○· ") for card in cards]
         return set(text.split(", ")), {f"{statuses.count(each)} {each}" for each in statuses}
-    if column == "plot" and "figure=planned" in address or "figure=claims" in address:
-        if column == "plot":  # a segment, whose count stands in its line
-            label, name = text.rsplit(": ", 1)
-            drawn = reader.page.locator("figure", has_text=title).first.text_content()
-            line = " ".join(drawn.split()).split(label, 1)[1]
-            return numbers(rf"(\d+) {name}", line), (total,)
+    if column == "plot" and re.search("figure=(planned|claims)", address):
+        label, name = text.rsplit(": ", 1)  # of a segment, whose count stands in its line
+        drawn = reader.page.locator("figure", has_text=title).first.text_content()
+        line = " ".join(drawn.split()).split(label, 1)[1]
+        return numbers(rf"(\d+) {name}", line), (total,)
     if column == "plot" and "domain" in address:
         verb = "cited" if "citing" in address else "retrieved"
         return numbers(rf"{verb} in (\d+)", text), (hits,)
@@ -165,21 +151,22 @@ def recount(reader, figure, found):
     return numbers(r"(\d+) answer", words), (len(cards),)
 
 
-def recount_comparison(reader, figure):
-    address, column = figure["address"], figure["column"]
+def recount_comparison(reader, figure, found):
+    address, column, text = figure["address"], figure["column"], figure["text"]
     name, *sides = parse_qs(address.partition("?")[2])["figure"][0].split("~")
     tag = "language" if "languages" in name else "assistant"
-    first, second = (by_question(reader.narrowed(address, **{tag: side})) for side in sides)
+    first, second = (reader.narrowed(address, **{tag: side}) for side in sides)
+    questions = [len({card["question"] for card in each["cards"]}) for each in (first, second)]
+    words, counted = f"{text} {figure['note']}", [first["total"], second["total"], *questions]
     if column == "Paired":
-        return (numbers(r"(\d+) question", figure["text"])[0],) * 2, (len(first), len(second))
-    words, own = f"{figure['text']} {figure['note']}", by_question(reader.follow(address))
-    if column in ("First", "Second") and "corrected" not in name:
-        return figure["text"], percent(fmean(own))
+        return [*numbers(r"(\d+) question", text)] * 4, counted
     if "corrected" in name and "as scored" not in words:
-        return len(first), len(second)  # an estimate, which no list can give again
-    gap = re.search(r"([+−]?[\d.]+) (?:as scored)" if "as scored" in words else r"(\S+) points", words)
-    printed = float(gap[1].replace("−", "-"))
-    return printed, pytest.approx((fmean(first) - fmean(second)) * 100, abs=0.051)
+        return [questions[0]] * 4, counted  # an estimate, which no list can give again
+    if column in ("First", "Second"):
+        return text, percent(found["hits"] / found["total"])
+    gap = re.search(r"(\S+) as scored", words) or re.search(r"(\S+) points", words)
+    points = 100 * (first["hits"] - second["hits"]) / first["total"]
+    return float(gap[1].replace("−", "-")), pytest.approx(points, abs=0.051)
 
 
 @pytest.fixture(scope="module")
@@ -206,7 +193,7 @@ def test_every_figure_leads_to_a_list_that_counts_the_same(reader):
 
     kinds = {re.split("[~&]", each["address"].partition("=")[2])[0] for each in reader.figures}
     assert kinds >= {
-        "asked", "accuracy_span", "paired", "paired_corrected", "paired_languages", "claims",
+        "asked", "accuracy_span", "paired_corrected", "before.paired_languages", "claims",
         "repeatability", "registered.asked", "before.paired", "round1.asked", "withdrawn",
         "replaced", "adjudicated", "disputed", "corrected_asked", "agreement_at_worst",
         "mutual_at_worst", "choice", "share", "overlap", "own_site", "dead", "supported", "causes",
@@ -220,6 +207,7 @@ def test_every_count_in_a_table_has_a_link(reader):
     )
 
     counts = [(column, text) for column, text in bare if re.search("[1-9]", text)]
+    counts = [each for each in counts if not each[1].startswith("no figure")]
     assert [each for each in counts if each[0] not in UNLINKED] == []
 
 
@@ -229,7 +217,9 @@ def test_a_comparison_lists_its_paired_answers_and_no_others(reader, study):
     for row in rows:
         asked[row["language"], row["question"]].add(row["assistant"])
     own = [row for row in rows if row["assistant"] in ("alder", "cedar")]
-    paired = {row["id"] for row in own if asked[row["language"], row["question"]] >= {"alder", "cedar"}}
+    paired = {
+        row["id"] for row in own if asked[row["language"], row["question"]] >= {"alder", "cedar"}
+    }
 
     (link,) = (
         each["address"]
@@ -253,8 +243,9 @@ def test_withdrawn_answers_can_be_read_and_are_in_no_figure_as_amended(reader):
     assert not [e for e in amended if ids & {card["id"] for card in reader.follow(e)["cards"]}]
 
 
-def test_the_figures_of_a_source_study_lead_to_lists_that_count_the_same(browser, tmp_path):
-    reader = Reader(browser, showcase(tmp_path, with_facts=False, places=1).archive)
+@pytest.mark.parametrize("with_facts", [True, False])
+def test_an_unreviewed_study_and_a_source_study_count_the_same(browser, tmp_path, with_facts):
+    reader = Reader(browser, showcase(tmp_path, with_facts=with_facts, places=1).archive)
 
     assert len(reader.figures) > 100
     assert list(reader.miscounts()) == []

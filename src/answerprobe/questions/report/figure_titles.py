@@ -14,16 +14,18 @@ ORIGINS = {
     "unknown": "unknown",
 }
 _ASKED = "asked facts", "stated correctly"
-_PAIRED = "The questions that were answered both {how} {{0}} and {how} {{1}}"
-_ONCE = ". The percentages count each question once, however many facts and repeats it has"
+_QUESTIONS = "questions", "right"
+_PAIRED = "Questions answered both {how} {{0}} and {how} {{1}}"
+_ONCE = ". Each counts once, shared out between its answers"
 _AS_SCORED = ". These are the scorers' verdicts, which the figure corrects by a review"
 _ESTIMATE = "The reviewed answers, from which the corrected rate is estimated for all"
+_AGREEMENT = "Agreement of {0} with the verdicts"
 _AT_WORST = ", if every unlabelled answer is a disagreement"
 _UNDECIDED = ": the lower end of the range, which counts all that is unknown as wrong"
 
 # For each figure: its title, what it counts, and what its hits are. A plain count has no hits.
 _FIGURES = {
-    "planned": ("Answers", "answers", ""),
+    "planned": ("Planned answers", "answers", ""),
     "observed": ("Observed answers", "answers", "observed"),
     "excluded": ("Excluded answers", "answers", "excluded"),
     "left_out": ("Answers that are in no rate", "answers", "left out"),
@@ -46,11 +48,12 @@ _FIGURES = {
         "pairs of repeats",
         "alike",
     ),
-    "reviewable": ("Scored answers to questions about facts", *_ASKED),
-    "paired": (_PAIRED.format(how="by") + _ONCE, *_ASKED),
-    "paired_languages": (_PAIRED.format(how="in") + _ONCE, *_ASKED),
-    "paired_corrected": (_PAIRED.format(how="by") + _AS_SCORED, *_ASKED),
-    "paired_languages_corrected": (_PAIRED.format(how="in") + _AS_SCORED, *_ASKED),
+    "by_question": (TITLES["asked"] + _ONCE, *_QUESTIONS),
+    "by_question_corrected": (TITLES["asked"] + _ONCE, *_QUESTIONS),
+    "paired": (_PAIRED.format(how="by") + _ONCE, *_QUESTIONS),
+    "paired_languages": (_PAIRED.format(how="in") + _ONCE, *_QUESTIONS),
+    "paired_corrected": (_PAIRED.format(how="by") + _ONCE + _AS_SCORED, *_QUESTIONS),
+    "paired_languages_corrected": (_PAIRED.format(how="in") + _ONCE + _AS_SCORED, *_QUESTIONS),
     "with_sources": ("Scored answers whose sources are counted", "answers", ""),
     "searched": (TITLES["searched"], "answers", "with a search"),
     "cited": (TITLES["cited"], "answers", "with a citation"),
@@ -86,17 +89,17 @@ _FIGURES = {
     "corrected_asked": (_ESTIMATE, "asked facts", "correct by the review"),
     "corrected_wrong": (_ESTIMATE, "answers", "with an error by the review"),
     "draw": ("Draw {0} for review", "answers", ""),
-    "agreement": ("Agreement of {0} with the verdicts", "answers", "agreed on"),
-    "agreement_at_worst": ("Agreement of {0} with the verdicts" + _AT_WORST, "answers", "agreed on"),
+    "agreement": (_AGREEMENT, "answers", "agreed on"),
+    "agreement_at_worst": (_AGREEMENT + _AT_WORST, "answers", "agreed on"),
     "confusion": ("Answers that we call {1} and {0} calls {2}", "answers", ""),
     "mutual": ("Agreement between {0} and {1}", "answers", "agreed on"),
     "mutual_at_worst": ("Agreement between {0} and {1}" + _AT_WORST, "answers", "agreed on"),
     "coded": ("Answers coded under {0}", "answers", ""),
-    "choice": ("{0}: {1}. An answer is shared out between its coders' choices", "answers", "so coded"),
+    "choice": ("{0}: {1}. Coders who differ share an answer", "answers", "so coded"),
 }  # fmt: skip
 _INHERITED = {
-    **dict.fromkeys(("paired", "paired_languages"), "asked"),
-    **dict.fromkeys(("paired_corrected", "paired_languages_corrected"), "reviewable"),
+    **dict.fromkeys(("paired", "paired_languages"), "by_question"),
+    **dict.fromkeys(("paired_corrected", "paired_languages_corrected"), "by_question_corrected"),
     **{name: name for name in ("citing", "share", "retrieving", "named", "mentions")},
 }
 _VIEWS = {NOW: "", REGISTERED: "As registered", BEFORE: "Before the author's changes"}
@@ -125,6 +128,7 @@ def count_of(figure: Figure, assistants: Mapping[str, str], entities: Mapping[st
     )
     if figure.name.startswith("paired"):
         count["by"] = "language" if "languages" in figure.name else "assistant"
+        count["sides"] = list(figure.about)
     if inherited := inherited_by(figure):
         count["inherits"] = inherited.key
     return count

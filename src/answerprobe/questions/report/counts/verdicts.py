@@ -1,11 +1,12 @@
 """What each answer adds to the figures about outcomes, verdicts and comparisons."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from answerprobe.questions.findings.breakdowns import Parts
 from answerprobe.questions.findings.corrected import has_error
 from answerprobe.questions.findings.figures import SlotCounts
+from answerprobe.questions.findings.questions import standing
 from answerprobe.questions.findings.rates import TRIALS, Tally, counted_score
 from answerprobe.questions.report.counts.view import Added, View, added, among
 from answerprobe.questions.state.draws import reviewable
@@ -55,28 +56,39 @@ def repeats(view: View) -> Iterator[Added]:
     """A pair of repeats is counted at the later of the two."""
     if not view.wants("repeatability"):
         return
-    listed = {_asking(state): list[tuple[str, str]]() for state in view.listed}
-    for id, state in view.scope.slots.items():
-        if (score := counted_score(state)) and score.result and _asking(state) in listed:
-            listed[_asking(state)].append((id, score.result))
-    for own in (own for own in listed.values() if len(own) > 1):
+    for states in (own for own in _repeats(view, _has_result) if len(own) > 1):
         seen = Counter[str]()
-        for earlier, (id, result) in enumerate(own):
-            yield Added(id, "repeatability", (), (seen[result], earlier))
-            seen[result] += 1
+        for earlier, state in enumerate(states):
+            yield Added(state.slot.id, "repeatability", (), (seen[standing(state)], earlier))
+            seen[standing(state)] += 1
 
 
 def pairs(view: View) -> Iterator[Added]:
     """A comparison inherits the counts of all answers, and keeps out those without a partner."""
-    for state in (
-        view.listed if view.wants("paired_corrected", "paired_languages_corrected") else ()
-    ):
-        if reviewable(state):
-            tally = Tally.of([state], view.scope.plan)
-            yield Added(state.slot.id, "reviewable", (), (tally.right, tally.scored))
     for suffix, answers in (("", _is_asked), ("_corrected", reviewable)):
-        yield from _unpaired(view, f"paired{suffix}", answers, 0)
-        yield from _unpaired(view, f"paired_languages{suffix}", answers, 1)
+        if view.wants(f"by_question{suffix}"):
+            yield from _by_question(view, f"by_question{suffix}", answers)
+            yield from _unpaired(view, f"paired{suffix}", answers, 0)
+            yield from _unpaired(view, f"paired_languages{suffix}", answers, 1)
+
+
+def _by_question(view: View, name: str, answers: Callable[[SlotState], bool]) -> Iterator[Added]:
+    """A question counts once in a comparison, so its answers share it by their asked facts."""
+    for states in _repeats(view, answers):
+        tallies = [Tally.of([state], view.scope.plan) for state in states]
+        facts = sum(each.scored for each in tallies)
+        for state, own in zip(states, tallies, strict=True):
+            counts = (own.right / facts, own.scored / facts) if facts else (0, 1 / len(states))
+            yield Added(state.slot.id, name, (), counts)
+
+
+def _repeats(view: View, answers: Callable[[SlotState], bool]) -> Iterable[list[SlotState]]:
+    """Return all repeats of each listed answer, whether the page holds them or not."""
+    found: dict[tuple[str, ...], list[SlotState]] = {_asking(state): [] for state in view.listed}
+    for state in filter(answers, view.scope.slots.values()):
+        if (own := found.get(_asking(state))) is not None:
+            own.append(state)
+    return found.values()
 
 
 def _unpaired(
@@ -99,6 +111,10 @@ def _unpaired(
         side, shared = split(state)
         for other in sorted(partners[side].keys() - answered[shared]):
             yield from (Added(state.slot.id, name, about, None) for about in partners[side][other])
+
+
+def _has_result(state: SlotState) -> bool:
+    return bool((score := counted_score(state)) and score.result)
 
 
 def _is_asked(state: SlotState) -> bool:

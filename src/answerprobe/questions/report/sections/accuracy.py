@@ -59,7 +59,7 @@ def _rates(findings: StudyFindings) -> Iterator[Block]:
     ]
     yield Paragraph(
         "Each rate stands with its 95% interval and its counts. Read them together: an assistant "
-        "that says little can be very accurate, and one that guesses can state many facts correctly."
+        "that says little can be very accurate, and one that guesses can get many facts right."
     )
     yield Table(
         "Rates by assistant", ["Assistant", *(TITLES[name] for name in MEANINGS), "Excluded"], rows

@@ -150,14 +150,18 @@ def comparison_document(found: RoundComparison) -> Document:
         words += f" Only one of the rounds has {joined(found.in_one_round)}."
     rounds = [f"Round {found.before}", f"Round {found.after}"]
     parts: list[Block] = [Paragraph(" ".join([words, *caveats(found)]))]
-    if rows := [row for each in found.assistants if (row := _asked_row(each))]:
+    if rows := [row for each in found.assistants if (row := _asked_row(each, found))]:
         head = ["Assistant", *rounds, "Difference", "Paired", "p (Holm)", "Finding"]
         parts.append(Table(TITLES["asked"], head, rows))
-    if rows := [[_name(e), *_cells(e.cited)] for e in found.assistants if e.cited]:
+    if rows := [[_name(e, found), *_cells(e.cited)] for e in found.assistants if e.cited]:
         parts.append(Table(TITLES["cited"], ["Assistant", *rounds, "Difference", "Paired"], rows))
     if len(parts) == 1:
         parts.append(Paragraph("No question has an answer in both rounds."))
-    changed = [table for each in found.assistants for table in _question_tables(each, rounds)]
+    changed = [
+        table
+        for each in found.assistants
+        for table in _question_tables(each, _label(each, found), rounds)
+    ]
     sections = [Section("Comparison", parts)]
     if changed:
         chance = "One question's result can change by chance alone. Undecided answers change none."
@@ -166,10 +170,16 @@ def comparison_document(found: RoundComparison) -> Document:
     return Document(title=found.study, dateline=dateline, sections=sections)
 
 
-def _name(each: AssistantComparison) -> Cell:
+def _label(each: AssistantComparison, found: RoundComparison) -> str:
+    name = each.after.name
+    is_shared = sum(other.after.name == name for other in found.assistants) > 1
+    return f"{name} ({each.id})" if is_shared else name
+
+
+def _name(each: AssistantComparison, found: RoundComparison) -> Cell:
     changed = each.before.models != each.after.models
     note = f"was {_models(each.before)}, is {_models(each.after)}" if changed else ""
-    return Cell(each.after.name, note)
+    return Cell(_label(each, found), note)
 
 
 def _cells(found: Difference) -> list[Cell]:
@@ -181,7 +191,7 @@ def _cells(found: Difference) -> list[Cell]:
     ]
 
 
-def _asked_row(each: AssistantComparison) -> list[Cell] | None:
+def _asked_row(each: AssistantComparison, found: RoundComparison) -> list[Cell] | None:
     if (asked := each.asked) is None:
         return None
     note = hangs_on(asked) or ("corrected by reviewers" if asked.corrected else "")
@@ -189,15 +199,15 @@ def _asked_row(each: AssistantComparison) -> list[Cell] | None:
         gap = points((before.corrected or before.difference).value)
         note = "\n".join(filter(None, (note, f"{gap} points before the author's changes")))
     cells = _cells(asked.corrected or asked.difference)
-    return [_name(each), *cells, Cell(p_value(asked.p_holm)), Cell(_finding(asked), note)]
+    return [_name(each, found), *cells, Cell(p_value(asked.p_holm)), Cell(_finding(asked), note)]
 
 
 def caveats(found: RoundComparison) -> Iterator[str]:
     for each in (each for each in found.assistants if each.depends_on_changes):
         yield (
-            f"The conclusion on {each.after.name} in round {found.after} against round {found.before} "
-            f"depends on the author's changes. Before them: {_finding(each.asked_before_changes)}. "
-            f"After them: {_finding(each.asked)}."
+            f"The conclusion on {_label(each, found)} in round {found.after} against round "
+            f"{found.before} depends on the author's changes. Before them: "
+            f"{_finding(each.asked_before_changes)}. After them: {_finding(each.asked)}."
         )
 
 
@@ -207,10 +217,12 @@ def _finding(asked: Comparison | None) -> str:
     return ("better" if asked.ahead == asked.first else "worse") if asked.clear else UNCLEAR
 
 
-def _question_tables(each: AssistantComparison, rounds: Sequence[str]) -> Iterator[Table]:
+def _question_tables(
+    each: AssistantComparison, label: str, rounds: Sequence[str]
+) -> Iterator[Table]:
     for word, questions in (("worse", each.worse), ("better", each.better)):
         if questions:
-            title = f"{each.after.name}: {counted(len(questions), 'question')} got {word}"
+            title = f"{label}: {counted(len(questions), 'question')} got {word}"
             if len(questions) > _MOST_QUESTIONS:
                 title += f"; --format json has those after the first {_MOST_QUESTIONS}"
             rows = list(map(_question_row, questions[:_MOST_QUESTIONS]))
