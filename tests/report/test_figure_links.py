@@ -134,7 +134,7 @@ def recount(reader, figure, found):
     if column == "plot" and "domain" in address:
         verb = "cited" if "citing" in address else "retrieved"
         return numbers(rf"{verb} in (\d+)", text), (hits,)
-    if span := re.match(r"(?:.*: |somewhere from )?(\S+%) to \S+%(?:$|; \d+ undecided)", text):
+    if span := re.match(r"(?:.*: )?(?:somewhere from )?(\S+%) to \S+%(?:$|; \d+ undec)", text):
         return span[1], percent(hits / total)
     if printed := numbers(r"(\d+) of (\d+)", words):
         return printed, (hits, total)

@@ -7,8 +7,9 @@ from decimal import Decimal
 from answerprobe.providers.conditions import Conditions, Location, Sent
 from answerprobe.providers.routes.openrouter import has_own_engine
 from answerprobe.questions.findings.figures import TITLES, Rates, SlotCounts, Span
-from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
+from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.names import assistant_names
+from answerprobe.questions.report.links import link
 from answerprobe.rendering.document import Cell, Filter, Line, Tone
 from answerprobe.rendering.wording import between, counts_text, fraction, joined, percent
 from answerprobe.stats import Rate
@@ -110,6 +111,8 @@ def line_of(label: str, rates: Rates, name: str, evidence: Filter) -> Line:
     line = rate_line(
         label, getattr(rates, name), evidence, missing or f"{NO_FIGURE}: there is nothing to count"
     )
+    if missing:
+        line = replace(line, evidence={**evidence, **link("accuracy_span")})
     if rates.unscored:
         return replace(line, note=f"{line.note}, {rates.unscored:,} unscored")
     return line
@@ -119,12 +122,6 @@ def _undecided_span(rates: Rates) -> str | None:
     if rates.accuracy.value is not None or not rates.undecided:
         return None
     return f"somewhere from {span_text(rates.accuracy_span)}; {rates.undecided:,} undecided"
-
-
-def excluded_cell(slots: SlotCounts, evidence: Filter, unscored: int = 0) -> Cell:
-    picked = {**evidence, "outcome": EXCLUSIONS} if slots.excluded else None
-    notes = exclusions_text(slots), f"and {unscored:,} unscored" * bool(unscored)
-    return Cell(f"{slots.excluded:,} of {slots.planned:,}", "\n".join(filter(None, notes)), picked)
 
 
 def labels_of(findings: StudyFindings) -> dict[str, str]:
@@ -172,7 +169,3 @@ def _options(conditions: Conditions | Sent) -> list[str]:
 
 def _place(location: Location) -> str:
     return "/".join(location.payload().values())
-
-
-def count_cell(number: int, each: AssistantFindings, tag: str, value: str) -> Cell:
-    return Cell(f"{number:,}", evidence={"assistant": each.id, tag: value} if number else None)
