@@ -38,6 +38,7 @@ function pickedTags() {
 function pickedFigure() {
   const key = filter.get("figure");
   const figure = own(data.figures, key);
+  if (figure?.inherits) inherit(data.exhibits, key, figure);
   return figure && { ...figure, key };
 }
 
@@ -88,7 +89,7 @@ function showControls(figure) {
   }
   const tags = [...new Set(filter.keys())].filter((tag) => tag !== "hits");
   byId("picked").replaceChildren(...tags.map(chip));
-  byId("hits").parentElement.hidden = !figure;
+  byId("hits").parentElement.hidden = !figure?.hit;
   byId("hits").checked = filter.has("hits");
   byId("hits").nextElementSibling.textContent = figure ? `Only the hits (${figure.hit})` : "";
 }
