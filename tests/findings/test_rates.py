@@ -89,7 +89,8 @@ def test_too_few_clusters_bring_a_warning(tmp_path, subjects, warned):
 def test_a_rate_with_few_clusters_is_warned_of_in_a_study_with_many(tmp_path):
     notes = tickets(tmp_path, a=[RIGHT] * 3 + [VAGUE] * 9).findings().notes
 
-    assert "a: the interval of accuracy is rough, with only 3 subjects." in notes
+    rough = "a: the interval of “correct when it gave a value” is rough, with only 3 subjects."
+    assert rough in notes
 
 
 def test_the_range_counts_every_excluded_or_unrun_slot_as_wrong_and_then_as_right(tmp_path):

@@ -198,7 +198,8 @@ def _picture(
     fields += [("copy", files.place(copy.file) if copy else "none was approved")]
     if original := (view.originals or {}).get(evidence.id):
         fields += [("name", original.name or "typed"), ("file", files.place(original.file))]
-    picture = Picture(title=_title(run, evidence), image=shown.hash if shown else "", fields=fields)
+    image = shown.hash if shown and shown.suffix in _PICTURES else ""
+    picture = Picture(title=_title(run, evidence), image=image, fields=fields)
     if copy and copy.file.hash in files.attached:
         picture["file"] = evidence.id + copy.file.suffix, copy.file.hash
     return picture

@@ -37,7 +37,7 @@ def _results(agent: AgentFindings, prefix: str) -> Iterator[Cell]:
 
     unknown = f"{agent.hard_rules_unknown} unknown" if agent.hard_rules_unknown else ""
     yield _name(agent, prefix)
-    yield _score(agent, link("score"))
+    yield _score(agent, link("score"), strong=not prefix)
     yield _count(agent.completed, link("completed"), _would_have(agent))
     yield from (_count(agent.levels[level], link(level)) for level in LEVELS)
     yield _share(agent.hard_rules, link("hard_rules"), unknown)
@@ -118,8 +118,10 @@ def _name(agent: AgentFindings, prefix: str = "") -> Cell:
     return Cell(agent.name, company, _link(agent, f"{prefix}planned"))
 
 
-def _score(agent: AgentFindings, picked: Filter) -> Cell:
-    return Cell(score_text(agent.score), evidence=picked if agent.completed else None, strong=True)
+def _score(agent: AgentFindings, picked: Filter, strong: bool = True) -> Cell:
+    return Cell(
+        score_text(agent.score), evidence=picked if agent.completed else None, strong=strong
+    )
 
 
 def _would_have(agent: AgentFindings) -> str:
