@@ -46,3 +46,22 @@ def browser():
     # Playwright keeps an event loop running, so it must end with the module that uses it.
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="module")
+def tab_on(browser):
+    """Open a page's file. Any console message, dialog or further request is a failure."""
+    context, unwanted = browser.new_context(offline=True), []
+
+    def tab_on(path, place=""):
+        page, address = context.new_page(), path.as_uri()
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, unwanted.append)
+        page.on("request", lambda sent: sent.url.startswith(address) or unwanted.append(sent.url))
+        page.goto(address + place)
+        page.locator("#count:not(:empty)").wait_for()
+        return page
+
+    yield tab_on
+    context.close()
+    assert unwanted == []

@@ -12,7 +12,7 @@ def exhibit(id, text="", **given):
     return blank | given
 
 
-def small_page(path, exhibits, blocks=(), **given):
+def small_page(path, exhibits, blocks=(), marks=(), **given):
     rows = [[Cell(key), Cell(f"see {key}", evidence={"figure": key})] for key in FIGURES]
     sections = [
         Section("Summary", [Paragraph("Words to scroll past.")] * 40),
@@ -20,7 +20,9 @@ def small_page(path, exhibits, blocks=(), **given):
     ]
     given = {"menus": ["assistant"], "labels": {"assistant": NAMES}, "figures": FIGURES} | given
     evidence = Evidence(noun="answers", introduction="", exhibits=exhibits, **given)
-    document = Document(title="A small study", dateline="1 May 2026", sections=sections)
+    document = Document(
+        title="A small study", dateline="1 May 2026", sections=sections, marks=marks
+    )
     path.write_text(page_html(document, evidence), encoding="utf-8")
     return path
 

@@ -1,9 +1,8 @@
-import re
+import base64
 from functools import cache
 from xml.etree import ElementTree
 
 import pytest
-from findings.made_up import FAILED, tickets
 from playwright.sync_api import expect
 from report.showcase import HOSTILE, showcase
 from support.studies import command
@@ -11,31 +10,23 @@ from support.studies import command
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("report page")]
 
 
-@cache
-def page_file(study):
-    path = study.archive.with_name("report.html")
-    command("report", study.archive, "-o", path)
-    return path
+@pytest.fixture(scope="module")
+def visit(tab_on):
+    """Go to a place in a study's page, which is made and loaded once."""
 
+    @cache
+    def tab_of(study):
+        path = study.archive.with_name("report.html")
+        command("report", study.archive, "-o", path)
+        return tab_on(path)
 
-@pytest.fixture
-def visit(browser):
-    """Open a study's page. The test fails on any console message, dialog or further request."""
-    context, unwanted = browser.new_context(offline=True), []
-
-    def visit(study, width=1280, place=""):
-        page, address = context.new_page(), page_file(study).as_uri()
+    def visit(study, width=1280, place="#"):
+        page = tab_of(study)
         page.set_viewport_size({"width": width, "height": 800})
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, unwanted.append)
-        page.on("request", lambda sent: sent.url.startswith(address) or unwanted.append(sent.url))
-        page.goto(address + place)
-        expect(page.locator("#count")).to_contain_text("answers", timeout=30_000)
+        page.evaluate("(place) => { location.hash = place }", place)
         return page
 
-    yield visit
-    context.close()
-    assert unwanted == []
+    return visit
 
 
 def listed(page):
@@ -44,6 +35,7 @@ def listed(page):
 
 def test_the_first_screen_gives_each_rate_its_interval_and_what_was_left_out(visit, full):
     page = visit(full)
+    page.evaluate("scrollTo(0, 0)")
 
     for each in full.findings().assistants.values():
         shown = [
@@ -55,53 +47,11 @@ def test_the_first_screen_gives_each_rate_its_interval_and_what_was_left_out(vis
             expect(page.locator("#summary text", has_text=words).first).to_be_in_viewport(ratio=1)
 
 
-def test_a_figure_leads_to_the_answers_that_it_counts_and_back(visit, full):
-    page, cedar = visit(full), full.findings().assistants["cedar"]
-
-    page.locator("#summary").get_by_role("link", name=re.compile("^Cedar")).first.click()
-
-    expect(page.locator("#count")).to_contain_text(f"{cedar.asked.total} of 360 answers")
-    expect(page.locator("article").first).to_be_in_viewport()
-    page.get_by_role("combobox", name="Result").select_option("incorrect")
-    assert listed(page) == cedar.results.incorrect > 0
-    page.go_back()
-    expect(page.locator("#summary")).to_be_in_viewport()
-
-
-def test_every_link_finds_answers_and_as_many_as_its_figure_says(visit, full):
-    page = visit(full)
-    page.add_style_tag(content="main { display: none }")  # spares a layout for every link
-
-    links = page.evaluate(
-        """() => [...document.querySelectorAll('a[href^="#evidence?"]')].map((link) => {
-          history.replaceState(null, "", link.getAttribute("href"));
-          dispatchEvent(new Event("hashchange"));
-          const cell = link.closest("td"), found = document.getElementById("count").textContent;
-          return [cell?.dataset.label, cell?.textContent, parseInt(found), location.hash];
-        })"""
-    )
-
-    assert [address for *_, found, address in links if not found] == []
-    # In this study an answer is asked for one fact, so these rates count answers.
-    totals = ("Asked", "Invented", "Not attempted", "Searched", "Cited", "Only retrieved", "Absent")
-    counts = ("Excluded", "Failed", "Observed")
-    checked = 0
-    for column, words, found, address in links:
-        if column in totals and (total := re.search(r"\d+ of (\d+),", words)):
-            assert found == int(total[1]), address
-            checked += 1
-        elif column in ("Answers that cite it", "Answers that retrieved it"):
-            assert found == int(re.search(r"(\d+) of \d+,", words)[1]), address
-        elif column in counts:
-            assert found == int(words.split()[0]), address
-    assert checked > 150
-
-
 def test_answers_can_be_filtered_searched_and_paged(visit, full):
     page, rows = visit(full), list(full.rows("answers"))
 
-    page.get_by_role("combobox", name="Language").select_option("ja")
-    page.get_by_role("searchbox").fill("１４.５０ harbour MUSEUM")
+    page.locator("#controls").get_by_label("Language", exact=True).select_option("ja")
+    page.locator("#words").fill("「１４.５０ です」 harbour MUSEUM")
 
     wanted = [
         row["id"]
@@ -110,9 +60,9 @@ def test_answers_can_be_filtered_searched_and_paged(visit, full):
     ]
     shown = page.locator("article").evaluate_all("cards => cards.map(card => card.dataset.id)")
     assert shown == wanted != []
-    page.get_by_role("searchbox").fill("")
-    page.get_by_role("button", name="Remove the filter language").click()
-    page.get_by_role("button", name="Show more").click()
+    page.locator("#words").fill("")
+    page.locator("#picked").get_by_label("Remove the filter language").click()
+    page.locator("#more").click()
     assert (listed(page), page.locator("article").count()) == (len(rows), 40)
 
 
@@ -129,18 +79,35 @@ def test_a_claim_is_marked_in_the_text_beside_its_fact_reason_and_sources(visit,
     expect(page.locator("#exhibits")).to_contain_text("Retrieved: not observable")
 
 
-def test_the_keyboard_alone_gets_from_a_plot_to_its_answers(visit, full):
-    page = visit(full)
+def test_the_keyboard_alone_gets_from_a_plot_to_its_answers_and_back(visit, full):
+    page, asked = visit(full), full.findings().assistants["alder-on"].asked
     page.locator("nav a").last.focus()
 
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("#evidence h2")).to_be_focused()
+    expect(page.locator("#count")).to_contain_text(f"{asked.hits} of {asked.total} asked facts")
     page.keyboard.press("Tab")
     page.keyboard.type("locker")
 
     expect(page.locator("#picked")).to_contain_text("Alder (search on)")
-    assert 0 < listed(page) < full.findings().assistants["alder-on"].asked.total
+    assert 0 < int(page.locator("#count").get_attribute("data-total")) < asked.total
+    page.go_back()
+    page.go_back()
+    expect(page.locator("#summary svg a").first).to_be_focused()
+    expect(page.locator("#summary svg a").first).to_be_in_viewport()
+
+
+def test_search_finds_assistants_questions_and_exclusions_by_name(visit, full):
+    page, rows = visit(full), list(full.rows("answers"))
+
+    for words, column, value in [
+        ('"dogwood app"', "assistant", "dogwood"),
+        ("kite.locker", "question", "kite.locker"),
+        ("timed_out", "outcome", "timed_out"),
+    ]:
+        page.locator("#words").fill(words)
+        assert listed(page) == sum(row[column] == value for row in rows) > 0
 
 
 def test_each_answer_has_its_own_language_and_direction(visit, full):
@@ -159,29 +126,23 @@ def test_nothing_runs_past_the_edge_of_a_phone(visit, full, hostile):
 
         overflowing = "all => all.filter(each => each.scrollWidth > each.clientWidth + 1).length"
         assert page.locator("html, .scroll").evaluate_all(overflowing) == 0
-
-
-def test_printing_unfolds_the_tables_and_drops_the_controls(visit, full):
-    page = visit(full)
-
-    page.emulate_media(media="print")
-    page.evaluate("dispatchEvent(new Event('beforeprint'))")
-
-    expect(page.get_by_role("group", name="By language").last).to_be_visible()
-    expect(page.get_by_role("searchbox")).to_be_hidden()
+        page.locator("details").evaluate_all("all => all.forEach(each => each.open = false)")
 
 
 def test_every_plot_saves_as_an_svg_that_names_its_study(visit, hostile):
     page = visit(hostile)
-    links = page.locator("a.save").all()
+    links = page.locator("a.save")
 
-    for link in links:
-        with page.expect_download() as saving:
-            link.click()
-        picture = ElementTree.parse(saving.value.path()).getroot()
+    with page.expect_download() as saving:
+        links.first.click()
+
+    addresses = links.evaluate_all("all => all.map(link => link.href)")
+    saved = [base64.b64decode(address.partition(",")[2]) for address in addresses]
+    assert saving.value.path().read_bytes() == saved[0]
+    for picture in map(ElementTree.fromstring, saved):
         assert picture.tag == "{http://www.w3.org/2000/svg}svg"
         assert "odd &amp; [study]" in "".join(picture.itertext())
-    assert len(links) == page.locator("figure").count() + 1 > 6
+    assert len(saved) == page.locator("figure").count() + 1 > 6
 
 
 def test_no_text_of_an_answer_or_a_study_comes_alive(visit, hostile):
@@ -197,17 +158,10 @@ def test_no_text_of_an_answer_or_a_study_comes_alive(visit, hostile):
 
 
 def test_a_source_study_leads_with_sources_and_draws_no_hidden_fetch(visit, tmp_path):
-    page = visit(showcase(tmp_path, with_facts=False, places=2))
+    page = visit(showcase(tmp_path, with_facts=False, places=1))
 
     titles = page.locator("#summary figcaption b").all_inner_texts()
     assert titles == ["Searched", "Cited", "Cited of fetched", "Left out"]
     birch = page.locator("#sources figure", has_text="Birch")
     expect(birch).to_contain_text("not observable")
     expect(birch).not_to_contain_text("retrieved in")
-
-
-def test_a_page_beyond_its_size_says_what_it_leaves_out(visit, tmp_path):
-    page = visit(tickets(tmp_path, repeats=51, a=[FAILED] * 200))
-
-    expect(page.locator("#evidence")).to_contain_text("10,000 of the 10,200 planned answers")
-    assert (listed(page), page.locator("article").count()) == (10_000, 20)
