@@ -66,4 +66,5 @@ def _links(document: Document) -> Iterator[Filter | None]:
             yield from (cell.evidence for row in block.rows for cell in row)
         elif isinstance(block, Plots):
             for line in (e for plot in block.plots if isinstance(plot, Plot) for e in plot.lines):
-                yield from (each.evidence for each in (line, *line.stack, *line.bars))
+                yield line.evidence
+                yield from (each.evidence for each in (*line.stack, *line.bars))

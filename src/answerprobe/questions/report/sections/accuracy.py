@@ -141,7 +141,8 @@ def _exclusions(findings: StudyFindings) -> Iterator[Block]:
             row.append(count_cell(each.unscored, {**planned, "result": "unscored"}))
         if findings.subjects:
             span = each.asked_span if each.asked.total else None
-            row.append(Cell(span_text(span), "", span and link("asked_span", assistant=each.id)))
+            evidence = link("asked_span", assistant=each.id) if span else None
+            row.append(Cell(span_text(span), "", evidence))
         rows.append(row)
     yield Paragraph(words)
     yield Table("What became of the planned answers", head, rows)

@@ -82,6 +82,6 @@ def _row(label: str, each: AssistantFindings) -> list[Cell]:
     return [
         Cell(label),
         Cell(f"{each.undecided:,} of {each.asked.total:,}", evidence=undecided),
-        Cell(span_text(span), "", span and link("accuracy_span", assistant=each.id)),
+        Cell(span_text(span), "", link("accuracy_span", assistant=each.id) if span else None),
         count_cell(each.disputed, link("disputed", assistant=each.id)),
     ]
