@@ -19,7 +19,7 @@ _TITLES = {
     "languages": "Language against language",
 }
 _HEAD = ("First against second", "Finding", "First", "Second", "Difference", "p (Holm)", "Paired")
-_MOST_UNFOLDED, _MOST_NAMED = 12, 3
+_MOST_UNFOLDED = 12
 
 
 def sections(findings: StudyFindings) -> Iterator[Section]:
@@ -42,26 +42,6 @@ def hangs_on(each: Comparison) -> str:
 
 def _sides(each: Comparison | ComparisonChange, labels: Mapping[str, str]) -> list[str]:
     return [_name(side, labels) for side in (each.first, each.second)]
-
-
-def in_brief(findings: StudyFindings) -> Iterator[str]:
-    labels = labels_of(findings)
-    pairs = [each for each in findings.comparisons if each.kind != "languages"]
-    clear = sorted((each for each in pairs if each.clear), key=lambda each: each.exploratory)
-    if pairs and not clear:
-        yield f"There is {UNCLEAR} between them."
-    elif len(pairs) > 1:
-        yield f"Of the {len(pairs):,} pairs of assistants, the gap is clear for {len(clear):,}."
-    for each in clear[:_MOST_NAMED]:
-        ahead, behind = _sides(each, labels)[:: 1 if each.ahead == each.first else -1]
-        kind = ", in an exploratory comparison" if each.exploratory else ""
-        yield f"{ahead} is clearly ahead of {behind}{kind}."
-    if clear and any(each.exploratory for each in pairs):
-        unclear = [e for e in findings.comparisons if not (e.exploratory or e.clear)]
-        for each in unclear[:_MOST_NAMED]:
-            yield f"The primary comparison of {title_of(each, labels)} shows {UNCLEAR}."
-    if unsure := sum(bool(each.hangs_on) for each in pairs):
-        yield f"For {counted(unsure, 'pair')}, undecided or missing answers could overturn the gap."
 
 
 def _method(findings: StudyFindings) -> str:

@@ -10,7 +10,6 @@ from answerprobe.questions.report.wording import NO_FIGURE, labels_of, rate_cell
 from answerprobe.rendering.document import Cell, Line, Plot, Table
 from answerprobe.rendering.wording import between, joined, percent
 from answerprobe.stats.corrected import CorrectedRate
-from answerprobe.terminal import counted
 
 _MOST_NAMED = 4
 _RATES = {
@@ -28,29 +27,6 @@ def _by(findings: StudyFindings) -> str:
     return joined(
         [word for by, word in (("person", "people"), ("model", "a model")) if by in kinds]
     )
-
-
-def in_brief(findings: StudyFindings) -> Iterator[str]:
-    """Give the corrected rates, and say who checked the verdicts."""
-    labels, every = labels_of(findings), _corrected(findings)
-    if not every:
-        return
-    reviewed = counted(sum(own.reviewed for _, own in every), "answer")
-    teams = {labels[each.id]: joined(own.reviewers) for each, own in every}
-    names = "; ".join(f"{team} for {label}" for label, team in teams.items())
-    if len(set(teams.values())) == 1:
-        names = next(iter(teams.values()))
-    only = ", and no person did" if _by(findings) == "a model" else ""
-    yield f"{_by(findings).capitalize()} ({names}) reviewed {reviewed}{only}."
-    rates = [
-        f"{labels[each.id]} {percent(rate.value)} ({between(rate.low, rate.high)})"
-        for each, own in sorted(every, key=lambda e: -(e[1].asked.value if e[1].asked else 0))
-        if (rate := own.asked)
-    ]
-    if rates:
-        yield f"Corrected by that review, the asked facts stated rightly are: {joined(rates)}."
-    if rest := [labels[e.id] for e in findings.assistants.values() if not e.corrected]:
-        yield f"The figures of {joined(rest)} are not corrected."
 
 
 def caveats(findings: StudyFindings) -> Iterator[str]:
@@ -80,15 +56,6 @@ def caveats(findings: StudyFindings) -> Iterator[str]:
         )
     if len(others) > _MOST_NAMED:
         yield f"The JSON report has {len(others) - _MOST_NAMED:,} more such, as by_other_verdicts."
-
-
-def unchecked(findings: StudyFindings) -> Iterator[str]:
-    if _corrected(findings):
-        return
-    if findings.reviews:
-        yield "No review corrects the verdicts, so the intervals do not allow for mistakes in them."
-    else:
-        yield "Nobody has checked the verdicts, so the intervals do not allow for mistakes in them."
 
 
 def plots(findings: StudyFindings) -> Iterator[Plot]:
