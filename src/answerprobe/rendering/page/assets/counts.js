@@ -60,7 +60,7 @@ function sideCounts(exhibits, figure, noun, label) {
 function hitBadge(exhibit, { key, unit, hit }) {
   const [hits, total] = exhibit.counts[key];
   let words = hits ? `Counted as ${hit}` : `Not counted as ${hit}`;
-  if (total !== 1 || hits > 1) words = `${share(hits, total, unit)} ${hit}`;
+  if (total > 1 || !total || (hits && hits !== total)) words = `${share(hits, total, unit)} ${hit}`;
   if (!hit) words = `Counted: ${counted(total, unit)}`;
   const attributes = { class: hits ? "tally hit" : "tally", "data-hits": hits, "data-total": total };
   return element("p", attributes, `${hits ? "●" : "○"} ${words}`);

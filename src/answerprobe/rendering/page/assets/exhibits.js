@@ -114,7 +114,10 @@ function timeline(pictures, images) {
       });
       item.append(button);
     }
-    if (file) item.append(element("a", { download: file[0], href: images[file[1]] }, `Save ${file[0]}`));
+    if (file) {
+      const [name, key] = file;
+      item.append(element("div", {}, element("a", { download: name, href: images[key] }, `Save ${name}`)));
+    }
     item.append(fieldList(fields));
     return item;
   });
