@@ -110,7 +110,7 @@ def test_only_exclusions_far_above_another_assistants_are_flagged(tmp_path):
     findings = tickets(tmp_path, **failing, idle=[]).findings()
 
     assert [each.id for each in findings.assistants.values() if each.uneven_exclusions] == ["c"]
-    assert any(note.startswith("c: 3 of the 20 slots") for note in findings.notes)
+    assert any(note.startswith("c: 3 of the 20 answers") for note in findings.notes)
 
 
 def test_repeatability_counts_pairs_of_scored_repeats(tmp_path):

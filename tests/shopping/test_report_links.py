@@ -1,7 +1,10 @@
 """Follow the links of both shopping reports in a browser, as a reader would."""
 
 import csv
+import gzip
+import json
 import re
+from base64 import b64decode
 from contextlib import chdir
 from math import comb
 from zipfile import ZipFile
@@ -126,8 +129,11 @@ def test_a_page_links_only_to_approved_files_that_its_reader_has(browser, audit,
     with alone.expect_download() as saving:
         alone.locator(files).last.click()
     assert "I bought a brass lamp." in saving.value.path().read_text("utf-8")
-    assert all(e.get_attribute("href").startswith("data:") for e in alone.locator(files).all())
-    assert "nobody approved" not in alone.content()
+    addresses = [each.get_attribute("href") for each in alone.locator(files).all()]
+    assert all(each.startswith("data:") for each in addresses)
+    held = json.loads(gzip.decompress(b64decode(alone.locator("#data").text_content())))["images"]
+    assert set(held.values()) == set(addresses)
+    assert not any(b"nobody approved" in b64decode(each.partition(",")[2]) for each in addresses)
 
     bundled = opened(browser, tmp_path / "report.html").locator(files).all()
     assert len(bundled) == alone.locator(files).count()

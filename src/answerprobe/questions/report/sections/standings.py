@@ -59,6 +59,8 @@ class Standings:
             yield from self._on_one_rate(self._rated[0])
         else:
             yield "Each rate stands with its 95% interval."
+        if len(self._rated) > 1 and any(e.undecided and not _corrected(e) for e in self._rated):
+            yield "An undecided fact counts as not correct, so the true rates may be higher."
         yield from self._on_appearances()
         if all(each.asked.clusters < FEW_CLUSTERS for each in self._rated):
             most = max((each.asked for each in self._rated), key=lambda rate: rate.clusters)

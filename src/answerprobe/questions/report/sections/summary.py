@@ -22,7 +22,6 @@ from answerprobe.questions.report.sections.standings import Standings
 from answerprobe.questions.report.wording import (
     EXCLUSIONS,
     LEADING,
-    MEANINGS,
     few,
     labels_of,
     line_of,
@@ -40,6 +39,11 @@ from answerprobe.rendering.document import (
 from answerprobe.rendering.wording import counts_text, joined
 from answerprobe.terminal import counted
 
+_CAPTIONS = {
+    "asked": "Of all facts that were asked for",
+    "accuracy": "Of the facts that it got right or wrong",
+    "invented": "Of those on a fact that is not published",
+}
 _MOST_REVIEWERS = 3
 _UNCHECKED = "so the intervals do not allow for mistakes in them"
 
@@ -182,7 +186,7 @@ def _leading_plots(findings: StudyFindings) -> list[Plot]:
     return [
         Plot(
             TITLES[name],
-            f"{MEANINGS[name].capitalize()}, with the 95% interval.",
+            f"{_CAPTIONS[name]}, with the 95% interval.",
             [
                 line_of(labels[each.id], each, name, link(name, assistant=each.id))
                 for each in findings.assistants.values()
