@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from report.showcase import HOSTILE, showcase
 from support.studies import command
 
+from answerprobe.questions.findings.figures import TITLES
+
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("report page")]
 
 
@@ -161,7 +163,7 @@ def test_a_source_study_leads_with_sources_and_draws_no_hidden_fetch(visit, tmp_
     page = visit(showcase(tmp_path, with_facts=False, places=1))
 
     titles = page.locator("#summary figcaption b").all_inner_texts()
-    assert titles == ["Searched", "Cited", "Cited of fetched", "Left out"]
+    assert titles == [*map(TITLES.get, ("searched", "cited", "cited_of_fetched")), "Left out"]
     birch = page.locator("#sources figure", has_text="Birch")
     expect(birch).to_contain_text("not observable")
     expect(birch).not_to_contain_text("retrieved in")

@@ -26,7 +26,7 @@ function comeBack({ cards, open, large, focus, top }) {
   show(cards);
   const opened = new Set(open.map(atPath));
   for (const each of document.querySelectorAll("details")) each.open = opened.has(each);
-  for (const path of large) atPath(path)?.click();
+  for (const each of large.map(atPath)) if (each?.matches(".pictures button")) each.click();
   const focused = atPath(focus);
   if (focused === document.body) document.activeElement?.blur();
   else focused?.focus({ preventScroll: true });
