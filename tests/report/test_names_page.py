@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from findings.test_mentions import cafes
 from playwright.sync_api import expect
@@ -13,17 +11,17 @@ def test_each_figure_about_names_and_domains_leads_to_its_answers(browser, tmp_p
     page = browser.new_page(offline=True)
     page.goto((tmp_path / "report.html").as_uri())
 
-    for name, column, answers in [
-        ("Mill Bakery", "Named in", 2),
-        ("Kiln Street Café", "Mean rank", 3),
-        ("Kiln Street Café", "Share of mentions", 3),
-        ("Mill Bakery", "In the question", 1),
-        ("directory", "Share of cited pages", 1),
-        ("Mill Bakery", "Unclear", 1),
+    for name, column, count in [
+        ("Mill Bakery", "Named in", "2 of 3 answers"),
+        ("Kiln Street Café", "Mean rank", "3 answers"),
+        ("Kiln Street Café", "Share of mentions", "3 of 5 mentions"),
+        ("Mill Bakery", "In the question", "1 answer"),
+        ("directory", "Share of cited pages", "1 of 1 cited page"),
+        ("Mill Bakery", "Unclear", "1 answer"),
     ]:
         row = page.locator("tr", has_text=name).filter(has=page.locator(f'[data-label="{column}"]'))
         row.locator(f'[data-label="{column}"] a').click()
-        expect(page.locator("#count")).to_have_text(re.compile(f"^{answers} of 6 answers"))
+        expect(page.locator("#count")).to_contain_text(count)
 
     expect(page.locator("article")).to_contain_text("Try the Old Mill Bakery")
     expect(page.locator("article mark")).to_have_attribute("title", "unclear name")
