@@ -46,9 +46,9 @@ def _name(cell: Cell) -> list[Text]:
     return [Text(cell.text, _NAMES - _GAP, colour="ink"), *note]
 
 
-def _placed(cell: Cell) -> Sequence[tuple[float, float, Text]]:
+def _placed(cell: Cell) -> Sequence[tuple[float, int, Text]]:
     """Set signs side by side, on further lines where they would run into the next cell."""
-    placed, x, y = [], 0.0, 0.0
+    placed, x, y = [], 0.0, 0
     for tone, sign in cell.signs:
         width = max(width_of(sign, _SIGN, bold=True), _SIGN)
         if x and x + width > _CELL - _GAP:
