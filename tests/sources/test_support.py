@@ -345,7 +345,7 @@ def test_a_figure_leads_to_its_statement_beside_the_passage(tmp_path, site, brow
 
     tab.locator("a[href$='support=unsupported']:not([href*='=supported'])").click()
 
-    tab.locator("#count", has_text="1 of 2").wait_for()
+    tab.locator("#count", has_text="1 citation in 1 answer").wait_for()
     statement, passage = tab.locator("article > .pairs blockquote").all()
     assert (statement.inner_text(), passage.inner_text()) == (WRONG, f"{RIGHT} See {markup}")
     left, right = statement.bounding_box(), passage.bounding_box()
