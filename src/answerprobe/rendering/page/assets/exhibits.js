@@ -103,7 +103,7 @@ function quotation(text, attributes) {
 }
 
 function timeline(pictures, images) {
-  const items = pictures.map(({ title, image, fields }) => {
+  const items = pictures.map(({ title, image, fields, file }) => {
     const item = element("li", {}, element("b", {}, isolated(title)));
     if (Object.hasOwn(images, image)) {
       const shown = element("img", { src: images[image], alt: title, loading: "lazy" });
@@ -114,13 +114,33 @@ function timeline(pictures, images) {
       });
       item.append(button);
     }
+    if (file) {
+      const [name, key] = file;
+      item.append(element("div", {}, element("a", { download: name, href: images[key] }, `Save ${name}`)));
+    }
     item.append(fieldList(fields));
     return item;
   });
   return element("ol", { class: "pictures" }, ...items);
 }
 
-function card(exhibit, { signs, images }, picked) {
+function ownLink(id, noun) {
+  const href = `#evidence?${new URLSearchParams({ id })}`;
+  const link = element("a", { href }, `Link to this ${singular(noun)}`);
+  const button = element("button", { type: "button", "aria-live": "polite" }, "Copy link");
+  button.addEventListener("click", async () => {
+    try {
+      await navigator.clipboard.writeText(link.href);
+      button.textContent = "Copied";
+    } catch {
+      link.click(); // without a clipboard, the address bar holds the link
+    }
+  });
+  button.addEventListener("blur", () => (button.textContent = "Copy link"));
+  return element("p", { class: "share" }, link, button);
+}
+
+function card(exhibit, { signs, images, noun }, picked, figure) {
   const { language: lang, direction: dir } = exhibit;
   const body = element("div", { class: "body" });
   if (exhibit.text) {
@@ -133,11 +153,12 @@ function card(exhibit, { signs, images }, picked) {
   return element(
     "article",
     { "data-id": exhibit.id, tabindex: -1 },
+    figure ? hitBadge(exhibit, figure) : "",
     element("p", { class: "about" }, status, isolated(exhibit.about)),
     element("h3", { lang, dir }, exhibit.title),
     body,
     ...(exhibit.pairs?.length ? pairLists(exhibit, signs, picked) : []),
     exhibit.pictures?.length ? timeline(exhibit.pictures, images) : "",
-    element("footer", {}, ...exhibit.links.map(linkList), record),
+    element("footer", {}, ...exhibit.links.map(linkList), record, ownLink(exhibit.id, noun)),
   );
 }
