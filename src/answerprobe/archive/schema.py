@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable
+from contextvars import ContextVar
 
 from sqlalchemy import Connection, NullPool
 from sqlalchemy.orm import registry
@@ -49,12 +50,20 @@ LAYOUT = {
 """Each index, and each column with whether it is the key and whether it is hidden."""
 
 
+_opener: ContextVar[Callable[[], sqlite3.Connection]] = ContextVar("opener")
+# One engine serves every file, since each new one would compile every statement again.
+_ENGINE = create_engine(
+    "sqlite://", creator=lambda: _opener.get()(), poolclass=NullPool, isolation_level="AUTOCOMMIT"
+)
+
+
 def connect(opener: Callable[[], sqlite3.Connection]) -> Connection:
     """Connect without implicit transactions: writers say when theirs begin."""
-    engine = create_engine(
-        "sqlite://", creator=opener, poolclass=NullPool, isolation_level="AUTOCOMMIT"
-    )
-    return engine.connect()
+    token = _opener.set(opener)
+    try:
+        return _ENGINE.connect()
+    finally:
+        _opener.reset(token)
 
 
 def create(db: Connection) -> None:
