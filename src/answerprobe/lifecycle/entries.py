@@ -2,7 +2,8 @@
 
 from collections.abc import Container, Iterable, Mapping
 from datetime import UTC, datetime
-from importlib.metadata import version
+from functools import cache
+from importlib import metadata
 from pathlib import PureWindowsPath
 from typing import Any, ClassVar, TypeVar
 
@@ -175,6 +176,12 @@ def listed_files(
         return ELSEWHERE + steps.name if steps.anchor and path not in named else path
 
     return tuple(RegisteredFile(path=public(p), blob=sha256(data)) for p, data in files.items())
+
+
+@cache
+def version(package: str) -> str:
+    """Look it up once: that is slow, and what is loaded stays as it was."""
+    return metadata.version(package)
 
 
 def software() -> str:

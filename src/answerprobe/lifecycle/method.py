@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from typing import Any, ClassVar, Generic, TypeVar
 from unicodedata import unidata_version
 
 from answerprobe.archive import Draft
 from answerprobe.lifecycle.amendment_files import PlanEditor
 from answerprobe.lifecycle.checker import Checker
+from answerprobe.lifecycle.entries import version
 from answerprobe.lifecycle.outputs import Outputs
 from answerprobe.lifecycle.pilots import ListedPilot
 from answerprobe.lifecycle.setup import BaseSetup, StudyFile
