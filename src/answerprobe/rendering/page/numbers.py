@@ -39,4 +39,4 @@ def numbers_in(page: str) -> list[str]:
 
 
 def numbers_of(document: Document) -> list[str]:
-    return numbers_in(fragment_html(document))
+    return numbers_in(fragment_html(document, downloads=False))

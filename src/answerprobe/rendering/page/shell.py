@@ -26,6 +26,7 @@ def page_html(document: Document, evidence: Evidence) -> str:
         document=document,
         evidence=evidence,
         linked=True,
+        downloads=True,
         data=packed(data),
         style=Markup(_asset("report.css") + _asset("page.css")),
         script=Markup(script),
@@ -33,10 +34,11 @@ def page_html(document: Document, evidence: Evidence) -> str:
     )
 
 
-def fragment_html(document: Document) -> str:
+def fragment_html(document: Document, *, downloads: bool = True) -> str:
     """Return the figures alone, with no script and no style that reaches the page around them."""
     fragment = _templates().get_template("fragment.html.j2")
-    return fragment.render(document=document, linked=False, style=Markup(_asset("report.css")))
+    style = Markup(_asset("report.css"))
+    return fragment.render(document=document, linked=False, downloads=downloads, style=style)
 
 
 def _asset(name: str) -> str:
