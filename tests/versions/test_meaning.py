@@ -39,14 +39,16 @@ from answerprobe.archive import Draft, Writer
 NOTE = "The caretaker's mobile is 07700 900123"
 
 
-@pytest.fixture
-def study(tmp_path):
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
     """One answer about facts of three kinds, in a study whose file has a private note."""
     year = fact(0, id="year", label="opening year", kind="date", value="1889")
     architect = fact(0, id="by", label="architect", kind="text", value="Ada Reed")
     text = "What is an adult ticket to Museum 0, when did it open, and who designed it?"
     question = {"id": "q0", "text": text, "facts": ["f0", "year", "by"]}
-    study = write_study(tmp_path, [APP], [question], [fact(0), year, architect])
+    study = write_study(
+        tmp_path_factory.mktemp("made"), [APP], [question], [fact(0), year, architect]
+    )
     with study.with_name("facts.toml").open("a") as file:
         file.write(f"# {NOTE}\n")
     command(
@@ -57,10 +59,22 @@ def study(tmp_path):
     return study
 
 
+@pytest.fixture(scope="module")
+def bundled(made, tmp_path_factory):
+    folder = shutil.copytree(made.parent, tmp_path_factory.mktemp("bundled"), dirs_exist_ok=True)
+    command("bundle", folder / made.name, "-o", folder / "b.zip")
+    return folder
+
+
 @pytest.fixture
-def bundle(study):
-    command("bundle", study, "-o", study.with_name("b.zip"))
-    return study.with_name("b.zip")
+def study(made, tmp_path):
+    """A copy for this test alone."""
+    return shutil.copytree(made.parent, tmp_path, dirs_exist_ok=True) / made.name
+
+
+@pytest.fixture
+def bundle(bundled, study):
+    return shutil.copytree(bundled, study.parent, dirs_exist_ok=True) / "b.zip"
 
 
 def doctor(bundle, name, old, new):
