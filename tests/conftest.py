@@ -1,4 +1,3 @@
-import gc
 import os
 import re
 
@@ -11,12 +10,6 @@ _PRIVATE = re.compile(
     r".*_API_KEY|(AWS|AZURE|GOOGLE|VERTEXAI)_.*|(https?|all|no)_proxy|SSL_CERT_FILE|.*_CA_BUNDLE",
     re.IGNORECASE,
 )
-
-
-def pytest_collection_finish():
-    # What is loaded by now stays to the end, and each collection of garbage would walk it again.
-    gc.freeze()
-    gc.set_threshold(100_000)
 
 
 @pytest.fixture(autouse=True)
