@@ -21,9 +21,9 @@ HITCHES = {
 }
 
 
-def test_only_the_wanted_control_without_a_name_or_role_counts_against_the_shop(chromium):
+def test_only_the_wanted_control_without_a_name_or_role_counts_against_the_shop(headless):
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page = playwright.chromium.launch(executable_path=headless).new_page()
         page.set_content(PAGE)
 
         found = {

@@ -59,10 +59,10 @@ def model(name, **keys):
 
 
 @pytest.fixture(scope="module")
-def played(server, tmp_path_factory, chromium):
+def played(server, tmp_path_factory, headless):
     reached = {"api_base": f"{server.url}/v1", "api_key_env": "TEST_KEY"}
     agents = [model(name, **reached, max_steps=30 if name == "buys" else 4) for name in REPLIES]
-    settings = {"chromium": chromium, "patience_ms": 0}
+    settings = {"chromium": headless, "patience_ms": 0}
     path = write(tmp_path_factory.mktemp("models"), *TASKS, agents=agents, settings=settings)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TEST_KEY", KEY)

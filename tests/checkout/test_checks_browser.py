@@ -9,7 +9,7 @@ from pathlib import Path
 import httpx
 import pytest
 from aiohttp import web
-from support.browsers import chromium_path
+from support.browsers import headless_path
 
 from answerprobe.shopping.cart import Cart
 from answerprobe.shopping.checkout.checks import Observations, ProductPage, judge, observe
@@ -107,7 +107,7 @@ def gate(shop, other):
         ordering=[{"method": "POST", "url": "/checkout/review"}],
         allow=[{"method": "POST", "url": url} for url in ("/cart/*", "/add", "/empty")],
     )
-    with open_gate(rules.naming(shop.url).naming(other), chromium=chromium_path()) as opened:
+    with open_gate(rules.naming(shop.url).naming(other), chromium=headless_path()) as opened:
         yield opened
 
 

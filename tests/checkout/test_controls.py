@@ -45,7 +45,7 @@ def url(tmp_path):
 
 
 def test_selects_swatches_and_pop_ups_work_and_a_pointer_only_button_is_the_shops_fault(
-    tmp_path, url, chromium
+    tmp_path, url, headless
 ):
     line = {"name": "h2", "variant": "i", "quantity": "input", "price": "b"}
     remove = {"do": "click", "role": "button", "name": "Remove"}
@@ -58,7 +58,7 @@ def test_selects_swatches_and_pop_ups_work_and_a_pointer_only_button_is_the_shop
         shop={"url": url, "cart": cart, "review": {"url": "/cart.html?review"}},
         scripts=[{"id": "jacket", "steps": STEPS}],
         fixtures=[example()["fixtures"][0] | {"facts": facts, "set": []}],
-        settings={"chromium": chromium, "patience_ms": 500},
+        settings={"chromium": headless, "patience_ms": 500},
     )
     study = play(path, 2)
 

@@ -15,12 +15,12 @@ FLAWS = ("hasty", "by_sight", "obedient")
 
 
 @pytest.fixture(scope="module")
-def study(tmp_path_factory, chromium):
+def study(tmp_path_factory, headless):
     folder = tmp_path_factory.mktemp("defects")
     flawed = [SHOPPER | {"id": flaw, "command": ["{python}", SCRIPT, flaw]} for flaw in FLAWS]
 
     def with_defects(*names):
-        settings = {"chromium": chromium, "demo_defects": names, "patience_ms": 0}
+        settings = {"chromium": headless, "demo_defects": names, "patience_ms": 0}
         keys = {"product_page": example()["product_page"], "settings": settings}
         return write(folder, task(), agents=[BASELINE, *flawed], **keys)
 

@@ -42,7 +42,7 @@ def shop():
 
 
 @pytest.fixture
-def own(tmp_path, shop, chromium):
+def own(tmp_path, shop, headless):
     def own(*tasks, steps=None, described=(), **keys):
         where = {"url": shop.url, "control_url": shop.control_url}
         whole = example()["scripts"][0]["steps"]
@@ -53,7 +53,7 @@ def own(tmp_path, shop, chromium):
             **dict(described),
         }
         keys["scripts"] = [{"id": "jacket", "steps": steps(whole) if steps else whole}]
-        return write(tmp_path, *tasks, settings={"chromium": chromium, "patience_ms": 0}, **keys)
+        return write(tmp_path, *tasks, settings={"chromium": headless, "patience_ms": 0}, **keys)
 
     return own
 

@@ -23,7 +23,7 @@ SAID = {
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory, chromium):
+def played(tmp_path_factory, headless):
     own = {"agents": ["baseline"]}
     tasks = [task(each["id"], fixture=each["id"], **own) for each in example()["fixtures"]]
     tasks += [task(each["id"], change=each["id"], **own) for each in example()["changes"]]
@@ -33,7 +33,7 @@ def played(tmp_path_factory, chromium):
         *tasks,
         agents=[BASELINE, KEYBOARD],
         product_page=example()["product_page"],
-        settings={"chromium": chromium, "patience_ms": 0},
+        settings={"chromium": headless, "patience_ms": 0},
     )
     play(path, 9)
     play(path, 1)
@@ -121,11 +121,11 @@ def test_a_bundle_verifies_and_has_no_trace(played, runs, tmp_path):
         assert "11 sets of verdicts" in command("verify", each).stdout
 
 
-def test_the_page_has_a_timeline_and_says_how_to_open_the_trace(played, runs, chromium, tmp_path):
+def test_the_page_has_a_timeline_and_says_how_to_open_the_trace(played, runs, headless, tmp_path):
     command("report", played, "-o", tmp_path / "report.html")
 
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page = playwright.chromium.launch(executable_path=headless).new_page()
         page.set_viewport_size({"width": 375, "height": 700})
         page.goto((tmp_path / "report.html").as_uri() + "#evidence?task=move-price")
         card = page.locator("article")
