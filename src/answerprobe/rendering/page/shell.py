@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from answerprobe.rendering.document import SIGNS, Document
+from answerprobe.rendering.page.drawn import drawn_once
 from answerprobe.rendering.page.evidence import Evidence, address, packed
 from answerprobe.terminal import escaped
 
@@ -73,7 +74,7 @@ def _templates() -> Environment:
         "grid_svg": grid_svg,
         "inline": inline,
         "kind": lambda block: type(block).__name__,
-        "plot_svg": plot_svg,
+        "plot_svg": drawn_once(plot_svg),
         "slug": _slug,
     }
     return templates
