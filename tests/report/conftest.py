@@ -1,9 +1,7 @@
-import os
-import shutil
-
 import pytest
 from findings.made_up import RIGHT, app, build, searching, ticket
 from report.showcase import HOSTILE, showcase
+from support.browsers import headless_path
 
 
 @pytest.fixture(scope="session")
@@ -37,10 +35,7 @@ def hostile(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    path = os.environ.get("ANSWERPROBE_CHROMIUM") or shutil.which("chromium")
-    if not path:
-        give_up = pytest.fail if os.environ.get("ANSWERPROBE_REQUIRE_BROWSER") else pytest.skip
-        give_up("No Chromium: put `chromium` on PATH, or name one in ANSWERPROBE_CHROMIUM.")
+    path = headless_path()
     from playwright.sync_api import sync_playwright
 
     # Playwright keeps an event loop running, so it must end with the module that uses it.
