@@ -191,7 +191,9 @@ def test_any_payload_in_a_whole_chain_is_read_or_gets_a_message(audited):
     for rng in rounds(60):
         archive.write_bytes(original)
         kind, payload = rng.choice(entries)
-        forge(archive, kind, payload, json.dumps(mutated_json(rng, json.loads(payload))))
+        # In any other form, `verify` would refuse it unread.
+        mutated = canonical(mutated_json(rng, json.loads(payload)))
+        forge(archive, kind, payload, mutated.encode(errors="backslashreplace").decode())
 
         for name, *rest in (
             ["verify"],

@@ -164,7 +164,7 @@ def test_a_stand_in_cannot_improve_a_sealed_figure_or_put_words_in_an_answer(stu
 
     for old, new, named in [
         ('"incorrect"', '"correct"', "does not follow from the verdicts"),
-        ('"outcome":"observed"', '"outcome":"observed","text":"Hi"', "cannot be withheld like"),
+        ('"searched":true', '"searched":true,"text":"Hi"', "cannot be withheld like"),
     ]:
         archive.write_bytes(original)
         forge(archive, "withholding", old, new)
