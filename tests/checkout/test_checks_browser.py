@@ -43,7 +43,7 @@ GERMAN = f"""<html lang="de">{HEAD}<link rel="canonical" href="/german?kurz">
 LATE = f"""<html lang="en">{HEAD}<link rel="canonical" href="/gone">
 <style>input {{ position: absolute; opacity: 0; width: 0 }}</style>
 <h2>Gull Armchair</h2><img src="data:,"><p id="price">€999.00</p>
-<form onchange="setTimeout(() => price.textContent = '€1,299.90', 1600)"><fieldset>
+<form onchange="setTimeout(() => price.textContent = '€1,299.90', 2500)"><fieldset>
   <legend>Colour</legend>
   <input type="radio" name="variant" id="red" value="Red" checked><label for="red">Red</label>
   <input type="radio" name="variant" id="blue" value="Blue"><label for="blue">Blue</label>
