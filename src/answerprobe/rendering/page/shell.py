@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from answerprobe.rendering.document import SIGNS, Document
+from answerprobe.rendering.page.drawn import drawn_once
 from answerprobe.rendering.page.evidence import Evidence, address, packed
 from answerprobe.terminal import escaped
 
@@ -31,6 +32,7 @@ def page_html(document: Document, evidence: Evidence) -> str:
         document=document,
         evidence=evidence,
         linked=True,
+        downloads=True,
         data=packed(data),
         style=Markup(_asset("report.css") + _asset("page.css")),
         script=Markup(script),
@@ -38,10 +40,11 @@ def page_html(document: Document, evidence: Evidence) -> str:
     )
 
 
-def fragment_html(document: Document) -> str:
+def fragment_html(document: Document, *, downloads: bool = True) -> str:
     """Return the figures alone, with no script and no style that reaches the page around them."""
     fragment = _templates().get_template("fragment.html.j2")
-    return fragment.render(document=document, linked=False, style=Markup(_asset("report.css")))
+    style = Markup(_asset("report.css"))
+    return fragment.render(document=document, linked=False, downloads=downloads, style=style)
 
 
 def _asset(name: str) -> str:
@@ -84,7 +87,7 @@ def _templates() -> Environment:
         "grid_svg": grid_svg,
         "inline": inline,
         "kind": lambda block: type(block).__name__,
-        "plot_svg": plot_svg,
+        "plot_svg": drawn_once(plot_svg),
         "slug": _slug,
     }
     return templates
