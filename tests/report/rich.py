@@ -117,7 +117,7 @@ def _change(study):
     again = {"assistant": "cedar", "question": "q0", "repeat": 1, "text": _TEXTS[0]}
     command("import", study, write_rows(study, again | {"collected_at": "2026-02-03T10:00:00Z"}))
     amend(study, withdraw={"questions": ["all4"]})
-    changed = fact(1, value="99.00 EUR", source="https://museum1.example/tickets")
+    changed = fact(1, value="99 EUR", source="https://museum1.example/tickets")
     kiln = _ENTITIES[0] | {"aliases": ["Old Mill Bakery"]}
     amend(study, replace={"facts": [changed], "entities": [kiln]})
     rows = (row for row in table(study, "answers") if row["round"] == 2)

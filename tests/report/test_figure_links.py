@@ -1,15 +1,15 @@
 """Follow the link of every figure of a page, and count the listed answers again."""
 
-import math
+import json
 import re
 import socket
 from collections import defaultdict
 from urllib.parse import parse_qs, urlencode
 
 import pytest
-from findings.made_up import RIGHT, WRONG, tickets
+from findings.made_up import FAILED, RIGHT, WRONG, tickets
+from findings.test_mentions import cafes
 from report.rich import rich
-from report.showcase import showcase
 from support.studies import command, table
 
 from answerprobe.questions.report import evidence
@@ -30,7 +30,9 @@ UNLINKED = {
     "Model as returned": "dates and names; the breakdown by model leads to the answers",
 }
 
-_FIGURES = """() => [...document.querySelectorAll('main a[href^="#evidence?"]')].map((link) => {
+_FIGURES = """() => [
+  ...document.querySelectorAll('section:not(#evidence) a[href^="#evidence?"]'),
+].map((link) => {
   const cell = link.closest("td, th"), spaced = (text) => text.replace(/\\s+/g, " ").trim();
   const own = link.querySelector(".signs") ?? link;
   const words = (own.getAttribute("aria-label") ?? own.textContent);
@@ -44,7 +46,7 @@ _FIGURES = """() => [...document.querySelectorAll('main a[href^="#evidence?"]')]
     note: spaced(cell?.querySelector("small")?.textContent ?? ""),
   };
 })"""
-_LISTS = """(addresses) => addresses.map((address) => {
+_LISTS = """(addresses) => JSON.stringify(addresses.map((address) => {
   history.replaceState(null, "", address);
   dispatchEvent(new Event("hashchange"));
   for (const more = document.getElementById("more"); !more.hidden; ) more.click();
@@ -61,7 +63,7 @@ _LISTS = """(addresses) => addresses.map((address) => {
     };
   });
   return { hits: Number(dataset.hits), total: Number(dataset.total), words: textContent, cards };
-})"""
+}))"""
 
 
 class Reader:
@@ -76,7 +78,8 @@ class Reader:
 
     def follow(self, *addresses):
         new = list(set(addresses) - self._lists.keys())
-        self._lists |= zip(new, self.page.evaluate(_LISTS, new), strict=True)
+        if new:  # as JSON, since Playwright's own encoding takes longer than the page does
+            self._lists |= zip(new, json.loads(self.page.evaluate(_LISTS, new)), strict=True)
         return self._lists[addresses[0]]
 
     def narrowed(self, address, **tags):
@@ -95,7 +98,7 @@ class Reader:
 def adds_up(found):
     """The list's own count is that of its cards, and the cards with hits are marked."""
     cards = found["cards"]
-    if math.isnan(found["total"]):  # one answer's own link has no figure
+    if found["total"] is None:  # one answer's own link has no figure
         return len(cards) == 1
     sums = [sum(card[name] for card in cards) for name in ("hits", "total")]
     return sums == pytest.approx([found["hits"], found["total"]], abs=1e-5) and all(
@@ -243,18 +246,36 @@ def test_withdrawn_answers_can_be_read_and_are_in_no_figure_as_amended(reader):
     assert not [e for e in amended if ids & {card["id"] for card in reader.follow(e)["cards"]}]
 
 
-@pytest.mark.parametrize("with_facts", [True, False])
-def test_an_unreviewed_study_and_a_source_study_count_the_same(browser, tmp_path, with_facts):
-    reader = Reader(browser, showcase(tmp_path, with_facts=with_facts, places=1).archive)
+def test_a_comparison_counts_each_paired_question_once(browser, tmp_path):
+    first = [[RIGHT, RIGHT], [WRONG, FAILED], [RIGHT, WRONG], [FAILED, FAILED]]
+    study = tickets(tmp_path, repeats=2, a=first, b=[WRONG, RIGHT, FAILED, RIGHT])
+    reader = Reader(browser, study.archive)
 
-    assert len(reader.figures) > 100
+    (difference,) = (each for each in reader.figures if each["column"] == "Difference")
+    found = reader.follow(difference["address"])
+
+    assert "a: 1 of 2 questions right, in 2 of 3 answers" in found["words"]
+    assert "b: 1 of 2 questions right, in 1 of 2 answers" in found["words"]
     assert list(reader.miscounts()) == []
+
+
+def test_the_figures_of_a_study_of_names_lead_to_lists_that_count_the_same(browser, tmp_path):
+    reader = Reader(browser, cafes(tmp_path).archive)
+
+    (unclear,) = (each for each in reader.figures if each["column"] == "Unclear")
+    assert list(reader.miscounts()) == []
+    reader.page.evaluate(_LISTS, [unclear["address"]])
+
+    card = reader.page.locator("article")
+    assert "Try the Old Mill Bakery" in card.text_content()
+    assert card.locator("mark").get_attribute("title") == "unclear name"
 
 
 def test_a_list_from_a_sample_never_poses_as_the_whole_count(browser, tmp_path, monkeypatch):
     monkeypatch.setattr(evidence, "MOST_ANSWERS", 6)
     reader = Reader(browser, tickets(tmp_path, a=[RIGHT, WRONG] * 5).archive)
 
+    reader.follow(*(each["address"] for each in reader.figures))
     lists = [reader.follow(each["address"]) for each in reader.figures]
 
     assert lists and all("sample of 6 of 10 answers" in each["words"] for each in lists)
