@@ -65,7 +65,7 @@ def notes_on(findings: StudyFindings) -> Iterator[str]:
         )
     yield from _on_languages(findings)
     for change in findings.setting_changes:
-        whose = f" of {names.get(id, id)}" if (id := change.assistant) else ""
+        whose = f" of {names.get(change.assistant, change.assistant)}" if change.assistant else ""
         yield (
             f"The {change.setting} setting{whose} changed from {change.before or 'the default'} "
             f"to {change.after or 'the default'} on {change.at:%Y-%m-%d at %H:%M} UTC."

@@ -43,6 +43,8 @@ class Standings:
         if len(self._labels) > 1 and not self._pairs:
             yield "The study cannot say, as no question has a scored answer from two assistants."
         yield from self._paired_rates(self._only_pair) if self._only_pair else self._rates()
+        if len(self._rated) > 1 and any(map(_corrected, self._rated)):
+            yield "Figures that are not marked as corrected are as scored, and can differ."
         if idle := [id for id, each in self._findings.assistants.items() if not each.asked.total]:
             yield f"There is no scored answer from {self._names(idle)}."
         yield from self._on_accuracy()
@@ -119,9 +121,9 @@ class Standings:
         for id, own in _behind(pairs).items():
             alike[frozenset(own)].append(id)
         groups = sorted(alike.items(), key=lambda group: -len(group[0]))
-        for own, ids in groups[:_MOST_SENTENCES]:
+        for others, ids in groups[:_MOST_SENTENCES]:
             verb = "is" if len(ids) == 1 else "are each"
-            behind = f"{len(own):,} others" if len(own) > MOST_NAMES else self._names(own)
+            behind = f"{len(others):,} others" if len(others) > MOST_NAMES else self._names(others)
             yield f"{self._names(ids)} {verb} clearly ahead of {behind}"
         if more := sum(len(ids) for _, ids in groups[_MOST_SENTENCES:]):
             yield f"{more:,} more {'is' if more == 1 else 'are'} clearly ahead of at least one"
@@ -228,8 +230,9 @@ class Standings:
 
     def _on_the_gaps(self) -> Iterator[str]:
         clear, pairs = sum(each.clear for each in self._pairs), len(self._pairs)
+        some = f"{clear:,}" if clear else "none"
         yield (
-            f"The gap is clear for {clear:,} of the {counted(pairs, 'pair')} of assistants. Clear "
+            f"The gap is clear for {some} of the {counted(pairs, 'pair')} of assistants. Clear "
             "means too large to put down to chance, allowing for the number of comparisons."
         )
         if unsure := sum(bool(each.hangs_on) for each in self._pairs):

@@ -1,7 +1,7 @@
 """The first screen: who is more accurate, how sure that is, and who checked the verdicts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from answerprobe.questions.findings.agreement import Agreement
 from answerprobe.questions.findings.figures import TITLES, Corrected
@@ -147,7 +147,7 @@ def _checks(findings: StudyFindings) -> Iterator[str]:
     labels, every = labels_of(findings), findings.assistants.values()
     samples = {labels[each.id]: each.corrected for each in every if each.corrected}
     if samples:
-        yield _corrected_by(samples)
+        yield _corrected_by(samples, findings.reviews)
         if rest := [labels[each.id] for each in every if not each.corrected]:
             yield f"The figures of {few(rest)} are not corrected."
     elif findings.reviews:
@@ -161,7 +161,7 @@ def _checks(findings: StudyFindings) -> Iterator[str]:
     yield from scoring.in_brief(findings)
 
 
-def _corrected_by(samples: Mapping[str, Corrected]) -> str:
+def _corrected_by(samples: Mapping[str, Corrected], every: Sequence[Agreement]) -> str:
     kinds = {own.by for own in samples.values()}
     by = joined([word for by, word in (("person", "people"), ("model", "a model")) if by in kinds])
     teams = defaultdict(list)
@@ -171,7 +171,8 @@ def _corrected_by(samples: Mapping[str, Corrected]) -> str:
         f"{team} for {few(own)}" if len(teams) > 1 else team for team, own in teams.items()
     )
     reviewed = counted(sum(own.reviewed for own in samples.values()), "answer")
-    only = "" if "person" in kinds else ", and no person did"
+    by_anyone = kinds | {each.reviewer.by for each in every}
+    only = "" if "person" in by_anyone else ", and no person did"
     return f"{by.capitalize()} ({names}) reviewed {reviewed}{only}."
 
 

@@ -152,13 +152,15 @@ def _task_table(
     folded: bool | None = None,
 ) -> Table:
     def row(round: RoundFindings, each: TaskFigures, superseded: int) -> list[Cell]:
-        about = {"task": each.task, "agent": each.agent}
-        to = partial(link, round=round.number, superseded=superseded, **about)
+        row_runs = {"round": str(round.number), "task": each.task, "agent": each.agent}
+        to = partial(
+            link, round=round.number, superseded=superseded, task=each.task, agent=each.agent
+        )
         notes = ["critical"] * each.critical + [f"round {round.number}"] * (folded is not None)
         rate = each.pass_rate
         share = "" if rate.value is None else percent(rate.value)
         return [
-            Cell(each.task, ", ".join(notes), {"round": str(round.number), **about}),
+            Cell(each.task, ", ".join(notes), row_runs),
             Cell(_label(plan, each.agent, each.scripted)),
             Cell(
                 fraction(rate), share, to("passed") if rate.total else None, strong=each.failed > 0

@@ -15,7 +15,7 @@ _FIGURES = {
 }
 
 
-def link(figure: str, round: int, superseded: int = 0, **tags: str) -> Filter:
+def link(figure: str, round: int, *, superseded: int = 0, **tags: str) -> Filter:
     """`superseded` numbers the round's superseded contracts from 1. 0 is for those in force."""
     return {"figure": _key(figure, superseded), "round": str(round), **tags}
 
