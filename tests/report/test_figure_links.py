@@ -248,14 +248,14 @@ def test_withdrawn_answers_can_be_read_and_are_in_no_figure_as_amended(reader):
 
 def test_a_comparison_counts_each_paired_question_once(browser, tmp_path):
     first = [[RIGHT, RIGHT], [WRONG, FAILED], [RIGHT, WRONG], [FAILED, FAILED]]
-    study = tickets(tmp_path, repeats=2, a=first, b=[WRONG, RIGHT, FAILED, RIGHT])
+    study = tickets(tmp_path, repeats=2, alder=first, birch=[WRONG, RIGHT, FAILED, RIGHT])
     reader = Reader(browser, study.archive)
 
     (difference,) = (each for each in reader.figures if each["column"] == "Difference")
     found = reader.follow(difference["address"])
 
-    assert "a: 1 of 2 questions right, in 2 of 3 answers" in found["words"]
-    assert "b: 1 of 2 questions right, in 1 of 2 answers" in found["words"]
+    assert "alder: 1 of 2 questions right, in 2 of 3 answers" in found["words"]
+    assert "birch: 1 of 2 questions right, in 1 of 2 answers" in found["words"]
     assert list(reader.miscounts()) == []
 
 
