@@ -62,7 +62,7 @@ def test_a_tags_figure_links_to_its_own_answers(study):
     packed = re.search(r"H4sI[\w+/=]+", page)[0]
     exhibits = json.loads(gzip.decompress(base64.b64decode(packed)))["exhibits"]
 
-    link = re.search(r'#evidence\?([^"]*tag%3Atopic=art[^"]*asked)"', page)[1]
+    link = re.search(r'#evidence\?figure=asked&amp;([^"]*tag%3Atopic=art)"', page)[1]
     wanted = parse_qsl(html.unescape(link))
 
     picked = [e["title"] for e in exhibits if all(v in e["tags"].get(k, ()) for k, v in wanted)]

@@ -153,8 +153,8 @@ def test_an_adjudication_is_listed_with_its_assistant_and_both_verdicts(study):
 
     said = words(command("report", study))
 
-    assert 'Assistant app Verdict "€9": was incorrect, now correct' in said
-    assert "Assistant app Verdict was correct, now refused" in said
+    assert 'Assistant Secret Name Verdict "€9": was incorrect, now correct' in said
+    assert "Assistant Secret Name Verdict was correct, now refused" in said
     row = table(study, "answers")[19]
     assert row["reason"] == "adjudicated as a refusal: Seen."
     assert "declines" not in command("show", study, row["id"]).stdout
