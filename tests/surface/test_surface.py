@@ -31,7 +31,8 @@ def paths(annotation, path, known=()):
     if not isinstance(annotation, type) or annotation in known:
         return
     if issubclass(annotation, BaseModel):
-        fields = {name: field.annotation for name, field in annotation.model_fields.items()}
+        own = annotation.model_fields.items()
+        fields = {name: field.annotation for name, field in own if not field.exclude}
     elif dataclasses.is_dataclass(annotation):
         fields = typing.get_type_hints(annotation)
     else:
