@@ -32,6 +32,8 @@ class Reference:
         """Rule on a stated value. Its readings must agree, or it is unverifiable."""
         if not self.fact.published:
             return Judgment("invented", "it gives a value that is registered as not published")
+        if len(readings) == 1:
+            return self._rule_on(readings[0])
         judgments = [self._rule_on(reading) for reading in readings]
         if len({judgment.verdict for judgment in judgments}) > 1:
             return Judgment("unverifiable", "it can be read in two ways, and they disagree")
@@ -40,6 +42,8 @@ class Reference:
     def _rule_on(self, stated: Any) -> Judgment:
         assert self.kind.compare is not None
         judgments = [self.kind.compare(stated, value, self.tolerance) for value in self.values]
+        if len(judgments) == 1:
+            return judgments[0]
         best = min(judgments, key=lambda judgment: _BEST_FIRST.index(judgment.verdict))
         if best.verdict == "correct" and judgments[0].verdict != "correct":
             return ACCEPTED

@@ -17,7 +17,11 @@ from answerprobe.values.text.language_files import NEUTRAL
 from answerprobe.values.text.numerals import Numeral
 
 Manner = Literal["exactly", "about", "at least", "at most"]
-_MANNERS: dict[str, Manner] = {"roughly": "about", "at_least": "at least", "at_most": "at most"}
+_MANNERS: tuple[tuple[str, str, Manner], ...] = (
+    ("roughly", "roughly_after", "about"),
+    ("at_least", "at_least_after", "at least"),
+    ("at_most", "at_most_after", "at most"),
+)
 # "About 300" may round 330, but "about 100" does not round 149.
 _WIDEST_ROUNDING = Decimal("0.1")
 _LONGEST_END = 7
@@ -41,8 +45,10 @@ class Amount:
         return self.low == self.high and self.manner == "exactly"
 
     def spell(self, places: int = 0) -> str:
-        ends = dict.fromkeys(spell_decimal(end, places) for end in (self.low, self.high))
-        return ("" if self.manner == "exactly" else f"{self.manner} ") + " to ".join(ends)
+        low = spell_decimal(self.low, places)
+        high = low if self.high is self.low else spell_decimal(self.high, places)
+        ends = low if low == high else f"{low} to {high}"
+        return ends if self.manner == "exactly" else f"{self.manner} {ends}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,22 +88,24 @@ def amounts_of(first: Numeral, last: Numeral, manner: Manner = "exactly") -> lis
 
 def manner_of(answer: Answer, start: int, end: int) -> Manner:
     """Return how the words around tokens `start:end` qualify the amount."""
-    for tag, manner in _MANNERS.items():
-        if answer.marks.ending(tag, start) or answer.marks.at(f"{tag}_after", end):
+    for before, after, manner in _MANNERS:
+        if answer.marks.ending(before, start) or answer.marks.at(after, end):
             return manner
     return "exactly"
 
 
 def after_range_word(answer: Answer, start: int, end: int) -> int | None:
     """Return where the second half begins if the value at `start:end` opens a range."""
-    changed = answer.marks.within("changed", max(0, start - _CHANGE_REACH), start)
-    if changed and answer.word(end) not in DASHES:
-        return None  # `It rose from 50 to 70` gives two values.
     link = answer.marks.at("to", end)
     if link is None and (joiner := answer.marks.at("and", end)):
         following = answer.marks.within("between_after", joiner.end, joiner.end + _LONGEST_END)
         link = joiner if following or answer.marks.ending("between", start) else None
-    return link.end if link else None
+    if link is None:
+        return None
+    changed = answer.marks.within("changed", max(0, start - _CHANGE_REACH), start)
+    if changed and answer.word(end) not in DASHES:
+        return None  # `It rose from 50 to 70` gives two values.
+    return link.end
 
 
 def minus_before(answer: Answer, start: int) -> int | None:

@@ -63,8 +63,8 @@ def exists(date: Date) -> bool:
 
 
 def _numeric(answer: Answer) -> Iterator[Mention[Date]]:
-    signed = (at - 1 for sign in "./-" for at in answer.positions.get(sign, ()))
-    starts = sorted(answer.starts[at] for at in signed if is_digits(answer.word(at)))
+    signs = answer.places_of_any("./-")
+    starts = [answer.starts[at - 1] for at in signs if at and is_digits(answer.words[at - 1])]
     for match in filter(None, (_NUMERIC.match(answer.text, start) for start in starts)):
         if match[1] is None:
             dates = [Date(int(match[5] or match[8]), int(match[6] or match[7]))]

@@ -29,6 +29,8 @@ class Quantity:
 
 
 def find(answer: Answer, _: Sequence[Quantity]) -> Iterator[Mention[Quantity]]:
+    if not answer.marks.all("units"):
+        return
     done = 0
     for first in answer.free_numerals():
         if first.start < done:

@@ -149,6 +149,6 @@ def _spell(week: dict[int, Periods]) -> Iterator[str]:
     for day, periods in sorted(week.items(), key=lambda item: (not item[1], item[0])):
         days.setdefault(periods, []).append(day)
     for periods, own in days.items():
-        named = [spell_days([day for day in own if day != _HOLIDAY]), "PH" * (_HOLIDAY in own)]
+        named = [spell_days(frozenset(own) - {_HOLIDAY}), "PH" * (_HOLIDAY in own)]
         times = ",".join(f"{clock(opens)}-{clock(closes)}" for opens, closes in periods)
         yield f"{','.join(filter(None, named))} {times or 'off'}"

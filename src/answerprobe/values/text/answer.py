@@ -1,9 +1,9 @@
 """Everything that the rules know about one answer before they look at its facts."""
 
 from collections.abc import Iterator
-from copy import copy
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
+from answerprobe.values.lazy import lazy
 from answerprobe.values.text.language import Language
 from answerprobe.values.text.layout import Layout
 from answerprobe.values.text.numerals import Numeral, find_numerals
@@ -23,20 +23,18 @@ class Answer(Passage):
 
     @property
     def question(self) -> "Answer":
-        if self._question is None:
-            self._question = Answer("", self.language)
-        return self._question
+        return read_short("", self.language) if self._question is None else self._question
 
-    @cached_property
+    @lazy
     def layout(self) -> Layout:
         return Layout(self)
 
-    @cached_property
+    @lazy
     def numerals(self) -> dict[int, Numeral]:
         listed = self.layout.list_numbers
         return {at: found for at, found in find_numerals(self).items() if at not in listed}
 
-    @cached_property
+    @lazy
     def request(self) -> frozenset[str]:
         """A question's words that ask, apart from remarks, quoted passages and definitions."""
         signs = self.positions.get('"', [])
@@ -64,7 +62,8 @@ class Answer(Passage):
 
     def fresh(self) -> "Answer":
         """Return a copy in which no token is taken."""
-        other = copy(self)
+        other = object.__new__(Answer)
+        vars(other).update(vars(self))
         other._taken = bytearray(len(self))
         return other
 
@@ -76,15 +75,23 @@ class Answer(Passage):
         return self._taken.find(1, start, end) < 0
 
     def free_numerals(self) -> Iterator[Numeral]:
-        return (n for n in self.numerals.values() if self.is_free(n.start, n.end))
+        find = self._taken.find
+        return (n for n in self.numerals.values() if find(1, n.start, n.end) < 0)
+
+
+def is_short(text: str) -> bool:
+    return len(text) < _SHORT
 
 
 def read_short(text: str, language: Language) -> Answer:
-    """Read a question or a name. A study meets the same ones again and again."""
-    return _read_once(text, language).fresh() if len(text) < _SHORT else Answer(text, language)
+    """Read a question or a name. A study meets the same ones again and again.
+
+    The result is shared, so tokens may be taken only in a `fresh` copy.
+    """
+    return _read_once(text, language) if is_short(text) else Answer(text, language)
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=1 << 11)
 def _read_once(text: str, language: Language) -> Answer:
     answer = Answer(text, language)
     # Worked out now, so that the copies share them.

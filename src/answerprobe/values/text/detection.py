@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from answerprobe.values.text.language import common_words
@@ -33,7 +34,8 @@ def detect(answer: Passage) -> Detection:
     votes = _votes(words)
     if own := answer.language.words.own_common:
         votes[expected] += sum(len(word) > 1 and word in own for word in words)
-    leader, most = votes.most_common(1)[0] if votes else (expected, 0)
+    leader = max(votes, key=votes.__getitem__, default=expected)
+    most = votes[leader]
     if votes[expected] >= max(most, _CLEAR_LEAD) and votes[expected] * 8 >= len(words) ** 0.9:
         return Detection()
     # Names and addresses keep their own language, so they are left out.
@@ -58,11 +60,7 @@ def detect(answer: Passage) -> Detection:
 
 
 def _votes(words: list[str]) -> Counter[str]:
-    votes: Counter[str] = Counter()
-    languages = _languages_by_word()
-    for word, count in Counter(filter(languages.__contains__, words)).items():
-        for code in languages[word]:
-            votes[code] += count
+    votes = Counter(chain.from_iterable(filter(None, map(_languages_by_word().get, words))))
     text = "".join(words)
     if DENSE_SIGN.search(text):
         sizes = {code: len(script.findall(text)) for code, script in _SCRIPTS.items()}

@@ -1,8 +1,9 @@
 """What a fact's label and cues say, and where an answer repeats them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from answerprobe.values.facts import Fact
 from answerprobe.values.text.language import Language, load_language
@@ -19,7 +20,19 @@ def members_of(group: str, *marks: Mark | None) -> set[str]:
     return {member for mark in marks if mark for name, member in mark.value if name == group}
 
 
-@dataclass(frozen=True)
+class Places(NamedTuple):
+    """Where a text repeats a label."""
+
+    cues: Sequence[int]
+    words: Sequence[int]
+    tokens: frozenset[int]
+    """All tokens of the cues and the words."""
+
+
+_NOWHERE = Places((), (), frozenset())
+
+
+@dataclass(frozen=True, eq=False)
 class Label:
     topics: frozenset[Topic]
     cues: tuple[tuple[str, ...], ...]
@@ -32,6 +45,17 @@ class Label:
     status: str | None
     """It is about whether the subject trades, like `still open`: `open`, `paused` or `closed`."""
     units: frozenset[str]
+
+    def places_in(self, passage: Passage) -> Places:
+        if not (self.cues or self.words):
+            return _NOWHERE
+        places: Places | None = passage.searches.get(self)
+        if places is None:
+            cued = sorted(self.cues_in(passage))
+            words = sorted(at for word in self.words for at in passage.places_of(word))
+            tokens = frozenset(words).union(*(range(*span) for span in cued))
+            places = passage.searches[self] = Places([at for at, _ in cued], words, tokens)
+        return places
 
     def cues_in(self, passage: Passage) -> Iterator[tuple[int, int]]:
         """Yield where each cue starts and ends. A cue may take an ending."""
@@ -50,17 +74,22 @@ class Label:
                 yield at
 
 
-@lru_cache(maxsize=1 << 12)
 def read_label(fact: Fact, language: Language) -> Label:
     """Read the label and cues in the answer's language and in English, as labels often are."""
+    return _read_label(fact.label, fact.cues, language)
+
+
+@lru_cache(maxsize=1 << 12)
+def _read_label(text: str, written_cues: tuple[str, ...], language: Language) -> Label:
+    """Most subjects have facts with the same labels."""
     topics: set[Topic] = set()
     unknown: dict[str, bool] = {}
     negative = required = False
     status, units = None, set[str]()
-    cues = [tuple(split(cue)) for cue in fact.cues]
+    cues = [tuple(split(cue)) for cue in written_cues]
     for rules in (language, load_language("en")):
-        label = Passage(fact.label.replace("_", " "), rules)
-        for passage in (label, *(Passage(cue, rules) for cue in fact.cues)):
+        label = Passage(text.replace("_", " "), rules)
+        for passage in (label, *(Passage(cue, rules) for cue in written_cues)):
             for mark in passage.marks.all("topics"):
                 topics |= mark.value
         tags = ("topics", "about", "allowed", "forbidden", "required", "plain_words")

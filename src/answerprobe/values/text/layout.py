@@ -42,22 +42,31 @@ class Layout:
     def __init__(self, passage: Passage) -> None:
         self._passage = passage
         self.list_numbers: set[int] = set()
-        self._stops = sorted(at for stop in _STOPS for at in passage.positions.get(stop, ()))
+        self._stops = passage.places_of_any(_STOPS)
         self.sentences = list(self._read_lines())
-        self._starts = [sentence.start for sentence in self.sentences]
+        self._later_starts = [sentence.start for sentence in self.sentences[1:]]
+        self._clauses: dict[tuple[int, int], Span] = {}
         self._pauses = self._find_pauses()
         self._size = len(passage)
         # An answer holds its layout. Without this cycle both are freed with no collector's pass.
         del self._passage
 
     def index(self, at: int) -> int:
-        return max(0, bisect_right(self._starts, at) - 1)
+        return bisect_right(self._later_starts, at)
 
     def sentence(self, at: int) -> Sentence:
-        return self.sentences[self.index(at)] if self.sentences else Sentence(at, at, (), 0, False)
+        if not self.sentences:
+            return Sentence(at, at, (), 0, False)
+        return self.sentences[bisect_right(self._later_starts, at)]
 
     def clause(self, start: int, end: int) -> Span:
         """Return the tokens around `start:end` that no comma, bracket or conjunction cuts off."""
+        clause = self._clauses.get((start, end))
+        if clause is None:
+            clause = self._clauses[start, end] = self._find_clause(start, end)
+        return clause
+
+    def _find_clause(self, start: int, end: int) -> Span:
         before = bisect_left(self._pauses, start)
         after = bisect_left(self._pauses, end, before)
         first = self._pauses[before - 1] + 1 if before else 0
@@ -73,8 +82,7 @@ class Layout:
 
     def _find_pauses(self) -> list[int]:
         passage = self._passage
-        signs = [at for sign in _PAUSES for at in passage.positions.get(sign, ())]
-        pauses = {at for at in signs if not self._inside_number(at)}
+        pauses = {at for at in passage.places_of_any(_PAUSES) if not self._inside_number(at)}
         turns = passage.marks.all("but")
         # `Every day but Monday` is one phrase.
         pauses.update(mark.start for mark in turns if not passage.marks.ending("except", mark.end))
@@ -82,8 +90,9 @@ class Layout:
 
     def _inside_number(self, at: int) -> bool:
         passage = self._passage
-        around = is_digits(passage.word(at - 1)) and is_digits(passage.word(at + 1))
-        return around and passage.words[at] == "," and passage.joined(at + 1)
+        if passage.words[at] != "," or not passage.joined(at + 1):
+            return False
+        return is_digits(passage.word(at - 1)) and is_digits(passage.word(at + 1))
 
     def _read_lines(self) -> Iterator[Sentence]:
         passage = self._passage

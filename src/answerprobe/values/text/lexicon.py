@@ -7,8 +7,9 @@ A phrase may hold `(this|that)` choices, `word*` for any ending, `*word` for any
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import chain
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -82,10 +83,16 @@ class Marks:
     def all(self, tag: str) -> Sequence[Mark]:
         return self._found.get(tag, ())
 
+    def all_of(self, tags: Iterable[str]) -> list[Mark]:
+        """Return the marks of several lists, one list after the other."""
+        return list(chain.from_iterable(filter(None, map(self._found.get, tags))))
+
     def at(self, tag: str, start: int) -> Mark | None:
-        return self._by_start.get(start, _NOTHING).get(tag)
+        return self._by_start.get(start, _NOTHING).get(tag) if tag in self._found else None
 
     def ending(self, tag: str, end: int) -> Mark | None:
+        if tag not in self._found:
+            return None
         ends = self._by_end.get(tag)
         if ends is None:
             ends = self._by_end[tag] = {mark.end: mark for mark in self.all(tag)}
@@ -94,7 +101,7 @@ class Marks:
     def within(self, tag: str, start: int, end: int) -> Sequence[Mark]:
         """Return the marks that start in `start:end`."""
         marks = self._found.get(tag)
-        if not marks:
+        if not marks or marks[-1].start < start or marks[0].start >= end:
             return ()
         return marks[bisect_left(marks, start, key=_START) : bisect_left(marks, end, key=_START)]
 
@@ -105,8 +112,11 @@ class Marks:
 
     def past_any(self, tags: Container[str], start: int) -> int:
         """Return the position after the longest phrase of these lists, or `start`."""
-        here = self._by_start.get(start)
-        return max([start, *(m.end for tag, m in here.items() if tag in tags)]) if here else start
+        end = start
+        for tag, mark in self._by_start.get(start, _NOTHING).items():
+            if tag in tags and mark.end > end:
+                end = mark.end
+        return end
 
 
 class Lexicon:

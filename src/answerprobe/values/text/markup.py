@@ -27,6 +27,8 @@ _CITATIONS = (
     r"(?<![m¹²³⁰-⁹])(?<!ft)[¹²³⁰⁴-⁹]+",  # a raised digit, unless it squares a unit
 )
 _CITATION = re.compile(r"(?= \(|[(\[{:【\ue200<¹²³⁰-⁹])(?:" + "|".join(_CITATIONS) + ")")
+# Each citation and link holds one of these.
+_SIGN_OF_CITATION = re.compile(r"[\[{【\ue200<¹²³⁰⁴-⁹]")
 # ChatGPT wraps a name in a marker that its app shows as the name alone.
 _ENTITY = re.compile(r'\ue200?entity\ue202?\["\w{1,40}", ?"([^"\n]{1,200})"[^\]\n]{0,300}\]\ue201?')
 _BRACKETED_NUMBER = re.compile(r"\[(\d{1,3})\](?=\.?(?:\n|\Z))")
@@ -114,11 +116,13 @@ def strip_markup(text: str, equals: Container[str] = ()) -> Plain:
         plain = plain.rewrite(_ENTITY, lambda match: match[1])
     for pattern, new in formulas.REWRITES if formulas.SIGN_OF_FORMULA.search(text) else ():
         plain = plain.rewrite(pattern, new)
-    plain = plain.rewrite(_BULLET, lambda _: "-")
+    if "* " in plain.text:
+        plain = plain.rewrite(_BULLET, lambda _: "-")
     plain = plain.rewrite(_EMPHASIS, lambda _: "")
-    plain = plain.rewrite(_BRACKETED_NUMBER, lambda match: _unless_citation(match, equals))
-    plain = plain.rewrite(_CITATION, lambda _: "")
-    plain = plain.rewrite(_LINK_TEXT, lambda match: match[1])
+    if _SIGN_OF_CITATION.search(plain.text):
+        plain = plain.rewrite(_BRACKETED_NUMBER, lambda match: _unless_citation(match, equals))
+        plain = plain.rewrite(_CITATION, lambda _: "")
+        plain = plain.rewrite(_LINK_TEXT, lambda match: match[1])
     if "<br" in text or "&nbsp" in text:
         plain = plain.rewrite(_BREAK, lambda _: " ")
     unified = _LOOK_ALIKE.sub(lambda match: _PUNCTUATION[match[0]], plain.text)

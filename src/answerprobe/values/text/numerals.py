@@ -17,6 +17,7 @@ _DIGITS = re.compile(
       | \d{1,24} (?: [.,] (?P<fraction>\d{1,12}) )? (?!\d)""",
     re.VERBOSE,
 )
+_NO_DIGIT = re.compile(r"\D")
 _FRACTIONS = {"½": Decimal("0.5"), "¼": Decimal("0.25"), "¾": Decimal("0.75")}
 _SLASHED = {f"{n}/{d}": Decimal(n) / d for d in (2, 4, 8) for n in range(1, d, 2)}
 _POWER = re.compile(r"(?: ?[×x] ?10\^|[eE](?=[+-]?\d\d?\b))([+-]?\d\d?)(?!\d)")
@@ -51,12 +52,11 @@ class _Part(NamedTuple):
 
 def find_numerals(passage: Passage) -> dict[int, Numeral]:
     """Return the numerals by their first token, in order."""
-    firsts = {mark.start for tag in ("numbers", "halves") for mark in passage.marks.all(tag)}
-    firsts.update(at for sign in _FRACTIONS for at in passage.positions.get(sign, ()))
-    compounds = passage.setting("compound_numbers")
-    for word, positions in passage.positions.items():
-        if word.isdecimal() or (compounds and _compound(word, passage.language.words)):
-            firsts.update(positions)
+    words = [*_FRACTIONS, *filter(str.isdecimal, passage.positions)]
+    if passage.setting("compound_numbers"):
+        words += [word for word in passage.positions if _compound(word, passage.language.words)]
+    firsts = {mark.start for mark in passage.marks.all_of(("numbers", "halves"))}
+    firsts.update(passage.places_of_any(words))
     # Chinese numbers its weekdays: 周六十点 is Saturday at ten, and no sixty.
     firsts.difference_update(mark.end - 1 for mark in passage.marks.all("days"))
     numerals: dict[int, Numeral] = {}
@@ -109,7 +109,7 @@ def _with_fraction(passage: Passage, numeral: Numeral) -> Numeral:
         ):
             step = Decimal(1).scaleb(-len(passage.words[numeral.start]))
             return Numeral(numeral.start - 1, end, (whole * step,), step)
-        for at, units in ((end, whole), (numeral.start, 0)):
+        for at, units in ((end, whole), (numeral.start, 0)) if "/" in passage.positions else ():
             fraction = "".join(passage.words[at : at + 3])
             if fraction in _SLASHED and passage.word(at + 3) != "/" and passage.word(at - 1) != "/":
                 return Numeral(numeral.start, at + 3, (units + _SLASHED[fraction],), _QUARTER)
@@ -117,7 +117,9 @@ def _with_fraction(passage: Passage, numeral: Numeral) -> Numeral:
     if half and whole < 100 and (_is_measured(passage, half.end) or half.end == len(passage)):
         return numeral._replace(end=half.end, readings=(whole + _HALF,), step=_HALF)
     point = marks.at("decimal_point", end) if numeral.spelled else None
-    parts = _following_parts(passage, point.end, after_digits=False) if point else []
+    if point is None:
+        return numeral
+    parts = _following_parts(passage, point.end, after_digits=False)
     parts = list(takewhile(lambda part: part.value < 100, parts))
     # 点 also means o'clock, so it needs a unit after it.
     if not parts or (is_dense(passage.words[end]) and not _is_measured(passage, parts[-1].end)):
@@ -170,7 +172,8 @@ def _read_digits(passage: Passage, start: int) -> Numeral | None:
         return None
     end = passage.tokens_at(*match.span())[1]
     decimals = match["decimals"] or match["fraction"] or ""
-    value = Decimal(re.sub(r"\D", "", match[0])).scaleb(-len(decimals))
+    digits = match[0] if match[0].isdecimal() else _NO_DIGIT.sub("", match[0])
+    value = Decimal(digits).scaleb(-len(decimals))
     step = Decimal(1).scaleb(-len(decimals))
     if passage.word(end) in _FRACTIONS:
         return Numeral(start, end + 1, (value + _FRACTIONS[passage.words[end]],), _QUARTER)

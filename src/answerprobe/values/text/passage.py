@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from functools import cached_property
-from itertools import accumulate
+from collections.abc import Iterable
+from itertools import accumulate, chain
 from typing import Any
 
+from answerprobe.values.lazy import lazy
 from answerprobe.values.text.language import Language
 from answerprobe.values.text.markup import strip_markup
 from answerprobe.values.text.tokens import TOKEN, akin, fold, is_dense, is_hiragana, is_word
@@ -28,6 +29,8 @@ class Passage:
         self.words = list(map(fold, self.written))
         self.starts, self.ends = bounds[:-1:2], bounds[1::2]
         self.marks = language.words.lexicon.scan(self.words, self._last_syllables())
+        self.searches: dict[object, Any] = {}
+        """Where things were found, for those who would otherwise look for them again."""
 
     def _last_syllables(self) -> set[int]:
         """Return the syllables that end a longer Korean word and have another word after them."""
@@ -75,7 +78,7 @@ class Passage:
         """Return the tokens that cover characters `first:last` of `text`."""
         return bisect_right(self.ends, first), bisect_left(self.starts, last)
 
-    @cached_property
+    @lazy
     def positions(self) -> dict[str, list[int]]:
         """Where each folded token occurs."""
         positions: dict[str, list[int]] = {}
@@ -83,14 +86,20 @@ class Passage:
             positions.setdefault(word, []).append(at)
         return positions
 
+    def places_of_any(self, tokens: Iterable[str]) -> list[int]:
+        """Return where these very tokens occur, in order."""
+        return sorted(chain.from_iterable(filter(None, map(self.positions.get, tokens))))
+
     def places_of(self, word: str) -> list[int]:
         """Return where a word occurs, with any short ending."""
         if len(word) < 3:
             return self.positions.get(word, [])
-        forms = self._by_beginning.get(word[:3], ())
+        forms = self._by_beginning.get(word[:3])
+        if forms is None:
+            return []
         return sorted(at for form in forms if akin(form, word) for at in self.positions[form])
 
-    @cached_property
+    @lazy
     def _by_beginning(self) -> dict[str, list[str]]:
         forms: dict[str, list[str]] = {}
         for word in self.positions:

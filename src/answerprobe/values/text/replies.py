@@ -77,6 +77,8 @@ def _goes_on(answer: Answer) -> bool:
 
 def opening_reply(answer: Answer) -> Mark | None:
     """Return the yes or no that the answer opens with. Its value is True for yes."""
+    if not (answer.marks.all("yes") or answer.marks.all("no")):
+        return None
     start = next((at for at, word in enumerate(answer.words[:8]) if word.isalnum()), 0)
     after = answer.marks.past("preambles", start)
     for at in (start, after + (not answer.word(after).isalnum())):
@@ -133,6 +135,8 @@ def finds_nothing(answer: Answer) -> bool:
 
 def first_abstention(answer: Answer) -> int | None:
     """Return where the clause begins in which the answer first says that it has no value."""
+    if not (finds_nothing(answer) or answer.marks.all("not_published")):
+        return None
     clauses = [answer.layout.clause(*mark[:2]) for mark in answer.marks.all("not_found")[:1]]
     return min((clause.start for clause in (*clauses, *said_unpublished(answer))), default=None)
 

@@ -9,16 +9,16 @@ from typing import Any
 
 from answerprobe.questions.claims import Assessment, Claim
 from answerprobe.questions.scorers.results import with_claims
-from answerprobe.questions.scorers.rules.attribution.fit import Target
+from answerprobe.questions.scorers.rules.brief import brief_for
 from answerprobe.questions.scorers.rules.comparison import LESS_THAN_ASKED
 from answerprobe.questions.scorers.rules.shared_values import without_shared
 from answerprobe.questions.scorers.rules.typed import typed_claims
 from answerprobe.questions.scorers.rules.unattempted import unattempted
 from answerprobe.questions.scorers.rules.unpublished import unpublished_claims
 from answerprobe.questions.scorers.rules.worded import worded_claims
-from answerprobe.values.facts import Fact, asked_on
+from answerprobe.values.facts import Fact
 from answerprobe.values.kinds import KINDS
-from answerprobe.values.references import ACCEPTED, reference_to
+from answerprobe.values.references import ACCEPTED
 from answerprobe.values.text.answer import Answer, read_short
 from answerprobe.values.text.detection import detect
 from answerprobe.values.text.language import load_language
@@ -45,21 +45,21 @@ def check_answer(
     that day. `language_file` is a study's own. Any text can be checked; a faulty fact, tag or id
     raises ValueError.
     """
-    known = [fact if isinstance(fact, Fact) else Fact.model_validate(fact) for fact in facts]
+    known = tuple(fact if isinstance(fact, Fact) else Fact.model_validate(fact) for fact in facts)
     wanted = _wanted(known, asks)
     on = on.date() if isinstance(on, datetime) else on
     rules = load_language(language, own=language_file)
-    answer = Answer(text, rules, read_short(question, rules))
+    read = read_short(question, rules)
+    answer = Answer(text, rules, read.fresh())
     detection = detect(answer)
     if detection.read_as:
         answer = Answer(text, load_language(detection.read_as), answer.question)
-    targets = _targets(answer, known, wanted, on)
-    tied, unnamed, untied = typed_claims(answer, targets, on)
+    brief = brief_for(read, answer.language, known, wanted, on)
+    targets, asked, expired = brief.targets, brief.asked, brief.expired
+    tied, unnamed, untied = typed_claims(answer, brief)
     tied += worded_claims(answer, targets)
-    asked = {target.fact.id for target in targets if target.asked}
     tied = without_shared(tied, unnamed, asked)
     tied += unpublished_claims(answer, targets, {c.fact for c in tied if c.verdict == "invented"})
-    expired = {target.fact.id for target in targets if not target.holds}
     tied = [c.model_copy(update=_EXPIRED) if c.fact in expired else c for c in tied]
     if all(claim.verdict == "unverifiable" for claim in tied) and declines(answer):
         return Assessment(refused=True, other_language=detection.flag)
@@ -71,7 +71,7 @@ def check_answer(
     ]
     held = [target for target in targets if target.holds]
     unanswered = Assessment(
-        result="not_attempted" if any(target.asked for target in targets) else None,
+        result="not_attempted" if asked else None,
         asked=tuple(target.fact.id for target in held if target.asked),
         unattempted=unattempted(answer, targets, tied, partial),
         unpublished=tuple(target.fact.id for target in held if not target.fact.published),
@@ -80,39 +80,15 @@ def check_answer(
     return with_claims(unanswered, _distinct([*tied, *_outside(untied, tied)]), asked)
 
 
-def _wanted(facts: Sequence[Fact], asks: Iterable[str] | None) -> set[str]:
-    ids = Counter(fact.id for fact in facts)
-    if twice := [name for name, count in ids.items() if count > 1]:
-        raise ValueError(f"Two facts have the id {twice[0]!r}. Give each its own.")
-    wanted = set(ids) if asks is None else {asks} if isinstance(asks, str) else set(asks)
-    if unknown := sorted(wanted - set(ids)):
-        raise ValueError(f"asks names {unknown[0]!r}, but no fact has that id.")
+def _wanted(facts: Sequence[Fact], asks: Iterable[str] | None) -> frozenset[str]:
+    ids = frozenset(fact.id for fact in facts)
+    if len(ids) < len(facts):
+        twice = next(name for name, count in Counter(f.id for f in facts).items() if count > 1)
+        raise ValueError(f"Two facts have the id {twice!r}. Give each its own.")
+    wanted = ids if asks is None else frozenset([asks] if isinstance(asks, str) else asks)
+    if unknown := wanted - ids:
+        raise ValueError(f"asks names {min(unknown)!r}, but no fact has that id.")
     return wanted
-
-
-def _targets(
-    answer: Answer, facts: Sequence[Fact], wanted: set[str], on: date | None
-) -> list[Target]:
-    """Return the facts to check against. One that held replaces its versions that did not."""
-
-    def identity(fact: Fact) -> tuple[str, str, str]:
-        return fact.cluster, fact.label, fact.kind
-
-    holding = {fact.id for fact in facts if on is None or fact.holds_on(on)}
-    current = {identity(fact) for fact in facts if fact.id in holding}
-    kept = [fact for fact in facts if fact.id in holding or identity(fact) not in current]
-    wanted = wanted | set(asked_on(facts, wanted, on))
-    kinds = Counter(fact.kind for fact in kept if fact.id in wanted)
-    return [
-        Target(
-            reference_to(fact),
-            answer,
-            asked=fact.id in wanted,
-            alone=kinds[fact.kind] == 1,
-            holds=fact.id in holding,
-        )
-        for fact in kept
-    ]
 
 
 def _outside(untied: list[Claim], tied: list[Claim]) -> Iterable[Claim]:

@@ -1,6 +1,7 @@
 """Finding the typed values of an answer, before any is tied to a fact."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 from answerprobe.questions.scorers.rules.attribution.fit import Target
@@ -13,7 +14,7 @@ from answerprobe.values.text.units import UNITS
 Values = dict[Kind, list[Mention[Any]]]
 
 
-def find_values(answer: Answer, targets: Sequence[Target]) -> Values:
+def find_values(answer: Answer, targets: Mapping[Kind, Sequence[Target]]) -> Values:
     """Return the values by kind, in the answer's order.
 
     A registered value helps to recognize its like: a street's name, or a short phone number.
@@ -22,8 +23,9 @@ def find_values(answer: Answer, targets: Sequence[Target]) -> Values:
     for name, kind in KINDS.items():
         if kind.find is None:
             continue
-        own = [target for target in targets if target.fact.kind == name]
-        mentions = list(kind.find(answer, [v for target in own for v in target.reference.values]))
+        own = targets.get(name, ())
+        registered = [value for target in own for value in target.reference.values] if own else ()
+        mentions = list(kind.find(answer, registered))
         for mention in mentions:
             if not mention.shared:
                 answer.take(mention.start, mention.end)
@@ -34,11 +36,11 @@ def find_values(answer: Answer, targets: Sequence[Target]) -> Values:
         elif name == "number":
             mentions = [one for one in mentions if answer.marks.at("topics", one.end)]
         if mentions:
-            found[name] = sorted(mentions, key=lambda mention: mention.start)
+            found[name] = sorted(mentions, key=attrgetter("start"))
     return found
 
 
-def _as_numbers(answer: Answer, found: Values, facts: list[Target]) -> Iterator[Mention[Any]]:
+def _as_numbers(answer: Answer, found: Values, facts: Sequence[Target]) -> Iterator[Mention[Any]]:
     """A fact may be the bare number of a price or a measure, as `distance in km` is."""
     question = answer.question
     named = {unit for target in facts for unit in target.label.units}
@@ -57,7 +59,7 @@ def _as_numbers(answer: Answer, found: Values, facts: list[Target]) -> Iterator[
         yield Mention(mention.start, mention.end, readings, faint=True)
 
 
-def raised_in(question: Answer, targets: Sequence[Target]) -> Values:
+def raised_in(question: Answer, targets: Mapping[Kind, Sequence[Target]]) -> Values:
     """Return the values in the question, which an answer may repeat without claiming them."""
     marked = any(map(question.marks.all, ("free", "days")))
     if question.numerals or marked or "." in question.words[:-1]:

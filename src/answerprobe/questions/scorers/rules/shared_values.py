@@ -13,6 +13,8 @@ def without_shared(claims: list[Claim], unnamed: Sequence[Claim], asked: set[str
 
     `unnamed` holds the typed claims that no word ties to their fact.
     """
+    if all(claim.fact in asked for claim in claims):
+        return claims
     loose = {(claim.fact, claim.start) for claim in unnamed}
     dropped = set()
     for answer, other in _overlaps(claims, asked):
@@ -28,7 +30,7 @@ def without_shared(claims: list[Claim], unnamed: Sequence[Claim], asked: set[str
             dropped.add(other if answer.verdict == "correct" else answer)
         elif same_value and answer.verdict != "unverifiable":
             dropped.add(other)
-    return [claim for claim in claims if claim not in dropped]
+    return [claim for claim in claims if claim not in dropped] if dropped else claims
 
 
 def _overlaps(claims: list[Claim], asked: set[str]) -> Iterator[tuple[Claim, Claim]]:

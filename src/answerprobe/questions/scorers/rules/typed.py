@@ -1,8 +1,7 @@
 """The claims that are typed values: find them, tie each to its fact, and compare."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
 from typing import Any
 
 from answerprobe.questions.claims import Claim
@@ -17,8 +16,9 @@ from answerprobe.questions.scorers.rules.attribution.qualifiers import Qualifier
 from answerprobe.questions.scorers.rules.attribution.stance import Stances
 from answerprobe.questions.scorers.rules.attribution.subjects import Subjects
 from answerprobe.questions.scorers.rules.attribution.ties import Tie, tie
+from answerprobe.questions.scorers.rules.brief import Brief
 from answerprobe.questions.scorers.rules.comparison import rule_on
-from answerprobe.questions.scorers.rules.finding import find_values, raised_in
+from answerprobe.questions.scorers.rules.finding import find_values
 from answerprobe.values.facts import Kind
 from answerprobe.values.kinds import KINDS
 from answerprobe.values.kinds.base import Judgment, Mention
@@ -30,19 +30,15 @@ from answerprobe.values.text.replies import opening_reply
 _UNTIED = Judgment("unverifiable", "no registered fact covers it")
 
 
-def typed_claims(
-    answer: Answer, targets: Sequence[Target], on: date | None
-) -> tuple[list[Claim], list[Claim], list[Claim]]:
+def typed_claims(answer: Answer, brief: Brief) -> tuple[list[Claim], list[Claim], list[Claim]]:
     """Return the claims about facts, those of them that no word names, and the other values."""
-    asked = (target.fact for target in targets if target.asked)
-    subjects = Subjects(answer, (target.fact for target in targets), asked)
+    subjects, raised = Subjects(answer, brief.names), brief.raised
     stances = Stances(answer, lambda at: subjects.known.has(answer.words[at]))
-    raised = raised_in(answer.question, targets)
     tied: list[Claim] = []
     unnamed: list[Claim] = []
     untied: list[Claim] = []
-    for kind, mentions in find_values(answer, targets).items():
-        own = [target for target in targets if target.fact.kind == kind]
+    for kind, mentions in find_values(answer, brief.by_kind).items():
+        own = brief.by_kind.get(kind, [])
         repeated = {mention.readings for mention in raised.get(kind, ())}
         mentions = [mention for mention in mentions if not subjects.is_in_name(mention)]
         contexts = [
@@ -53,7 +49,7 @@ def typed_claims(
         ]
         ties: dict[Target, list[Tie]] = {}
         for context in contexts if own else ():
-            for one in tie(context, own, subjects, on):
+            for one in tie(context, own, subjects, brief.on):
                 ties.setdefault(one.target, []).append(one)
         used = set()
         for target, found in ties.items():
@@ -71,15 +67,16 @@ def typed_claims(
             and _is_checkable(context)
         ]
     claimed = {claim.fact for claim in tied}
-    for target in targets:
+    for target in brief.targets:
         if target.fact.id not in claimed:
             tied += _without_value(answer, target, subjects, raised.get(target.fact.kind, []))
     return tied, unnamed, untied
 
 
 def _is_named(one: Tie) -> bool:
-    restated = one.target.asked and one.qualifiers.restated > 0
-    return one.fit.level == Level.NAMED or one.target.reference.kind.self_evident or restated
+    if one.fit.level == Level.NAMED or one.target.reference.kind.self_evident:
+        return True
+    return one.target.asked and one.qualifiers.restated > 0
 
 
 def _affirmed(ties: list[Tie], fresh: list[Tie]) -> list[Tie]:

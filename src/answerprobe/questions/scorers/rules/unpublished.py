@@ -50,7 +50,8 @@ def named_in(answer: Answer, clause: Span, targets: Sequence[Target]) -> set[Tar
     named = {
         target
         for target in targets
-        if topics & target.label.topics or not target.own_tokens.isdisjoint(range(*clause))
+        if topics & target.label.topics
+        or not target.label.places_in(answer).tokens.isdisjoint(range(*clause))
     }
     unnamed = {target.fact.kind for target in targets} - {target.fact.kind for target in named}
     kinds = {kind for kind in unnamed if answer.is_about(kind, *clause)}

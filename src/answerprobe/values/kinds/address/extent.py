@@ -34,9 +34,8 @@ def find(answer: Answer, registered: Sequence[Address]) -> Iterator[Mention[Addr
     """Start from a word for a street, a registered street's name or a postcode."""
     names = {word for address in registered for word in address.street}
     words = {*filter(is_anchor, answer.positions), *(names & answer.positions.keys())}
-    anchors = [at for word in words for at in answer.positions[word]]
     done = 0
-    for at in sorted(anchors):
+    for at in answer.places_of_any(words):
         street = _street_around(answer, at, done) if at >= done else None
         if street is None:
             continue

@@ -99,8 +99,7 @@ def _is_abbreviation(answer: Answer, mark: Mark) -> bool:
 
 def _skip(answer: Answer, at: int, *tags: str) -> int:
     """Return the position after one of the words and any article that follows it."""
-    end = max(answer.marks.past(tag, at) for tag in tags)
-    return answer.marks.past("day_articles", end)
+    return answer.marks.past("day_articles", answer.marks.past_any(tags, at))
 
 
 def _is_range(answer: Answer, first: Days, second: Days) -> bool:
@@ -108,7 +107,7 @@ def _is_range(answer: Answer, first: Days, second: Days) -> bool:
     if second.start == first.end:
         # Turkish marks a range on the days themselves: salıdan pazara.
         return marks.ending("from_after", first.end) is not None
-    if any(marks.at(tag, first.end) for tag in ("to", "until", "from_after")):
+    if marks.past_any(("to", "until", "from_after"), first.end) > first.end:
         return _skip(answer, first.end, "to", "until", "from_after") == second.start
     between = marks.ending("between", first.start) or marks.at("between_after", second.end)
     return bool(between) and _skip(answer, first.end, "and") == second.start
@@ -139,6 +138,8 @@ def union(days: Sequence[Days]) -> Days | None:
     """Join days into one set. `Except Monday` alone stands for all the others."""
     if not days:
         return None
+    if len(days) == 1 and not days[0].excepted:
+        return days[0]
     plain = [one for one in days if not one.excepted]
     named = frozenset().union(*(one.days for one in plain)) if plain else EVERY_DAY
     if len(plain) > 1 and any(one.days == EVERY_DAY for one in plain):

@@ -44,15 +44,16 @@ def find(answer: Answer, registered: Sequence[Week | Statement]) -> Iterator[_Fo
             elif asked and index == 0 and not vague and not _declines_in(answer, sentence):
                 found.append(_state(saying, None, asked, False))
     # Times without a day answer the question, unless its days have a statement of their own.
-    covered = frozenset().union(*(one.days for _, one in found if one.says != "open"))
-    if asked and asked.days and not covered & asked.days:
+    stated = (one.days for _, one in found if one.says != "open")
+    if asked and asked.days and all(map(asked.days.isdisjoint, stated)):
         for at in unnamed:
             span, one = found[at]
             found[at] = span, replace(one, days=asked.days, loosely=asked.loosely)
     if asked and asked.days and (len(asked.days) == 1 or not found):
         found += _bare_reply(answer, asked)
     for span, statement in _with_exceptions(found, answer):
-        yield Mention(*span, (replace(statement, months=_months(answer, span)),))
+        months = _months(answer, span)
+        yield Mention(*span, (replace(statement, months=months) if months else statement,))
     for saying in sayings:
         if saying.times:
             answer.take(saying.start, saying.end)
@@ -138,4 +139,5 @@ def _with_exceptions(
         exceptions = {"open": closed, "closed": timed}.get(one.says, narrower)
         days = one.days.difference(*(days for days in exceptions if days < one.days))
         if days or not one.days:
-            yield span, replace(one, days=days, paused=paused)
+            same = (days, paused) == (one.days, one.paused)
+            yield span, one if same else replace(one, days=days, paused=paused)

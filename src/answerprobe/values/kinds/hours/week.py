@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
@@ -60,16 +61,18 @@ def compare(stated: Week | Statement, week: Week | Statement, _: None) -> Judgme
     days = sorted(stated.days)
     if stated.loosely and stated.says != "closed":
         days = [day for day in days if day in open_days] or days
-    fits = {day: _best_fit(stated, week.days[day]) for day in days}
+    fits = _fits_on(days, stated, week)
     if wrong := [day for day in days if fits[day] == 0]:
-        return Judgment("incorrect", f"it differs from the registered hours on {spell_days(wrong)}")
+        return Judgment(
+            "incorrect", f"it differs from the registered hours on {spell_days(frozenset(wrong))}"
+        )
     if 1 in fits.values():
         return Judgment("unverifiable", "it leaves out a pause within the day")
     return Judgment("correct", "it agrees with the registered hours on those days")
 
 
 def _on_unnamed_days(stated: Statement, week: Week, open_days: list[int]) -> Judgment:
-    fits = {day: _best_fit(stated, week.days[day]) for day in open_days}
+    fits = _fits_on(open_days, stated, week)
     if not any(fits.values()):
         return Judgment("incorrect", "it agrees with the registered hours on no day")
     usual = Counter(week.days[day] for day in open_days)
@@ -77,6 +80,12 @@ def _on_unnamed_days(stated: Statement, week: Week, open_days: list[int]) -> Jud
     if any(fit == 2 and (stated.loosely or usual[week.days[d]] == most) for d, fit in fits.items()):
         return Judgment("correct", "it names no day, and agrees with the usual hours")
     return Judgment("unverifiable", "it names no day, and agrees with the hours only in part")
+
+
+def _fits_on(days: list[int], stated: Statement, week: Week) -> dict[int, int]:
+    """Most days have the same hours, which are compared once."""
+    fits = {hours: _best_fit(stated, hours) for hours in {week.days[day] for day in days}}
+    return {day: fits[week.days[day]] for day in days}
 
 
 def _best_fit(stated: Statement, seasons: frozenset[Periods]) -> int:
@@ -114,7 +123,7 @@ def spell(value: Week | Statement) -> str:
     else:
         words = {"opens": "from", "closes": "until", "either": "at", "closed": "off"}
         said = " ".join([words.get(value.says, value.says), *times])
-    return f"{spell_days(sorted(value.days))} {said}".strip()
+    return f"{spell_days(value.days)} {said}".strip()
 
 
 def clock(minutes: int) -> str:
@@ -122,11 +131,14 @@ def clock(minutes: int) -> str:
     return f"{hour:02}:{minute:02}"
 
 
+@cache
 def day_range(first: int, last: int) -> frozenset[int]:
     """Return the days from `first` to `last`, which may run over the weekend."""
     return frozenset((first + step) % 7 for step in range((last - first) % 7 + 1))
 
 
-def spell_days(days: list[int]) -> str:
-    runs = ([day for _, day in run] for _, run in groupby(enumerate(days), lambda p: p[1] - p[0]))
+@cache
+def spell_days(days: frozenset[int]) -> str:
+    numbered = enumerate(sorted(days))
+    runs = ([day for _, day in run] for _, run in groupby(numbered, lambda p: p[1] - p[0]))
     return ",".join("-".join(WEEKDAYS[d] for d in sorted({run[0], run[-1]})) for run in runs)

@@ -167,10 +167,14 @@ def _parts(ties: Sequence[Tie]) -> Iterator[Tie]:
     ties = [one for one in ties if one.fit.level > Level.ASIDE] or ties
     first, reply = ties[0], opening_reply(ties[0].context.answer)
     for one in ties:
-        strange = one.qualifiers.leading
-        if one is not first:
-            strange = strange.union(one.qualifiers.heading) - first.qualifiers.all
         # After `No,` the first statement need not be the answer.
         answers = one is first and one.target.asked and (reply is None or reply.value)
-        doubtful = not answers and word_count(strange) >= 1 and not one.doubt
+        doubtful = not answers and _has_strange_words(one, first) and not one.doubt
         yield replace(one, overriding=doubts.OTHER_THING) if doubtful else one
+
+
+def _has_strange_words(one: Tie, first: Tie) -> bool:
+    strange = one.qualifiers.leading
+    if one is not first and (strange := strange | one.qualifiers.heading):
+        strange -= first.qualifiers.all
+    return word_count(strange) >= 1

@@ -1,18 +1,20 @@
 """How well the words around a value fit one fact."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 from typing import Any
 
 from answerprobe.questions.scorers.rules.attribution.mention_context import MentionContext
 from answerprobe.questions.scorers.rules.attribution.tense import has_years
 from answerprobe.questions.scorers.rules.attribution.topics import GROUPS
 from answerprobe.values.kinds.base import Mention
+from answerprobe.values.lazy import lazy
 from answerprobe.values.references import Reference
 from answerprobe.values.text.answer import Answer, read_short
 from answerprobe.values.text.labels import members_of, read_label
+from answerprobe.values.text.language import Language
 
 # What a cue, a topic and a word of the label count for, in the value's own clause.
 _CUE, _TOPIC, _WORD = 4.0, 3.0, 1.0
@@ -45,19 +47,29 @@ class Target:
     """A fact, with the topics and words that a value must have to be about it."""
 
     def __init__(
-        self, reference: Reference, answer: Answer, *, asked: bool, alone: bool, holds: bool
+        self,
+        reference: Reference,
+        question: Answer,
+        language: Language,
+        *,
+        asked: bool,
+        alone: bool,
+        holds: bool,
     ) -> None:
-        """`alone`: no other fact of its kind is asked, so the question's words are its own."""
+        """`language` is the answer's.
+
+        `alone`: no other fact of its kind is asked, so the question's words are its own.
+        """
         self.reference, self.fact = reference, reference.fact
         self.asked, self.alone, self.holds = asked, asked and alone, holds
-        self._answer = answer
-        self.label = read_label(self.fact, answer.language)
+        self._question = question
+        self.label = read_label(self.fact, language)
         self.topics: dict[str, set[str]] = {}
         for group, member in self.label.topics:
             self.topics.setdefault(group, set()).add(member)
         self._raised: dict[str, set[str]] = {}
-        self.name = read_short(self.fact.subject, answer.language)
-        for passage in (answer.question, self.name):
+        self.name = read_short(self.fact.subject, language)
+        for passage in (question, self.name):
             for mark in passage.marks.all("topics"):
                 for group, member in mark.value:
                     self._raised.setdefault(group, set()).add(member)
@@ -66,26 +78,13 @@ class Target:
             self._raised.setdefault("item", set()).update(("shop", "food"))
         if asked and alone:
             for group in ("count", "measure", "event", "trip"):
-                if members := members_of(group, *answer.question.marks.all("topics")):
+                if members := members_of(group, *question.marks.all("topics")):
                     self.topics.setdefault(group, set()).update(members)
 
-    @cached_property
-    def _cues(self) -> list[int]:
-        return sorted(start for start, _ in self.label.cues_in(self._answer))
-
-    @cached_property
-    def _words(self) -> list[int]:
-        return sorted(at for word in self.label.words for at in self._answer.places_of(word))
-
-    @cached_property
-    def own_tokens(self) -> set[int]:
-        cued = (at for span in self.label.cues_in(self._answer) for at in range(*span))
-        return {*cued, *self._words}
-
-    @cached_property
+    @lazy
     def request(self) -> frozenset[str]:
         """The words that the question asks with, apart from the subject's name and small ones."""
-        question = self._answer.question
+        question = self._question
         words = question.request - question.language.words.common - self.name.positions.keys()
         return frozenset(word for word in words if word.isalpha() and len(word) != 2)
 
@@ -93,39 +92,40 @@ class Target:
         """Return the word of the request that this is a form of."""
         if word in self.request:
             return word
-        forms = (self._answer.question.words[at] for at in self._answer.question.places_of(word))
-        return next(filter(self.request.__contains__, forms), None)
+        for at in self._question.places_of(word):
+            if self._question.words[at] in self.request:
+                return self._question.words[at]
+        return None
 
-    @cached_property
+    @lazy
     def counted(self) -> frozenset[str]:
         """The words that follow `how many` in the question."""
-        question = self._answer.question
+        question = self._question
         ends = (mark.end for mark in question.marks.all("about") if "number" in mark.value)
         return frozenset(
             question.word(end) for end in ends if self.asked and end < len(question) - 2
         )
 
-    @cached_property
+    @lazy
     def is_historical(self) -> bool:
         """Whether the question is about another time than today."""
-        question = self._answer.question
+        question = self._question
         dated = question.marks.all("was") or question.marks.all("past") or has_years(question)
         return self.asked and bool(dated)
 
-    @cached_property
+    @lazy
     def precision(self) -> int:
         """How exact a date the question asks for: 0 for a year, 1 for a month, 2 for a day."""
-        question = self._answer.question
+        question = self._question
+        if not (self.asked and self.fact.kind == "date"):
+            return 0
         label = read_short(self.fact.label, question.language)
-        asked = (
-            2 if question.asks("day") else 1 if question.asks("month") else 2 * label.asks("day")
-        )
-        return asked if self.asked and self.fact.kind == "date" else 0
+        return 2 if question.asks("day") else 1 if question.asks("month") else 2 * label.asks("day")
 
     def is_precise_enough(self, mention: Mention[Any]) -> bool:
         return not self.precision or mention.readings[0].precision >= self.precision
 
-    @property
+    @lazy
     def is_special(self) -> bool:
         """Whether it is for a case that an answer would have to name, as a child's price is."""
         groups = (g for g in self.topics if g in GROUPS and self.fact.kind in GROUPS[g].kinds)
@@ -140,9 +140,10 @@ class Target:
         """Return None if the value belongs to something else."""
         cued, weight = [], 0.0
         if self.label.cues or self.label.words:
-            cued = _nearest(self._cues, context)
+            places = self.label.places_in(context.answer)
+            cued = _nearest(places.cues, context)
             weight += sum(_CUE / (1 + depth) for depth in cued)
-            weight += sum(_WORD / (1 + depth) for depth in _nearest(self._words, context))
+            weight += sum(_WORD / (1 + depth) for depth in _nearest(places.words, context))
         specific = worded = weight > 0
         aside = doubtful = False
         for name, (depth, members) in context.topics.items():
@@ -191,7 +192,7 @@ def _are_equals(context: MentionContext, group: str, others: frozenset[str]) -> 
     return joined and not context.mention.faint and not others & {"family", "group"}
 
 
-def _nearest(places: list[int], context: MentionContext) -> list[int]:
+def _nearest(places: Sequence[int], context: MentionContext) -> list[int]:
     """Return the depth of each scope that holds one of the places, once for each place."""
     if not places:
         return []

@@ -13,7 +13,7 @@ _FEW_WORDS, _SOME_WORDS = 2, 3
 
 def without_incidental(ties: Sequence[Tie]) -> list[Tie]:
     """Drop the past tense beside a value for today, and values that are mentioned in passing."""
-    if any(map(_is_of_today, ties)):
+    if ties and ties[0].context.answer.marks.all("was") and any(map(_is_of_today, ties)):
         ties = [o for o in ties if not o.context.governed_by("was") or o.context.before("now")]
     abstention = first_abstention(ties[0].context.answer) if ties else None
     return [

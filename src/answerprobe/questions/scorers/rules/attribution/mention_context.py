@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Any
 
 from answerprobe.questions.scorers.rules.attribution.topics import GROUPS
 from answerprobe.values.facts import Kind
 from answerprobe.values.kinds.base import Mention
+from answerprobe.values.lazy import lazy
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.layout import Sentence, Span
 from answerprobe.values.text.lexicon import Mark
@@ -30,29 +30,32 @@ class MentionContext:
     aside: Span
     """A short remark after it, as `(children)` is."""
 
-    @cached_property
+    @lazy
     def scopes(self) -> tuple[Span, ...]:
         return self.own, self.aside, self.lead, *self.sentence.headings
 
-    @cached_property
+    @lazy
     def topics(self) -> dict[str, tuple[int, frozenset[str]]]:
         """For each group, the nearest scope that names members of it, and those members."""
         found: dict[str, tuple[int, frozenset[str]]] = {}
         for depth, scope in enumerate(self.scopes):
-            for group, members in self._topics_in(scope).items():
-                found.setdefault(group, (depth, frozenset(members)))
+            if scope.start < scope.end:
+                for group, members in self._topics_in(scope).items():
+                    found.setdefault(group, (depth, frozenset(members)))
         return found
 
-    @cached_property
+    @lazy
     def carried(self) -> dict[str, set[str]]:
         """The topics of earlier values in the sentence, which may still hold for this one."""
+        if self.lead.start <= self.sentence.start:
+            return {}
         earlier = Span(max(self.sentence.start, self.lead.start - 40), self.lead.start)
         return {g: m for g, m in self._topics_in(earlier).items() if g not in self.topics}
 
     def _topics_in(self, scope: Span) -> dict[str, set[str]]:
         answer = self.answer
         found: dict[str, set[str]] = {}
-        marks = answer.marks.within("topics", *scope) if scope.start < scope.end else ()
+        marks = answer.marks.within("topics", *scope)
         if not marks:
             return found
         first, last = self._without_extras(scope)
@@ -85,7 +88,8 @@ class MentionContext:
         return bool(self.before(tag) or (self.answer.language.verb_last and self.after(tag)))
 
     def near(self, tag: str) -> bool:
-        return any(self.answer.marks.within(tag, *scope) for scope in self.scopes[:3])
+        marks = self.answer.marks
+        return bool(marks.all(tag)) and any(marks.within(tag, *one) for one in self.scopes[:3])
 
     @property
     def bracketed(self) -> bool:
@@ -136,6 +140,10 @@ def _labels_in_turn(
 
 
 def _own_words(answer: Answer, mentions: list[Mention[Any]]) -> Iterator[Span]:
+    if len(mentions) == 1:
+        start, end = mentions[0].start, mentions[0].end
+        yield _before_next_statement(answer, answer.layout.clause(start, end), end)
+        return
     clauses: list[tuple[Span, list[Mention[Any]]]] = []
     for mention in mentions:
         clause = answer.layout.clause(mention.start, mention.end)

@@ -5,11 +5,11 @@ They are how the rules notice a thing that no list knows: `the planetarium show 
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from answerprobe.questions.scorers.rules.attribution.fit import Target
 from answerprobe.questions.scorers.rules.attribution.mention_context import MentionContext
 from answerprobe.questions.scorers.rules.attribution.subjects import Subjects
+from answerprobe.values.lazy import lazy
 from answerprobe.values.text.tokens import is_dense, is_digits
 
 _NEUTRAL = frozenset((
@@ -35,21 +35,21 @@ class Qualifiers:
     target: Target
     subjects: Subjects
 
-    @cached_property
+    @lazy
     def all(self) -> frozenset[str]:
         """Those of its sentence and its headings."""
         return frozenset(word for scope in self.context.scopes for word in self._words(*scope))
 
-    @cached_property
+    @lazy
     def own(self) -> frozenset[str]:
         return frozenset(self._words(*self.context.own))
 
-    @cached_property
+    @lazy
     def recent(self) -> frozenset[str]:
         """Its own, and those of the clauses that lead up to it after any caveat."""
         return self.own.union(self._words(self._after_caveat, self.context.lead.end))
 
-    @cached_property
+    @lazy
     def leading(self) -> frozenset[str]:
         """Those of the recent ones that stand where a sentence names what it is about."""
         mention = self.context.mention
@@ -60,13 +60,13 @@ class Qualifiers:
         start = pronouns[-1].start if pronouns else self._after_caveat
         return frozenset(self._words(start, mention.end))
 
-    @cached_property
+    @lazy
     def inherited(self) -> frozenset[str]:
         """`all`, and for a later value that nothing names, those that open its clause."""
         clause = self.context.answer.layout.clause(self.context.own.start, self.context.own.end)
         return self.all.union(self._words(clause.start, self.context.own.start))
 
-    @cached_property
+    @lazy
     def repeated(self) -> frozenset[str]:
         """The words with it that the question asks with, apart from the subject's name."""
         answer, context = self.context.answer, self.context
@@ -82,7 +82,7 @@ class Qualifiers:
     def restates_question(self) -> bool:
         return 2 * len(self.repeated) >= max(1, len(self.target.request))
 
-    @cached_property
+    @lazy
     def has_own_subject(self) -> bool:
         """True for `a tote bag costs €9`: another thing stands where the asked one would."""
         context, marks = self.context, self.context.answer.marks
@@ -101,18 +101,18 @@ class Qualifiers:
         noun = {words[at] for at in range(start, end) if context.answer.is_content(at)}
         return bool(noun and links) and not priced and noun <= strange
 
-    @cached_property
+    @lazy
     def is_counted(self) -> bool:
         """Whether the number stands with a word of the label, or with what `how many` counts."""
         context, target = self.context, self.target
         depth, members = context.topics.get("count", (1, frozenset()))
         beside = range(context.mention.end - 1, min(context.own.end, context.mention.end + 2))
         named = (
-            at in target.own_tokens or context.answer.words[at] in target.counted for at in beside
+            at in self._of_label or context.answer.words[at] in target.counted for at in beside
         )
         return any(named) or (depth == 0 and not members.isdisjoint(target.topics.get("count", ())))
 
-    @cached_property
+    @lazy
     def follows_asked_label(self) -> bool:
         """Whether a word of an asked fact's label leads up to it: `revenue is £3m`."""
         answer = self.context.answer
@@ -124,7 +124,7 @@ class Qualifiers:
             for at in range(self._after_caveat, self.context.mention.start)
         )
 
-    @cached_property
+    @lazy
     def heading(self) -> frozenset[str]:
         nearest = self.context.sentence.headings[:1] if self.context.sentence.listed else ()
         return frozenset(word for span in nearest for word in self._words(*span))
@@ -135,7 +135,11 @@ class Qualifiers:
         marks = answer.marks.within(tag, self._after_caveat, self.context.mention.start)
         return any(next(self._words(mark.start, mark.end), None) for mark in marks)
 
-    @cached_property
+    @property
+    def _of_label(self) -> frozenset[int]:
+        return self.target.label.places_in(self.context.answer).tokens
+
+    @lazy
     def _after_caveat(self) -> int:
         answer, (start, end) = self.context.answer, self.context.lead
         for tag in ("not_found", "not_published", "but"):
@@ -163,7 +167,7 @@ class Qualifiers:
         """A word that only a quoted passage or a definition in the question has is not."""
         word, question = self.context.answer.words[at], self.context.answer.question
         aside = word in question.positions and word not in question.request
-        named = at in self.target.own_tokens or word in self.target.name.positions
+        named = at in self._of_label or word in self.target.name.positions
         return named or (not aside and self.subjects.known.has(word))
 
     def _past_known(self, at: int, hours: bool) -> int:

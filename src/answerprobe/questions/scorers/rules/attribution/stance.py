@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Literal
 
+from answerprobe.values.lazy import lazy
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.lexicon import Mark
 from answerprobe.values.text.replies import is_negative
@@ -32,8 +32,13 @@ class Stances:
 
     def on(self, start: int, end: int) -> Stance:
         """Say how the writer stands to tokens `start:end`. The first rule that applies decides."""
-        if not self._has_any_sign(start):
-            return "stated"
+        first, last, *_ = self._answer.layout.sentence(start)
+        # Most sentences have none of the phrases that the rules look for, which saves time.
+        if bisect_left(self._signs, first) == bisect_left(self._signs, last):
+            if not self._has_wider_sign:
+                return "stated"
+            if first <= start < end <= last and not self._marks.all("retracts"):
+                return "unsaid" if self._is_outside_the_answer(start, end) else "stated"
         rules: tuple[tuple[Callable[[int, int], bool], Stance], ...] = (
             (self._is_outside_the_answer, "unsaid"),
             (self._is_asked, "unsaid"),
@@ -46,20 +51,14 @@ class Stances:
         )
         return next((stance for rule, stance in rules if rule(start, end)), "stated")
 
-    def _has_any_sign(self, start: int) -> bool:
-        """Most sentences have none of the phrases that the rules look for, which saves time."""
-        first, last, *_ = self._answer.layout.sentence(start)
-        signed = bisect_left(self._signs, first) < bisect_left(self._signs, last)
-        return signed or self._has_wider_sign
-
-    @cached_property
+    @lazy
     def _signs(self) -> list[int]:
-        starts = (mark.start for tag in _SIGNS for mark in self._marks.all(tag))
+        starts = [mark.start for mark in self._marks.all_of(_SIGNS)]
         return sorted([*starts, *self._answer.positions.get("?", ())])
 
-    @cached_property
+    @lazy
     def _has_wider_sign(self) -> bool:
-        return any(map(self._marks.all, ("sources", "next_question", "retracts")))
+        return bool(self._marks.all_of(("sources", "next_question", "retracts")))
 
     def _is_outside_the_answer(self, start: int, _: int) -> bool:
         """A list of sources claims nothing, nor does a next question that the writer makes up."""
@@ -69,11 +68,13 @@ class Stances:
         if not self._marks.all("sources") or answer.question.asks("source"):
             return False
         sentence = answer.layout.sentence(start)
-        firsts = (sentence.start, *(heading.start for heading in sentence.headings))
-        titles = filter(None, (self._marks.at("sources", first) for first in firsts))
-        return any(answer.word(title.end) in (":", "\n") for title in titles)
+        for span in (sentence, *sentence.headings):
+            title = self._marks.at("sources", span.start)
+            if title and answer.word(title.end) in (":", "\n"):
+                return True
+        return False
 
-    @cached_property
+    @lazy
     def _made_up(self) -> int:
         starts = (mark.start for mark in self._marks.all("next_question"))
         return next((at for at in starts if self._answer.word(at - 1) == "\n"), len(self._answer))

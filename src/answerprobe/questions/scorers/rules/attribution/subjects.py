@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import Any
 
 from answerprobe.questions.scorers.rules.attribution.mention_context import MentionContext
@@ -13,47 +12,54 @@ from answerprobe.questions.scorers.rules.attribution.other_entities import (
 )
 from answerprobe.values.facts import Fact
 from answerprobe.values.kinds.base import Mention
+from answerprobe.values.lazy import lazy
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.layout import Span
 from answerprobe.values.text.tokens import is_dense, split
 
 
-class Subjects:
-    """Where an answer names its subjects, and where it names other places."""
+class SubjectNames:
+    """The words that an answer may repeat from the question and from its subjects' names."""
 
-    def __init__(self, answer: Answer, facts: Iterable[Fact], asked: Iterable[Fact]) -> None:
-        self._answer = answer
-        self._names: dict[str, list[str]] = {}
-        self._phrases: list[list[str]] = []
-        words = set(answer.question.words)
+    def __init__(self, question: Answer, facts: Iterable[Fact], asked: Iterable[Fact]) -> None:
+        self.by_subject: dict[str, list[str]] = {}
+        self.pairs: list[list[str]] = []
+        """Each two words in a row of a name, or its only word."""
+        words = set(question.words)
         for fact in facts:
-            if fact.cluster not in self._names:
+            if fact.cluster not in self.by_subject:
                 name = split(fact.subject)
-                self._phrases.append(name)
-                self._names[fact.cluster] = name + split(fact.subject_id or "")
-                words.update(self._names[fact.cluster])
+                self.pairs += [name[at : at + 2] for at in range(max(1, len(name) - 1))]
+                self.by_subject[fact.cluster] = name + split(fact.subject_id or "")
+                words.update(self.by_subject[fact.cluster])
             if fact.kind == "address" and fact.value:
                 words.update(split(fact.value))
-        run = "".join((*answer.question.words, *map("".join, self._names.values())))
+        run = "".join((*question.words, *map("".join, self.by_subject.values())))
         self.known = KnownWords(words, run)
         labels = [word for fact in asked for word in split(" ".join((fact.label, *fact.cues)))]
         self.asked = KnownWords(set(labels), "".join(labels))
 
+
+class Subjects:
+    """Where an answer names its subjects, and where it names other places."""
+
+    def __init__(self, answer: Answer, names: SubjectNames) -> None:
+        self._answer, self._names, self._pairs = answer, names.by_subject, names.pairs
+        self.known, self.asked = names.known, names.asked
+
     def is_in_name(self, mention: Mention[Any]) -> bool:
         return mention.start in self._in_names and mention.end - 1 in self._in_names
 
-    @cached_property
+    @lazy
     def _in_names(self) -> set[int]:
         """The tokens that repeat a subject's name, as the 39 of `Pier 39` does."""
         inside: set[int] = set()
-        for phrase in self._phrases:
-            for first in range(max(1, len(phrase) - 1)):
-                pair = phrase[first : first + 2]
-                for at in self._answer.occurrences(pair):
-                    inside.update(range(at, at + len(pair)))
+        for pair in self._pairs:
+            for at in self._answer.occurrences(pair):
+                inside.update(range(at, at + len(pair)))
         return inside
 
-    @cached_property
+    @lazy
     def _namings(self) -> list[tuple[int, str]]:
         """Where a word occurs that only one subject has in its name."""
         answer, found = self._answer, []
@@ -86,10 +92,12 @@ class Subjects:
     def stranger_in(self, context: MentionContext) -> OtherEntity | None:
         """Say whether another place is named with the value, and the subject not after it."""
         others, sentence, mention = self._strangers, context.sentence, context.mention
+        if not others:
+            return None
         own = Span(sentence.start, max(context.own.end, context.aside.end))
         # `Unlike other museums, it charges €5` returns to the subject.
         returns = self._answer.marks.at("it", context.own.start) and context.own.start > own.start
-        for span in (own, *sentence.headings) if others and not returns else ():
+        for span in (own, *sentence.headings) if not returns else ():
             inside = others[bisect_left(others, (span.start,)) : bisect_left(others, (span.end,))]
             named = [at for at, _ in self._named_in(span) if not at > mention.start > span.start]
             live = [
@@ -103,7 +111,7 @@ class Subjects:
                 return min(live, default=None)
         return None
 
-    @cached_property
+    @lazy
     def _strangers(self) -> list[tuple[int, int, OtherEntity]]:
         return OtherEntities(self._answer, self.known).find()
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
 
 from answerprobe.questions.scorers.rules.attribution import doubts, tense
 from answerprobe.questions.scorers.rules.attribution.fit import Fit, Level, Target
 from answerprobe.questions.scorers.rules.attribution.mention_context import MentionContext
 from answerprobe.questions.scorers.rules.attribution.qualifiers import Qualifiers
 from answerprobe.questions.scorers.rules.attribution.subjects import Subjects
+from answerprobe.values.lazy import lazy
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Tie:
     overriding: str | None = None
     """A doubt that comes from other places or other facts, and not from its own words."""
 
-    @cached_property
+    @lazy
     def doubt(self) -> str | None:
         """Why a differing value would prove nothing."""
         return self.overriding or doubts.doubt_about(self.qualifiers, self.fit, self.on)

@@ -27,7 +27,7 @@ def is_operand(context: MentionContext) -> bool:
 
 
 def shows_working(answer: Answer) -> bool:
-    return any(sign in answer.positions for sign in _EQUALS)
+    return not answer.positions.keys().isdisjoint(_EQUALS)
 
 
 def is_outcome(context: MentionContext) -> bool:

@@ -1,7 +1,6 @@
 """The sentences of an answer that may give a value, and what they add to the question."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from answerprobe.questions.scorers.rules.attribution.stance import ABSTAINS, Stance, Stances
 from answerprobe.questions.scorers.rules.text.dense import NAME_DOTS
@@ -10,6 +9,7 @@ from answerprobe.questions.scorers.rules.text.search import find, values_of
 from answerprobe.questions.scorers.rules.text.terms import MOST_HITS, Wording
 from answerprobe.questions.scorers.rules.text.topic import Topic
 from answerprobe.values.facts import Fact
+from answerprobe.values.lazy import lazy
 from answerprobe.values.text.layout import Sentence, Span
 from answerprobe.values.text.tokens import is_dense, is_digits, is_hangul, split
 
@@ -30,7 +30,7 @@ class Owners:
     def __init__(self, answer: Wording, facts: Sequence[Fact]) -> None:
         self._answer, self._facts = answer, facts
 
-    @cached_property
+    @lazy
     def _tokens(self) -> tuple[_Owned, _Owned]:
         answer, text = self._answer, self._answer.text
         values: _Owned = {}
@@ -69,7 +69,7 @@ class Statements:
     def is_taken(self, at: int) -> bool:
         return self._owners.is_anothers(at, self.topic.fact)
 
-    @cached_property
+    @lazy
     def sentences(self) -> list[Sentence]:
         """The sentences on the topic. Failing a label, the first that says anything is one."""
         layout, topic = self.text.layout, self.topic
@@ -83,7 +83,7 @@ class Statements:
                 found.append(n)
         return [layout.sentences[n] for n in found]
 
-    @cached_property
+    @lazy
     def abstains(self) -> bool:
         """Whether the answer says anywhere that it cannot give something."""
         return any(map(self.text.marks.all, ABSTAINS))

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cached_property
 from itertools import islice, pairwise
 from typing import Literal, NamedTuple
 
 from answerprobe.questions.scorers.rules.text.spelling import Likeness, likeness, sound
 from answerprobe.values.kinds import email, url
 from answerprobe.values.kinds.base import Verdict
+from answerprobe.values.lazy import lazy
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.lexicon import Mark
 from answerprobe.values.text.tokens import is_dense, is_digits, is_hangul, is_unspaced, is_word
@@ -78,18 +78,18 @@ class Wording:
         self.text = text
         self._hits: dict[tuple[object, ...], list[Hit]] = {}
 
-    @cached_property
+    @lazy
     def caseless(self) -> bool:
         """Whether capitals say nothing here, because all letters or none are capitals."""
         text = self.text.text
         return text[len(self.text) <= _TERSE :].islower() or text.isupper()
 
-    @cached_property
+    @lazy
     def light(self) -> set[int]:
         marks = (*self.text.marks.all("titles"), *self.text.marks.all("sorts"))
         return {at for mark in marks for at in range(mark.start, mark.end)}
 
-    @cached_property
+    @lazy
     def fillers(self) -> set[int]:
         """The tokens of phrases that join, hedge or deny, and so are no part of a value."""
         text, tokens = self.text, set[int]()
@@ -100,7 +100,7 @@ class Wording:
                 tokens.update(range(mark.start, mark.end))
         return tokens
 
-    @cached_property
+    @lazy
     def in_links(self) -> set[int]:
         """The tokens of web and email addresses. A bare domain in prose still names its site."""
         text = self.text.fresh()
@@ -108,14 +108,14 @@ class Wording:
         spans = [(m.start, m.end) for m in pages] + [(m.start, m.end) for m in email.find(text, ())]
         return {at for span in spans for at in range(*span)}
 
-    @cached_property
+    @lazy
     def senses(self) -> dict[int, Mark]:
         marks = self.text.marks.all("synonyms")
         return {
             m.start: m for m in marks if m.end > m.start + 1 or len(self.text.words[m.start]) > 1
         }
 
-    @cached_property
+    @lazy
     def numbers(self) -> dict[int, Mark]:
         """Numerals, ordinals and Roman numerals by their first token."""
         text = self.text
@@ -242,14 +242,14 @@ class Wording:
                 rest = rest[len(word) :]
         return None
 
-    @cached_property
+    @lazy
     def _by_sound(self) -> dict[str, list[str]]:
         words: dict[str, list[str]] = {}
         for word in self.text.positions:
             words.setdefault(sound(word)[:1], []).append(word)
         return words
 
-    @cached_property
+    @lazy
     def _meanings(self) -> dict[object, list[Mark]]:
         marks: dict[object, list[Mark]] = {}
         for mark in (*self.senses.values(), *self.numbers.values()):

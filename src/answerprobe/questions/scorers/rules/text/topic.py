@@ -1,11 +1,12 @@
 """What was asked: the words that an answer may repeat without saying anything."""
 
 from bisect import bisect_left
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 
 from answerprobe.questions.scorers.rules.text.terms import Term, Wording
 from answerprobe.values.facts import Fact
+from answerprobe.values.lazy import lazy
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.language import Language
 from answerprobe.values.text.layout import Sentence, Span
@@ -64,7 +65,7 @@ class Topic:
         self.labels = [read_phrase(label, text.language) for label in (fact.label, *fact.cues)]
         self._known = Vocabulary([self.question, self.subject, *self.labels], self.options)
 
-    @cached_property
+    @lazy
     def options(self) -> frozenset[int]:
         """The tokens of what the question offers to choose from."""
         question, options = self.question, set()
@@ -78,36 +79,36 @@ class Topic:
                     at += step
         return frozenset(options)
 
-    @cached_property
+    @lazy
     def asks_about_past(self) -> bool:
         return any(text.marks.all("past") for text in (self.question, *self.labels))
 
-    @cached_property
+    @lazy
     def asks_order(self) -> bool:
         return self.labels[0].asks("order") or (self.asked and self.question.asks("order"))
 
-    @cached_property
+    @lazy
     def requests(self) -> tuple[Answer, ...]:
         """The texts that say in what form the value is wanted."""
         return (self.question, self.labels[0]) if self.asked else (self.labels[0],)
 
-    @cached_property
+    @lazy
     def asks_version(self) -> bool:
         return any(text.asks("version") for text in self.requests)
 
-    @cached_property
+    @lazy
     def asks_for_place(self) -> bool:
         wheres = (mark.start for mark in self.question.marks.all("where"))
         if any(not self._names_subject.holds(self.question, at) for at in wheres):
             return True
         return any(label.marks.all("where") for label in self.labels)
 
-    @cached_property
+    @lazy
     def is_labelled_sort(self) -> bool:
         """Whether the label says that the value is a station or the like."""
         return bool(self.labels[0].marks.ending("sorts", len(self.labels[0])))
 
-    @cached_property
+    @lazy
     def may_ask_for_person(self) -> bool:
         """It cannot if the label has no title and is what was asked for: `dress code`."""
         label, asked = self.labels[0], self.question
@@ -124,11 +125,11 @@ class Topic:
         """Whether the token has several of what the label has one of: `stations` for `station`."""
         return self._text.word(at)[:-1] == self.labels[0].word(len(self.labels[0]) - 1)
 
-    @cached_property
+    @lazy
     def _names_subject(self) -> Vocabulary:
         return Vocabulary([self.subject])
 
-    @cached_property
+    @lazy
     def _names_fact(self) -> Vocabulary:
         return Vocabulary(self.labels)
 
@@ -151,7 +152,7 @@ class Topic:
         aside = word in self.question.positions and word not in self.question.request
         return self.asked and not (aside or self._names_subject.holds(text, at))
 
-    @cached_property
+    @lazy
     def _label_places(self) -> list[list[list[int]]]:
         """For the label and each cue that the answer has in full, where each word of it stands."""
         labels = []
@@ -171,7 +172,7 @@ class Topic:
             for start, end in spans
         )
 
-    @cached_property
+    @lazy
     def labelled_sentences(self) -> list[int]:
         sentences = self._text.layout.sentences if self._label_places else ()
         return [n for n, one in enumerate(sentences) if self.is_labelled(one)]
@@ -186,7 +187,7 @@ class Topic:
         said = self._text.words[start:end]
         return sum(any(akin(one, word) for word in said) for one in asked) > _MOST * len(asked)
 
-    @cached_property
+    @lazy
     def _repeatable(self) -> tuple[Answer, ...]:
         """After a yes or a no, the question's words are the answer's own."""
         return (self.subject,) if opening_reply(self._text) else (self.question, self.subject)
