@@ -1,5 +1,6 @@
 """The `answerprobe` command. Commands import the library only when they run."""
 
+import atexit
 import gc
 from typing import Any
 
@@ -31,6 +32,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # A study's records live until the end, and collecting often would only walk them again.
         gc.set_threshold(100_000)
+        atexit.register(gc.freeze)  # nor need they be freed one by one when the process ends
         try:
             with stop_signals(), progress_shown(True):
                 return super().invoke(ctx)
