@@ -26,22 +26,26 @@ def response_cost(
         return usage.cost
     if not is_counted or usage.input_tokens is None:
         return None
-    model, rates = conditions.model, read_rates(parse(unstreamed(body)))
+    model = conditions.model
     provider = model.partition("/")[0]
     if price:
-        tokens = prices.token_cost(price, usage, rates.cache_reads)
+        tokens = prices.token_cost(price, usage, _rates(body).cache_reads)
     else:
         if not prices.listed_price(model):  # a deployment or an alias, which the reply resolves
             model = f"{provider}/{reading.model}"
         if not (price := prices.listed_price(model)):
             return None
-        tokens = _listed_cost(provider, prices.listing_of(model), usage, rates)
+        tokens = _listed_cost(provider, prices.listing_of(model), usage, _rates(body))
     searches = usage.searches
     if searches is None:
         searches = int(conditions.search and reading.searched is not False)
     if searches and price.search is None:
         return None
     return tokens + prices.search_cost(model, price, searches)
+
+
+def _rates(body: bytes) -> Rates:
+    return read_rates(parse(unstreamed(body)))
 
 
 def _listed_cost(provider: str, listing: Json, usage: Usage, rates: Rates) -> Decimal:

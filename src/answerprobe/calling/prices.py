@@ -5,7 +5,7 @@ import os
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -89,6 +89,7 @@ def listing_of(model: str) -> Json:
     return row if listed_under == provider else {}
 
 
+@lru_cache(maxsize=256)
 def listed_price(model: str) -> Price | None:
     """Return the base rates, which hold for a short prompt that is not cached."""
     if model.startswith(EMBEDDED):
