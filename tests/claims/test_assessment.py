@@ -220,3 +220,19 @@ def test_an_assessment_that_does_not_say_what_was_unattempted_is_undecided():
     archived = Assessment.model_validate({"result": "not_attempted", "asked": ["adult"]})
 
     assert with_claims(archived, [], ["adult"]).result == "unverifiable"
+
+
+def test_a_question_that_comes_again_is_checked_against_its_own_facts_and_day():
+    def result(day=None, asks="adult", **changes):
+        adult = {"id": "adult", "subject": "Mill", "label": "adult ticket", "kind": "money"}
+        child = adult | {"id": "child", "label": "child ticket", "value": "4 EUR"}
+        facts = [adult | {"value": "9 EUR"} | changes, child]
+        found = check_answer("Adults pay €9.", facts, question="How much?", asks=[asks], on=day)
+        return found.result
+
+    ending = {"valid_until": date(2026, 1, 31)}
+    assert result() == "correct"
+    assert result(value="8 EUR") == "incorrect"
+    assert result(asks="child") == "not_attempted"
+    assert result(date(2026, 1, 31), **ending) == "correct"
+    assert result(date(2026, 2, 1), **ending) == "unverifiable"

@@ -178,11 +178,11 @@ def _with_minor_unit(
     answer: Answer, numeral: Numeral, currency: str, end: int
 ) -> tuple[Numeral, int]:
     """`12 zł 50 gr` has two readings, since a word that no list knows may be the minor unit."""
-    from babel.numbers import get_currency_precision
-
     minor = answer.numerals.get(answer.marks.past_any(("and", "cents_joiners"), end))
     if minor is None or not minor.whole or numeral.whole is None or currency == _CENTS:
         return numeral, end
+    from babel.numbers import get_currency_precision
+
     unit, places = minor.end, max(map(get_currency_precision, currency.split()))
     if sign := _currency_at(answer, unit):
         possible = sign.value == _CENTS  # `£12 50p`

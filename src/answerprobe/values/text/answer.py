@@ -19,7 +19,7 @@ class Answer(Passage):
     def __init__(self, source: str, language: Language, question: "Answer | None" = None) -> None:
         super().__init__(source, language)
         self._question = question
-        self._taken = bytearray(len(self))
+        self._taken = bytearray(self._size)
 
     @property
     def question(self) -> "Answer":
@@ -48,7 +48,9 @@ class Answer(Passage):
         own = [one for one in self.layout.sentences if one.end - 1 not in quoted]
         asking = [one for one in own if self.words[one.end - 1] == "?"] or own[:2]
         places = {at for one in asking for at in range(one.start, one.end)} - quoted
-        return frozenset(self.words[at] for at in places if not self.is_bracketed(at, at + 1))
+        if "(" in self.positions:
+            places = {at for at in places if not self.is_bracketed(at, at + 1)}
+        return frozenset(self.words[at] for at in places)
 
     def is_bracketed(self, start: int, end: int) -> bool:
         return self.word(self.layout.clause(start, end).start - 1) == "("
@@ -84,14 +86,14 @@ def is_short(text: str) -> bool:
 
 
 def read_short(text: str, language: Language) -> Answer:
-    """Read a question or a name. A study meets the same ones again and again.
+    """Read a question or a label. A study meets the same ones again and again.
 
     The result is shared, so tokens may be taken only in a `fresh` copy.
     """
     return _read_once(text, language) if is_short(text) else Answer(text, language)
 
 
-@lru_cache(maxsize=1 << 11)
+@lru_cache(maxsize=1 << 10)
 def _read_once(text: str, language: Language) -> Answer:
     answer = Answer(text, language)
     # Worked out now, so that the copies share them.

@@ -47,12 +47,15 @@ def detect(answer: Passage) -> Detection:
     sample = "".join(prose)
     letters = len(sample.encode()) - sample.count(" ")
     leads = leader != expected and most >= votes[expected] * 2 + _CLEAR_LEAD
+    unlike_expected = letters >= _FEWEST_UNAIDED and votes[expected] * 12 < len(prose)
+    if not (leads or unlike_expected):
+        return Detection()  # whatever langdetect says, which takes longer than all the rules
     guess = _guess(sample) if letters >= _FEWEST_LETTERS and _is_known(expected) else None
     if guess == expected:
         return Detection()
     if leads and (guess == leader or guess is None or leader in ("ja", "ko", "zh")):
         return Detection(leader if answer.language.covered or guess else None, guess and leader)
-    if guess and letters >= _FEWEST_UNAIDED and votes[expected] * 12 < len(prose):
+    if guess and unlike_expected:
         return Detection(guess, guess)
     if leads and answer.language.covered:
         return Detection(leader)

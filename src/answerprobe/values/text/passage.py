@@ -27,6 +27,7 @@ class Passage:
         bounds = list(accumulate(map(len, pieces)))
         self.written: list[str] = pieces[1::2]
         self.words = list(map(fold, self.written))
+        self._size = len(self.words)
         self.starts, self.ends = bounds[:-1:2], bounds[1::2]
         self.marks = language.words.lexicon.scan(self.words, self._last_syllables())
         self.searches: dict[object, Any] = {}
@@ -37,22 +38,22 @@ class Passage:
         return {bisect_left(self.starts, match.start()) for match in _WORD_END.finditer(self.text)}
 
     def __len__(self) -> int:
-        return len(self.words)
+        return self._size
 
     def word(self, at: int) -> str:
         """Return the folded token, or nothing beyond either end."""
-        return self.words[at] if 0 <= at < len(self.words) else ""
+        return self.words[at] if 0 <= at < self._size else ""
 
     def joined(self, at: int) -> bool:
         """Whether the token touches the one before it."""
-        return 0 < at < len(self.words) and self.ends[at - 1] == self.starts[at]
+        return 0 < at < self._size and self.ends[at - 1] == self.starts[at]
 
     def is_hyphen(self, at: int) -> bool:
         """Whether the token is a dash that touches both its neighbours."""
         return self.word(at) == "-" and self.joined(at) and self.joined(at + 1)
 
     def capitalized(self, at: int) -> bool:
-        return 0 <= at < len(self.words) and self.written[at][0].isupper()
+        return 0 <= at < self._size and self.written[at][0].isupper()
 
     def is_content(self, at: int) -> bool:
         """Whether the token is a word that carries meaning."""

@@ -81,8 +81,10 @@ def _is_named(one: Tie) -> bool:
 
 def _affirmed(ties: list[Tie], fresh: list[Tie]) -> list[Tie]:
     """A value from the question is a claim after a yes, or if the answer gives no other."""
+    if ties[0].target.reference.kind.piecemeal or len(fresh) == len(ties):
+        return ties
     answer, reply = ties[0].context.answer, opening_reply(ties[0].context.answer)
-    if ties[0].target.reference.kind.piecemeal or (reply and reply.value):
+    if reply and reply.value:
         return ties
     if fresh or reply or answer.marks.all("not_found"):
         return fresh

@@ -165,7 +165,8 @@ def _parts(ties: Sequence[Tie]) -> Iterator[Tie]:
     """Yield the parts of a week. One with other words than the first may be of something else."""
     ties = [one for one in ties if one.overriding != doubts.OTHER_PLACE] or ties
     ties = [one for one in ties if one.fit.level > Level.ASIDE] or ties
-    first, reply = ties[0], opening_reply(ties[0].context.answer)
+    first = ties[0]
+    reply = opening_reply(first.context.answer) if first.target.asked else None
     for one in ties:
         # After `No,` the first statement need not be the answer.
         answers = one is first and one.target.asked and (reply is None or reply.value)

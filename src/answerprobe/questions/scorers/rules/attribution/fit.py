@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any
 
 from answerprobe.questions.scorers.rules.attribution.mention_context import MentionContext
@@ -15,11 +16,14 @@ from answerprobe.values.references import Reference
 from answerprobe.values.text.answer import Answer, read_short
 from answerprobe.values.text.labels import members_of, read_label
 from answerprobe.values.text.language import Language
+from answerprobe.values.text.passage import Passage
 
 # What a cue, a topic and a word of the label count for, in the value's own clause.
 _CUE, _TOPIC, _WORD = 4.0, 3.0, 1.0
 # A value's unit already tells these measures from the others.
 _BY_UNIT = frozenset(("area", "weight"))
+
+_read_name = lru_cache(maxsize=1 << 10)(Passage)
 
 
 class Level(IntEnum):
@@ -68,7 +72,7 @@ class Target:
         for group, member in self.label.topics:
             self.topics.setdefault(group, set()).add(member)
         self._raised: dict[str, set[str]] = {}
-        self.name = read_short(self.fact.subject, language)
+        self.name = _read_name(self.fact.subject, language)
         for passage in (question, self.name):
             for mark in passage.marks.all("topics"):
                 for group, member in mark.value:

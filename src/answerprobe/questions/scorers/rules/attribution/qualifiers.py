@@ -156,12 +156,15 @@ class Qualifiers:
             if mention.start <= at < mention.end and not hours:
                 at = mention.end
                 continue
-            word, known = answer.words[at], self._past_known(at, hours)
-            telling = known == at and (answer.is_content(at) or (is_digits(word) and not hours))
-            free = answer.is_free(at, at + 1) or mention.start <= at < mention.end
-            if telling and free and not self._is_expected(at):
-                yield word
-            at = max(known, at + 1)
+            if (known := self._past_known(at, hours)) > at:
+                at = known
+                continue
+            word = answer.words[at]
+            if answer.is_content(at) or (is_digits(word) and not hours):
+                free = answer.is_free(at, at + 1) or mention.start <= at < mention.end
+                if free and not self._is_expected(at):
+                    yield word
+            at += 1
 
     def _is_expected(self, at: int) -> bool:
         """A word that only a quoted passage or a definition in the question has is not."""

@@ -17,6 +17,8 @@ def is_of_another_time(context: MentionContext, on: date | None) -> bool:
     if not (marks.all("past") or marks.all("future") or has_years(context.answer)):
         return False
     for scope in context.scopes:
+        if scope.start >= scope.end:
+            continue
         limit = mention.start if scope is context.own else scope.end
         today = [mark.start for mark in marks.within("now", scope.start, limit)]
         for mark in (*marks.within("past", *scope), *marks.within("future", *scope)):
