@@ -170,10 +170,11 @@ def _read_digits(passage: Passage, start: int) -> Numeral | None:
     match = _DIGITS.match(passage.text, passage.starts[start])
     if match is None:
         return None
+    if match[0] == passage.words[start] and passage.word(start + 1) not in _FRACTIONS:
+        return Numeral(start, start + 1, (Decimal(match[0]),))
     end = passage.tokens_at(*match.span())[1]
     decimals = match["decimals"] or match["fraction"] or ""
-    digits = match[0] if match[0].isdecimal() else _NO_DIGIT.sub("", match[0])
-    value = Decimal(digits).scaleb(-len(decimals))
+    value = Decimal(_NO_DIGIT.sub("", match[0])).scaleb(-len(decimals))
     step = Decimal(1).scaleb(-len(decimals))
     if passage.word(end) in _FRACTIONS:
         return Numeral(start, end + 1, (value + _FRACTIONS[passage.words[end]],), _QUARTER)

@@ -63,6 +63,8 @@ def find_sayings(answer: Answer, days: Sequence[Days], *, expected: bool) -> Ite
 def _stretch(answer: Answer, start: int, end: int) -> Span:
     """Return the part of the clause that no `and` cuts off."""
     clause = answer.layout.clause(start, end)
+    if not answer.marks.all("and"):
+        return clause
     before = answer.marks.within("and", clause.start, start)
     after = answer.marks.within("and", end, clause.end)
     return Span(before[-1].end if before else clause.start, after[0].start if after else clause.end)

@@ -60,18 +60,18 @@ class Stances:
     def _has_wider_sign(self) -> bool:
         return bool(self._marks.all_of(("sources", "next_question", "retracts")))
 
-    def _is_outside_the_answer(self, start: int, _: int) -> bool:
+    def _is_outside_the_answer(self, start: int, _end: int) -> bool:
         """A list of sources claims nothing, nor does a next question that the writer makes up."""
         answer = self._answer
         if start >= self._made_up:
             return True
-        if not self._marks.all("sources") or answer.question.asks("source"):
+        if not self._marks.all("sources"):
             return False
         sentence = answer.layout.sentence(start)
-        for span in (sentence, *sentence.headings):
-            title = self._marks.at("sources", span.start)
+        for first, _ in (sentence[:2], *sentence.headings):
+            title = self._marks.at("sources", first)
             if title and answer.word(title.end) in (":", "\n"):
-                return True
+                return not answer.question.asks("source")
         return False
 
     @lazy
