@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from functools import cached_property
-from itertools import accumulate
+from collections.abc import Iterable
+from itertools import accumulate, chain
 from typing import Any
 
+from answerprobe.values.lazy import lazy
 from answerprobe.values.text.language import Language
 from answerprobe.values.text.markup import strip_markup
 from answerprobe.values.text.tokens import TOKEN, akin, fold, is_dense, is_hiragana, is_word
@@ -26,30 +27,33 @@ class Passage:
         bounds = list(accumulate(map(len, pieces)))
         self.written: list[str] = pieces[1::2]
         self.words = list(map(fold, self.written))
+        self._size = len(self.words)
         self.starts, self.ends = bounds[:-1:2], bounds[1::2]
         self.marks = language.words.lexicon.scan(self.words, self._last_syllables())
+        self.searches: dict[object, Any] = {}
+        """Where things were found, for those who would otherwise look for them again."""
 
     def _last_syllables(self) -> set[int]:
         """Return the syllables that end a longer Korean word and have another word after them."""
         return {bisect_left(self.starts, match.start()) for match in _WORD_END.finditer(self.text)}
 
     def __len__(self) -> int:
-        return len(self.words)
+        return self._size
 
     def word(self, at: int) -> str:
         """Return the folded token, or nothing beyond either end."""
-        return self.words[at] if 0 <= at < len(self.words) else ""
+        return self.words[at] if 0 <= at < self._size else ""
 
     def joined(self, at: int) -> bool:
         """Whether the token touches the one before it."""
-        return 0 < at < len(self.words) and self.ends[at - 1] == self.starts[at]
+        return 0 < at < self._size and self.ends[at - 1] == self.starts[at]
 
     def is_hyphen(self, at: int) -> bool:
         """Whether the token is a dash that touches both its neighbours."""
         return self.word(at) == "-" and self.joined(at) and self.joined(at + 1)
 
     def capitalized(self, at: int) -> bool:
-        return 0 <= at < len(self.words) and self.written[at][0].isupper()
+        return 0 <= at < self._size and self.written[at][0].isupper()
 
     def is_content(self, at: int) -> bool:
         """Whether the token is a word that carries meaning."""
@@ -75,7 +79,7 @@ class Passage:
         """Return the tokens that cover characters `first:last` of `text`."""
         return bisect_right(self.ends, first), bisect_left(self.starts, last)
 
-    @cached_property
+    @lazy
     def positions(self) -> dict[str, list[int]]:
         """Where each folded token occurs."""
         positions: dict[str, list[int]] = {}
@@ -83,14 +87,20 @@ class Passage:
             positions.setdefault(word, []).append(at)
         return positions
 
+    def places_of_any(self, tokens: Iterable[str]) -> list[int]:
+        """Return where these very tokens occur, in order."""
+        return sorted(chain.from_iterable(filter(None, map(self.positions.get, tokens))))
+
     def places_of(self, word: str) -> list[int]:
         """Return where a word occurs, with any short ending."""
         if len(word) < 3:
             return self.positions.get(word, [])
-        forms = self._by_beginning.get(word[:3], ())
+        forms = self._by_beginning.get(word[:3])
+        if forms is None:
+            return []
         return sorted(at for form in forms if akin(form, word) for at in self.positions[form])
 
-    @cached_property
+    @lazy
     def _by_beginning(self) -> dict[str, list[str]]:
         forms: dict[str, list[str]] = {}
         for word in self.positions:
