@@ -8,7 +8,6 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from contextvars import ContextVar
-from functools import lru_cache
 from typing import Any, TypeVar
 
 import httpx
@@ -25,7 +24,6 @@ import litellm
 import openai
 from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
 from litellm.llms.vertex_ai.vertex_llm_base import VertexBase
-from litellm.responses import bridge_check
 
 litellm.suppress_debug_info = True
 logging.getLogger("LiteLLM").setLevel(logging.ERROR)
@@ -59,25 +57,7 @@ def _skip_googles_token_exchange() -> None:
     VertexBase.get_access_token_async = token_async  # type: ignore[method-assign]
 
 
-def _look_each_model_up_once() -> None:
-    """litellm searches its table for the model twice a request, to choose between its APIs."""
-    look_up = vars(bridge_check)["get_model_info_helper"]
-
-    @lru_cache(maxsize=256)
-    def row_of(**keys: Any) -> Any:
-        try:
-            return look_up(**keys)
-        except Exception:  # litellm takes this for a model that is not listed
-            return {}
-
-    def row(**keys: Any) -> Any:
-        return dict(row_of(**keys)) if _building.get() else look_up(**keys)
-
-    vars(bridge_check)["get_model_info_helper"] = row
-
-
 _skip_googles_token_exchange()
-_look_each_model_up_once()
 
 
 class NotSentError(Exception):

@@ -3,8 +3,7 @@
 from typing import Any, Literal
 
 from answerprobe.records import Record
-from answerprobe.values.facts import Kind
-from answerprobe.values.kinds.base import Verdict
+from answerprobe.values.facts import Kind, Verdict
 
 Result = Literal["correct", "incorrect", "unverifiable", "invented", "not_attempted"]
 

@@ -14,6 +14,7 @@ Kind = Literal[
     "text", "number", "quantity", "money", "date", "hours",
     "phone", "address", "url", "email", "yesno", "status", "list",
 ]  # fmt: skip
+Verdict = Literal["correct", "incorrect", "unverifiable", "invented"]
 
 
 def _as_text(value: object) -> object:
@@ -62,7 +63,7 @@ class Fact(Record):
     @classmethod
     def _keep_decimal_points(cls, data: Any) -> Any:
         """As text, the number 1.234 would be a thousand in German. A fourth decimal prevents it."""
-        if not isinstance(data, dict):
+        if not isinstance(data, dict) or not number_fields(data):
             return data
 
         def kept(value: Any) -> Any:

@@ -16,8 +16,9 @@ from answerprobe.questions.findings.questions import standing
 from answerprobe.questions.findings.rates import counted_score
 from answerprobe.questions.findings.tags import tags_of
 from answerprobe.questions.report.citations import citation_tags, pairs_of
+from answerprobe.questions.report.conditions import conditions_text
 from answerprobe.questions.report.name_marks import name_marks
-from answerprobe.questions.report.wording import HIDDEN, TONES, conditions_text
+from answerprobe.questions.report.wording import HIDDEN, TONES
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState

@@ -9,7 +9,8 @@ from answerprobe.questions.collect.forecast import Forecast
 from answerprobe.questions.findings.precision import precision_of
 from answerprobe.questions.plan.assemble import Setup
 from answerprobe.questions.plan.model import Plan
-from answerprobe.questions.report.wording import conditions_text, dollars
+from answerprobe.questions.report.conditions import conditions_text
+from answerprobe.questions.report.wording import dollars
 from answerprobe.rendering.layout import bullet, field, page
 from answerprobe.stats import FEW_CLUSTERS
 from answerprobe.terminal import counted

@@ -11,7 +11,7 @@ from answerprobe.providers.readings import Source
 from answerprobe.questions.claims import Claim
 from answerprobe.questions.findings.answers import Answer, answer_of
 from answerprobe.questions.findings.attempts import attempt_rows
-from answerprobe.questions.report.wording import conditions_text, sent_text
+from answerprobe.questions.report.conditions import conditions_text, sent_text
 from answerprobe.questions.state.numbering import numbered_claims
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState

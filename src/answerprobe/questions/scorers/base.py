@@ -10,8 +10,7 @@ from answerprobe.providers.conditions import Conditions
 from answerprobe.questions.claims import Assessment, Claim, Result
 from answerprobe.questions.scorers.results import with_claims
 from answerprobe.records import Record
-from answerprobe.values.facts import Fact, asked_on
-from answerprobe.values.kinds.base import Verdict
+from answerprobe.values.facts import Fact, Verdict, asked_on
 from answerprobe.values.text.own_language import LanguageFile
 
 BareResult = Literal[Result, "refused"]

@@ -4,13 +4,15 @@ from typing import Literal
 
 from answerprobe.questions.claims import Assessment
 from answerprobe.questions.scorers.base import Case, Resources, Scorer
-from answerprobe.questions.scorers.rules.check import check_answer
 
 
 class Rules(Scorer):
     use: Literal["rules"] = "rules"
 
     def score(self, case: Case, resources: Resources | None = None) -> Assessment:
+        # A plan names this class, and commands that only read start faster without the rules.
+        from answerprobe.questions.scorers.rules.check import check_answer
+
         return check_answer(
             case.answer,
             [*case.facts, *case.outdated],

@@ -29,8 +29,7 @@ from answerprobe.questions.scorers.base import (
 from answerprobe.questions.scorers.stated import StatedClaim, assess_results, placed_claims
 from answerprobe.records import Record, Text
 from answerprobe.terminal import one_line
-from answerprobe.values.facts import Fact
-from answerprobe.values.kinds.base import Verdict
+from answerprobe.values.facts import Fact, Verdict
 
 VERSION = "2"
 """Registered with the plan. It rises when the prompt, or the use made of a reply, changes."""

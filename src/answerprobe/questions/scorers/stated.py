@@ -10,8 +10,7 @@ from pydantic import BaseModel, BeforeValidator
 from answerprobe.questions.claims import Assessment, Claim, Result
 from answerprobe.questions.scorers.base import BareResult, Case, ScorerError
 from answerprobe.terminal import one_line
-from answerprobe.values.facts import Fact, Kind
-from answerprobe.values.kinds.base import Verdict
+from answerprobe.values.facts import Fact, Kind, Verdict
 
 # What a model drops or changes when it copies words.
 _IGNORED = re.compile(

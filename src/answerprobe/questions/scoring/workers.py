@@ -1,5 +1,6 @@
 """Apply the rules first to many answers, on several cores when that repays starting them."""
 
+import gc
 import os
 import signal
 import sys
@@ -101,6 +102,7 @@ def follow_parent(parent: int) -> None:
             time.sleep(1)
         os._exit(1)
 
+    gc.set_threshold(100_000)  # the rules' tables would be walked again and again
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     started_by = os.getppid() if sys.platform == "win32" else parent  # a launcher stands between
     threading.Thread(target=watch, daemon=True).start()

@@ -13,8 +13,7 @@ from answerprobe.providers.sources.hosts import Site, site_of
 from answerprobe.questions.claims import Result
 from answerprobe.questions.plan.slots import Outcome, Slot
 from answerprobe.questions.state.verdicts import VerdictsEntry
-from answerprobe.values.facts import Kind
-from answerprobe.values.kinds.base import Verdict
+from answerprobe.values.facts import Kind, Verdict
 
 _MOST_SHARED = 2**16
 

@@ -10,7 +10,7 @@ from answerprobe.questions.scorers.chain import ScorerVerdicts
 from answerprobe.questions.state.attempts import AboutAttempt, kept
 from answerprobe.questions.state.reviews import Reviewer
 from answerprobe.records import Record, Text
-from answerprobe.values.kinds.base import Verdict
+from answerprobe.values.facts import Verdict
 
 Decided = Literal[Verdict, "no_claim", "refused", "not_attempted"]
 

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from answerprobe.values.facts import Fact
+from answerprobe.values.facts import Fact, Verdict
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.language import load_language
 from answerprobe.values.text.language_files import NEUTRAL, covered_codes
 from answerprobe.values.text.layout import Span
 
 V = TypeVar("V")
-Verdict = Literal["correct", "incorrect", "unverifiable", "invented"]
 LONGEST_TYPED_VALUE = 500
 _OTHER_DIGITS = re.compile(r"(?<![\d.,])[^\D0-9０-９]\d{0,2}[.,]\d{3}(?![.,]?\d)")
 

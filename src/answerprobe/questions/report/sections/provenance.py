@@ -11,13 +11,9 @@ from answerprobe.questions.findings.model import (
 )
 from answerprobe.questions.findings.names import language_name
 from answerprobe.questions.plan.questionsets import Provenance
+from answerprobe.questions.report.conditions import conditions_text, sent_text
 from answerprobe.questions.report.sections import amendments, pilots, scoring
-from answerprobe.questions.report.wording import (
-    conditions_text,
-    dollars,
-    labels_of,
-    sent_text,
-)
+from answerprobe.questions.report.wording import dollars, labels_of
 from answerprobe.rendering.document import Bullets, Cell, Fields, Section, Table
 from answerprobe.rendering.layout import moment
 from answerprobe.terminal import counted, one_line

@@ -7,8 +7,8 @@ from itertools import islice, pairwise
 from typing import Literal, NamedTuple
 
 from answerprobe.questions.scorers.rules.text.spelling import Likeness, likeness, sound
+from answerprobe.values.facts import Verdict
 from answerprobe.values.kinds import email, url
-from answerprobe.values.kinds.base import Verdict
 from answerprobe.values.lazy import lazy
 from answerprobe.values.text.answer import Answer
 from answerprobe.values.text.lexicon import Mark

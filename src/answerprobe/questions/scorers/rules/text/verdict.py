@@ -9,7 +9,7 @@ from answerprobe.questions.scorers.rules.text.search import ALTERED, find, value
 from answerprobe.questions.scorers.rules.text.slots import Slot
 from answerprobe.questions.scorers.rules.text.statements import Statements
 from answerprobe.questions.scorers.rules.text.terms import MOST_HITS, Decision, Finding
-from answerprobe.values.kinds.base import Verdict
+from answerprobe.values.facts import Verdict
 from answerprobe.values.text.replies import first_abstention
 
 _MOST_UNREAD_WORDS = 3
