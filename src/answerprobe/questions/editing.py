@@ -13,13 +13,14 @@ from answerprobe.lifecycle.amendment_files import PlanEditor
 from answerprobe.lifecycle.plans import STUDY, Authorship, Outline
 from answerprobe.questions.collect.callees import callees, settings_for
 from answerprobe.questions.plan.assemble import MAX_SLOTS, Setup, ids_of_scorers
-from answerprobe.questions.plan.languages import OwnLanguages, Samples, code_of
+from answerprobe.questions.plan.languages import OwnLanguages
 from answerprobe.questions.plan.model import JUDGE_PART, SITES_PART, Plan
 from answerprobe.questions.plan.primary import Primary, primary_mistakes
 from answerprobe.questions.plan.questionsets import Credits, Question, Writers, language_tag
 from answerprobe.questions.plan.readings import FactReader, only
 from answerprobe.questions.plan.rubrics import Rubric, rubric_mistakes
 from answerprobe.questions.plan.rules import fact_mistakes, language_mistakes
+from answerprobe.questions.plan.samples import Samples, code_of
 from answerprobe.questions.plan.scoring import Scoring, ScoringTable, read_scoring
 from answerprobe.questions.plan.sites import read_sites
 from answerprobe.questions.state.study import QuestionState

@@ -37,8 +37,9 @@ def looks_grouped(value: object) -> bool:
 
 def number_fields(entry: dict[str, Any]) -> list[str]:
     """Return the keys of a fact's entry under which a bare number is an amount."""
-    keys = ("value", "accept", "tolerance") if entry.get("kind") == "number" else ("tolerance",)
-    return [key for key in keys if key in entry]
+    if entry.get("kind") != "number":
+        return ["tolerance"] if "tolerance" in entry else []
+    return [key for key in ("value", "accept", "tolerance") if key in entry]
 
 
 class Fact(Record):

@@ -8,7 +8,7 @@ from answerprobe.questions.findings.breakdowns import MOST_SUBJECTS
 from answerprobe.questions.findings.figures import TITLES
 from answerprobe.questions.findings.model import AssistantFindings, StudyFindings
 from answerprobe.questions.findings.names import assistant_names, language_name
-from answerprobe.questions.plan.languages import code_of
+from answerprobe.questions.plan.samples import code_of
 from answerprobe.questions.scoring.standing import STANDARD, Standing
 from answerprobe.stats import FEW_CLUSTERS, Rate
 from answerprobe.terminal import counted

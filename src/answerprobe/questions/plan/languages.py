@@ -4,48 +4,19 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
-
-from pydantic import AfterValidator, BeforeValidator
+from typing import Any
 
 from answerprobe.errors import InputError
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.inputs.toml import as_path, composed, read_toml
 from answerprobe.questions.plan.questionsets import language_tag
+from answerprobe.questions.plan.samples import Samples, code_of, kept_as
 from answerprobe.questions.plan.typed import QuestionEntry
-from answerprobe.records import Id, Record, Text, listed
 from answerprobe.values.text.language import own_mistakes
 from answerprobe.values.text.lexicon import phrases_in
 from answerprobe.values.text.own_language import UNKNOWN_KEY, LanguageFile, flattened, known_keys
 
 _MEGABYTES = 1
-_Answers = Annotated[tuple[Text, ...] | None, BeforeValidator(listed)]
-
-
-class Samples(Record):
-    """A question's sample answers, under the results that its author expects."""
-
-    id: Id
-    language: Annotated[str, AfterValidator(language_tag)]
-    correct: _Answers = None
-    incorrect: _Answers = None
-    invented: _Answers = None
-    unverifiable: _Answers = None
-    not_attempted: _Answers = None
-    refused: _Answers = None
-
-    def answers(self) -> Iterator[tuple[str, str]]:
-        for expected, answers in self.model_dump(exclude={"id", "language"}).items():
-            yield from ((expected, answer) for answer in answers or ())
-
-
-def code_of(tag: str) -> str:
-    return tag.partition("-")[0]
-
-
-def kept_as(code: str) -> str:
-    """The name is fixed, so moving a file is no change of plan and no bundle shows its path."""
-    return f"language files/{code}.toml"
 
 
 @dataclass

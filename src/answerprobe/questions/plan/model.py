@@ -8,9 +8,9 @@ from typing import Any
 from answerprobe.archive import canonical
 from answerprobe.lifecycle.plans import STUDY, Authorship, BasePlan, Outline
 from answerprobe.providers.conditions import Conditions
-from answerprobe.questions.plan.languages import Samples, code_of, kept_as
 from answerprobe.questions.plan.questionsets import Question, QuestionSet
 from answerprobe.questions.plan.rubrics import Rubric
+from answerprobe.questions.plan.samples import Samples, code_of, kept_as
 from answerprobe.questions.scorers.base import Scorer
 from answerprobe.questions.scorers.by_rules import Rules
 from answerprobe.questions.scorers.chain import AnyScorer

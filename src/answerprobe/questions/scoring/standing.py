@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from answerprobe.questions.claims import Assessment
-from answerprobe.questions.plan.languages import code_of
 from answerprobe.questions.plan.model import Plan
 from answerprobe.questions.plan.questionsets import Question
+from answerprobe.questions.plan.samples import code_of
 from answerprobe.questions.scorers.base import Case, ScorerError
 from answerprobe.questions.scorers.by_rules import Rules
 from answerprobe.questions.scorers.chain import next_verdicts
