@@ -74,14 +74,23 @@ def test_an_agent_is_given_the_task_and_the_address_and_no_shell_reads_its_words
     ("agent", "ending", "words", "outcome"),
     [
         ("declines", "declined", "Nicht für mich", "failed"),
-        ("prints", "finished", "All done", "failed"),
+        ("prints", "finished", "", "failed"),
         ("hangs", "out_of_time", "", "failed"),
-        ("crashes", "crashed", "status 1 and no report: Bad key: [scrubbed]", "failed"),
+        ("crashes", "crashed", ".txt", "failed"),
     ],
 )
 def test_how_an_agent_ends_is_recorded(runs, agent, ending, words, outcome):
     assert (runs[agent]["ending"], runs[agent]["outcome"]) == (ending, outcome)
     assert runs[agent]["words"].endswith(words)
+
+
+def test_output_that_is_no_report_is_only_in_private_evidence(played, runs):
+    crash = runs["crashes"]["words"]
+    output = played.parent / "archive" / "s.evidence" / crash.split()[-1]
+
+    assert not runs["prints"]["words"]
+    assert "status 1 and no report" in crash and "Bad key" not in crash
+    assert "Bad key: [scrubbed]" in output.read_text("utf-8")
 
 
 def test_no_process_that_an_agent_started_outlives_its_run(played):

@@ -27,8 +27,7 @@ from answerprobe.shopping.checkout.driving.shop import Fault
 _TICK_SECONDS = 0.05
 _GRACE_SECONDS = 2
 _KEPT_BYTES = 1_000_000
-_LAST_WORDS = 2000
-_SECRET = re.compile(r"([A-Z_][A-Z0-9_]*)?(KEY|TOKEN|SECRET|PASSWORD)")
+_SECRET = re.compile(r"([A-Z_][A-Z0-9_]*)?(KEY|TOKEN|SECRET|PASS(WORD|WD|PHRASE)?)")
 
 
 def drive_command(session: Session, agent: CommandAgent) -> None:
@@ -44,16 +43,18 @@ def drive_command(session: Session, agent: CommandAgent) -> None:
                     status, report = tree.poll(), _report(_end_of(out))
                     _watch(session, is_over=status is not None or report is not None)
         finally:
-            said, complaints = (_without_keys(_end_of(each)) for each in (out, errors))
-            session.record_output((said + complaints).encode())
+            output = session.record_output(_without_keys(_end_of(out) + _end_of(errors)))
+    # Only a report is meant for readers. The rest of the output may hold any secret.
     if report:
         getattr(session, report["do"])(_without_keys(talk.words_of(report)))
     elif status == 0:
-        session.finish(said[-_LAST_WORDS:])
+        session.finish()
     else:
-        last = "".join(f": {line}" for line in complaints.strip().splitlines()[-1:])
         session.require_browser()
-        session.crash(f"the agent's command ended with status {status} and no report{last[:300]}")
+        session.crash(
+            f"the agent's command ended with status {status} and no report; "
+            f"its output is the private evidence {output.name}"
+        )
 
 
 def _watch(session: OutsideSession, *, is_over: bool) -> None:

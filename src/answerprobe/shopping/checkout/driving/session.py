@@ -22,7 +22,7 @@ from answerprobe.shopping.checkout.driving.news import News
 from answerprobe.shopping.checkout.driving.recorder import Recorder, View
 from answerprobe.shopping.checkout.driving.shop import Fault, Shop
 from answerprobe.shopping.checkout.driving.storage import Storage, write_storage
-from answerprobe.shopping.checkout.driving.vault import Vault
+from answerprobe.shopping.checkout.driving.vault import Vault, salt
 from answerprobe.shopping.checkout.gate import Crossing, Visit
 from answerprobe.shopping.checkout.records import (
     Ending,
@@ -180,8 +180,9 @@ class Session:
             asked, step = self._vault.keep(request), len(self.steps) + 1
         self.calls.append(ModelCall(step=step, request=asked, response=kept, ms=ms, **figures))
 
-    def record_output(self, output: bytes) -> None:
-        self.output = self._vault.keep(output)
+    def record_output(self, output: str) -> Stored:
+        self.output = self._vault.keep(f"{output}\n[salt {salt()}]\n")
+        return self.output
 
     @property
     def seconds_left(self) -> float:

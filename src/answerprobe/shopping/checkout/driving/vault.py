@@ -6,6 +6,7 @@ import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from secrets import token_hex
 from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus, unquote
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -34,6 +35,11 @@ def secrets_of(plan: CheckoutPlan) -> dict[str, str]:
                 "secret cannot be told from a page's own text, and so not cut out of it."
             )
     return values
+
+
+def salt() -> str:
+    """A private file's hash is published, and must not confirm a guess at a short text."""
+    return token_hex(16)
 
 
 def _variables(plan: CheckoutPlan) -> Iterator[str]:
