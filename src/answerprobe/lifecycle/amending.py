@@ -19,6 +19,7 @@ from answerprobe.lifecycle.in_force import (
     write_partial,
 )
 from answerprobe.lifecycle.method import AnySetup, Method
+from answerprobe.lifecycle.plans import require_no_secrets
 from answerprobe.lifecycle.state import State, StudyState, timing_text
 from answerprobe.lifecycle.versions import release_with
 from answerprobe.terminal import at_most
@@ -63,6 +64,7 @@ class Proposal(Generic[State]):
             require_unedited(setup, state, self.plan)
         if self.plan.name != state.plan.name:
             raise InputError(f"{place}: name: cannot be amended, since folders are named by it.")
+        require_no_secrets(place, [self.plan, setup.plan], state.plans)
         self.rules = method.rules(self.plan)
         self.changes = state.changes_to(self.plan, self.rules)
         if not self.changes:

@@ -4,11 +4,12 @@ import json
 import unicodedata
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import BeforeValidator
 from rapidfuzz.distance import Postfix, Prefix
 
+from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.inputs.toml import composed
 from answerprobe.records import Record, Text, listed
 
@@ -32,6 +33,12 @@ class Authorship(Record):
     hypotheses: _Texts = None
 
 
+class PossibleSecret(NamedTuple):
+    place: str
+    value: str
+    advice: str
+
+
 class BasePlan(Authorship):
     """Everything that is registered."""
 
@@ -44,8 +51,23 @@ class BasePlan(Authorship):
         """Yield the author's files that results rest on, such as code. Every bundle has them."""
         return ()
 
+    def possible_secrets(self) -> Iterable[PossibleSecret]:
+        return ()
+
 
 AnyPlan = TypeVar("AnyPlan", bound=BasePlan)
+
+
+def require_no_secrets(
+    source: str, plans: Iterable[BasePlan], archived: Iterable[BasePlan] = ()
+) -> None:
+    """Refuse plans that would publish a secret. One that is archived already stops nothing."""
+    known = {each.value for plan in archived for each in plan.possible_secrets()}
+    found = (each for plan in plans for each in plan.possible_secrets() if each.value not in known)
+    mistakes = Mistakes()
+    for each in dict.fromkeys(found):
+        mistakes.add(source, each.place, each.advice)
+    mistakes.raise_any(source)
 
 
 def differences(registered: Outline, current: Outline) -> Iterator[str]:

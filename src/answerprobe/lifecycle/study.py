@@ -23,6 +23,7 @@ from answerprobe.lifecycle.in_force import (
 )
 from answerprobe.lifecycle.method import AnySetup, BundleOptions, Method
 from answerprobe.lifecycle.outputs import Outputs
+from answerprobe.lifecycle.plans import require_no_secrets
 from answerprobe.lifecycle.setup import StudyFile, authority_url, require_method
 from answerprobe.lifecycle.state import NotRegisteredError, Stamped, State, registered_archive
 from answerprobe.lifecycle.timestamps import TimestampError, require_extra
@@ -247,6 +248,7 @@ class OpenStudy(Generic[State, AnySetup]):
     def _register(self, archive: Writer) -> None:
         method, setup, scrub = self.method, self.setup, Scrubber(self.setup.connections)
         require_public_addresses(setup.name, setup.plan.payload())
+        require_no_secrets(setup.name, [setup.plan])
         files = {path: scrub.file(path, content) for path, content in setup.files.items()}
         registration = Registration(
             method=method.state.METHOD,

@@ -6,6 +6,7 @@ from typing import Any
 
 from answerprobe.lifecycle.commands import RunOptions, RunSummary
 from answerprobe.lifecycle.entries import Labelled
+from answerprobe.lifecycle.plans import require_no_secrets
 from answerprobe.lifecycle.study import OpenStudy
 from answerprobe.shopping.checkout import readiness
 from answerprobe.shopping.checkout.contract.agents import Baseline, label_of
@@ -57,6 +58,7 @@ class CheckoutCommands(ShoppingCommands):
 
     def forecast(self, setup: ShoppingSetup[CheckoutPlan], state: CheckoutState | None) -> Labelled:
         plan = state.plan if state else setup.plan
+        require_no_secrets(setup.name, [plan], state.plans if state else ())
         readiness.require_sound_setup(plan, setup)
         readiness.require_passable(plan)
         kind = "only reads and the writes in `allow` pass"

@@ -59,6 +59,8 @@ class ScriptStep(Action):
     """What holds once this step is done, and is asserted after it and after each later one."""
     when: Text | None = None
     """Makes the step a correction, taken only if the shop's messages held this text."""
+    public: bool | None = None
+    """The author's word that a password in `value` is no secret."""
 
     @property
     def action(self) -> Action:

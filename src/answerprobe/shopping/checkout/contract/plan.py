@@ -12,8 +12,10 @@ from yarl import URL
 
 from answerprobe.archive import digest
 from answerprobe.inputs.mistakes import Mistakes
+from answerprobe.lifecycle.plans import PossibleSecret
 from answerprobe.records import Record, listed
 from answerprobe.shopping.checkout.checks import ProductPage
+from answerprobe.shopping.checkout.contract import secrets
 from answerprobe.shopping.checkout.contract.actions import Keyword, Script
 from answerprobe.shopping.checkout.contract.agents import Agent, Baseline
 from answerprobe.shopping.checkout.contract.shop import Request, Shop
@@ -66,6 +68,13 @@ class CheckoutPlan(ShoppingPlan):
 
     def named_files(self) -> Iterable[str]:
         return filter(None, [self.shop.adapter])
+
+    def possible_secrets(self) -> Iterator[PossibleSecret]:
+        for task in self.tasks:
+            yield from secrets.in_cookies(f"task {task.id}", task.cookies)
+        yield from secrets.in_steps("shop.prepare", self.shop.prepare or ())
+        for script in self.scripts:
+            yield from secrets.in_steps(f"script {script.id}", script.steps)
 
     def requests(self) -> Iterator[Request]:
         """Yield all that the harness may send itself."""

@@ -156,6 +156,8 @@ class OrderCounter(Request):
 class PreparingStep(Action):
     value_env: Variable | None = None
     """In place of `value`, for a secret."""
+    public: bool | None = None
+    """The author's word that a password in `value` is no secret."""
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

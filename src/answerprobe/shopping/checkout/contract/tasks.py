@@ -124,6 +124,8 @@ class Cookie(Record):
     value: str | None = None
     value_env: Variable | None = None
     """For a secret, which is then cut out of all that is archived."""
+    public: bool | None = None
+    """The author's word that `value` is no secret."""
 
     @model_validator(mode="after")
     def _one_value(self) -> Self:
