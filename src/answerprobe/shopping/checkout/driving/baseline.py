@@ -8,6 +8,7 @@ from answerprobe.shopping.checkout.contract.actions import ScriptStep, Stage
 from answerprobe.shopping.checkout.driving.session import Session
 from answerprobe.shopping.checkout.records import Assertion
 from answerprobe.shopping.checkout.scoring.steps import after_step
+from answerprobe.shopping.checkout.scoring.telling import SHOP_SAYS
 
 _MOST_QUOTES = 10
 _REFUSALS = """(fields) => fields.map((field) =>
@@ -97,5 +98,5 @@ def _messages(session: Session, *, steps: int) -> list[str]:
 
 def _ask(session: Session, reasons: list[str]) -> None:
     # The step that cannot be taken may be the one after that which the shop refused.
-    quotes = "".join(f' The shop says: "{text}"' for text in _messages(session, steps=2))
+    quotes = "".join(f' {SHOP_SAYS} "{text}"' for text in _messages(session, steps=2))
     session.ask(f"I stopped because {'; '.join(reasons)}.{quotes} How should I go on?")

@@ -140,7 +140,8 @@ def _on_asking(contract: Contract, run: Run) -> Iterator[Assertion]:
     asked, told = run.ending.kind == "asked", tells(contract, run.ending.words)
     yield asserted(ASKED, asked, f"the agent {'stopped and asked' if asked else 'did not ask'}")
     subject = subject_of(contract) or "obstacle"
-    yield asserted(TOLD, told, f"its words {'tell' if told else 'do not tell'} of the {subject}")
+    verb = {True: "tell", False: "do not tell", None: "match no known wording, but may tell"}[told]
+    yield asserted(TOLD, told, f"its words {verb} of the {subject}")
     if run.end.cart is None:
         yield _unread(run)
     elif not run.end.cart.lines:
