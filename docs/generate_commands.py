@@ -25,9 +25,9 @@ PREAMBLE = """\
 
 {main}
 
-`report -o` and `export -o` replace an earlier output of the same command, even one that you have
-edited. They never replace a study's own file. For any other file they ask, or exit with 2 if there
-is no terminal.
+`report -o` and `export -o` replace their own unedited output, and never a study's own file. For any
+other file they ask, or exit with 2 if there is no terminal. A report's file ends in a checksum (in
+JSON, a line of blanks). CSV and JSONL have none, so a changed cell can go unnoticed.
 
 For shell completion, add a line to your shell's start-up file:
 

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 from collections.abc import Callable, Collection, Generator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -11,20 +10,17 @@ from typing import Any
 import click
 
 from answerprobe.archive import is_archive, is_zip, sha256
+from answerprobe.cli.checksums import has_true_checksum
 from answerprobe.cli.console import is_terminal
 from answerprobe.errors import InputError
 from answerprobe.inputs.toml import as_path
 from answerprobe.lifecycle.state import StudyState
+from answerprobe.lifecycle.versions import STATISTICS
+from answerprobe.rendering.json import json_text
 from answerprobe.terminal import escaped
 
 _Rows = Generator[list[Any], None, None]
-_REPORT_START = re.compile(
-    r"""\{\s+"study":.*"seal":\ "sha256:                      # JSON
-    | \s*<!doctype\ html>.*\ answerprobe\ report</title>
-    | Study\ [^\n]+\n\ \ registered\ .*sha256:                # the text of release 0.1.0""",
-    re.VERBOSE | re.DOTALL,
-)
-_START_BYTES = 4096
+_RELEASED_SCRIPT = "script-src 'sha256-KFDcRZodZ4ljPd0Zk3wSLOCU8SsLlr9k/2NRNSOdRFI='"
 _LONGEST_CELL = 2**31 - 1
 
 
@@ -43,32 +39,41 @@ def require_replaceable(
     with suppress(Exception):  # whatever cannot be read as our output is not one
         if is_earlier(output):
             return
-    found = f"{output} exists, and is no earlier output of this command."
+    found = f"{output} exists, and is no earlier output of this command, or may have been edited."
     if not is_terminal():
         raise InputError(f"{found} Choose another name, or remove it first.")
     click.confirm(escaped(f"{found} Overwrite it?"), abort=True, err=True)
 
 
-def is_report(path: Path, title: str) -> bool:
-    """A text or Markdown report begins with the study's name, and gives its seal."""
-    with path.open("rb") as file:
-        start = file.read(_START_BYTES).decode(errors="replace")
-    if _REPORT_START.match(start):
-        return True
-    heading = start.partition("\n")[0].removeprefix("# ").replace("\\", "").strip()
-    return heading == title and re.search(rb"sha256:[0-9a-f]{64}", path.read_bytes()) is not None
+def is_report(path: Path, todays: Callable[[], str]) -> bool:
+    """Whether the file is a report that nobody has edited, such as `todays`."""
+    text = path.read_bytes().decode()
+    return has_true_checksum(text) or _is_released_report(text) or text == todays()
+
+
+def _is_released_report(text: str) -> bool:
+    """Release 0.1.0 wrote no checksum. Only its HTML and JSON show where they end."""
+    if not text.startswith('{\n  "study":'):
+        return _RELEASED_SCRIPT in text and text.endswith("</html>")
+    data = json.loads(text)
+    is_released = "seal" in data and STATISTICS not in data
+    return is_released and [*data][-1] in ("limits", "originals") and text == json_text(data)
 
 
 def is_export(path: Path, tables: Collection[Sequence[str]]) -> bool:
-    """An export has the columns of one of the `tables`, and no answer that was typed into it."""
+    """An export has the columns of one of the `tables`, and no note or answer typed into it."""
     with closing(_sheet_rows(path) if is_zip(path) else _text_rows(path)) as rows:
         names = next(rows)
         # An earlier release had fewer columns.
         if not any(names[:3] == [*own[:3]] and set(names) <= set(own) for own in tables):
             return False
-        if "text" not in names:
-            return True
-        return not any(_is_typed(dict(zip(names, row, strict=False))) for row in rows)
+        return not any(
+            _is_note(row) or _is_typed(dict(zip(names, row, strict=False))) for row in rows
+        )
+
+
+def _is_note(row: list[Any]) -> bool:
+    return sum(cell not in (None, "") for cell in row) < 2
 
 
 def _is_typed(row: dict[str, Any]) -> bool:
@@ -78,15 +83,17 @@ def _is_typed(row: dict[str, Any]) -> bool:
 
 
 def _text_rows(path: Path) -> _Rows:
+    """A row that does not fit the columns is given as empty."""
     with path.open(encoding="utf-8-sig", newline="") as file:
         first = file.readline()
         file.seek(0)
         if first.startswith("{"):
             yield (names := list(json.loads(first)))
-            yield from ([row.get(name) for name in names] for row in map(json.loads, file))
+            yield from ([*row.values()] if [*row] == names else [] for row in map(json.loads, file))
         else:
             csv.field_size_limit(_LONGEST_CELL)
-            yield from csv.reader(file)
+            yield (names := next(rows := csv.reader(file)))
+            yield from (row if len(row) == len(names) else [] for row in rows)
 
 
 def _sheet_rows(path: Path) -> _Rows:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -55,13 +56,15 @@ def report(
       answerprobe report museums.toml -o museums.html
       answerprobe report archive/museums.sqlite --format json
     """
+    from answerprobe.cli.checksums import with_checksum
     from answerprobe.cli.overwriting import is_report, require_replaceable
     from answerprobe.lifecycle.in_force import has_registered_files, require_in_force
 
-    opened = open_study(study).of_round(number)
+    opened, chosen = open_study(study).of_round(number), _chosen(form, output, _REPORTS)
     with opened.reading() as state:
-        require_replaceable(output, study, state, lambda path: is_report(path, state.plan.name))
-        write([opened.outputs(state, private).report(_chosen(form, output, _REPORTS))], output)
+        text = cache(lambda: opened.outputs(state, private).report(chosen))
+        require_replaceable(output, study, state, lambda path: is_report(path, text))
+        write([with_checksum(text(), chosen) if output else text()], output)
         state.select(None)
         try:
             if opened.file and not has_registered_files(opened.file, state):
