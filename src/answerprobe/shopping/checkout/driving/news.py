@@ -56,6 +56,8 @@ class News:
         self.shifts: dict[float, list[tuple[float, float]]] = defaultdict(list)
         self.storage: dict[Page, dict[str, Storage]] = defaultdict(dict)
         """By page and origin. It may hold a session's secrets, and is never archived."""
+        self.with_database: set[Page] = set()
+        """The pages that have used IndexedDB."""
         self.saw_password = False
         settings = json.dumps({"messages": messages, "snapshots": snapshots})
         scripts = (files(__package__).joinpath("scripts", n).read_text("utf-8") for n in _SCRIPTS)
@@ -81,6 +83,8 @@ class News:
             case "write":
                 sent = float(news["at"]), str(news["method"]), str(news["url"])
                 self.writes.append(Write(*sent, is_own=bool(news["own"]) or is_aside))
+            case "database" if not is_aside:
+                self.with_database.add(page)
             case "password":
                 self.saw_password = True
             case "action" if not is_aside:

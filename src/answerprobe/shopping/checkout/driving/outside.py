@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from playwright.sync_api import Error, Frame, Page, Route
 
+from answerprobe.shopping.cart import Cart
 from answerprobe.shopping.checkout.contract.plan import Contract
 from answerprobe.shopping.checkout.driving.clock import wall_ms
 from answerprobe.shopping.checkout.driving.observed import Look, Onlooker, described
@@ -17,6 +18,7 @@ from answerprobe.shopping.checkout.records import EndState
 _COOKIE = ("name", "value", "domain", "path", "httpOnly", "secure")
 _FRAMES_ARRIVE_MS = 300
 _CLOSING_MS = 1000
+_UNCOPIED = "it may lie in the IndexedDB of the agent's own context, which is not copied"
 
 
 class _Shopper(NamedTuple):
@@ -42,7 +44,7 @@ class OutsideSession(Session):
         self._others: list[_Shopper] = []
         self._worn: dict[str, Storage] = {}
         self._last_url = self.start_url
-        self._is_stale = self._is_watching = False
+        self._is_stale = self._is_watching = self._saw_lines = False
         self._fault: Fault | None = None
         self._held: list[Route] | None = None
         """The agent's requests, while a change is being made."""
@@ -101,6 +103,20 @@ class OutsideSession(Session):
             self._settle(since)
         self.refresh()
 
+    def cart(self) -> Cart:
+        cart = super().cart()
+        self._saw_lines = bool(cart.lines)
+        if not cart.lines and self._lacks_database():
+            raise ValueError(_UNCOPIED)
+        return cart
+
+    def _lacks_database(self) -> bool:
+        """Whether the page that shows the cart may need what the agent's own context kept."""
+        source = self.shop.plan.shop.cart
+        if source and source.format == "json" and "read_cart" not in self.shop.adapter:
+            return False  # cookies alone decide that answer
+        return any(map(self._is_foreign, self.news.with_database & self._contexts.keys()))
+
     def end_state(self) -> EndState:
         if self._is_watching and self._is_foreign(self.page):
             self._wear(self._shopper(self.page))
@@ -109,6 +125,8 @@ class OutsideSession(Session):
     def empty_carts(self) -> list[str | None]:
         """Each context that the agent opened had a cart of its own."""
         problems = super().empty_carts()
+        if self._lacks_database() and not self._saw_lines:
+            problems.append(f"the cart may not be empty: {_UNCOPIED}")
         for each in self._others:
             self._wear(each)
             problems.append(self.shop.empty_cart(self.context, self.recorder.aside))

@@ -31,6 +31,19 @@ function tellStorage() {
   }
 }
 
+// The harness cannot copy IndexedDB. A worker's use of it shows only in the list of databases.
+let hasDatabase = false;
+function noteDatabase() {
+  if (!hasDatabase && window === top) tell({ kind: "database" });
+  hasDatabase = true;
+}
+IDBFactory.prototype.open = new Proxy(IDBFactory.prototype.open, {
+  apply: (open, self, given) => (noteDatabase(), open.apply(self, given)),
+});
+setInterval(() => {
+  if (!hasDatabase && window === top) indexedDB.databases().then((all) => all.length && noteDatabase(), () => {});
+}, 200);
+
 function lookAround() {
   for (const look of [tellMessages, tellStorage]) {
     try {
