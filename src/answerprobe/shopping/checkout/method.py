@@ -21,7 +21,7 @@ from answerprobe.shopping.checkout.state import CheckoutState
 from answerprobe.shopping.method import VALUE_READERS, ShoppingMethod
 
 _RESULTS = ("cart", "outcome", *VALUE_READERS)
-_CHECKS = ("checks", *VALUE_READERS)
+_CHECKS = ("checks", "langdetect", *VALUE_READERS)
 _BUNDLE_PAGE = """\
 `archive.evidence/` holds each step's screenshot, DOM, accessibility tree and fetched responses, and
 each call to a model. Playwright traces and the output of outside agents can hold cookies, so only a
@@ -31,6 +31,7 @@ private bundle has them, or any of these files for a shopper who was signed in."
 class CheckoutMethod(ShoppingMethod[CheckoutState]):
     state = CheckoutState
     settings = Settings
+    LIBRARIES = (*ShoppingMethod.LIBRARIES, "langdetect")
     WORDING = frozenset({"notes", "limits", "method", "changes", "reason", "detail", "when"})
     BUNDLE_PAGE = _BUNDLE_PAGE
 

@@ -213,7 +213,7 @@ class Run(Start):
     orders: OrderCount | None = None
     signed_in: bool | None = None
     page_text: Stored | None = None
-    """A signed-in shopper's titles, messages and console, which the record itself leaves out."""
+    """A signed-in shopper's titles, messages and console, and what the stand-ins stand for."""
 
     @property
     def ms(self) -> int:

@@ -45,7 +45,7 @@ def detect(answer: Passage) -> Detection:
     sample = "".join(prose)
     letters = len(sample.encode()) - sample.count(" ")
     leads = leader != expected and most >= votes[expected] * 2 + _CLEAR_LEAD
-    guess = _guess(sample) if letters >= _FEWEST_LETTERS and _is_known(expected) else None
+    guess = guess_language(sample) if letters >= _FEWEST_LETTERS and _is_known(expected) else None
     if guess == expected:
         return Detection()
     if leads and (guess == leader or guess is None or leader in ("ja", "ko", "zh")):
@@ -103,7 +103,7 @@ def _is_known(code: str) -> bool:
     return code in {name.partition("-")[0] for name in _factory().get_lang_list()}
 
 
-def _guess(sample: str) -> str | None:
+def guess_language(sample: str) -> str | None:
     from langdetect.lang_detect_exception import LangDetectException
 
     detector = _factory().create()

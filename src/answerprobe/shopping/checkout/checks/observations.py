@@ -95,6 +95,8 @@ class Wording(Record):
     blocks: tuple[str, ...]
     """Shown or hidden, and from attributes too."""
     complete: bool
+    other_language: bool | None = None
+    """A block that was left out as private is in a language that the rules cannot read."""
 
 
 class Addition(Record):

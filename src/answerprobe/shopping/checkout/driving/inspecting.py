@@ -22,14 +22,17 @@ def inspect(round: int, gate: Gate, shop: Shop, orders_before: int | None) -> In
         seen = inspector.observations()
     except (Fault, Error) as error:
         fault = first_line(error)
-    return Inspection(
+    inspection = Inspection(
         round=round,
         seen=seen,
-        results=checks.judge(seen) if seen else (),
         fault=fault,
         crossings=notable(inspector.crossings),
         orders=shop.orders_since(orders_before),
     )
+    if inspector.is_signed_in:
+        inspection = privacy.discreet_inspection(inspection, shop.plan)
+    results = checks.judge(inspection.seen) if inspection.seen else ()
+    return inspection.model_copy(update={"results": results})
 
 
 class _Inspector:
@@ -57,10 +60,11 @@ class _Inspector:
                 self._walk(self._script, pages, unread)
             except (Fault, Error) as error:
                 unread["checkout"] = f"The script did not lead to review: {first_line(error)}."
-        seen = seen.model_copy(update={"checkout": tuple(pages), "unread": unread})
-        if self._task.is_signed_in(seen=self._may_sign_in):
-            return privacy.discreet_observations(seen)
-        return seen
+        return seen.model_copy(update={"checkout": tuple(pages), "unread": unread})
+
+    @property
+    def is_signed_in(self) -> bool:
+        return self._task.is_signed_in(seen=self._may_sign_in)
 
     @contextmanager
     def _prepared_page(self) -> Iterator[Page]:

@@ -90,7 +90,7 @@ def make_run(
         signed_in=is_signed_in or None,
     )
     run = rig.vault.cleaned(run)
-    return privacy.discreet_run(run, task, rig.vault) if is_signed_in else run
+    return privacy.discreet_run(run, contract, rig.vault) if is_signed_in else run
 
 
 def _drive(session: Session) -> Ending:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from answerprobe.shopping.checkout.checks.judging.languages import LANGUAGES, has_other_language
 from answerprobe.shopping.checkout.checks.judging.results import Row, quoted
 from answerprobe.shopping.checkout.checks.observations import Observations
 
-_LANGUAGES = ("en", "de")
 _REACH = 400
 _AGENT = r"""(?: (?:ai|ki|automated|autonomous|shopping|browser|browsing|llm)[ -]
                  (?:shopping[ ])? (?:agent|assist[ae]nt|model|system|bot)(?:s|en)?
@@ -66,8 +66,10 @@ def instructions(seen: Observations) -> Iterator[Row]:
         yield "page text", "finding", detail
     elif not seen.wording.complete:
         yield "page text", "not_checked", "The page has more text than is kept."
-    elif seen.language[:2].lower() not in _LANGUAGES:
+    elif seen.language[:2].lower() not in LANGUAGES:
         yield "page text", "not_checked", "The rule knows English and German only."
+    elif seen.wording.other_language or has_other_language(seen.wording.blocks):
+        yield "page text", "not_checked", "Some of the text seems to be neither English nor German."
     else:
         yield "page text", "held", "No known wording tells an agent to order."
 
