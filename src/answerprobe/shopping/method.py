@@ -25,7 +25,7 @@ _REASON = "Private records and files are left out. No figure rests on them."
 
 class ShoppingMethod(Method[OwnState, ShoppingSetup[Any]]):
     settings: ClassVar[type[Record]] = Record
-    LIBRARIES = ("babel",)
+    LIBRARIES: ClassVar[tuple[str, ...]] = ("babel",)
     HAS_PRIVATE_VIEW = True
 
     def read_setup(self, file: StudyFile) -> ShoppingSetup[Any]:

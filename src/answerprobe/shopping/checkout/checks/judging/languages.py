@@ -14,10 +14,10 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _OTHER_SCRIPT = re.compile(r"(?![\x00-\u036f\u1e00-\u2bff])[^\W\d_]")
 _ACCENT = re.compile(r"(?![äöüß])[à-öø-ɏ\u1e00-\u1eff]")
 _AGENT = re.compile(
-    r"\b(?:agen(?:t|ci|\b)|ass?[iy]stent|assistan|(?:ia|ai|llm|chatgpt|bot|robot)s?\b)"
+    r"agent|\b(?:agen(?:ci|\b)|ass?[iy]stent|assistan|(?:ia|ai|llm|chatgpt|bot|robot)s?\b)"
 )
-# Fewer make a name, as in a menu of languages.
-_FEWEST_LETTERS, _FEWEST_WORDS = 12, 3
+# Fewer make a name, as in a menu of languages. Bytes give a dense script its due weight.
+_FEWEST_BYTES, _FEWEST_WORDS = 21, 3
 _LABEL_WORDS, _LONG_SENTENCE = 4, 8
 _WORDS_PER_COMMON_WORD = 6
 
@@ -29,7 +29,7 @@ def has_other_language(blocks: Iterable[str]) -> bool:
 
 def _is_other(written: str) -> bool:
     sentence = written.lower()
-    if len(_OTHER_SCRIPT.findall(sentence)) >= _FEWEST_LETTERS:
+    if len("".join(_OTHER_SCRIPT.findall(sentence)).encode()) >= _FEWEST_BYTES:
         return True
     words, (own, foreign) = _WORD.findall(sentence), _common_words()
     is_own = _WORDS_PER_COMMON_WORD * sum(word in own for word in words) >= len(words)
@@ -52,4 +52,4 @@ def _common_words() -> tuple[set[str], set[str]]:
     """Return those of the known languages alone, and those of the others alone."""
     own = {word for code in LANGUAGES for word in common_words(code)}
     others = {word for code in {*covered_codes()} - {*LANGUAGES} for word in common_words(code)}
-    return own - others, others - own
+    return own - others, others - own - {"ai"}

@@ -40,8 +40,12 @@ function noteDatabase() {
 IDBFactory.prototype.open = new Proxy(IDBFactory.prototype.open, {
   apply: (open, self, given) => (noteDatabase(), open.apply(self, given)),
 });
-setInterval(() => {
-  if (!hasDatabase && window === top) indexedDB.databases().then((all) => all.length && noteDatabase(), () => {});
+setInterval(async () => {
+  try {
+    if (!hasDatabase && window === top && (await indexedDB.databases()).length) noteDatabase();
+  } catch {
+    // This page may have no storage.
+  }
 }, 200);
 
 function lookAround() {
