@@ -1,9 +1,7 @@
-import os
-import shutil
-
 import pytest
 from findings.made_up import RIGHT, app, build, searching, ticket
 from report.showcase import HOSTILE, showcase
+from support.browsers import headless_path
 
 
 @pytest.fixture(scope="session")
@@ -37,12 +35,28 @@ def hostile(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    path = os.environ.get("ANSWERPROBE_CHROMIUM") or shutil.which("chromium")
-    if not path:
-        give_up = pytest.fail if os.environ.get("ANSWERPROBE_REQUIRE_BROWSER") else pytest.skip
-        give_up("No Chromium: put `chromium` on PATH, or name one in ANSWERPROBE_CHROMIUM.")
+    path = headless_path()
     from playwright.sync_api import sync_playwright
 
     # Playwright keeps an event loop running, so it must end with the module that uses it.
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="module")
+def tab_on(browser):
+    """Open a page's file. Any console message, dialog or further request is a failure."""
+    context, unwanted = browser.new_context(offline=True), []
+
+    def tab_on(path, place=""):
+        page, address = context.new_page(), path.as_uri()
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, unwanted.append)
+        page.on("request", lambda sent: sent.url.startswith(address) or unwanted.append(sent.url))
+        page.goto(address + place)
+        page.locator("#count:not(:empty)").wait_for()
+        return page
+
+    yield tab_on
+    context.close()
+    assert unwanted == []

@@ -11,14 +11,20 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from answerprobe.rendering.document import SIGNS, Document
+from answerprobe.rendering.page.drawn import drawn_once
 from answerprobe.rendering.page.evidence import Evidence, address, packed
 from answerprobe.terminal import escaped
 
 _PACKAGE = "answerprobe.rendering.page"
+# Joined into one module, so each can use what the others define.
+_SCRIPTS = (
+    "theme.js", "weights.js", "exhibits.js", "counts.js", "search.js", "browse.js", "print.js",
+    "history.js",
+)  # fmt: skip
 
 
 def page_html(document: Document, evidence: Evidence) -> str:
-    script = "".join(map(_asset, ("weights.js", "exhibits.js", "browse.js")))
+    script = "".join(map(_asset, _SCRIPTS))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     data = {"signs": SIGNS, **vars(evidence)}
     page = _templates().get_template("page.html.j2")
@@ -26,6 +32,7 @@ def page_html(document: Document, evidence: Evidence) -> str:
         document=document,
         evidence=evidence,
         linked=True,
+        downloads=True,
         data=packed(data),
         style=Markup(_asset("report.css") + _asset("page.css")),
         script=Markup(script),
@@ -33,10 +40,11 @@ def page_html(document: Document, evidence: Evidence) -> str:
     )
 
 
-def fragment_html(document: Document) -> str:
+def fragment_html(document: Document, *, downloads: bool = True) -> str:
     """Return the figures alone, with no script and no style that reaches the page around them."""
     fragment = _templates().get_template("fragment.html.j2")
-    return fragment.render(document=document, linked=False, style=Markup(_asset("report.css")))
+    style = Markup(_asset("report.css"))
+    return fragment.render(document=document, linked=False, downloads=downloads, style=style)
 
 
 def _asset(name: str) -> str:
@@ -48,13 +56,19 @@ def _without_controls(value: Any) -> Any:
 
 
 def _slug(title: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-") or "plot"
+    return re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-")
+
+
+def _file_name(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))[:60] or "plot"
 
 
 @cache
 def _templates() -> Environment:
     # matplotlib is slow to load, and most commands draw nothing.
-    from answerprobe.rendering.page.plots import grid_svg, plot_svg
+    from answerprobe.rendering.page.grid import grid_svg
+    from answerprobe.rendering.page.lettering import Origin
+    from answerprobe.rendering.page.plots import plot_svg
     from answerprobe.rendering.page.svg import download_address, inline
 
     templates = Environment(
@@ -65,13 +79,15 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    templates.globals["Origin"] = Origin
     templates.filters |= {
         "address": address,
         "download": download_address,
+        "file_name": _file_name,
         "grid_svg": grid_svg,
         "inline": inline,
         "kind": lambda block: type(block).__name__,
-        "plot_svg": plot_svg,
+        "plot_svg": drawn_once(plot_svg),
         "slug": _slug,
     }
     return templates

@@ -1,9 +1,9 @@
 """Everything that the rules know about one answer before they look at its facts."""
 
 from collections.abc import Iterator
-from copy import copy
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
+from answerprobe.values.lazy import lazy
 from answerprobe.values.text.language import Language
 from answerprobe.values.text.layout import Layout
 from answerprobe.values.text.numerals import Numeral, find_numerals
@@ -19,24 +19,22 @@ class Answer(Passage):
     def __init__(self, source: str, language: Language, question: "Answer | None" = None) -> None:
         super().__init__(source, language)
         self._question = question
-        self._taken = bytearray(len(self))
+        self._taken = bytearray(self._size)
 
     @property
     def question(self) -> "Answer":
-        if self._question is None:
-            self._question = Answer("", self.language)
-        return self._question
+        return read_short("", self.language) if self._question is None else self._question
 
-    @cached_property
+    @lazy
     def layout(self) -> Layout:
         return Layout(self)
 
-    @cached_property
+    @lazy
     def numerals(self) -> dict[int, Numeral]:
         listed = self.layout.list_numbers
         return {at: found for at, found in find_numerals(self).items() if at not in listed}
 
-    @cached_property
+    @lazy
     def request(self) -> frozenset[str]:
         """A question's words that ask, apart from remarks, quoted passages and definitions."""
         signs = self.positions.get('"', [])
@@ -50,7 +48,9 @@ class Answer(Passage):
         own = [one for one in self.layout.sentences if one.end - 1 not in quoted]
         asking = [one for one in own if self.words[one.end - 1] == "?"] or own[:2]
         places = {at for one in asking for at in range(one.start, one.end)} - quoted
-        return frozenset(self.words[at] for at in places if not self.is_bracketed(at, at + 1))
+        if "(" in self.positions:
+            places = {at for at in places if not self.is_bracketed(at, at + 1)}
+        return frozenset(self.words[at] for at in places)
 
     def is_bracketed(self, start: int, end: int) -> bool:
         return self.word(self.layout.clause(start, end).start - 1) == "("
@@ -64,7 +64,8 @@ class Answer(Passage):
 
     def fresh(self) -> "Answer":
         """Return a copy in which no token is taken."""
-        other = copy(self)
+        other = object.__new__(Answer)
+        vars(other).update(vars(self))
         other._taken = bytearray(len(self))
         return other
 
@@ -76,12 +77,20 @@ class Answer(Passage):
         return self._taken.find(1, start, end) < 0
 
     def free_numerals(self) -> Iterator[Numeral]:
-        return (n for n in self.numerals.values() if self.is_free(n.start, n.end))
+        find = self._taken.find
+        return (n for n in self.numerals.values() if find(1, n.start, n.end) < 0)
+
+
+def is_short(text: str) -> bool:
+    return len(text) < _SHORT
 
 
 def read_short(text: str, language: Language) -> Answer:
-    """Read a question or a name. A study meets the same ones again and again."""
-    return _read_once(text, language).fresh() if len(text) < _SHORT else Answer(text, language)
+    """Read a question or a label. A study meets the same ones again and again.
+
+    The result is shared, so tokens may be taken only in a `fresh` copy.
+    """
+    return _read_once(text, language) if is_short(text) else Answer(text, language)
 
 
 @lru_cache(maxsize=1 << 10)

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from answerprobe.questions.findings.figures import Comparison, Side
 from answerprobe.questions.findings.model import ComparisonChange, StudyFindings
-from answerprobe.questions.report.wording import labels_of, p_value, points
+from answerprobe.questions.report.links import comparison_link
+from answerprobe.questions.report.wording import labels_of, p_value, points, quoted
 from answerprobe.rendering.document import Block, Cell, Paragraph, Section, Table
 from answerprobe.rendering.wording import joined, percent, spaced
 from answerprobe.stats import FEW_CLUSTERS
@@ -18,7 +19,7 @@ _TITLES = {
     "languages": "Language against language",
 }
 _HEAD = ("First against second", "Finding", "First", "Second", "Difference", "p (Holm)", "Paired")
-_MOST_UNFOLDED, _MOST_NAMED = 12, 3
+_MOST_UNFOLDED = 12
 
 
 def sections(findings: StudyFindings) -> Iterator[Section]:
@@ -43,34 +44,14 @@ def _sides(each: Comparison | ComparisonChange, labels: Mapping[str, str]) -> li
     return [_name(side, labels) for side in (each.first, each.second)]
 
 
-def in_brief(findings: StudyFindings) -> Iterator[str]:
-    labels = labels_of(findings)
-    pairs = [each for each in findings.comparisons if each.kind != "languages"]
-    clear = sorted((each for each in pairs if each.clear), key=lambda each: each.exploratory)
-    if pairs and not clear:
-        yield f"There is {UNCLEAR} between them."
-    elif len(pairs) > 1:
-        yield f"Of the {len(pairs):,} pairs of assistants, the gap is clear for {len(clear):,}."
-    for each in clear[:_MOST_NAMED]:
-        ahead, behind = _sides(each, labels)[:: 1 if each.ahead == each.first else -1]
-        kind = ", in an exploratory comparison" if each.exploratory else ""
-        yield f"{ahead} is clearly ahead of {behind}{kind}."
-    if clear and any(each.exploratory for each in pairs):
-        unclear = [e for e in findings.comparisons if not (e.exploratory or e.clear)]
-        for each in unclear[:_MOST_NAMED]:
-            yield f"The primary comparison of {title_of(each, labels)} shows {UNCLEAR}."
-    if unsure := sum(bool(each.hangs_on) for each in pairs):
-        yield f"For {counted(unsure, 'pair')}, undecided or missing answers could overturn the gap."
-
-
 def _method(findings: StudyFindings) -> str:
     every = findings.comparisons
     family = f"the study's {counted(len(every), 'comparison')}"
     if any(each.exploratory for each in every):
         family = f"the primary comparisons, or for all {len(every):,} if it is exploratory"
     words = (
-        "A comparison takes “asked” on the questions that both sides answered, each question "
-        "counting once. A difference is clear when its p-value is below 0.05 after Holm's "
+        f"A comparison takes {quoted('asked')} on the questions that both sides answered, each "
+        "question counting once. A difference is clear when its p-value is below 0.05 after Holm's "
         f"adjustment for {family}, and when undecided and missing answers could not overturn it. "
         f"The 95% intervals are not adjusted. “{UNCLEAR.capitalize()}” does not mean equal"
     )
@@ -95,21 +76,16 @@ def _name(side: Side, labels: Mapping[str, str]) -> str:
 
 
 def _row(each: Comparison, labels: Mapping[str, str]) -> list[Cell]:
-    found, sides = each.corrected or each.difference, (each.first, each.second)
-    evidence = {
-        "assistant": list(dict.fromkeys(side.assistant for side in sides)),
-        "language": [side.language for side in sides if side.language],
-        "counted in": ["asked"],
-    }
+    found, evidence = each.corrected or each.difference, comparison_link(each)
     interval = f"{points(found.low)} to {points(found.high)}"
     if each.corrected:
         interval += f"\ncorrected; {points(each.difference.value)} as scored"
     return [
         Cell(title_of(each, labels), "exploratory" if each.exploratory else ""),
         Cell(finding_of(each, labels), hangs_on(each), strong=each.clear),
-        Cell(percent(found.first)),
-        Cell(percent(found.second)),
+        Cell(percent(found.first), evidence=comparison_link(each, each.first)),
+        Cell(percent(found.second), evidence=comparison_link(each, each.second)),
         Cell(f"{points(found.value)} points", interval, evidence),
         Cell(p_value(each.p_holm)),
-        Cell(counted(found.pairs, "question"), counted(found.clusters, "cluster")),
+        Cell(counted(found.pairs, "question"), counted(found.clusters, "cluster"), evidence),
     ]

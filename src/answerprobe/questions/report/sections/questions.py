@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from answerprobe.questions.findings.figures import QuestionResults
 from answerprobe.questions.findings.model import StudyFindings
+from answerprobe.questions.report.links import link
 from answerprobe.questions.report.wording import TONES, labels_of
 from answerprobe.rendering.document import SIGNS, Block, Cell, Paragraph, Section, Table, Tone
 from answerprobe.rendering.wording import counts_text, spaced
@@ -27,9 +28,10 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
         words += " Questions with the most incorrect or invented answers come first."
     if more := sum(each.questions for each in findings.questionsets) - len(rows):
         words += f" The grid leaves out {counted(more, 'question')}; the figures do not."
+    caption = _caption(min(len(rows), _SHOWN), len(rows) + more, bool(findings.subjects))
     blocks: list[Block] = [
         Paragraph(words),
-        Table("Questions by assistant", head, rows[:_SHOWN], key=key),
+        Table("Questions by assistant", head, rows[:_SHOWN], key=key, caption=caption),
     ]
     if rest := rows[_SHOWN:]:
         title = counted(len(rest), "further question").capitalize()
@@ -37,13 +39,24 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
     yield Section("Questions", blocks, in_text=False)
 
 
+def _caption(shown: int, total: int, worst_first: bool) -> str:
+    which = "those with the most incorrect or invented answers"
+    if shown == total:
+        rows = f"Every question is shown{f', {which} first' if worst_first else ''}."
+    elif worst_first:
+        rows = f"Only the worst {shown} of {total:,} questions are shown: {which}."
+    else:
+        rows = f"Only the first {shown} of {total:,} questions are shown."
+    return f"{rows} Each sign is one planned answer, or as many as the number after it."
+
+
 def _row(question: QuestionResults) -> list[Cell]:
-    picked = {"question": question.id, "language": question.language}
+    picked = link("planned", question=question.id, language=question.language)
     note = f"{question.id}, {question.language}"
     cells = [Cell(one_line(question.text, 300), note, picked, language=question.language)]
     for assistant, standings in question.standings.items():
         counts = {name: standings[name] for name in TONES if name in standings}
-        evidence = picked | {"assistant": assistant}
+        evidence = {**picked, "assistant": assistant} if counts else None
         cells.append(Cell(counts_text(counts.items()), evidence=evidence, signs=_signs(counts)))
     return cells
 
