@@ -55,6 +55,7 @@ class Belonging:
         self._neutral = self._plain | _inflected(sections - words_of(_listed()["kinds"]["yesno"]))
         own = [each for each in facts if each.cluster == fact.cluster]
         self._known = self._neutral | words_of(*(f"{e.label} {e.value or ''}" for e in own))
+        self._passing = _inflected(words_of(_listed()["passing"]))
 
     def holds(self, text: str, start: int) -> bool:
         """Judge the value at `start`. In `text`, the fact's values are written as VALUE."""
@@ -78,7 +79,7 @@ class Belonging:
         """Return the labels and headings above a value, if they lead to the subject's name."""
         is_own_page = not words_of(title) - self._neutral
         # A publisher's own address or founding year may follow an article with no mark between.
-        may_skip_prose = not self._strict and (is_own_page or self._fact.kind in ("money", "hours"))
+        may_skip = not self._strict and (is_own_page or self._fact.kind in ("money", "hours"))
         path, level, is_apart = [], _IN_SECTION, False
         for number, line in reversed(list(enumerate(lines))):
             marks = _HEADING.match(line)
@@ -90,7 +91,7 @@ class Belonging:
             elif (level == _IN_SECTION) if depth is None else depth < level:
                 words = words_of(line)
                 if words - self._neutral:
-                    if depth is not None or not (may_skip_prose and self._is_harmless(line)):
+                    if depth is not None or not (may_skip and self._is_harmless(line)):
                         return None
                     continue
                 path.append(line)
@@ -104,12 +105,10 @@ class Belonging:
         return path if lettered <= named else None
 
     def _is_harmless(self, line: str) -> bool:
-        """Whether a line is prose or a row of figures, and turns to nothing else."""
-        if _FIGURE.search(line) and len(line) <= _SHORT:
-            return not self._has_other_name(line)
-        is_prose = len(line) > _SHORT or line.endswith((".", "!", "。"))  # or else it is a heading
-        others = _inflected(words_of(_listed()["others"])) - self._plain
-        return is_prose and not (self._has_other_name(line) or words_of(line) & others)
+        """Whether a line is a greeting or another row of a list. Prose may turn to anything."""
+        others = {word for word in words_of(line) - self._known if not word.isdigit()}
+        is_heading = not (_FIGURE.search(line) or line.endswith((".", "!", "。")))
+        return not is_heading and others <= self._passing
 
     def _has_other_name(self, line: str) -> bool:
         for sentence in _SENTENCE_END.split(line):
