@@ -145,3 +145,17 @@ def test_a_checkout_study_is_not_registered_with_a_key_in_its_plan(tmp_path):
     said = command("register", study, status=2).output
 
     assert "write ${NAME}" in said and SECRET not in said
+
+
+@pytest.mark.parametrize("key", ["abc123xyz", "sk-1234", "hunter2", "83920174", "qWxZkPvB"])
+def test_a_short_key_that_is_no_word_is_cut_out_of_an_answer(monkeypatch, key):
+    monkeypatch.setenv("OPENAI_API_KEY", key)
+
+    assert Scrubber([])(f'"{key}", or\\n{key}.'.encode()) == b'"[scrubbed]", or\\n[scrubbed].'
+
+
+@pytest.mark.parametrize("key", ["none", "ollama", "EMPTY", "not-needed", "llama3", "1234"])
+def test_a_stand_in_for_a_key_is_cut_out_only_as_a_header(monkeypatch, key):
+    monkeypatch.setenv("OPENAI_API_KEY", key)
+
+    assert Scrubber([])(f"{key}, Bearer {key}".encode()) == f"{key}, Bearer [scrubbed]".encode()

@@ -12,10 +12,16 @@ from answerprobe.calling.credentials import AWS_VARIABLES, credentials_for
 from answerprobe.calling.settings import Connection
 from answerprobe.inputs.text import decode
 from answerprobe.providers import ROUTES, Route
+from answerprobe.providers.makers import maker_of
 
 _MARK = b"[scrubbed]"
 _SECRET_LENGTH = 12
-"""A shorter key is a stand-in such as "ollama", which an answer may use as a word."""
+"""A shorter key may be a stand-in such as "ollama", which an answer may use as a word."""
+_ORDINARY = re.compile(
+    r"(?:[A-Z]?[a-z]+|[A-Z]+)(?:[-_. /](?:[A-Z]?[a-z]+|[A-Z]+))*|[A-Za-z]{1,7}|\d{1,7}|.{1,5}"
+)
+"""What an answer may hold by chance: words, a name such as "OpenAI", a number, a few signs."""
+_BEARER = rb"(?:(?<=[Bb]earer )|(?<=[Bb]earer%20))"
 _NAME_LENGTH = 8
 """A shorter part of an address may be one of an error's own words, so it goes only from a path."""
 _AFTER_SLASH = rb"(?:(?<=/)|(?<=%2[fF])|(?<=%252[fF])|(?<=\\u002[fF])|(?<=&#x2[fF];)|(?<=&#47;))"
@@ -56,8 +62,12 @@ class Scrubber:
         self._keys.add(plain)
         if len(key) >= _SECRET_LENGTH:
             _insert(self._everywhere, _spellings(key))
-        elif len(key) > 3:  # after a quotation mark it may be a name in the JSON
-            _insert(self._in_errors, _word_start(rb'\w"') + _spellings(key) + rb"(?!\w)")
+        elif len(key) > 3:
+            whole = _spellings(key) + rb"(?!\w)"
+            may_be_said = _ORDINARY.fullmatch(key) or maker_of(key)  # a model's name, as llama3
+            _insert(self._everywhere, (_BEARER if may_be_said else _word_start(rb"\w")) + whole)
+            # After a quotation mark it may be a name in the JSON.
+            _insert(self._in_errors, _word_start(rb'\w"') + whole)
 
     def file(self, path: str, content: bytes) -> bytes:
         """Cut keys out of an author's file, and out of its addresses that no assistant uses."""
