@@ -7,9 +7,10 @@ import pytest
 import rfc8785
 from support.archives import forge, query, standalone_check, unguarded
 from support.provider import RIGHT, WRONG, Provider, chat
-from support.studies import KEY, archive_of, assistant, command, report, table, tickets
+from support.studies import KEY, archive_of, assistant, command, report, table, tickets, words
 
 from answerprobe import Study
+from answerprobe.archive import Draft, Writer
 
 
 @pytest.fixture(scope="module")
@@ -68,8 +69,8 @@ def test_reading_never_writes(archive):
     before = archive.read_bytes()
     archive.chmod(0o444)
 
-    for words in (["report"], ["verify"], ["export", "attempts"]):
-        command(words[0], archive, *words[1:])
+    for verb, *rest in (["report"], ["verify"], ["export", "attempts"]):
+        command(verb, archive, *rest)
 
     assert archive.read_bytes() == before
     assert list(archive.parent.iterdir()) == [archive]
@@ -163,3 +164,16 @@ def test_looking_up_an_answer_or_resuming_reads_no_other_body(finished, tmp_path
     command("run", study)
 
     assert "was changed" in command("verify", study, status=1).stderr
+
+
+def test_a_copy_without_its_log_is_said_to_be_one(archive, tmp_path, caplog):
+    with Writer(archive) as writer:
+        writer.append([Draft("import", {"rows": 0})])
+        alone = shutil.copy(archive, tmp_path / "alone.sqlite")
+
+    for _ in range(2):  # reading leaves an empty log
+        said = words(command("verify", alone, "--strict", status=1))
+        assert "may lack its newest entries" in said.partition("NOT CHECKED")[2]
+    assert caplog.text.count("may lack its newest entries") == 1
+    assert "may be missing" in standalone_check(alone).stdout
+    assert "may be missing" not in standalone_check(archive).stdout

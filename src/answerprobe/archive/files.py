@@ -5,6 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from answerprobe.archive.packed import starts_with
 from answerprobe.errors import ArchiveError
 
 LOG_ADVICE = (
@@ -37,6 +38,20 @@ def require_own_log(archive: Path) -> None:
             f"{beside(archive, '-wal')} does not belong to {archive}, which was replaced or "
             f"removed after a command had begun to write. Nothing was changed. {LOG_ADVICE}"
         )
+
+
+def lacks_log(archive: Path) -> bool:
+    """Whether a writer had not finished with the file, and neither its log nor its lock is here."""
+    if archive.resolve() in _written or has_log(archive) or beside(archive, ".lock").exists():
+        return False
+    return starts_with(archive, b"SQLite format 3\0") and _expects_log(archive)
+
+
+def lost_log_notice(archive: Path) -> str:
+    return (
+        f"{archive} may lack its newest entries: a command had not finished writing to it, and "
+        "its -wal file is not beside it. If it is a copy, copy it again together with that file."
+    )
 
 
 def another_writer(archive: Path) -> ArchiveError:

@@ -1,11 +1,12 @@
 """Read an archive. Nothing here writes, and nothing is returned unless its hash holds."""
 
+import logging
 import sqlite3
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
@@ -17,11 +18,19 @@ from sqlmodel import func, select, text
 
 from answerprobe.archive import schema
 from answerprobe.archive.chain import WITHHOLDING, Entry, canonical, commitment, entry_hash, sha256
-from answerprobe.archive.files import LOG_ADVICE, beside, has_log, require_own_log
+from answerprobe.archive.files import (
+    LOG_ADVICE,
+    beside,
+    has_log,
+    lacks_log,
+    lost_log_notice,
+    require_own_log,
+)
 from answerprobe.archive.packed import is_zip, starts_with, unpack
 from answerprobe.archive.schema import BLOBS, ENTRIES
 from answerprobe.errors import ArchiveError, InputError
 from answerprobe.progress import tracked
+from answerprobe.terminal import escaped
 
 _PAGE = 500
 _ENTRY = ENTRIES.select().where(ENTRIES.c.seq == bindparam("seq"))
@@ -40,11 +49,21 @@ def is_archive(path: Path) -> bool:
     return starts_with(path, b"SQLite format 3\0")
 
 
+@cache
+def _warn_of_lost_log(path: Path) -> str:
+    """Once is enough, though a command may open the archive several times."""
+    notice = lost_log_notice(path)
+    logging.getLogger("answerprobe").warning("%s", escaped(notice))
+    return notice
+
+
 class Reader:
     """An open archive, alone or in a bundle. Use it as a context manager."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.notice = _warn_of_lost_log(path) if lacks_log(path) else None
+        """Says that the file may not be the whole archive."""
         with ExitStack() as self._resources:
             with self._translating("opened"):
                 self._db = self._resources.enter_context(schema.connect(self._open))

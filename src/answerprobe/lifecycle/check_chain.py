@@ -23,6 +23,8 @@ def require(holds: object, fault: str) -> None:
 
 
 def check(path: str, seal: str | None = None) -> None:
+    log = Path(f"{Path(path).resolve()}-wal")
+    has_log = log.is_file() and log.stat().st_size > 0
     db = sqlite3.connect(Path(path).resolve().as_uri() + "?mode=ro", uri=True)
     require(db.execute("PRAGMA user_version").fetchone() in [(1,), (2,)], "the format is unknown")
     parts = db.execute("SELECT name, type FROM sqlite_master WHERE type != 'trigger'")
@@ -69,6 +71,8 @@ def check(path: str, seal: str | None = None) -> None:
     (left_out,) = db.execute("SELECT count(*) FROM blobs WHERE data IS NULL").fetchone()
     print(f"Files of the author's that are left out: {left_out}")
     print(f"Newest hash: {hashes[-1]}")
+    if db.execute("PRAGMA journal_mode").fetchone() == ("wal",) and not has_log:
+        print("Newer entries may be missing: a writer had not finished, and no -wal file has them.")
     if seal:
         print(f"The given seal is that of entry {hashes.index(seal) + 1}.")
 

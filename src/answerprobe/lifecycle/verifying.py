@@ -80,6 +80,7 @@ def verify(
         caveats=list(outputs.caveats()),
         unchecked=[
             *(drift_sentences(drift) if drift else ()),
+            *filter(None, [archive.notice]),
             *checker.unchecked,
             *dates.unchecked,
             *dates.contradictions,
