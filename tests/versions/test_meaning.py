@@ -94,19 +94,30 @@ def test_a_bundle_is_the_same_under_any_hash_seed(study):
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [
-        ("findings.json", b"A developer API", b"An API"),
-        ("findings.json", b"Wilson interval", b"interval"),
-        ("report.html", b"A developer API", b"An API"),
         ("report.html", b"<svg ", b'<svg data-drawn="by another library" '),
-        ("README.md", b"How to check", b"Checking"),
+        ("README.md", b"\n", b"\r\n"),
         ("plan.json", b"  ", b" "),
         ("tables/answers.csv", b"\r\n", b"\n"),
         ("check_chain.py", b"\n", b"\r\n"),
     ],
 )
-def test_other_wording_and_layout_are_no_fault(bundle, name, old, new):
+def test_another_layout_is_no_fault(bundle, name, old, new):
     doctor(bundle, name, old, new)
 
+    command("verify", bundle, "--strict")
+
+
+def test_other_wording_is_unchecked_unless_another_release_may_have_written_it(bundle, monkeypatch):
+    reason = table(bundle, "claims")[0]["reason"].encode()
+    doctor(bundle, "tables/claims.csv", reason, b"Acme lies")
+    doctor(bundle, "findings.json", b"A developer API", b"Acme lies. A developer API")
+    doctor(bundle, "report.html", b"</h1>", b"</h1><p>Acme lies.</p>")
+    doctor(bundle, "README.md", b"`answerprobe 0.", b"`answerprobe 9.")
+
+    said = words(command("verify", bundle, "--strict", status=1)).partition("NOT CHECKED")[2]
+    assert "wording of README.md, report.html, findings.json, tables/claims.csv is not" in said
+
+    monkeypatch.setattr("answerprobe.lifecycle.entries.version", lambda _: "99.0")
     command("verify", bundle, "--strict")
 
 

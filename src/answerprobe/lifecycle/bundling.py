@@ -14,7 +14,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from answerprobe.archive import Reader, copy_archive
 from answerprobe.archive.packed import MEMBER, is_bundle
 from answerprobe.errors import InputError
-from answerprobe.lifecycle.entries import RegisteredFile
+from answerprobe.lifecycle.entries import RegisteredFile, software
 from answerprobe.lifecycle.method import BundleOptions, Method
 from answerprobe.lifecycle.outputs import Members, Outputs
 from answerprobe.lifecycle.state import Stamped, State, StudyState
@@ -143,6 +143,7 @@ def _readme(method: Method[State, Any], state: State) -> str:
     omitted = [f"`{name}`" for name, blob in own if blob in state.archive.omitted]
     on_tokens = Template(_shipped("timestamps/bundle_page.md"))
     return Template(_shipped("bundle_page.md")).substitute(
+        software=software(),
         seal=state.seal,
         registration_seal=state.registration_seal,
         omitted=", ".join(omitted) or "none",

@@ -65,7 +65,7 @@ def verification_text(done: Verification, *, seal_given: bool) -> str:
         ("chain", chain),
         *((label, f"{counted(n, noun)} {how}") for label, n, noun, how in counts if n),
         ("plan", "is taken as archived; the files registered with it are not parsed again"),
-        ("wording", "is not compared, so read a report that you made yourself"),
+        ("wording", "is compared only in a bundle of this release"),
         ("left out", ", ".join(done.omitted)),
         ("left out", f"{pages} with the words of fetched pages" if done.omitted_pages else ""),
         ("seal", done.seal),
