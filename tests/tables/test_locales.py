@@ -129,16 +129,12 @@ def test_a_neutral_reading_stands_and_the_local_one_is_named(language, kind, val
     assert local in doubt_about(kind, value, language)
 
 
-def test_check_says_back_each_value_and_warns_of_doubts(tmp_path):
-    facts = [
-        fact(0, value="R$ 1.250", checked="07/11/2026"),
-        fact(1, kind="hours", value="Mo-Fr 9:00-5:00"),
-    ]
+def test_check_says_back_each_value(tmp_path):
+    facts = [fact(0, value="R$ 1.250", checked="07/11/2026")]
     said = words(command("check", write_study(tmp_path, [APP], [question(0)], facts, "pt-BR")))
 
     assert "Values typed in pt-BR - f0: 'R$ 1.250' is read as '1250 BRL'" in said
     assert "f0, checked: '07/11/2026' is read as '2026-11-07'" in said
-    assert "as they were meant - f1: 'Mo-Fr 9:00-5:00' is read as 'Mo-Fr 09:00-05:00'" in said
 
 
 def test_a_file_states_its_language_or_has_that_of_the_one_set_that_uses_it(tmp_path):

@@ -1,8 +1,9 @@
 """From a file to its rows."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -46,6 +47,8 @@ class Table:
     """The names of the columns that were not read."""
     content: bytes
     """The file, byte for byte."""
+    hidden: Callable[[], list[str]] = list
+    """Names the rows and columns that were read although the workbook hides them."""
 
 
 def is_table(path: Path) -> bool:
@@ -65,7 +68,16 @@ def read_table(path: Path, known: Collection[str], required: Collection[str]) ->
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     notes = [c.text for c in header.cells if c.text and column_name(c.text) not in known]
-    return Table(rows=rows, notes=notes, content=content)
+    return Table(rows=rows, notes=notes, content=content, hidden=partial(_hidden, header, rows))
+
+
+def _hidden(header: Header, rows: Sequence[Row]) -> list[str]:
+    numbers, columns = header.grid.hidden()
+    filled = {name for row in rows for name in row.cells}
+    named = [name for at, name in enumerate(header.names, 1) if at in columns and name in filled]
+    places = {f"row {number}" for number in numbers}
+    own = (row.place.rpartition(": ")[2] for row in rows)
+    return [*(f'column "{name}"' for name in named), *(each for each in own if each in places)]
 
 
 def grids_of(content: bytes, path: Path) -> list[Grid]:

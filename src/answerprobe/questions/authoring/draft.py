@@ -7,7 +7,12 @@ from pathlib import Path
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.inputs.tables import is_table
 from answerprobe.questions.plan import shipped
-from answerprobe.questions.plan.assemble import facts_in, questionsets_in, with_templates
+from answerprobe.questions.plan.assemble import (
+    facts_in,
+    file_doubts,
+    questionsets_in,
+    with_templates,
+)
 from answerprobe.questions.plan.files import read_document
 from answerprobe.questions.plan.languages import OwnLanguages
 from answerprobe.questions.plan.questionsets import QuestionSet
@@ -53,6 +58,8 @@ def read_draft(name: str, references: Sequence[str] = ()) -> Draft:
     known = places if files and all(each.data is not None for each in documents) else None
     document = with_templates(document, facts, mistakes, whole=len(facts) >= len(places))
     sets = list(questionsets_in([document], known, mistakes))
+    for file, doubt in file_doubts([document, *documents], {each.language for each, _ in sets}):
+        mistakes.add(file, None, doubt)
     own = OwnLanguages()
     own.read_named(document.data, document.name, mistakes)
     mistakes.raise_any(str(path))

@@ -1,7 +1,7 @@
 """Check a study's content, entry by entry, and freeze it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,6 +16,7 @@ from answerprobe.calling.settings import (
     RunSettings,
     assistant_mistakes,
 )
+from answerprobe.inputs.code_pages import code_page_doubt
 from answerprobe.inputs.mistakes import Mistakes, Model
 from answerprobe.lifecycle.plans import Authorship
 from answerprobe.lifecycle.setup import (
@@ -37,11 +38,13 @@ from answerprobe.questions.plan.sites import read_sites
 from answerprobe.questions.plan.templates import expand, label_key
 from answerprobe.questions.plan.typed import QuestionEntry, as_meant, kind_of
 from answerprobe.records import Record, Text, listed
+from answerprobe.terminal import at_most
 from answerprobe.values.entities import Entity
 from answerprobe.values.entities.spellings import clashes
 from answerprobe.values.facts import Fact, Kind
 
 MAX_SLOTS = 2_000_000
+_MOST_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,10 @@ class Document:
     """The place of each entry, if they come from a table."""
     notes: Sequence[str] = ()
     """That table's columns that were not read."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Those that it was read from, by their paths."""
+    hidden: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By a workbook's path, the rows and columns that were read although it hides them."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +69,8 @@ class Setup(BaseSetup[Plan]):
     folder: Path
     """The one from which its paths count."""
     fact_reader: FactReader
+    file_doubts: Sequence[tuple[str, str]]
+    """They stop a registration or an edit, and not a study that is registered with them."""
 
     @property
     def connections(self) -> Sequence[Connection]:
@@ -143,8 +152,14 @@ def assemble(
     slots = len(assistants) * sum(len(s.questions) for s in sets) * (head.repeats if head else 1)
     if slots > MAX_SLOTS:
         mistakes.add(study.name, "repeats", f"gives {slots:,} slots; the limit is {MAX_SLOTS:,}")
-    for field, message in rubric_mistakes(head.rubric if head else ()):
-        mistakes.add(study.name, field, message)
+    for mistake in rubric_mistakes(head.rubric if head else ()):
+        mistakes.add(study.name, *mistake)
+    documents = [study, *questionsets, *references]
+    documents += [entities] if entities and entities is not study else []
+    typed_in = {*(each.language for each in sets), *filter(None, reader.languages.values())}
+    doubts = list(file_doubts(documents, typed_in))
+    for path, doubt in () if begun else doubts:
+        mistakes.add(path, None, doubt)
     mistakes.raise_any(study.name)
     assert head is not None
     plan = Plan(
@@ -186,11 +201,24 @@ def assemble(
         collection=head.collection,
         folder=folder.absolute(),
         fact_reader=reader,
+        file_doubts=doubts,
         files=scoring.files | own.files,
         archive=archive,
         amendments=amendments_path(folder, head.name, head.amendments),
         timestamp_authority=head.timestamp_authority,
     )
+
+
+def file_doubts(documents: Sequence[Document], languages: set[str]) -> Iterator[tuple[str, str]]:
+    """Yield each file that its author may not have seen as it was read, and why."""
+    for document in documents:
+        for path, content in document.files.items():
+            if languages and (doubt := code_page_doubt(content, languages)):
+                yield path, doubt
+        for path, hidden in document.hidden.items():
+            if named := ", ".join(at_most(_MOST_NAMED, hidden)):
+                advice = "Unhide it and clear any filter to keep it, or else delete it"
+                yield path, f"hides what would be published: {named}. {advice}"
 
 
 def ids_of_scorers(plan: Plan) -> list[str]:

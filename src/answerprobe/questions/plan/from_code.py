@@ -47,7 +47,7 @@ def recipe_of(keys: Mapping[str, Any], facts: Any) -> Recipe:
         own = {"facts": facts} if isinstance(facts, list) else facts
         data["references"].append(named(own, "facts", "facts"))
     if _is_table(entities := data.get("entities")):
-        data["entities"] = _with_table({}, entities, "entities", "entities")[0]["entities"]
+        data |= _with_table({}, entities, "entities", "entities").data or {}
     return Recipe(data, documents)
 
 
@@ -94,12 +94,16 @@ def _document(given: Any, name: str, entries: Entries) -> Document:
         return Document(name, given)
     if entries in given:
         raise InputError(f"{name}: table: cannot stand beside {entries}; keep one or the other.")
-    return Document(name, *_with_table(given, given.pop("table"), name, entries))
+    return _with_table(given, given.pop("table"), name, entries)
 
 
-def _with_table(
-    data: dict[str, Any], table: AnyTable, name: str, entries: Entries
-) -> tuple[dict[str, Any], list[str]]:
-    """Return `data` with the table's rows as its entries, and their places."""
-    rows = table_of(source_of(table, name), COLUMNS[entries], REQUIRED[entries]).rows
-    return data | {entries: [entry_of(row) for row in rows]}, [row.place for row in rows]
+def _with_table(data: dict[str, Any], given: AnyTable, name: str, entries: Entries) -> Document:
+    """Return `data` with the table's rows as its entries."""
+    table = table_of(source := source_of(given, name), COLUMNS[entries], REQUIRED[entries])
+    return Document(
+        name,
+        data | {entries: [entry_of(row) for row in table.rows]},
+        [row.place for row in table.rows],
+        files={str(source): table.content},
+        hidden={str(source): table.hidden()},
+    )

@@ -14,9 +14,10 @@ from answerprobe.questions.plan.typed import DAYS, as_meant, kind_of
 from answerprobe.records import listed
 from answerprobe.terminal import escaped
 from answerprobe.values.doubts import doubt_about
-from answerprobe.values.facts import Fact
+from answerprobe.values.facts import Fact, Kind
 from answerprobe.values.references import canonical_fact, missing_values
 from answerprobe.values.text.language import load_language
+from answerprobe.values.typed import canonical_value
 
 _log = logging.getLogger(__name__)
 _SLASHED = re.compile(r"(\d\d?)[/-](\d\d?)[/-]\d\d(?:\d\d)?(?: .*)?")
@@ -45,8 +46,9 @@ class FactReader:
 
     sets: list[_Data] = field(default_factory=list)
     registered: bool = False
+    """A value that is in doubt keeps its neutral reading, and is not refused."""
     aloud: bool = False
-    """Each reading gets a notice, and not only those in doubt."""
+    """Each reading gets a notice."""
     readings: list[Reading] = field(default_factory=list)
     languages: dict[str, str | None] = field(default_factory=dict)
     """By the id of each fact that was read."""
@@ -69,17 +71,36 @@ class FactReader:
         if found:
             return None
         clean = canonical_fact(fact, language)
+        readings = _readings(row, fact, clean, language)
+        if not self.registered and (doubtful := [each for each in readings if each.doubt]):
+            for each in doubtful:
+                mistakes.add(place, each.field, ambiguity(fact.kind, each.typed, language) or "")
+            return None
         self.languages[fact.id] = language
-        for reading in _readings(row, fact, clean, language):
-            self.readings.append(reading)
-            # Not everybody runs `check` before registering.
-            if self.aloud or (reading.doubt and not self.registered):
-                _log.warning("%s", escaped(f"Fact {reading}"))
+        self.readings += readings
+        for reading in readings if self.aloud else ():
+            _log.warning("%s", escaped(f"Fact {reading}"))
         return clean
 
     def in_force(self, facts: Mapping[str, Fact]) -> list[Reading]:
         """Return the readings of the facts that no amendment has replaced or withdrawn."""
         return [each for each in self.readings if facts.get(each.fact.id) == each.fact]
+
+
+def ambiguity(kind: Kind, typed: str, language: str | None) -> str | None:
+    """Say what else a readable value may mean, and how to write each meaning."""
+    if not (doubt := doubt_about(kind, typed, language)):
+        return None
+    read = canonical_value(kind, typed, language)
+    if kind == "list":
+        remedy = "End a single item with a semicolon."
+    elif not doubt_about(kind, read, language):
+        remedy = f"For {read!r}, write that."
+    elif kind == "hours":
+        remedy = "Or else spell out the days, and say which half of the day each time is in."
+    else:
+        remedy = ""
+    return f"{typed!r} is ambiguous. {doubt} {remedy}".strip()
 
 
 def date_order_mistakes(reference: _Data, language: str | None) -> Iterator[tuple[str, str]]:

@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from answerprobe.inputs.tables import Cell
-from answerprobe.questions.plan.starter.entries import value_of
+from answerprobe.questions.plan.starter.entries import plain_value_of
 from answerprobe.questions.plan.starter.kinds import is_bare, kind_of_answer, may_be_millions
 from answerprobe.values.facts import Kind
 from answerprobe.values.text.answer import Answer
@@ -71,7 +71,7 @@ def _kind(question: str, cell: Cell, language: str) -> Kind:
 
 
 def _read(cell: Cell, kind: Kind, language: str) -> str:
-    if isinstance(value := value_of(cell, kind, language), ValueError):
+    if isinstance(value := plain_value_of(cell, kind, language), ValueError):
         raise value
     return value
 

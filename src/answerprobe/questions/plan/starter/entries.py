@@ -11,6 +11,7 @@ from answerprobe.inputs.tables import Cell, Row
 from answerprobe.inputs.tables.anyone import Sheet
 from answerprobe.inputs.tables.cells import MEGABYTES
 from answerprobe.inputs.tables.table import is_error
+from answerprobe.questions.plan.readings import ambiguity
 from answerprobe.questions.plan.sheets import entry_of
 from answerprobe.questions.plan.typed import as_meant
 from answerprobe.terminal import at_most, escaped, one_line
@@ -53,6 +54,13 @@ def value_of(cell: Cell, kind: Kind, language: str) -> str | ValueError:
     for _, message in fact_problems(fact, language):
         return ValueError(message)
     return value
+
+
+def plain_value_of(cell: Cell, kind: Kind, language: str) -> str | ValueError:
+    """Do as `value_of`, for a value that will be registered and so must have one meaning."""
+    value = value_of(cell, kind, language)
+    doubt = isinstance(value, str) and ambiguity(kind, value, language)
+    return ValueError(doubt) if doubt else value
 
 
 def check_size(path: Path, facts: int) -> None:
