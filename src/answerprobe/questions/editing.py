@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, StrictInt
 from answerprobe.calling import settings
 from answerprobe.calling.models import misfits
 from answerprobe.calling.settings import Assistant, assistant_mistakes
+from answerprobe.inputs.code_pages import code_page_doubt
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.lifecycle.amendment_files import PlanEditor
 from answerprobe.lifecycle.plans import STUDY, Authorship, Outline
@@ -17,7 +18,7 @@ from answerprobe.questions.plan.languages import OwnLanguages, Samples, code_of
 from answerprobe.questions.plan.model import JUDGE_PART, SITES_PART, Plan
 from answerprobe.questions.plan.primary import Primary, primary_mistakes
 from answerprobe.questions.plan.questionsets import Credits, Question, Writers, language_tag
-from answerprobe.questions.plan.readings import FactReader, only
+from answerprobe.questions.plan.readings import FactReader, ambiguity, only
 from answerprobe.questions.plan.rubrics import Rubric, rubric_mistakes
 from answerprobe.questions.plan.rules import fact_mistakes, language_mistakes
 from answerprobe.questions.plan.scoring import Scoring, ScoringTable, read_scoring
@@ -120,6 +121,7 @@ class QuestionPlanEditor(PlanEditor[Plan]):
         plan = self.mistakes.parse(Plan, Plan.data_of(self.parts), self.place)
         if plan:
             self._note_misfits(plan)
+            self._note_doubts(plan)
         self.mistakes.raise_any(self.place)
         assert plan is not None
         for model in self._scoring.models(plan) if self._scoring else ():
@@ -171,6 +173,23 @@ class QuestionPlanEditor(PlanEditor[Plan]):
                 mistakes.add(f"{place}: fact {fact.id}", *mistake)
         for id, clash in clashes(plan.entities or ()):
             mistakes.add(place, f"entity {id}", clash)
+
+    def _note_doubts(self, plan: Plan) -> None:
+        """What could not be registered cannot be brought in later either."""
+        setup, before = self._setup, self._study.plan
+        typed_in = {*self._languages(), *(each.language for each in plan.questionsets)}
+        for name, content in self.files.items():
+            if doubt := code_page_doubt(content, filter(None, [self._language, *typed_in])):
+                self.mistakes.add(name, None, doubt)
+        if self.place != setup.name or plan.outline() == before.outline():
+            return  # nothing comes from edits to the study's files
+        for path, doubt in setup.file_doubts:
+            self.mistakes.add(path, None, doubt)
+        for each in setup.fact_reader.in_force(plan.fact_by_id):
+            old = before.fact_by_id.get(each.fact.id)
+            if each.doubt and not (old and (each.field, each.read) in old.typed_values()):
+                doubt = ambiguity(each.fact.kind, each.typed, each.language) or each.doubt
+                self.mistakes.add(f"{self.place}: fact {each.fact.id}", each.field, doubt)
 
     def _entity(self, row: Any, place: str) -> _Part | None:
         entity = self.mistakes.parse(Entity, row, place)
