@@ -50,6 +50,8 @@ class Picture(TypedDict):
     image: str
     """A key of the evidence's `images`, or "" for a step that has no picture."""
     fields: list[tuple[str, str]]
+    file: NotRequired[tuple[str, str]]
+    """The whole file, for the reader to save: its name, and its key in `images`."""
 
 
 class Count(TypedDict):
@@ -59,9 +61,13 @@ class Count(TypedDict):
     unit: str
     """What is counted, in the plural: "asked facts"."""
     hit: str
-    """What the hits among them are: "correct"."""
+    """What the hits among them are: "correct". Empty for a plain count, where all are hits."""
+    inherits: NotRequired[str]
+    """The key of a figure whose counts stand for this one's where an exhibit has none."""
     by: NotRequired[str]
     """A tag whose values are counted apart, as the two sides of a comparison."""
+    sides: NotRequired[list[str]]
+    """The values of that tag whose exhibits inherit counts, if not all do."""
 
 
 class Exhibit(TypedDict):
@@ -80,8 +86,11 @@ class Exhibit(TypedDict):
     links: list[Links]
     fields: list[tuple[str, str]]
     tags: dict[str, list[str]]
-    counts: NotRequired[dict[str, tuple[int, int]]]
-    """By the key of each figure that it is in: the hits and the total that it adds."""
+    """`figure`, `hits`, `id` and `search` are the page's own. With `listed: ["on request"]` it is
+    shown only under a figure, its own link, or a filter on `plan` or `round`."""
+    counts: NotRequired[Mapping[str, tuple[float, float] | None]]
+    """By the key of each figure that it is in: the hits and the total that it adds.
+    None keeps it out of a figure whose counts it would inherit."""
     pairs: NotRequired[list[Pair]]
     pictures: NotRequired[list[Picture]]
     """Shown in order, as a timeline."""
@@ -98,6 +107,8 @@ class Evidence:
     """By tag: words to show in place of its values."""
     exhibits: Sequence[Exhibit]
     figures: Mapping[str, Count] = field(default_factory=dict)
+    sampled_from: int | None = None
+    """How many there are in all, if the exhibits that are listed by default are only a sample."""
     images: Mapping[str, str] = field(default_factory=dict)
     """`data:` addresses. They stand apart so that one that is shown twice is stored once."""
 
