@@ -26,8 +26,8 @@ PREAMBLE = """\
 {main}
 
 `report -o` and `export -o` replace their own unedited output, and never a study's own file. For any
-other file they ask, or exit with 2 if there is no terminal. A report's file ends in a checksum (in
-JSON, a line of blanks). CSV and JSONL have none, so a changed cell can go unnoticed.
+other file they ask, or exit with 2 if there is no terminal. A report's file ends in a checksum.
+JSON and tables have none, so a changed value can go unnoticed.
 
 For shell completion, add a line to your shell's start-up file:
 

@@ -1,6 +1,5 @@
 """An output that somebody has edited is their work."""
 
-import json
 import zipfile
 
 import pytest
@@ -18,7 +17,7 @@ def assert_spared(words, edited):
 
 @pytest.mark.parametrize(
     ("name", "suffix"),
-    [("format-1", "md"), ("audit-1", "txt"), ("checkout-1", "json"), ("checkout-1", "html")],
+    [("format-1", "md"), ("audit-1", "txt"), ("checkout-1", "html")],
 )
 def test_a_report_is_replaced_only_as_it_was_written(tmp_path, name, suffix):
     path = tmp_path / f"r.{suffix}"
@@ -29,17 +28,15 @@ def test_a_report_is_replaced_only_as_it_was_written(tmp_path, name, suffix):
     assert_spared(words, written + b"My notes\n")
     assert_spared(words, written.replace(b"2026", b"2025", 1))
     path.write_bytes(written.replace(b"\n", b"\r\n"))
-    command("report", CHECKOUT, "-o", path)
+    command(*words)
 
 
 def test_a_json_report_stays_json_and_a_note_in_it_is_spared(tmp_path):
     words = ["report", CHECKOUT, "-o", path := tmp_path / "r.json"]
     command(*words)
-    data = json.loads(path.read_bytes())
 
-    assert data == json.loads(command("report", CHECKOUT, "--format", "json").stdout)
-    data["notes"].append("Mine")
-    assert_spared(words, (json.dumps(data, ensure_ascii=False, indent=2) + "\n").encode())
+    assert path.read_text("utf-8") == command("report", CHECKOUT, "--format", "json").stdout
+    assert_spared(words, path.read_bytes().replace(b"{", b'{"mine": "Odd",', 2))
 
 
 @pytest.mark.parametrize("member", ["report.html", "findings.json"])

@@ -49,13 +49,13 @@ def test_an_address_must_look_like_one(init):
     ],
 )
 def test_a_placeholder_is_no_text(init, real, other):
-    said, facts = init(column("Base", real + other), *BRITISH, "--include", "Base")
+    said, facts = init(column("Base", real + other), *BRITISH)
 
     assert [fact.value for fact in facts] == real
     assert said.count(", Base: ") == len(other)
 
 
-def test_a_scale_or_an_unknown_bracket_leaves_its_column_out(init):
+def test_a_scale_an_unknown_bracket_or_a_private_heading_leaves_its_column_out(init):
     out = ["Employees (thousands)", "Visitors (000s)", "Visitors (m)", "Revenue (£m)", "Sales $bn"]
     out += [
         "Price (pence)",
@@ -64,11 +64,12 @@ def test_a_scale_or_an_unknown_bracket_leaves_its_column_out(init):
         "Staff in thousands",
         "売上（百万円）",
     ]
-    out += ["Rooms (dozens)", "Staff (FTE)", "Visitors '000", "Guests (k)"]
+    out += ["Rooms (dozens)", "Staff (FTE)", "Visitors '000", "Guests (k)", "Credit limit (£)"]
+    out += ["Contact mobile", "Account manager", "Portable du gérant", "Handy Inhaber"]
     kept = {"Height (m)": "12 m", "Visitors (2023)": "12", "Fee (£)": "12 GBP", "Kiln(s)": "12"}
     headings = [*out, *kept]
     rows = [["Name", "Turnover (millions)", *headings], ["Kiln", "£12", *["12"] * len(headings)]]
-    said, facts = init(rows, *BRITISH, *(f"--include={each}" for each in rows[0][1:]))
+    said, facts = init(rows, *BRITISH)
 
     assert {fact.label: fact.value for fact in facts} == kept
     assert all(f"{heading} left out, as" in said.partition("These will not")[2] for heading in out)
@@ -79,7 +80,7 @@ def test_what_a_workbook_hides_reaches_no_file(init, tmp_path):
     book = workbook(Sheet1=rows)
     book["Sheet1"].column_dimensions.group("B", "C", hidden=True)
     book["Sheet1"].row_dimensions[3].hidden = True
-    said, facts = init(book, *BRITISH, "--include", "Architect", file="mine.xlsx")
+    said, facts = init(book, *BRITISH, file="mine.xlsx")
 
     assert [fact.value for fact in facts] == ["Ada"]
     assert 'hidden in the workbook: column "A", column "B", row 3.' in said

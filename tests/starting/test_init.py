@@ -65,14 +65,14 @@ def texts(study):
     ],
 )
 def test_a_column_has_only_a_kind_that_it_shows(init, study, heading, cell, kind, value):
-    said = init([["Name", heading], ["Kiln", cell]], *BRITISH, "--include", heading)
+    said = init([["Name", heading], ["Kiln", cell]], *BRITISH)
 
     assert list(values(study).values()) == [(kind, value)]
     assert f"{heading} {kind}, 1 fact" in said
 
 
 def test_a_kind_is_changed_in_one_line(init, study):
-    init([["Name", "Kilns"], ["Kiln", "4"], ["Mill", "2"]], *SHEET, "--include", "Kilns")
+    init([["Name", "Kilns"], ["Kiln", "4"], ["Mill", "2"]], *SHEET)
     edit(study.parent / "references/s.toml", 'Kilns = "text"', 'Kilns = "number"')
 
     assert values(study) == {"kiln.kilns": ("number", "4"), "mill.kilns": ("number", "2")}
@@ -80,21 +80,20 @@ def test_a_kind_is_changed_in_one_line(init, study):
 
 def test_a_cell_without_a_value_is_no_fact_and_is_named_unless_empty(init, study):
     cells = ["Ada Reed", "", "n/a", "nan", "NULL", "#N/A", "TBC"]
-    rows = [["Name", "Architect"], *([f"S{n}", c] for n, c in enumerate(cells))]
-    said = init(rows, *SHEET, "--include", "architect")
+    said = init([["Name", "Architect"], *([f"S{n}", c] for n, c in enumerate(cells))], *SHEET)
 
     assert values(study) == {"s0.architect": ("text", "Ada Reed")}
     assert [n for n in range(2, 9) if f"row {n}, Architect" in said] == [5, 6, 7, 8]
 
 
-def test_unknown_columns_reach_no_file_and_sources_reach_the_facts(init, study):
-    own = ["Notes", "Internal rating", "# mine", "Status", "ID", "", "Door code", "Landlord"]
+def test_notes_reach_no_file_and_sources_reach_the_facts(init, study):
+    own = ["Notes", "Internal rating", "# mine", "Status", "ID", ""]
     known = ["Kiln", "kiln.example", "A leaflet", "03/12/2025"]
-    said = init([["Name", "Website", "Source", "Checked", *own], known + ["secret"] * 8], *BRITISH)
+    said = init([["Name", "Website", "Source", "Checked", *own], known + ["secret"] * 6], *BRITISH)
 
     (fact,) = setup_of(study).plan.facts
     assert (fact.source, fact.checked) == ("A leaflet", date(2025, 12, 3))
-    assert said.count("left out") == 8 and '--include "Notes"' in said
+    assert said.count("left out") == 6
     assert not any("secret" in path.read_text("utf-8") for path in study.parent.rglob("*.toml"))
 
 
@@ -123,8 +122,7 @@ def test_a_workbook_is_read_as_it_is_shown(init, study):
 
 
 def test_a_template_is_used_only_under_its_own_heading(init, study):
-    rows = [["Name", "Admission", "Child ticket"], ["Kiln", "£9", "£4"]]
-    said = init(rows, *BRITISH, "--include", "Child ticket")
+    said = init([["Name", "Admission", "Child ticket"], ["Kiln", "£9", "£4"]], *BRITISH)
 
     assert texts(study) == ["How much is a ticket to Kiln?", "Kiln: Child ticket?"]
     assert said.count("CHECK") == 1
@@ -134,14 +132,7 @@ def test_a_template_is_used_only_under_its_own_heading(init, study):
     ("language", "heading"), [("pl", "Website"), ("zh-TW", "Website"), ("de", "Gift shop")]
 )
 def test_no_english_question_passes_for_another_language(init, study, language, heading):
-    said = init(
-        [["Name", heading], ["Kiln", "kiln.example"]],
-        *SHEET,
-        "--language",
-        language,
-        "--include",
-        heading,
-    )
+    said = init([["Name", heading], ["Kiln", "kiln.example"]], *SHEET, "--language", language)
 
     assert "FILL IN" in said
     assert f"({heading}): text: is empty" in words(command("check", study, status=2))
@@ -231,15 +222,9 @@ GERMAN = "Wer hat das Museum an der Elbe gebaut, und wann ist es für die Besuch
         ("Shop,Phone\nKiln,1\n", SHEET, "Its first row has: Shop, Phone"),
         ("Name,Phone,phone\nKiln,1,2\n", SHEET, "is there twice"),
         ("Name,Notes\nKiln,nice\n", SHEET, "no cell gives a fact"),
-        ("Name,Phone\nKiln,1\n", (*SHEET, "--include", "Rooms"), 'no column "rooms"'),
-        ("Name,Phone\nMuğla,1\n".encode("cp1254"), SHEET, "may garble its letters"),
         ("Name,Eintritt\nOfen,9 €\n", SHEET, "Give --language"),
         ([["problem", "answer"], [GERMAN, "Ada"]], BENCHMARK, "Give --language"),
-        (
-            "Name,Visitors\nKiln,11.000\n",
-            (*SHEET, "--include", "Visitors"),
-            "depends on the language",
-        ),
+        ("Name,Visitors\nKiln,11.000\n", SHEET, "depends on the language"),
         ("problem,answer\nWho?,Ada\n", BENCHMARK[:2], "needs either --subject"),
         ("Name,Phone\nKiln,1\n", (*SHEET, "--language", "jp"), 'did you mean "ja"'),
         (

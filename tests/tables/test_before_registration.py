@@ -1,6 +1,5 @@
 """What may not be read as its author saw it is refused, and a registered study stays as it is."""
 
-import pytest
 from support.studies import (
     APP,
     amend,
@@ -14,9 +13,7 @@ from support.studies import (
     words,
     write_study,
 )
-from support.tables import csv_text, refusal, save, study_of, workbook
-
-from answerprobe.inputs.code_pages import code_page_doubt
+from support.tables import refusal, save, study_of, workbook
 
 HEAD = ["id", "subject", "label", "kind", "value", "source"]
 
@@ -36,27 +33,11 @@ def test_what_a_workbook_hides_is_named(tmp_path):
     assert 'hides what would be published: column "source", row 3.' in refusal(setup_of, study)
 
 
-@pytest.mark.parametrize(
-    ("language", "encoding", "name"),
-    [("tr", "cp1254", "Muğla"), ("hu", "cp1250", "Győr"), ("en", "cp1250", "Győr"),
-     ("en", "cp1250", "Wrocław"), ("de", "cp1254", "İzmir"), ("ru", "cp1251", "Уфа")],
-)  # fmt: skip
-def test_a_code_page_never_gives_other_letters(tmp_path, language, encoding, name):
-    content = csv_text([HEAD, ["a", name, "city", "text", "x", "y"]]).encode(encoding)
-    study = study_in(tmp_path, "facts.csv", content, language)
-
-    if code_page_doubt(content, [language]):
-        assert "may garble its letters" in refusal(setup_of, study)
-    else:
-        assert setup_of(study).plan.facts[0].subject == name
-
-
 def test_a_registered_study_keeps_its_readings(tmp_path, monkeypatch):
     book = workbook(Sheet1=[HEAD, ["a", "Kiln", "hours", "hours", "Mo-Fr 9:00-5:00", "y"]])
     book["Sheet1"].row_dimensions[2].hidden = True
     study = study_in(tmp_path, "facts.xlsx", book)
-    save(tmp_path / "q.csv", "id,text\nq,What is in Győr?".encode("cp1250"))
-    assert "3 mistakes" in refusal(setup_of, study)
+    assert "2 mistakes" in refusal(setup_of, study)
     with monkeypatch.context() as earlier:
         earlier.setattr("answerprobe.questions.plan.assemble.file_doubts", lambda *_: ())
         earlier.setattr("answerprobe.questions.plan.readings.doubt_about", lambda *_: None)
@@ -66,7 +47,7 @@ def test_a_registered_study_keeps_its_readings(tmp_path, monkeypatch):
     assert "'Mo-Fr 9:00-5:00' is read as 'Mo-Fr 09:00-05:00'" in words(command("check", study))
 
     edit(study, 'name = "s"', 'name = "s"\nrepeats = 2')
-    assert "2 mistakes" in words(amend_from_edits(study, status=2))
+    assert "hides what would be published" in words(amend_from_edits(study, status=2))
 
 
 def test_an_ambiguous_value_enters_by_no_registration_and_no_amendment(tmp_path):

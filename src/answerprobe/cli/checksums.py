@@ -4,35 +4,30 @@ import re
 from hashlib import sha256
 
 _DIGITS = 12
-_LINE = "\nChecksum of this report: {}\n"
-_COMMENT = "<!-- checksum {} -->\n"
+_WORDS = "Checksum of this report: "
+_LINE = re.compile(rf"\n(?:<!-- )?{_WORDS}([0-9a-f]{{{_DIGITS}}})(?: -->)?\n")
 _PAGE_END = "</html>"
-_BLANKS = str.maketrans("01", " \t")
-_ANY = rf"[0-9a-f]{{{_DIGITS}}}"
-_CHECKSUMS = {
-    "text": re.compile(_LINE.format(_ANY) + r"\Z"),
-    "html": re.compile(_COMMENT.format(_ANY) + rf"(?={_PAGE_END}\s*\Z)"),
-    "json": re.compile(rf"(?<=\n)[ \t]{{{4 * _DIGITS}}}\n\Z"),
-}
-_LAST_SIGNS = 100
 
 
 def with_checksum(report: str, form: str) -> str:
-    digits = sha256(_with_plain_line_ends(report).encode()).hexdigest()[:_DIGITS]
-    if form == "json":  # it has no comments, and a further key would change the findings
-        return report + f"{int(digits, 16):0{4 * _DIGITS}b}\n".translate(_BLANKS)
-    if form == "html":
-        page, end, rest = report.rpartition(_PAGE_END)
-        return page + _COMMENT.format(digits) + end + rest
-    return report + _LINE.format(digits)
+    """JSON has no place for one."""
+    if form == "json":
+        return report
+    words = _WORDS + _checksum(report)
+    line = f"\n{words}\n" if form == "text" else f"\n<!-- {words} -->\n"
+    place = report.rindex(_PAGE_END) if form == "html" else len(report)
+    return report[:place] + line + report[place:]
 
 
-def has_true_checksum(text: str) -> bool:
+def is_edited(text: str) -> bool:
+    """Whether it has a checksum that no longer holds."""
     text = _with_plain_line_ends(text)
-    for form, pattern in _CHECKSUMS.items():
-        if found := pattern.search(text, max(0, len(text) - _LAST_SIGNS)):
-            return with_checksum(text[: found.start()] + text[found.end() :], form) == text
-    return False
+    lines = list(_LINE.finditer(text))[-1:]
+    return any(own[1] != _checksum(text[: own.start()] + text[own.end() :]) for own in lines)
+
+
+def _checksum(text: str) -> str:
+    return sha256(_with_plain_line_ends(text).encode()).hexdigest()[:_DIGITS]
 
 
 def _with_plain_line_ends(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Callable, Collection, Generator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -10,17 +11,18 @@ from typing import Any
 import click
 
 from answerprobe.archive import is_archive, is_zip, sha256
-from answerprobe.cli.checksums import has_true_checksum
+from answerprobe.cli.checksums import is_edited
 from answerprobe.cli.console import is_terminal
 from answerprobe.errors import InputError
 from answerprobe.inputs.toml import as_path
 from answerprobe.lifecycle.state import StudyState
-from answerprobe.lifecycle.versions import STATISTICS
 from answerprobe.rendering.json import json_text
 from answerprobe.terminal import escaped
 
 _Rows = Generator[list[Any], None, None]
-_RELEASED_SCRIPT = "script-src 'sha256-KFDcRZodZ4ljPd0Zk3wSLOCU8SsLlr9k/2NRNSOdRFI='"
+_SEAL = re.compile(r"sha256:[0-9a-f]{64}")
+_PAGE_START = re.compile(r"\s*<!doctype html>.* answerprobe report</title>", re.DOTALL)
+_START_LENGTH = 4096
 _LONGEST_CELL = 2**31 - 1
 
 
@@ -45,19 +47,17 @@ def require_replaceable(
     click.confirm(escaped(f"{found} Overwrite it?"), abort=True, err=True)
 
 
-def is_report(path: Path, todays: Callable[[], str]) -> bool:
-    """Whether the file is a report that nobody has edited, such as `todays`."""
-    text = path.read_bytes().decode()
-    return has_true_checksum(text) or _is_released_report(text) or text == todays()
-
-
-def _is_released_report(text: str) -> bool:
-    """Release 0.1.0 wrote no checksum. Only its HTML and JSON show where they end."""
-    if not text.startswith('{\n  "study":'):
-        return _RELEASED_SCRIPT in text and text.endswith("</html>")
-    data = json.loads(text)
-    is_released = "seal" in data and STATISTICS not in data
-    return is_released and [*data][-1] in ("limits", "originals") and text == json_text(data)
+def is_report(path: Path, title: str) -> bool:
+    """Whether the file begins as a report does, gives a seal, and shows no sign of an edit."""
+    text = path.read_text("utf-8")
+    if not _SEAL.search(text) or is_edited(text):
+        return False
+    if text.startswith("{"):
+        return next(iter(data := json.loads(text))) == "study" and text == json_text(data)
+    if _PAGE_START.match(text[:_START_LENGTH]):
+        return text.rstrip().endswith("</html>")
+    heading = text.partition("\n")[0].removeprefix("# ").replace("\\", "").strip()
+    return heading in (title, f"Study {title}")
 
 
 def is_export(path: Path, tables: Collection[Sequence[str]]) -> bool:

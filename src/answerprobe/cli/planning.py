@@ -37,12 +37,6 @@ from answerprobe.terminal import say
     help="Take the questions and facts from this CSV, XLSX or JSON Lines file.",
 )
 @click.option("--subject", metavar="COLUMN", help="In a sheet, the column that names each row.")
-@click.option(
-    "--include",
-    metavar="COLUMN",
-    multiple=True,
-    help="In a sheet, one more column to ask about and publish. Can be repeated.",
-)
 @click.option("--question", metavar="COLUMN", help="In a benchmark, the column of questions.")
 @click.option("--answer", metavar="COLUMN", help="In a benchmark, the column of right answers.")
 @click.option(

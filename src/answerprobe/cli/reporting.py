@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -62,9 +61,9 @@ def report(
 
     opened, chosen = open_study(study).of_round(number), _chosen(form, output, _REPORTS)
     with opened.reading() as state:
-        text = cache(lambda: opened.outputs(state, private).report(chosen))
-        require_replaceable(output, study, state, lambda path: is_report(path, text))
-        write([with_checksum(text(), chosen) if output else text()], output)
+        require_replaceable(output, study, state, lambda path: is_report(path, state.plan.name))
+        text = opened.outputs(state, private).report(chosen)
+        write([with_checksum(text, chosen) if output else text], output)
         state.select(None)
         try:
             if opened.file and not has_registered_files(opened.file, state):

@@ -33,26 +33,17 @@ def decode(data: bytes, path: Path) -> str:
 
 def decoded_lines(data: bytes, path: Path) -> Iterator[str]:
     """Yield the same line by line, since a large file's text takes several times its size."""
-    encoding = guess_encoding(data)
+    era, size = chardet.EncodingEra.MODERN_WEB, len(data) + 1
+    found = chardet.detect(data, encoding_era=era, max_bytes=size, prefer_superset=True)
+    encoding = found["encoding"] or "utf-8"
     try:
         yield from io.TextIOWrapper(io.BytesIO(data), encoding)
     except UnicodeError:
         raise InputError("is not a text file; save it as UTF-8") from None
     if not (data.isascii() or encoding.lower().startswith("utf")):
         # No file states its code page, and a few letters fit several, so the guess is shown.
-        words = foreign_words(data[:100_000].decode(encoding, "ignore"))
+        words = dict.fromkeys(_FOREIGN_WORD.findall(data[:100_000].decode(encoding, "ignore")))
         logging.getLogger("answerprobe").warning(
             "%s is not Unicode, and was read as %s: %s\n  If that is garbled, save it as UTF-8.",
-            *(one_line(str(path), 300), encoding, words),
+            *(one_line(str(path), 300), encoding, one_line(", ".join(words), 60)),
         )
-
-
-def guess_encoding(data: bytes) -> str:
-    era, size = chardet.EncodingEra.MODERN_WEB, len(data) + 1
-    found = chardet.detect(data, encoding_era=era, max_bytes=size, prefer_superset=True)
-    return found["encoding"] or "utf-8"
-
-
-def foreign_words(text: str) -> str:
-    """Return the first words that have a character outside ASCII."""
-    return one_line(", ".join(dict.fromkeys(_FOREIGN_WORD.findall(text[:100_000]))), 60)

@@ -21,7 +21,6 @@ class InitOptions:
     table: Path | None = None
     """The user's sheet or benchmark. The options below say how to read it."""
     subject: str | None = None
-    include: tuple[str, ...] = ()
     question: str | None = None
     answer: str | None = None
     language: str | None = None

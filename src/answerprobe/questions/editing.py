@@ -8,7 +8,6 @@ from pydantic import AfterValidator, Field, StrictInt
 from answerprobe.calling import settings
 from answerprobe.calling.models import misfits
 from answerprobe.calling.settings import Assistant, assistant_mistakes
-from answerprobe.inputs.code_pages import code_page_doubt
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.lifecycle.amendment_files import PlanEditor
 from answerprobe.lifecycle.plans import STUDY, Authorship, Outline
@@ -178,10 +177,6 @@ class QuestionPlanEditor(PlanEditor[Plan]):
     def _note_doubts(self, plan: Plan) -> None:
         """What could not be registered cannot be brought in later either."""
         setup, before = self._setup, self._study.plan
-        typed_in = {*self._languages(), *(each.language for each in plan.questionsets)}
-        for name, content in self.files.items():
-            if doubt := code_page_doubt(content, filter(None, [self._language, *typed_in])):
-                self.mistakes.add(name, None, doubt)
         if self.place != setup.name or plan.outline() == before.outline():
             return  # nothing comes from edits to the study's files
         for path, doubt in setup.file_doubts:

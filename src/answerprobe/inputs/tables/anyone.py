@@ -9,7 +9,6 @@ from itertools import dropwhile, islice
 from pathlib import Path
 
 from answerprobe.errors import InputError
-from answerprobe.inputs.code_pages import code_page_doubt
 from answerprobe.inputs.tables.cells import (
     MEGABYTES,
     MOST_COLUMNS,
@@ -36,7 +35,7 @@ class Sheet:
     """The columns and filled rows that a workbook hides, which are not among the above."""
 
 
-def read_sheet(path: Path, required: Sequence[str], language: str) -> Sheet:
+def read_sheet(path: Path, required: Sequence[str]) -> Sheet:
     """Read every visible column of a table or a JSON Lines file that has the `required` ones."""
     names = list(map(column_name, required))
     try:
@@ -45,8 +44,6 @@ def read_sheet(path: Path, required: Sequence[str], language: str) -> Sheet:
             sheet = _table(grids_of(content, path), names)
         else:
             sheet = _json_lines(decode(content, path))
-        if doubt := code_page_doubt(content, [language]):
-            raise InputError(f"{doubt}, unless --language is wrong.")
         if not sheet.rows:
             raise InputError("has no visible rows" if sheet.hidden else "has no rows")
         if missing := [each for each in required if column_name(each) not in sheet.columns]:

@@ -58,7 +58,7 @@ def read_draft(name: str, references: Sequence[str] = ()) -> Draft:
     known = places if files and all(each.data is not None for each in documents) else None
     document = with_templates(document, facts, mistakes, whole=len(facts) >= len(places))
     sets = list(questionsets_in([document], known, mistakes))
-    for file, doubt in file_doubts([document, *documents], {each.language for each, _ in sets}):
+    for file, doubt in file_doubts([document, *documents]):
         mistakes.add(file, None, doubt)
     own = OwnLanguages()
     own.read_named(document.data, document.name, mistakes)

@@ -74,8 +74,7 @@ class Import:
         self.rows = 0
         with ExitStack() as stack:
             self._bodies = stack.enter_context(SpooledTemporaryFile(_BYTES_IN_MEMORY))
-            rows = read_rows(source, {tag for _, tag in self._questions}, self._mistakes)
-            for place, row in tracked("Reading rows", rows):
+            for place, row in tracked("Reading rows", read_rows(source, self._mistakes)):
                 self.rows += 1
                 self._take(place, row)
             for asking, own in self._arrivals.items():

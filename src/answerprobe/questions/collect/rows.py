@@ -10,7 +10,6 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from answerprobe.errors import InputError
-from answerprobe.inputs.code_pages import code_page_doubt
 from answerprobe.inputs.frames import Frame, Source, cell_of
 from answerprobe.inputs.mistakes import Mistakes
 from answerprobe.inputs.tables import Cell, is_table, read_table
@@ -142,12 +141,12 @@ class Row(Record):
         return Reply(status=self.status or 200, body=text.encode())
 
 
-def read_rows(source: Source, languages: set[str], mistakes: Mistakes) -> Iterator[tuple[str, Row]]:
+def read_rows(source: Source, mistakes: Mistakes) -> Iterator[tuple[str, Row]]:
     """Yield the sound rows of a frame, a table or a JSON Lines file, each with its place."""
     if isinstance(source, Frame):
         rows = _frame(source)
     else:
-        rows = _table(source, languages) if is_table(source) else _json_lines(source)
+        rows = _table(source) if is_table(source) else _json_lines(source)
     for place, data in rows:
         if data is None:
             mistakes.add(place, None, "is not one JSON object; JSON Lines has one on each line")
@@ -170,11 +169,8 @@ def _json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any] | None]]:
         raise InputError(f"{path}: {error}") from None
 
 
-def _table(path: Path, languages: set[str]) -> Iterator[tuple[str, dict[str, Any] | None]]:
-    table = read_table(path, Row.model_fields, _REQUIRED)
-    if doubt := code_page_doubt(table.content, languages):
-        raise InputError(f"{path}: {doubt}")
-    for row in table.rows:
+def _table(path: Path) -> Iterator[tuple[str, dict[str, Any] | None]]:
+    for row in read_table(path, Row.model_fields, _REQUIRED).rows:
         yield row.place, {column: _field(column, cell) for column, cell in row.cells.items()}
 
 

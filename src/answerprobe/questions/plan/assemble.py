@@ -16,7 +16,6 @@ from answerprobe.calling.settings import (
     RunSettings,
     assistant_mistakes,
 )
-from answerprobe.inputs.code_pages import code_page_doubt
 from answerprobe.inputs.mistakes import Mistakes, Model
 from answerprobe.lifecycle.plans import Authorship
 from answerprobe.lifecycle.setup import (
@@ -56,8 +55,6 @@ class Document:
     """The place of each entry, if they come from a table."""
     notes: Sequence[str] = ()
     """That table's columns that were not read."""
-    files: Mapping[str, bytes] = field(default_factory=dict)
-    """Those that it was read from, by their paths."""
     hidden: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By a workbook's path, the rows and columns that were read although it hides them."""
 
@@ -156,8 +153,7 @@ def assemble(
         mistakes.add(study.name, *mistake)
     documents = [study, *questionsets, *references]
     documents += [entities] if entities and entities is not study else []
-    typed_in = {*(each.language for each in sets), *filter(None, reader.languages.values())}
-    doubts = list(file_doubts(documents, typed_in))
+    doubts = list(file_doubts(documents))
     for path, doubt in () if begun else doubts:
         mistakes.add(path, None, doubt)
     mistakes.raise_any(study.name)
@@ -209,12 +205,9 @@ def assemble(
     )
 
 
-def file_doubts(documents: Sequence[Document], languages: set[str]) -> Iterator[tuple[str, str]]:
+def file_doubts(documents: Sequence[Document]) -> Iterator[tuple[str, str]]:
     """Yield each file that its author may not have seen as it was read, and why."""
     for document in documents:
-        for path, content in document.files.items():
-            if languages and (doubt := code_page_doubt(content, languages)):
-                yield path, doubt
         for path, hidden in document.hidden.items():
             if named := ", ".join(at_most(_MOST_NAMED, hidden)):
                 advice = "Unhide it and clear any filter to keep it, or else delete it"

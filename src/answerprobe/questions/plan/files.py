@@ -45,7 +45,7 @@ def read_setup(study: StudyFile, given: Mapping[str, Document] | None = None) ->
 
     questionsets = list(documents("questionsets", "questions"))
     references = list(documents("references", "facts"))
-    head = Document(str(path), data, files={str(path): study.content})
+    head = Document(str(path), data)
     entities, table = _read_entities(head, path.parent, mistakes)
     setup = assemble(head, questionsets, references, entities, path.parent, mistakes)
     return replace(setup, files=files | table | setup.files)
@@ -82,7 +82,7 @@ def read_document(
         if not is_table(path):
             files[kept_as], data = read_toml(path)
             if "table" not in data:
-                return Document(str(path), data, files={str(path): files[kept_as]}), files
+                return Document(str(path), data), files
             name = _table_named(data, entries)
             table_path, kept_as = path.parent / name, (as_path(kept_as).parent / name).as_posix()
         elif entries == "questions":
@@ -99,9 +99,8 @@ def read_document(
         mistakes.add("", None, str(error))  # it names the table itself
         return Document(str(path), None), files
     data[entries] = [entry_of(row) for row in table.rows]
-    read = {str(path): content for content in files.values()} | {str(table_path): table.content}
     places, hidden = [row.place for row in table.rows], {str(table_path): table.hidden()}
-    document = Document(str(path), data, places, table.notes, read, hidden)
+    document = Document(str(path), data, places, table.notes, hidden)
     return document, files | {kept_as: table.content}
 
 

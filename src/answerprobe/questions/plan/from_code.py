@@ -104,6 +104,5 @@ def _with_table(data: dict[str, Any], given: AnyTable, name: str, entries: Entri
         name,
         data | {entries: [entry_of(row) for row in table.rows]},
         [row.place for row in table.rows],
-        files={str(source): table.content},
         hidden={str(source): table.hidden()},
     )

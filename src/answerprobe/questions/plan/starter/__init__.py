@@ -42,15 +42,13 @@ def _own(name: str) -> str:
 
 def _start(options: InitOptions, language: str) -> Start:
     declared = options.language is not None
-    if options.include and options.subject is None:
-        raise InputError("--include needs --from FILE and --subject COLUMN.")
     match options.table, options.subject, options.question, options.answer:
         case None, None, None, None if not declared:
             return Start(questions=_own("questions.toml"), facts=_own("facts.toml"))
         case None, *_:
             raise InputError("--subject, --question, --answer and --language need --from FILE.")
         case Path() as table, str(subject), None, None:
-            return from_subjects(table, subject, language, options.include, declared=declared)
+            return from_subjects(table, subject, language, declared=declared)
         case Path() as table, None, str(question), str(answer):
             return from_benchmark(table, question, answer, language, declared=declared)
     raise InputError(

@@ -37,7 +37,7 @@ _MOST_TAG_VALUES = 100
 def from_benchmark(
     path: Path, question: str, answer: str, language: str, *, declared: bool
 ) -> Start:
-    sheet = read_sheet(path, [question, answer], language)
+    sheet = read_sheet(path, [question, answer])
     question, answer = column_name(question), column_name(answer)
     if question == answer:
         raise InputError("--question and --answer name the same column.")

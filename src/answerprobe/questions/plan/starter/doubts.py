@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from statistics import median
 
 from answerprobe.inputs.tables import Cell
+from answerprobe.inputs.tables.header import column_name
 from answerprobe.inputs.toml import composed
 from answerprobe.questions.plan.starter.entries import value_of
 from answerprobe.questions.plan.starter.kinds import is_bare, may_be_millions
@@ -13,6 +15,7 @@ from answerprobe.values.kinds import address
 from answerprobe.values.kinds.base import MisfitError
 from answerprobe.values.typed import canonical_value
 
+_PROSE = 100
 _LONGEST_PLACEHOLDER = 100
 _UNIT = re.compile(r"(.+?) *(?:[(\[（](?:in )?([^()\[\]（）]+)[)\]）]| in (\S+))")
 _BRACKET = re.compile(r"[(\[（](?!s\))([^()\[\]（）]+)")
@@ -27,6 +30,18 @@ _SCALE = re.compile(
     r"|[千万萬億亿]|[천만억] ?[원명]",
     re.IGNORECASE,
 )
+
+
+def own_column(heading: str, cells: Sequence[Cell]) -> str | None:
+    """Say why a column under an unknown heading is not for publishing."""
+    words = column_name(heading).replace("_", " ")
+    is_prose = median(len(cell.text) for cell in cells) > _PROSE
+    if is_prose and not any(re.search(r"\d:\d\d", cell.text) for cell in cells):
+        return "as your own notes"
+    if pattern("notes").search(words) or re.match(r"#|unnamed ?:", words):
+        return "as your own notes"
+    personal = pattern("person").search(words) and pattern("contact").search(words)
+    return "as private or internal" if personal or pattern("private").search(words) else None
 
 
 def split_unit(heading: str, language: str) -> tuple[str, str]:

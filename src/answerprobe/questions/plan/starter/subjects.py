@@ -18,6 +18,7 @@ from answerprobe.questions.plan.starter.doubts import (
     holds_addresses,
     is_address,
     is_placeholder,
+    own_column,
     split_unit,
     unread_heading,
 )
@@ -51,8 +52,6 @@ _SINCE = re.compile(r"(?i)^(est(d|ablished)?|founded|since|seit|gegr|depuis|desd
 _KINDS = {"price": "money", "founded": "date"}
 _KINDS_NOTE = "The kind of each column. A fact can also have a kind of its own."
 _PUBLISHED = "These columns will be published with the study. Check that none is private:"
-_UNKNOWN = "as its heading is not that of a known public fact"
-_HOW_TO_INCLUDE = 'To publish such a column too, run init into a new folder with --include "{}".'
 _ROLES = ("source", "checked", "id")
 
 
@@ -92,12 +91,8 @@ def _meaning(heading: str, code: str) -> str | None:
     return meanings.get(code) or next(iter(meanings.values()), None)
 
 
-def from_subjects(
-    path: Path, subject: str, language: str, include: Sequence[str], *, declared: bool
-) -> Start:
-    """A column without a known heading may be private, so it is read only if `include` names it."""
-    sheet = read_sheet(path, [subject, *include], language)
-    code, subject, asked = _code(language), column_name(subject), set(map(column_name, include))
+def from_subjects(path: Path, subject: str, language: str, *, declared: bool) -> Start:
+    sheet, code, subject = read_sheet(path, [subject]), _code(language), column_name(subject)
     spoken = [set(_headings()[name]) for name in sheet.columns if name in _headings()]
     if not declared and any("en" not in each for each in spoken):
         raise InputError(f"{path}: its headings are not English. Give --language, such as de-DE.")
@@ -113,19 +108,16 @@ def from_subjects(
         if meaning in ("source", "checked") and roles.setdefault(meaning, name) == name:
             told[name] = f"each fact's `{meaning}`"
             continue
-        column = _column(name, heading, cells, language, code, is_asked=name in asked)
-        if isinstance(column, str):
+        if isinstance(column := _column(name, heading, cells, language, code), str):
             left_out[name] = f"left out, {column}"
         else:
             columns[name] = column
             if not declared and column.kind in ("number", "money", "quantity"):
                 _require_no_thousands_point(path, heading, cells)
-    unknown = [sheet.columns[name] for name, why in left_out.items() if why.endswith(_UNKNOWN)]
-    how = [_HOW_TO_INCLUDE.format(one_line(heading, 60)) for heading in unknown[:1]]
     problems += _add_facts(list(columns.values()), rows, roles, path.name, language)
     if not any(each.count for each in columns.values()):
         reasons = [f"{sheet.columns[name]}: {why}" for name, why in left_out.items()]
-        said = [*listing("Not read:", reasons + problems), *how, *hidden_lines(sheet)]
+        said = [*listing("Not read:", reasons + problems), *hidden_lines(sheet)]
         raise InputError("\n".join([f"{path}: no cell gives a fact.", *said]))
     # A heading is quoted in a question only if it is plainly in the question's language.
     own_words = all(code in each for each in spoken) and (
@@ -136,8 +128,8 @@ def from_subjects(
         text, advice = _wording(column, code, own_words=own_words)
         fields = {"label": column.label, "text": text}
         templates.append(entry("[[templates]]", fields, advice, off=not column.count))
-        shown = filter(None, [text, advice and f"({advice})"] if column.count else [])
-        told[name] = "  ".join([f"{column.kind}, {counted(column.count, 'fact')}", *shown])
+        asked = f"  {text}" * bool(text) + f"  ({advice})" * bool(advice)
+        told[name] = f"{column.kind}, {counted(column.count, 'fact')}{asked * bool(column.count)}"
     kinds = entry("[kinds]", {each.label: each.kind for each in columns.values()}, _KINDS_NOTE)
     return Start(
         questions=_credits(language, code, path.name) + "".join(templates),
@@ -147,7 +139,6 @@ def from_subjects(
             f"{path}: {counted(len(rows), 'subject')}, read as {language}.",
             *_table(_PUBLISHED, {subject: "the subjects' names"} | told, sheet.columns),
             *_table("These will not:", left_out, sheet.columns),
-            *how,
             *hidden_lines(sheet),
             *listing("Not read, and listed at the top of the file of facts:", problems),
         ],
@@ -194,19 +185,17 @@ def _require_no_thousands_point(path: Path, heading: str, cells: Sequence[Cell])
             )
 
 
-def _column(
-    name: str, heading: str, cells: list[Cell], language: str, code: str, *, is_asked: bool
-) -> _Column | str:
+def _column(name: str, heading: str, cells: list[Cell], language: str, code: str) -> _Column | str:
     """Return the column, or why it is left out."""
     whole = composed(heading).strip(" *:\ufeff")
     label, unit = split_unit(whole, language)
     meaning = _meaning(label, code)
     if meaning in _ROLES:
         return "as your own notes"
+    if not meaning and (reason := own_column(heading, cells)):
+        return reason
     if _STATE.fullmatch(label) and reads_most("status", cells, language):
         meaning = "status"
-    if not (meaning or is_asked):
-        return _UNKNOWN
     # `Status` may well be the author's own, with `done` and `to do` under it.
     if meaning == "status" and not reads_most("status", cells, language):
         return "as most of its cells do not say open or closed"
