@@ -180,6 +180,7 @@ def test_two_files_for_one_language_are_kept_apart_in_workers_too(tmp_path, monk
     plans.append(setup_of(tmp_path / "a/s.toml").plan)
     cases = [case_of(plan, next(slots_of(plan)), REFUSAL, date(2027, 1, 1)) for plan in plans]
     monkeypatch.setattr(workers, "_MOST_WORKERS", 1)
+    monkeypatch.setattr(workers, "_BATCH", 6)
 
     shared = [found.refused for _, found in workers.by_rules(cases * 2, 10**6)]
 

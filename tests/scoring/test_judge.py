@@ -19,7 +19,7 @@ from support.studies import (
     write_study,
 )
 
-from answerprobe.questions.scorers import by_rules
+from answerprobe.questions.scorers.rules import check as rules_check
 
 OPEN = "Grown-ups hand over fourteen and a half of the common currency. The roof is of copper."
 PRICE = "fourteen and a half of the common currency"
@@ -85,8 +85,8 @@ def test_neither_judge_nor_adjudicator_makes_an_expired_fact_checkable(tmp_path,
 
 def test_the_rules_read_a_judged_answer_once(judged, provider, monkeypatch):
     provider.answer = replying(claim(PRICE, "correct"))
-    rules = Mock(wraps=by_rules.check_answer)
-    monkeypatch.setattr(by_rules, "check_answer", rules)
+    rules = Mock(wraps=rules_check.check_answer)
+    monkeypatch.setattr(rules_check, "check_answer", rules)
 
     assert verdicts(judged(OPEN)) == [(PRICE, "correct", "judge")]
     assert rules.call_count == 1

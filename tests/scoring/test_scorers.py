@@ -26,7 +26,7 @@ from support.studies import (
 )
 
 from answerprobe import Study
-from answerprobe.questions.scorers import by_rules
+from answerprobe.questions.scorers.rules import check as rules_check
 
 RULES, PYTHON = {"use": "rules"}, {"use": "python", "function": "grade.py:grade"}
 RIGHT, WRONG, UNREAD = "Adults pay €14.50.", "Adults pay €9.", "It is half a crown and a song."
@@ -141,7 +141,7 @@ def test_a_scorer_that_fails_leaves_that_one_answer_unscored(scored, fault, reas
 
 
 def test_a_fault_in_the_rules_stops_no_run(tmp_path, provider, monkeypatch):
-    check = by_rules.check_answer
+    check = rules_check.check_answer
     monkeypatch.setattr(
         by_rules,
         "check_answer",
@@ -153,7 +153,7 @@ def test_a_fault_in_the_rules_stops_no_run(tmp_path, provider, monkeypatch):
     command("run", study)
 
     assert sorted(map(str, column(study, "result"))) == ["None", "correct"]
-    monkeypatch.setattr(by_rules, "check_answer", check)
+    monkeypatch.setattr(rules_check, "check_answer", check)
     command("score", study)
     assert sorted(column(study, "result")) == ["correct", "incorrect"]
     assert column(study, "reason") == [None, None]
