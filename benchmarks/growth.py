@@ -8,6 +8,8 @@ Each release imports the answers into an archive of its own, and works on that.
 
 import argparse
 import json
+import os
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -42,6 +44,10 @@ def cost(command, *arguments):
     return cost_of(*command, *arguments, stderr=subprocess.DEVNULL)
 
 
+def empty_the_cache():
+    shutil.rmtree(Path(os.environ["XDG_CACHE_HOME"], "answerprobe"))
+
+
 def show(title, ours, other, other_name):
     print(
         f"{title}: {ours.elapsed:.1f} s, {ours.elapsed / other.elapsed:.2f} x {other_name} "
@@ -60,14 +66,18 @@ def beside(release):
     """10,000 questions, each with a subject of its own, to ten assistants."""
     with study_with_rows(10_000, 1) as (new, rows), study_with_rows(10_000, 1) as (old, _):
 
-        def compare(name, *rest, times=1):
+        def compare(name, *rest, times=1, title=None, is_cold=False):
+            if is_cold:
+                empty_the_cache()
             sides = (ANSWERPROBE, new), ([release], old)
             runs = [[cost(own, name, at, *rest) for own, at in sides] for _ in range(times)]
-            show(name, *map(median, zip(*runs, strict=True)), "the release's")
+            show(title or name, *map(median, zip(*runs, strict=True)), "the release's")
 
         compare("import", rows)
         compare("show", next(Study.load(new).answers()).id, times=3)
         compare("report", times=3)
+        compare("report", title="report, with an empty cache", is_cold=True)
+        compare("report", "--format", "html", title="report as HTML")
         compare("verify")
 
 
@@ -82,9 +92,11 @@ def million():
                     "report": cost(ANSWERPROBE, "report", study),
                 }
             )
+            empty_the_cache()
+            costs[-1]["report, with an empty cache"] = cost(ANSWERPROBE, "report", study)
             size = (study.parent / "archive/s.sqlite").stat().st_size
     for name, large in costs[1].items():
-        show(f"{name} of a million", large, costs[0][name], "that of 100,000,")
+        show(f"a million, {name}", large, costs[0][name], "that of 100,000,")
     print(f"The archive has {size / 1e9:.1f} GB.")
 
 
@@ -94,4 +106,8 @@ if __name__ == "__main__":
     measures.add_parser("beside").add_argument("--release", type=Path, required=True)
     measures.add_parser("million")
     options = parser.parse_args()
-    beside(options.release.absolute()) if options.measure == "beside" else million()
+    with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:
+        if options.measure == "beside":
+            beside(options.release.absolute())
+        else:
+            million()

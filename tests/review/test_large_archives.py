@@ -1,16 +1,18 @@
 """The shortcuts that large archives need give what the long way gives."""
 
 import json
+import pickle
 import shutil
 
 import pytest
-from support.archives import forge, unguarded
+from support.archives import files_of, forge, unguarded
 from support.studies import APP, amend, archive_of, command, edit, fact, table, tickets, write_rows
 
-from answerprobe import progress
+from answerprobe import Study, progress
 from answerprobe.archive import Reader
 from answerprobe.archive.chain import commitment, digest
 from answerprobe.questions.collect import importing
+from answerprobe.questions.findings import cache
 from answerprobe.questions.review.trail import trail_text
 from answerprobe.questions.scoring import workers
 from answerprobe.questions.state.study import QuestionState
@@ -115,3 +117,40 @@ def test_a_report_warns_of_an_edit_to_any_file_and_of_nothing_else(study):
     assert command("report", study).stderr == ""
     edit(study.with_name("facts.toml"), "14.50 EUR", "15 EUR")
     assert "not the files as they are" in command("report", study).stderr
+
+
+@pytest.fixture
+def cache_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "_LEAST_ENTRIES", 1)
+    monkeypatch.setattr(cache, "user_cache_path", lambda name: tmp_path / "cache")
+    return tmp_path / "cache/findings"
+
+
+def test_cached_findings_are_those_of_the_seal_and_can_be_deleted(cache_folder, study):
+    def reports():
+        options = [["--format", "json"], ["--format", "markdown"], ["--round", 1]]
+        return [command("report", study, *each).output for each in options]
+
+    for step in (add_a_round, change_the_plan):
+        step(study)
+        reports()
+        cached = reports()
+        shutil.rmtree(cache_folder)
+        with pytest.MonkeyPatch.context() as without:
+            without.setattr(cache, "_LEAST_ENTRIES", 10**6)
+            assert reports() == cached
+
+
+def test_a_report_reads_the_cache_and_verify_and_bundle_never_do(cache_folder, study):
+    (file,) = cache_folder.iterdir()
+    file.write_bytes(pickle.dumps(pickle.loads(file.read_bytes()).model_copy(update={"facts": 99})))
+    forged = study.with_name("forged.json")
+
+    command("report", study, "-o", forged)
+    command("bundle", study, "-o", bundle := study.with_name("s.zip"))
+
+    assert json.loads(forged.read_bytes())["facts"] == 99
+    assert json.loads(files_of(bundle)["findings.json"])["facts"] == len(ANSWERS)
+    command("verify", study, "--report", forged, status=1)
+    file.write_bytes(file.read_bytes()[:100])
+    assert Study.load(study).findings().facts == len(ANSWERS)

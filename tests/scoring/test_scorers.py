@@ -143,7 +143,7 @@ def test_a_scorer_that_fails_leaves_that_one_answer_unscored(scored, fault, reas
 def test_a_fault_in_the_rules_stops_no_run(tmp_path, provider, monkeypatch):
     check = rules_check.check_answer
     monkeypatch.setattr(
-        by_rules,
+        rules_check,
         "check_answer",
         lambda text, *a, **k: [][0] if "9" in text else check(text, *a, **k),
     )

@@ -2,8 +2,8 @@
 
 from answerprobe import providers, stats
 from answerprobe.lifecycle import versions
+from answerprobe.questions.scorers import judge, rules
 from answerprobe.questions.scorers.rules import check as rules_check
-from answerprobe.questions.scorers.rules import judge, rules
 from answerprobe.shopping import rulings
 from answerprobe.shopping.audit import scoring as levels
 from answerprobe.shopping.checkout import checks
@@ -32,5 +32,5 @@ def rules_read(monkeypatch, old, new):
     """Have the rules take one wording for another of the same length, as a mended rule might."""
     check = rules_check.check_answer
     monkeypatch.setattr(
-        by_rules, "check_answer", lambda text, *a, **k: check(text.replace(old, new), *a, **k)
+        rules_check, "check_answer", lambda text, *a, **k: check(text.replace(old, new), *a, **k)
     )

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from pydantic_core import from_json
-from sqlalchemy import Executable, bindparam
+from sqlalchemy import ColumnElement, Executable, bindparam
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import func, select, text
 
@@ -36,7 +36,8 @@ from answerprobe.terminal import escaped
 _PAGE = 500
 _ENTRY = ENTRIES.select().where(ENTRIES.c.seq == bindparam("seq"))
 _LAST = select(func.max(ENTRIES.c.seq))
-_BLOB = select(BLOBS.c.data).where(BLOBS.c.hash == bindparam("hash"))
+_ENTRY_SQL = str(_ENTRY)
+_BLOB_SQL = str(select(BLOBS.c.data).where(BLOBS.c.hash == bindparam("hash")))
 _OMITTED = select(BLOBS.c.hash).where(BLOBS.c.data.is_(None))
 _WITHHOLDINGS = ENTRIES.select().where(ENTRIES.c.kind == WITHHOLDING, ENTRIES.c.salt.is_not(None))
 _LAYOUT = text(
@@ -109,15 +110,19 @@ class Reader:
         return iter(tracked(label, self._entries(after, exact), total))
 
     def entries_naming(self, key: str, start: str, kinds: Collection[str]) -> Iterator[Entry]:
-        """Yield each entry of `kinds`, and each whose text under `key` may begin with `start`.
-
-        It checks each and its link to the next. The other entries are only counted.
-        """
+        """Yield each entry of `kinds`, and each whose text under `key` may begin with `start`."""
         # SQLite's GLOB searches twice as fast as its `instr`. A `?` stands for any character.
         pattern = f'*{key}":"{re.sub(r"[^0-9a-z]", "?", start)}*'
         wanted = ENTRIES.c.kind.in_(kinds) | ENTRIES.c.payload.op("GLOB", is_comparison=True)(
             pattern
         )
+        return self._entries_where(wanted)
+
+    def entries_of(self, kinds: Collection[str]) -> Iterator[Entry]:
+        return self._entries_where(ENTRIES.c.kind.in_(kinds))
+
+    def _entries_where(self, wanted: ColumnElement[bool]) -> Iterator[Entry]:
+        """It checks each and its link to the next. The other entries are only counted."""
         found = self.rows(select(ENTRIES.c.seq).where(wanted).order_by(ENTRIES.c.seq))
         ((count, last),) = self.rows(select(func.count(), func.max(ENTRIES.c.seq)))
         if count != last:
@@ -143,17 +148,17 @@ class Reader:
                 yield self._checked(row, exact)
 
     def entry(self, seq: int) -> Entry:
-        for row in self.rows(_ENTRY, seq=seq):
+        if row := self._row_by_key(_ENTRY_SQL, seq=seq):
             return self._checked(row)
         raise self.damaged(f"entry {seq} is missing")
 
     def blob(self, hash: str) -> bytes:
-        rows = self.rows(_BLOB, hash=hash)
-        if not rows or rows[0].data is None:
+        (packed,) = self._row_by_key(_BLOB_SQL, hash=hash) or (None,)
+        if packed is None:
             raise self.damaged(f"blob {hash} is missing")
         unpacker = zlib.decompressobj()
         try:
-            data = unpacker.decompress(rows[0].data, schema.MAX_BLOB_BYTES)
+            data = unpacker.decompress(packed, schema.MAX_BLOB_BYTES)
         except (zlib.error, TypeError):
             data = b""
         if not unpacker.eof or unpacker.unused_data or sha256(data) != hash:
@@ -163,6 +168,11 @@ class Reader:
     def rows(self, query: Executable, **parameters: object) -> list[Any]:
         with self._translating("read"):
             return list(self._db.execute(query, parameters).all())
+
+    def _row_by_key(self, sql: str, **key: object) -> Any:
+        """Scoring looks up each answer, and SQLAlchemy would take most of that time."""
+        with self._translating("read"):
+            return next(iter(self._db.connection.cursor().execute(sql, key).fetchall()), None)
 
     def save_as(self, target: Path) -> None:
         with self._translating("copied"):
@@ -254,10 +264,11 @@ class Reader:
     def _translating(self, verb: str) -> Iterator[None]:
         try:
             yield
-        except DBAPIError as error:
-            if (code := getattr(error.orig, "sqlite_errorcode", None)) == sqlite3.SQLITE_NOTADB:
+        except (DBAPIError, sqlite3.Error) as error:
+            cause = error.orig if isinstance(error, DBAPIError) else error
+            if (code := getattr(cause, "sqlite_errorcode", None)) == sqlite3.SQLITE_NOTADB:
                 raise InputError(f"{self.path} is not an answerprobe archive.") from None
             hint = self._about_the_log() if code == sqlite3.SQLITE_CORRUPT else ""
-            raise ArchiveError(f"{self.path} could not be {verb}: {error.orig}.{hint}") from None
+            raise ArchiveError(f"{self.path} could not be {verb}: {cause}.{hint}") from None
         except (UnicodeError, OverflowError):
             raise self.damaged("it holds a name or a number that no archive has") from None

@@ -60,9 +60,9 @@ def report(
     from answerprobe.lifecycle.in_force import has_registered_files, require_in_force
 
     opened, chosen = open_study(study).of_round(number), _chosen(form, output, _REPORTS)
-    with opened.reading() as state:
+    with opened.reporting(chosen, private) as (state, outputs):
         require_replaceable(output, study, state, lambda path: is_report(path, state.plan.name))
-        text = opened.outputs(state, private).report(chosen)
+        text = outputs.report(chosen)
         write([with_checksum(text, chosen) if output else text], output)
         state.select(None)
         try:

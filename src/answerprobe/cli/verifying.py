@@ -49,7 +49,7 @@ def show(study: Path, answer_id: str, raw: bool, attempt: int | None) -> None:
     """
     from answerprobe.questions.findings.answers import raw_response
     from answerprobe.questions.review.trail import trail_text
-    from answerprobe.questions.state.one_answer import state_with_answer
+    from answerprobe.questions.state.partial import state_with_answer
 
     if attempt and not raw:
         raise click.UsageError("--attempt goes with --raw.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 from unicodedata import unidata_version
 
-from answerprobe.archive import Draft
+from answerprobe.archive import Draft, Reader
 from answerprobe.lifecycle.amendment_files import PlanEditor
 from answerprobe.lifecycle.checker import Checker
 from answerprobe.lifecycle.entries import version
@@ -60,6 +60,14 @@ class Method(ABC, Generic[State, AnySetup]):
 
     @abstractmethod
     def editor(self, setup: AnySetup, state: State, place: str) -> PlanEditor[Any]: ...
+
+    def cached_report(self, archive: Reader, round: int | None) -> tuple[State, Outputs] | None:
+        """Return a state that has only the plans, with outputs that need no more than findings."""
+        return None
+
+    def report_outputs(self, state: State, private: bool) -> Outputs:
+        """Return `outputs`, and keep what `cached_report` needs."""
+        return self.outputs(state, private)
 
     def registered_with(self, setup: AnySetup) -> Iterable[Draft]:
         """Yield the entries that are archived together with the registration."""

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +22,7 @@ from answerprobe.lifecycle.in_force import (
     restore_dated_files,
 )
 from answerprobe.lifecycle.method import AnySetup, BundleOptions, Method
-from answerprobe.lifecycle.outputs import Outputs
+from answerprobe.lifecycle.outputs import Format, Outputs
 from answerprobe.lifecycle.plans import require_no_secrets
 from answerprobe.lifecycle.setup import StudyFile, authority_url, require_method
 from answerprobe.lifecycle.state import NotRegisteredError, Stamped, State, registered_archive
@@ -85,6 +85,18 @@ class OpenStudy(Generic[State, AnySetup]):
         except NotRegisteredError:
             require_nothing_rescued(self.archive)
             raise
+
+    @contextmanager
+    def reporting(self, form: Format, private: bool = False) -> Iterator[tuple[State, Outputs]]:
+        """Yield what a report needs. Only a page, which holds the answers, must read them all."""
+        self._require_view(private)
+        if form != "html":
+            with suppress(NotRegisteredError), self._opened() as archive:
+                if cached := self.method.cached_report(archive, self.round):
+                    yield cached
+                    return
+        with self.reading() as state:
+            yield state, self.method.report_outputs(state, private)
 
     def of_round(self, number: int | None) -> Self:
         view = copy(self)
@@ -229,10 +241,13 @@ class OpenStudy(Generic[State, AnySetup]):
     @contextmanager
     def _at_registration(self, *, for_author: bool = True) -> Iterator[State]:
         """Unless it is `for_author`, the state draws on nothing beside the archive."""
-        source = self._source
-        opened = nullcontext(source) if isinstance(source, Reader) else None
-        with opened or registered_archive(self.archive) as archive:
+        with self._opened() as archive:
             yield self.method.state(archive, self.file if for_author else None)
+
+    def _opened(self) -> AbstractContextManager[Reader]:
+        if isinstance(self._source, Reader):
+            return nullcontext(self._source)
+        return registered_archive(self.archive)
 
     def _ready_setup(self) -> AnySetup:
         require_nothing_rescued(self.setup.archive)

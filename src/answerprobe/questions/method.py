@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from typing import Any
 
+from answerprobe.archive import Reader
 from answerprobe.lifecycle.checker import Checker
 from answerprobe.lifecycle.method import BundleOptions, Method, Withheld
 from answerprobe.lifecycle.outputs import Outputs
@@ -14,6 +15,7 @@ from answerprobe.lifecycle.versions import Figure
 from answerprobe.questions import verifying
 from answerprobe.questions.editing import QuestionPlanEditor
 from answerprobe.questions.findings import tables
+from answerprobe.questions.findings.cache import cached_findings, findings_to_cache
 from answerprobe.questions.findings.compute import findings_of
 from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.rounds import compare_rounds
@@ -28,6 +30,7 @@ from answerprobe.questions.scoring.rereading import rereadings
 from answerprobe.questions.scoring.verdicts import PendingScores
 from answerprobe.questions.scoring.versions import CLAIM_LIBRARIES, READING_LIBRARIES, rule_versions
 from answerprobe.questions.sources.support import check_citations
+from answerprobe.questions.state.partial import state_of_plans
 from answerprobe.questions.state.pilots import pilots_before
 from answerprobe.questions.state.study import QuestionState
 from answerprobe.questions.withholding import withheld_answers
@@ -74,7 +77,20 @@ class QuestionMethod(Method[QuestionState, Setup]):
         seal_figures(state)
 
     def outputs(self, state: QuestionState, private: bool) -> Outputs:
-        findings = cache(partial(findings_of, state))
+        return self._outputs(state, cache(partial(findings_of, state)))
+
+    def report_outputs(self, state: QuestionState, private: bool) -> Outputs:
+        return self._outputs(state, cache(partial(findings_to_cache, state)))
+
+    def cached_report(
+        self, archive: Reader, round: int | None
+    ) -> tuple[QuestionState, Outputs] | None:
+        if (findings := cached_findings(archive, round)) is None:
+            return None
+        state = state_of_plans(archive)
+        return state, self._outputs(state, lambda: findings)
+
+    def _outputs(self, state: QuestionState, findings: Callable[[], StudyFindings]) -> Outputs:
         document = cache(lambda: document_of(findings()))
         return Outputs(
             findings=findings,

@@ -20,7 +20,7 @@ from answerprobe.questions.collect.forecast import Forecast, forecast, require_p
 from answerprobe.questions.collect.importing import Import, withdrawn_rows
 from answerprobe.questions.collect.pending_call import PendingCall, asking
 from answerprobe.questions.collect.progress import Progress
-from answerprobe.questions.findings.compute import findings_of
+from answerprobe.questions.findings.cache import findings_to_cache
 from answerprobe.questions.findings.sealing import seal_figures
 from answerprobe.questions.plan.assemble import Setup
 from answerprobe.questions.plan.slots import Slot, in_asking_order, slots_of
@@ -192,7 +192,7 @@ class Session:
         return self._ended(study)
 
     def _ended(self, study: QuestionState) -> Run:
-        return Run(findings=Findings.of(findings_of(study)), stopped=self._stopped)
+        return Run(findings=Findings.of(findings_to_cache(study)), stopped=self._stopped)
 
 
 def setup_in_force(setup: Setup, study: QuestionState | None) -> Setup:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from pathlib import Path
-from typing import Any, Literal, Self, overload
+from typing import Any, Literal, Self, cast, overload
 
 from answerprobe.calling.control import Control
 from answerprobe.calling.settings import Assistant
@@ -21,7 +21,7 @@ from answerprobe.questions.collect.progress import Progress
 from answerprobe.questions.commands import COMMANDS
 from answerprobe.questions.fetching import fetch
 from answerprobe.questions.findings.answers import Answer, answer_of
-from answerprobe.questions.findings.compute import findings_of
+from answerprobe.questions.findings.model import StudyFindings
 from answerprobe.questions.findings.rounds import RoundComparison, compare_rounds
 from answerprobe.questions.method import METHOD
 from answerprobe.questions.piloting import run_pilot
@@ -329,8 +329,8 @@ class Study(BaseStudy[QuestionState, Setup]):
             return compare_rounds(study, before, after)
 
     def findings(self) -> Findings:
-        with self._opened.reading() as study:
-            return Findings.of(findings_of(study))
+        with self._opened.reporting("json") as (_, outputs):
+            return Findings.of(cast(StudyFindings, outputs.findings()))
 
     def answers(self) -> Iterator[Answer]:
         """Yield an Answer for every planned slot of every round."""
@@ -351,8 +351,8 @@ class Study(BaseStudy[QuestionState, Setup]):
         return {name: [row[name] for row in rows] for name in outputs.columns[table]}
 
     def report(self, format: Format = "text") -> str:
-        with self._opened.reading() as study:
-            return self._opened.outputs(study).report(format)
+        with self._opened.reporting(format) as (_, outputs):
+            return outputs.report(format)
 
     def bundle(
         self,

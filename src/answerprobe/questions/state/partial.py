@@ -1,4 +1,4 @@
-"""The state of a single answer, without replaying a large archive for it."""
+"""Parts of a study's state, which spare replaying a large archive."""
 
 from collections.abc import Iterable
 
@@ -9,6 +9,7 @@ from answerprobe.questions.state.rounds import NewRound
 from answerprobe.questions.state.study import QuestionState
 
 _ABOUT_ALL = [each.KIND for each in (Amendment, NewRound, RunEntry, ImportEntry, Withholding)]
+_NO_ID = "none"
 
 
 class _PartialState(QuestionState):
@@ -22,6 +23,13 @@ class _PartialState(QuestionState):
 
     def _require_seen(self, seen: int) -> None:
         """It has too few slots to count the answers."""
+
+
+def state_of_plans(archive: Reader) -> QuestionState:
+    """Return a state that has the plan and its amendments, and no slot."""
+    state = _PartialState(archive, _NO_ID)
+    state.take_all(archive.entries_of([Amendment.KIND]))
+    return state
 
 
 def state_with_answer(archive: Reader, typed: str) -> QuestionState:
