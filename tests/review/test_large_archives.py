@@ -6,10 +6,21 @@ import shutil
 
 import pytest
 from support.archives import files_of, forge, unguarded
-from support.studies import APP, amend, archive_of, command, edit, fact, table, tickets, write_rows
+from support.studies import (
+    APP,
+    amend,
+    archive_of,
+    command,
+    edit,
+    fact,
+    report,
+    table,
+    tickets,
+    write_rows,
+)
 
 from answerprobe import Study, progress
-from answerprobe.archive import Reader
+from answerprobe.archive import Reader, integrity
 from answerprobe.archive.chain import commitment, digest
 from answerprobe.questions.collect import importing
 from answerprobe.questions.findings import cache
@@ -94,6 +105,16 @@ def test_verify_on_several_cores_finds_a_forged_verdict_wherever_it_stands(study
         assert "does not follow from the answer" in command("verify", copy, status=1).stderr
 
 
+def test_a_chain_that_is_checked_on_another_core_holds_or_fails_verify(study, monkeypatch):
+    seal = report(study)["seal"]
+    monkeypatch.setattr(integrity, "_LEAST_APART", 1)
+
+    assert "24 entries" in command("verify", study, "--seal", seal).stdout
+    with unguarded(archive_of(study)) as db:
+        db.execute("INSERT INTO blobs VALUES ('sha256:0', x'00')")
+    assert "belongs to no entry" in command("verify", study, status=1).stderr
+
+
 def test_rows_that_wait_on_disk_are_archived_as_they_came(tmp_path, monkeypatch):
     monkeypatch.setattr(importing, "_BYTES_IN_MEMORY", 60)
     study = tickets(tmp_path, len(ANSWERS), APP)
@@ -109,7 +130,6 @@ def test_verify_tells_its_progress_outside_a_terminal(study, monkeypatch):
 
     said = command("verify", study).stderr
 
-    assert "Checking the chain: 0 of 24" in said
     assert "Deriving each entry again: 0 of 23" in said
 
 

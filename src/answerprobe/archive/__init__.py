@@ -2,7 +2,7 @@
 
 from answerprobe.archive.chain import WITHHOLDING, Draft, Entry, canonical, digest, sha256
 from answerprobe.archive.copying import copy_archive, scratch_copy
-from answerprobe.archive.integrity import Chain, check_chain
+from answerprobe.archive.integrity import Chain, check_chain, checking_chain
 from answerprobe.archive.packed import is_zip
 from answerprobe.archive.reader import Reader, is_archive
 from answerprobe.archive.rescue import require_nothing_rescued
@@ -17,6 +17,7 @@ __all__ = [
     "Writer",
     "canonical",
     "check_chain",
+    "checking_chain",
     "copy_archive",
     "digest",
     "is_archive",

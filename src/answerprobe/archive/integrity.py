@@ -1,13 +1,19 @@
 """Check a whole archive: every row of every table is covered by the chain."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from sqlmodel import select
 
 from answerprobe.archive.reader import Reader
 from answerprobe.archive.schema import BLOBS
 from answerprobe.errors import ArchiveError
+from answerprobe.processes import process_pool
+
+_LEAST_APART = 30_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +28,30 @@ class Chain:
     """The kinds of the entries that came after the seal that was asked about."""
 
 
+@contextmanager
+def checking_chain(archive: Reader, seal: str | None) -> Iterator[Callable[[], Chain]]:
+    """Check the chain, a long one on another core. Yield a function that waits for the result.
+
+    A fault in the chain is raised in place of any error inside, since it may be the cause.
+    """
+    if archive.length() < _LEAST_APART:
+        chain = check_chain(archive, seal)
+        yield lambda: chain
+        return
+    with process_pool(1) as pool:
+        checking = pool.submit(_check_file, archive.path.absolute(), seal)
+        try:
+            yield checking.result
+        except Exception:
+            checking.result()
+            raise
+
+
+def _check_file(path: Path, seal: str | None) -> Chain:
+    with Reader(path) as archive:
+        return check_chain(archive, seal)
+
+
 def check_chain(archive: Reader, seal: str | None = None) -> Chain:
     """Raise ArchiveError at the first fault, or if `seal` is not the hash of an entry."""
     # Entries are checked in a scan and later looked up by number. Only a sound file agrees.
@@ -30,7 +60,7 @@ def check_chain(archive: Reader, seal: str | None = None) -> Chain:
     later: Counter[str] = Counter()
     blobs: set[str] = set()
     withheld = 0
-    for last in archive.entries(label="Checking the chain", exact=True):
+    for last in archive.entries(exact=True):
         later[last.kind] += reached
         reached = reached or last.hash == seal
         if last.payload is None:

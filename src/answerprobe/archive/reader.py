@@ -91,6 +91,9 @@ class Reader:
         """Return the number of the newest entry."""
         return int(self.rows(_LAST)[0][0] or 0)
 
+    def withholds(self) -> bool:
+        return bool(self.rows(_WITHHOLDINGS))
+
     def is_empty(self) -> bool:
         return self.rows(_LAST)[0][0] is None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from answerprobe.archive import check_chain, is_zip, scratch_copy
+from answerprobe.archive import checking_chain, is_zip, scratch_copy
 from answerprobe.errors import ArchiveError, InputError
 from answerprobe.lifecycle.bundling import archived_files, omissible_blobs
 from answerprobe.lifecycle.checker import Checker
@@ -37,15 +37,16 @@ def verify(
     """
     archive, own_report = state.archive, bundled_report(state.archive)
     reports = [*filter(None, (own_report, read_report(report) if report else None))]
-    chain = check_chain(archive, None if seal is None else _seal(seal))
-    if own_report and own_report.seal != chain.seal:
-        raise ArchiveError(f"{own_report.name} is older than the archive beside it.")
     checker = Checker(state, method.libraries(), method.WORDING)
-    replay = _checked_replay(method, state, checker, reports, withholds=chain.withheld > 0)
-    try:
-        method.derive_again(state, replay, checker)
-    except MisfitEntryError as misfit:
-        raise archive.damaged(f"entry {state.head.seq + 1} {misfit}") from None
+    with checking_chain(archive, None if seal is None else _seal(seal)) as checked_chain:
+        if own_report and (newest := archive.newest()) and own_report.seal != newest.hash:
+            raise ArchiveError(f"{own_report.name} is older than the archive beside it.")
+        replay = _checked_replay(method, state, checker, reports, withholds=archive.withholds())
+        try:
+            method.derive_again(state, replay, checker)
+        except MisfitEntryError as misfit:
+            raise archive.damaged(f"entry {state.head.seq + 1} {misfit}") from None
+        chain = checked_chain()
     if strays := archive.omitted - omissible_blobs(state):
         raise archive.damaged(f"blob {min(strays)} was removed")
     dates = check_dates(state, roots)

@@ -1,11 +1,5 @@
 """Apply the rules first to many answers, on several cores when that repays starting them."""
 
-import gc
-import os
-import signal
-import sys
-import threading
-import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -13,6 +7,7 @@ from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import Generic, Self, TypeVar
 
+from answerprobe.processes import process_pool
 from answerprobe.questions.claims import Assessment
 from answerprobe.questions.scorers.base import Case
 from answerprobe.questions.scorers.by_rules import Rules
@@ -73,17 +68,10 @@ class RulesPool(Generic[Tag]):
 
     @cached_property
     def _workers(self) -> tuple[Executor, int]:
-        # Unlike the standard pool, loky's does not run a researcher's script again in each worker.
-        from loky import ProcessPoolExecutor, cpu_count
+        from loky import cpu_count
 
         count = min(cpu_count(), _MOST_WORKERS)
-        with ExitStack() as starting:
-            if sys.platform != "win32":  # the pool's own processes inherit this, and can tidy up
-                before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
-                starting.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
-            pool = ProcessPoolExecutor(count, initializer=follow_parent, initargs=(os.getpid(),))
-            self._stack.enter_context(pool).submit(int)  # the first task starts them
-        return pool, count
+        return self._stack.enter_context(process_pool(count)), count
 
 
 def by_rules(cases: Iterable[Case], count: int) -> Iterator[tuple[Case, Assessment | None]]:
@@ -92,20 +80,6 @@ def by_rules(cases: Iterable[Case], count: int) -> Iterator[tuple[Case, Assessme
         for case in cases:
             yield from (each[1:] for each in pool.add(None, case))
         yield from (each[1:] for each in pool.finish())
-
-
-def follow_parent(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end if it is killed."""
-
-    def watch() -> None:
-        while os.getppid() == started_by:
-            time.sleep(1)
-        os._exit(1)
-
-    gc.set_threshold(100_000)  # the rules' tables would be walked again and again
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    started_by = os.getppid() if sys.platform == "win32" else parent  # a launcher stands between
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def _assess_all(cases: list[Case]) -> _Found:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, Self
 
 from answerprobe.archive import Draft, sha256
-from answerprobe.questions.scoring.workers import follow_parent
+from answerprobe.processes import follow_parent
 from answerprobe.questions.sources import VERSION
 from answerprobe.questions.sources.links import link_of
 from answerprobe.questions.sources.text import PageText, is_pdf, software, text_of_page
