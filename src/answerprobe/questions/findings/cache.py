@@ -12,7 +12,6 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-import answerprobe
 from answerprobe.archive import Reader, digest
 from answerprobe.questions.findings.compute import findings_of
 from answerprobe.questions.findings.model import StudyFindings
@@ -54,7 +53,7 @@ def _path(seal: str, round: int | None) -> Path:
 @cache
 def _installation() -> str:
     """Changes with any file of this package, any other package's version, and Python's."""
-    own = (each for each in Path(answerprobe.__file__).parent.rglob("*.*") if each.suffix != ".pyc")
+    own = (each for each in Path(__file__).parents[2].rglob("*.*") if each.suffix != ".pyc")
     files = sorted((str(each), str(each.stat().st_mtime_ns)) for each in own)
     installed = sorted(
         each.name for folder in sys.path for each in Path(folder).glob("*.dist-info")
