@@ -27,7 +27,7 @@ PREAMBLE = """\
 
 `report -o` and `export -o` replace their own unedited output, and never a study's own file. For any
 other file they ask, or exit with 2 if there is no terminal. A report's file ends in a checksum.
-JSON and tables have none, so a changed value can go unnoticed.
+JSON and tables have none, so a value that you changed there is overwritten.
 
 For shell completion, add a line to your shell's start-up file:
 

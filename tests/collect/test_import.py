@@ -186,3 +186,28 @@ def test_a_list_that_has_lost_addresses_is_refused(tmp_path):
     _, result = import_cells(tmp_path, [f"[{A!r} ... {B!r}]", f"[{A!r}, 'https://q.ex"], status=2)
 
     assert "shortened" in result.stderr and "cut off" in result.stderr
+
+
+def test_rows_without_a_repeat_give_the_same_slots_however_they_are_split_into_files(tmp_path):
+    days = [{"outcome": "failed"}, {"text": "It is €9."}, {"text": "It is €14.50."}]
+    rows = [
+        each | {"question": "q0", "collected_at": f"2026-01-0{day}"}
+        for day, each in enumerate(days, 1)
+    ]
+    found = []
+    for name, files in {"one": [rows], "daily": [[row] for row in rows]}.items():
+        study = tickets(tmp_path / name, 1, APP, repeats=3)
+        for file in (*files, rows[::-1]):
+            command("import", study, write_rows(study, *file))
+        found.append([(row["repeat"], row["text"]) for row in table(study, "answers")])
+
+    assert found == [[(1, None), (2, "It is €9."), (3, "It is €14.50.")]] * 2
+
+
+def test_a_retyped_answer_is_not_taken_for_a_further_repeat(tmp_path):
+    study = tickets(tmp_path, 1, APP, repeats=2)
+    command("import", study, write_rows(study, "It is €9."))
+
+    said = command("import", study, write_rows(study, "It is €9!"), status=2).stderr
+
+    assert "an answer is never replaced" in said

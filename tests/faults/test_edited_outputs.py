@@ -60,3 +60,11 @@ def test_an_export_with_notes_below_is_spared(tmp_path, name, note):
     command(*words)
 
     assert_spared(words, words[-1].read_bytes() + note)
+
+
+@pytest.mark.parametrize("words", [["report", CHECKOUT], ["export", CHECKOUT, "runs"]])
+def test_no_file_gets_an_ending_that_belies_its_format(tmp_path, words):
+    path = tmp_path / ("r.xlsx" if words[0] == "report" else "t.html")
+
+    assert "give --format" in command(*words, "-o", path, status=2).stderr
+    assert not path.exists()

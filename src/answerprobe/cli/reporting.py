@@ -23,6 +23,7 @@ _Command = Callable[..., None]
 
 _REPORTS = {".txt": "text", ".json": "json", ".md": "markdown", ".html": "html"}
 _TABLES = {".jsonl": "jsonl", ".csv": "csv", ".xlsx": "xlsx"}
+_NOT_PLAIN = (".html", ".csv", ".xlsx", ".pdf", ".docx")
 
 
 def _format_option(formats: dict[str, str]) -> Callable[[_Command], _Command]:
@@ -32,8 +33,12 @@ def _format_option(formats: dict[str, str]) -> Callable[[_Command], _Command]:
 
 
 def _chosen(form: str | None, output: Path | None, formats: dict[str, str]) -> Any:
-    default = next(iter(formats.values()))
-    return form or formats.get(output.suffix.lower() if output else "", default)
+    default, ending = next(iter(formats.values())), output.suffix.lower() if output else ""
+    if not form and ending in _NOT_PLAIN and ending not in formats:
+        raise click.UsageError(
+            f"It writes {', '.join(formats)}. For another ending, give --format."
+        )
+    return form or formats.get(ending, default)
 
 
 @click.command()

@@ -112,7 +112,11 @@ class Session:
                     study.writer.append(rows.drafts(study))
             study.catch_up()
             held = rows.rows - new
-            already = f"; {held:,} were in the archive already" if held else ""
+            already = (
+                f"; {held:,} {'was' if held == 1 else 'were'} in the archive already"
+                if held
+                else ""
+            )
             self._progress.say(f"Imported {counted(new, 'row')}{already}.")
             return self._conclude(study)
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import ExitStack
 from datetime import datetime
 from tempfile import SpooledTemporaryFile
@@ -48,6 +48,7 @@ class _Arrival(NamedTuple):
     place: str
     repeat: int
     """0 until a row that names none is placed."""
+    names_repeat: bool
     response: _Response
     settles: bool
     offset: int
@@ -78,7 +79,7 @@ class Import:
                 self.rows += 1
                 self._take(place, row)
             for asking, own in self._arrivals.items():
-                own[:] = self._new(asking, _placed(self._plan.repeats, own), {}, set())
+                own[:] = self._new(asking, _placed(self._plan.repeats, own, (), ()), {}, set())
             self._mistakes.raise_any(str(source), _NOTHING_STORED)
             stack.pop_all()
 
@@ -98,6 +99,8 @@ class Import:
             held = {s.slot.repeat: _responses(study.archive, s) for s in states if s.entries}
             settled = {state.slot.repeat for state in states if state.settled}
             own = self._arrivals[asking]
+            if held:
+                own[:] = _placed(self._plan.repeats, _matched(own, held, settled), held, settled)
             own[:] = self._new(asking, own, held, settled)
         self._mistakes.raise_any(str(self._source), _NOTHING_STORED)
         return sum(map(len, self._arrivals.values()))
@@ -149,7 +152,7 @@ class Import:
             response = _Response(provider, row.collected_at, given.status, hash, body != given.body)
             offset, size = self._bodies.tell(), self._bodies.write(body)
             self._arrivals[asking].append(
-                _Arrival(place, row.repeat or 0, response, settles, offset, size)
+                _Arrival(place, row.repeat or 0, bool(row.repeat), response, settles, offset, size)
             )
 
     def _unknown(self, row: Row) -> tuple[str, str]:
@@ -204,11 +207,36 @@ def _asking(slot: Slot) -> _Asking:
     return slot.assistant.id, slot.question.id, slot.language
 
 
-def _placed(repeats: int, arrivals: list[_Arrival]) -> Iterator[_Arrival]:
+def _matched(
+    arrivals: list[_Arrival], held: dict[int, list[_Response]], settled: set[int]
+) -> list[_Arrival]:
+    """Give each row that names no repeat the one that holds it already, or else none."""
+    named = {(each.repeat, each.response) for each in arrivals if each.names_repeat}
+    left = [(n, each) for n, own in held.items() for each in own if (n, each) not in named]
+
+    def take(fits: Callable[[int, _Response], bool]) -> int:
+        found = next((n for n, each in enumerate(left) if fits(*each)), None)
+        return 0 if found is None else left.pop(found)[0]
+
+    def same(row: _Arrival) -> int:
+        return row.repeat if row.names_repeat else take(lambda _, old: old == row.response)
+
+    def edited(row: _Arrival) -> int:
+        """With the time of an answer that the file lacks, it may be that answer, retyped."""
+        at = row.response.collected_at
+        return take(lambda repeat, old: repeat in settled and old.collected_at == at)
+
+    known = [each._replace(repeat=same(each)) for each in arrivals]
+    return [each._replace(repeat=each.repeat or edited(each)) for each in known]
+
+
+def _placed(
+    repeats: int, arrivals: list[_Arrival], begun: Iterable[int], answered: Iterable[int]
+) -> Iterator[_Arrival]:
     """A row with no repeat takes the next free one. With none left, it retries a failed one."""
-    named, planned = {each.repeat for each in arrivals}, range(1, repeats + 1)
+    named, planned = {*begun, *(each.repeat for each in arrivals)}, range(1, repeats + 1)
     free = (repeat for repeat in planned if repeat not in named)
-    settled = {each.repeat for each in arrivals if each.settles}
+    settled = {*answered, *(each.repeat for each in arrivals if each.settles)}
     for arrival in arrivals:
         unsettled = (repeat for repeat in planned if repeat not in settled)
         repeat = arrival.repeat or next(free, None) or next(unsettled, repeats)

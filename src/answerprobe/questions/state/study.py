@@ -181,12 +181,12 @@ class QuestionState(StudyState[Plan]):
         yield "new slots", f"{effect.new_slots:,}"
         yield "verdicts", f"to redo for {counted(effect.rescored, 'answer')}{lapsed}"
         yield "withdrawn", f"{counted(effect.withdrawn, 'answer')}, kept in the archive"
-        if voided := self._voided_by(plan, rules):
-            yield (
-                "reviews",
-                f"lapse for {counted(voided, 'answer')}, and with them any corrected rate",
-            )
         old = self.plan.fact_by_id
+        if voided := self._voided_by(plan, rules):
+            lapse = f"lapse for {counted(voided, 'answer')}, and with them any corrected rate"
+            if any(each.valid_from and each.id not in old for each in plan.facts):
+                lapse += "; if the new values begin after this round, only until the next one does"
+            yield "reviews", lapse
         if len(self.rounds) > 1 and any(
             old.get(f.id, f).value != f.value and not f.valid_from for f in plan.facts
         ):
