@@ -33,7 +33,7 @@ def check(path: str, seal: str | None = None) -> None:
     require(db.execute("PRAGMA integrity_check").fetchone() == ("ok",), "SQLite finds a fault")
 
     hashes: list[str] = []
-    named_blobs, authors_files, withheld, declared = set[str](), set[str](), set[int](), set[int]()
+    named_blobs, omissible, withheld, declared = set[str](), set[str](), set[int](), set[int]()
     columns = "seq, kind, time, previous, commitment, hash, salt, payload"
     for row in db.execute(f"SELECT {columns} FROM entries ORDER BY seq"):
         seq, kind, time, previous, commitment, hash, salt, payload = row
@@ -50,14 +50,18 @@ def check(path: str, seal: str | None = None) -> None:
         content = json.loads(payload)
         named_blobs.update(content.get("blobs", []))
         if kind in ("registration", "amendment"):
-            authors_files.update(file["blob"] for file in content["files"])
+            omissible.update(file["blob"] for file in content["files"])
+        elif kind in ("page", "page_reading"):
+            omissible.update(content.get("blobs", []))
+        elif kind == "judge_attempt" and content.get("about", "").startswith("page "):
+            omissible.update(each.get("request") for each in content["exchanges"])
         declared.update(content["entries"] if kind == "withholding" else [])
     require(hashes, "there are no entries")
     require(withheld <= declared, f"payloads were removed: entries {sorted(withheld - declared)}")
 
     for hash, data in db.execute("SELECT hash, data FROM blobs"):
         if data is None:
-            require(hash in authors_files, f"blob {hash} was removed")
+            require(hash in omissible, f"blob {hash} was removed")
         else:
             unpacker = zlib.decompressobj()
             whole = sha256(unpacker.decompress(data, 2**28)) == hash and unpacker.eof
@@ -69,7 +73,7 @@ def check(path: str, seal: str | None = None) -> None:
     require(seal is None or seal in hashes, f"no entry has the seal {seal}")
     print(f"The chain holds: {len(hashes)} entries, {len(withheld)} of them withheld.")
     (left_out,) = db.execute("SELECT count(*) FROM blobs WHERE data IS NULL").fetchone()
-    print(f"Files of the author's that are left out: {left_out}")
+    print(f"The author's files and fetched pages that are left out: {left_out}")
     print(f"Newest hash: {hashes[-1]}")
     if db.execute("PRAGMA journal_mode").fetchone() == ("wal",) and not has_log:
         print("Newer entries may be missing: a writer had not finished, and no -wal file has them.")
