@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support.archives import files_of, payloads, query, standalone_check
+from support.archives import payloads, query, standalone_check
 from support.studies import ROOT, command, edit, report, table, words
 
 from answerprobe import Study
@@ -166,8 +166,9 @@ def test_format_2_is_bundled_anew_with_its_seal_and_its_figures(stored, tmp_path
 
     command("bundle", archive, "-o", tmp_path / "b.zip")
 
-    command("verify", tmp_path / "b.zip", "--seal", read(published)["seal"])
-    after = json.loads(files_of(tmp_path / "b.zip")["findings.json"])
+    shutil.unpack_archive(tmp_path / "b.zip", tmp_path)
+    assert standalone_check(tmp_path / "archive.sqlite", read(published)["seal"]).returncode == 0
+    after = read(tmp_path / "findings.json")
     assert all(after.get(key) == before.get(key) for key in ("assistants", "agents", "rounds"))
 
 
