@@ -199,3 +199,25 @@ def test_a_fact_that_replaces_an_expired_one_is_asked_in_its_place(tmp_path):
     asked = report(study)["assistants"][0]["asked"]
     assert (asked["hits"], asked["total"]) == (1, 1)
     assert "100%" in command("report", study, "--format", "html").stdout
+
+
+def negative_counts(found, path=""):
+    """Counts are whole numbers, and differences are floats."""
+    if isinstance(found, dict | list):
+        for name, each in found.items() if isinstance(found, dict) else enumerate(found):
+            yield from negative_counts(each, f"{path}/{name}")
+    elif isinstance(found, int) and found < 0:
+        yield path
+
+
+def test_a_claim_that_was_not_asked_for_makes_no_count_negative(tmp_path):
+    email = ticket(2, subject="Museum 0", label="email", kind="email", value="desk@museum.example")
+    facts = [ticket(0), ticket(1), email]
+    more = f"{RIGHT} Write to desk@museum.example. At Museum 1, adults pay €14.50."
+
+    findings = tickets(tmp_path, facts=facts, a=[more, FAILED]).findings()
+
+    by = findings.assistants["a"].by
+    assert (by.kind["email"].slots.planned, by.kind["email"].unscored) == (0, 0)
+    assert [each.unscored for each in by.subject.values()] == [0, 0]
+    assert list(negative_counts(findings.to_dict())) == []

@@ -94,7 +94,12 @@ def _by_fact(
             for name, share in split(score).items():
                 answers[name].append((question, share))
     return {
-        name: rates_of(answers[name], SlotCounts.of(asking[name]), clusters)
+        name: rates_of(
+            answers[name],
+            SlotCounts.of(asking[name]),
+            clusters,
+            unscored=sum(state.unscored for state in asking[name]),
+        )
         for name in parts
         if asking[name] or answers[name]
     }

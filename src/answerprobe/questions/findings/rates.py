@@ -71,7 +71,11 @@ def scored(states: Iterable[SlotState]) -> list[Scored]:
     return [(state.slot.question, score) for state in states if (score := counted_score(state))]
 
 
-def rates_of(answers: Sequence[Scored], slots: SlotCounts, clusters: Clusters) -> Rates:
+def rates_of(
+    answers: Sequence[Scored], slots: SlotCounts, clusters: Clusters, unscored: int | None = None
+) -> Rates:
+    """Give `unscored` unless the `answers` are just the scored ones among the `slots`."""
+
     def over(trials: Callable[[Score], _Trials]) -> Rate:
         counts = (
             (cluster_of(question, fact), hit, 1)
@@ -86,7 +90,8 @@ def rates_of(answers: Sequence[Scored], slots: SlotCounts, clusters: Clusters) -
     if undecided > _MOST_UNDECIDED * rates["asked"].total:
         rates["accuracy"] = replace(accuracy, value=None, low=None, high=None)
     span = span_of(accuracy.hits, undecided, accuracy.total + undecided)
-    unscored = slots.observed - len(answers)
+    if unscored is None:
+        unscored = slots.observed - len(answers)
     return Rates(slots=slots, unscored=unscored, undecided=undecided, accuracy_span=span, **rates)
 
 
