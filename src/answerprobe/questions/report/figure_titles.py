@@ -17,7 +17,10 @@ _ASKED = "asked facts", "stated correctly"
 _QUESTIONS = "questions", "right"
 _PAIRED = "Questions answered both {how} {{0}} and {how} {{1}}"
 _ONCE = ". Each counts once, shared out between its answers"
-_AS_SCORED = ". These are the scorers' verdicts, which the figure corrects by a review"
+_AS_SCORED = (
+    ". A refusal in prose is paired, and is neither right nor wrong"
+    ". These are the scorers' verdicts, which the figure corrects by a review"
+)
 _ESTIMATE = "The reviewed answers, from which the corrected rate is estimated for all"
 _AGREEMENT = "Agreement of {0} with the verdicts"
 _AT_WORST = ", if every unlabelled answer is a disagreement"

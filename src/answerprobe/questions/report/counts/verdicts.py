@@ -73,12 +73,15 @@ def pairs(view: View) -> Iterator[Added]:
 
 
 def _by_question(view: View, name: str, answers: Callable[[SlotState], bool]) -> Iterator[Added]:
-    """A question counts once in a comparison, so its answers share it by their asked facts."""
+    """A question counts once in a comparison, so its answers share it by their asked facts.
+
+    A refusal in prose, which only a corrected comparison pairs, takes its share out of the total.
+    """
     for states in _repeats(view, answers):
         tallies = [Tally.of([state], view.scope.plan) for state in states]
-        facts = sum(each.scored for each in tallies)
+        facts = sum(each.planned for each in tallies)
         for state, own in zip(states, tallies, strict=True):
-            counts = (own.right / facts, own.scored / facts) if facts else (0, 1 / len(states))
+            counts = (own.right / facts, own.scored / facts) if facts else (0, 0)
             yield Added(state.slot.id, name, (), counts)
 
 

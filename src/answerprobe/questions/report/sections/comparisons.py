@@ -58,7 +58,10 @@ def _method(findings: StudyFindings) -> str:
     if min(each.difference.clusters for each in every) < FEW_CLUSTERS:
         words += ", least of all with as few clusters as here"
     if any(each.corrected for each in every):
-        words += ". Where reviewers corrected both sides, the corrected difference decides"
+        words += (
+            ". Where reviewers corrected both sides, the corrected difference decides. It also "
+            "pairs refusals in prose, which count neither way unless reviewers call them answers"
+        )
     return f"{words}."
 
 
@@ -78,6 +81,9 @@ def _name(side: Side, labels: Mapping[str, str]) -> str:
 def _row(each: Comparison, labels: Mapping[str, str]) -> list[Cell]:
     found, evidence = each.corrected or each.difference, comparison_link(each)
     interval = f"{points(found.low)} to {points(found.high)}"
+    paired = counted(found.clusters, "cluster")
+    if (refused := found.pairs - each.difference.pairs) > 0:
+        paired += f"\n{refused:,} refused by a side, as scored"
     if each.corrected:
         interval += f"\ncorrected; {points(each.difference.value)} as scored"
     return [
@@ -87,5 +93,5 @@ def _row(each: Comparison, labels: Mapping[str, str]) -> list[Cell]:
         Cell(percent(found.second), evidence=comparison_link(each, each.second)),
         Cell(f"{points(found.value)} points", interval, evidence),
         Cell(p_value(each.p_holm)),
-        Cell(counted(found.pairs, "question"), counted(found.clusters, "cluster"), evidence),
+        Cell(counted(found.pairs, "question"), paired, evidence),
     ]

@@ -60,7 +60,8 @@ function sideCounts(exhibits, figure, noun, label) {
 function hitBadge(exhibit, { key, unit, hit }) {
   const [hits, total] = exhibit.counts[key];
   let words = hits ? `Counts as “${hit}”` : `Does not count as “${hit}”`;
-  if (total > 1 || !total || (hits && hits !== total)) words = `${share(hits, total, unit)} ${hit}`;
+  if (total > 1 || (hits && hits !== total)) words = `${share(hits, total, unit)} ${hit}`;
+  if (!hits && !total) words = "Counts neither way";
   if (!hit) words = `Counted: ${counted(total, unit)}`;
   const attributes = { class: hits ? "tally hit" : "tally", "data-hits": hits, "data-total": total };
   return element("p", attributes, `${hits ? "●" : "○"} ${words}`);
