@@ -9,8 +9,9 @@ from urllib.parse import parse_qs, urlencode
 import pytest
 from findings.made_up import FAILED, RIGHT, WRONG, tickets
 from findings.test_mentions import cafes
+from findings.test_rates import negative_counts
 from report.rich import rich
-from support.studies import command, table
+from support.studies import command, report, table
 
 from answerprobe.questions.report import evidence
 from answerprobe.questions.report.sections import rounds
@@ -160,7 +161,12 @@ def recount_comparison(reader, figure, found):
     tag = "language" if "languages" in name else "assistant"
     first, second = (reader.narrowed(address, **{tag: side}) for side in sides)
     questions = [len({card["question"] for card in each["cards"]}) for each in (first, second)]
-    words, counted = f"{text} {figure['note']}", [first["total"], second["total"], *questions]
+    # A question is in its side's total unless that side refused it in prose.
+    totals = [
+        pytest.approx(each["total"] + refused_share(each["cards"]), abs=1e-5)
+        for each in (first, second)
+    ]
+    words, counted = f"{text} {figure['note']}", [*totals, *questions]
     if column == "Paired":
         return [*numbers(r"(\d+) question", text)] * 4, counted
     if "corrected" in name and "as scored" not in words:
@@ -170,6 +176,13 @@ def recount_comparison(reader, figure, found):
     gap = re.search(r"(\S+) as scored", words) or re.search(r"(\S+) points", words)
     points = 100 * (first["hits"] - second["hits"]) / first["total"]
     return float(gap[1].replace("−", "-")), pytest.approx(points, abs=0.051)
+
+
+def refused_share(cards):
+    repeats = defaultdict(list)
+    for card in cards:
+        repeats[card["question"]].append("refused" in card["status"])
+    return sum(sum(own) / len(own) for own in repeats.values())
 
 
 @pytest.fixture(scope="module")
@@ -202,6 +215,24 @@ def test_every_figure_leads_to_a_list_that_counts_the_same(reader):
         "mutual_at_worst", "choice", "share", "overlap", "own_site", "dead", "supported", "causes",
         "origins", "named", "registered.named", "prompted",
     }  # fmt: skip
+
+
+def test_a_search_finds_reviewers_adjudications_tags_and_undecided_facts(reader, study):
+    def found(words):
+        cards = reader.follow(f"#evidence?{urlencode({'search': words})}")["cards"]
+        return {card["id"] for card in cards}
+
+    rows = [row for row in table(study, "answers") if row["round"] == 2]
+    labelled = {row["id"] for row in table(study, "labels") if row["reviewer"].startswith("Bo")}
+
+    assert found('"Bo ~ 100%"') == labelled != set()
+    assert len(found('"adjudicated by Ada" "near enough"')) == 1
+    assert found("small~ish") == {r["id"] for r in rows if r["question"] in ("q1", "q3")}
+    assert found("undecided") == {row["id"] for row in rows if row["undecided"]} != set()
+
+
+def test_no_count_in_the_findings_is_negative(study):
+    assert list(negative_counts(report(study))) == []
 
 
 def test_every_count_in_a_table_has_a_link(reader):

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
+from urllib.parse import urlsplit
 
+from answerprobe.archive import Reader
 from answerprobe.providers.readings import Source
 from answerprobe.questions.claims import Claim
 from answerprobe.questions.findings.answers import Answer, answer_of
 from answerprobe.questions.findings.breakdowns import Parts
 from answerprobe.questions.findings.citations import CheckedCitations
-from answerprobe.questions.findings.labels import choices_of, opinions_of
 from answerprobe.questions.findings.mentions import names_in
 from answerprobe.questions.findings.names import locale_of
 from answerprobe.questions.findings.questions import standing
@@ -18,10 +20,13 @@ from answerprobe.questions.findings.tags import tags_of
 from answerprobe.questions.report.citations import citation_tags, pairs_of
 from answerprobe.questions.report.conditions import conditions_text
 from answerprobe.questions.report.name_marks import name_marks
+from answerprobe.questions.report.remarks import labels_in, review_remarks
 from answerprobe.questions.report.wording import HIDDEN, TONES
+from answerprobe.questions.state.reviews import Coding, Review
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
 from answerprobe.questions.state.study import QuestionState
+from answerprobe.questions.state.verdicts import Adjudicated, verdicts_at
 from answerprobe.rendering.layout import moment
 from answerprobe.rendering.page import Exhibit, Link, Links, Mark
 from answerprobe.rendering.wording import spaced
@@ -45,7 +50,6 @@ class Exhibits:
             checked = CheckedCitations(study, study.slots[id])
             exhibit["pairs"] = pairs_of(checked, text)
             exhibit["tags"] |= citation_tags(checked, text)
-        exhibit["fields"] += self._reviews.get(id, ())
         if len(study.round.scopes) > 1:
             exhibit["tags"]["plan"] = ["in force"]
         if len(study.rounds) > 1:
@@ -71,6 +75,11 @@ class Exhibits:
         tags, text = tags_of(state, self._parts(scope)), answer.text or ""
         exhibit = _exhibit(answer, state, label, scope.plan.fact_by_id, tags)
         exhibit["marks"] += name_marks(names_in(archive, scope, state), text, scope.plan)
+        reviews = review_remarks(scope, self._reviews.get(id, ()))
+        if remarks := [*reviews, *_adjudications(archive, state)]:
+            exhibit["remarks"] = remarks
+        if spellings := _spellings(exhibit):
+            exhibit["spellings"] = spellings
         return exhibit, text
 
 
@@ -89,17 +98,31 @@ def note_earlier_verdicts(
         exhibit["fields"].append((when, "; ".join([spaced(result), *verdicts])))
 
 
-def _reviews(study: QuestionState) -> dict[str, list[tuple[str, str]]]:
-    """Return what reviewers made of each answer."""
-    fields = defaultdict(list)
-    for who, own in opinions_of(study.scope, study.round.reviews).items():
-        for id, review in own.items():
-            fields[id].append((f"Reviewed by {who}", spaced(review.opinion)))
-    for rubric in study.plan.rubrics or ():
-        for who, chosen in choices_of(study.scope, study.round.codings, rubric).items():
-            for id, choice in chosen.items():
-                fields[id].append((f"{rubric.id}, coded by {who}", choice))
-    return fields
+def _reviews(study: QuestionState) -> dict[str, list[Review | Coding]]:
+    given: dict[str, list[Review | Coding]] = defaultdict(list)
+    for round in study.rounds:
+        for each in labels_in(round):
+            given[each.slot].append(each)
+    return given
+
+
+def _adjudications(archive: Reader, state: SlotState) -> Iterator[tuple[str, str]]:
+    for decided, _ in () if state.withheld else state.adjudications:
+        if isinstance(verdicts := verdicts_at(archive, decided), Adjudicated):
+            made = verdicts.adjudication
+            yield f"Adjudicated by {made.adjudicator}", f"{spaced(made.verdict)}: {made.reason}"
+
+
+def _spellings(exhibit: Exhibit) -> list[str]:
+    """Return both forms of each host beyond ASCII. Neither is shown: letters can look alike."""
+    found: dict[str, None] = {}
+    for url in (link["url"] for each in exhibit["links"] for link in each["links"]):
+        if not url.isascii() or "xn--" in url.lower():
+            with suppress(ValueError):
+                encoded = (urlsplit(url).hostname or "").encode("idna")
+                found[encoded.decode()] = None
+                found[encoded.decode("idna")] = None
+    return list(found)
 
 
 def _exhibit(
@@ -113,6 +136,8 @@ def _exhibit(
     about = [assistant, answer.language, f"repeat {answer.repeat}"]
     if answer.reason:
         about.append(one_line(answer.reason, 300))
+    if answer.undecided:
+        about.append(f"undecided: {', '.join(answer.undecided)}")
     if answer.disputed:
         about.append("disputed")
     if answer.withheld:
@@ -122,6 +147,7 @@ def _exhibit(
     fields = {
         "Id": answer.id,
         "Question": answer.question,
+        "Tags": "; ".join(f"{k}: {v}" for k, v in (state.slot.question.tags or {}).items()),
         "Conditions": conditions_text(state.slot.assistant),
         "Returned model": answer.model and one_line(answer.model, 200),
         "Collected": answer.collected_at

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import Any
 
 from answerprobe.archive import Reader
@@ -12,6 +13,7 @@ from answerprobe.questions.claims import Claim
 from answerprobe.questions.findings.answers import Answer, answer_of
 from answerprobe.questions.findings.attempts import attempt_rows
 from answerprobe.questions.report.conditions import conditions_text, sent_text
+from answerprobe.questions.report.remarks import labels_in, review_remarks
 from answerprobe.questions.state.numbering import numbered_claims
 from answerprobe.questions.state.scope import Scope
 from answerprobe.questions.state.slots import SlotState
@@ -52,6 +54,7 @@ def _trail(study: QuestionState, scope: Scope, state: SlotState) -> str:
         ["Cited", *(bullet(source_text(source, answer.text)) for source in answer.cited_sources)],
         ["Retrieved and not cited", *retrieved],
         *_other_verdicts(study, scope, state),
+        *_reviews(study, scope, state),
         *(
             _call(archive, f"{title} {row['attempt']}", row)
             for title, judge in (("Attempt", False), ("Call to the judge", True))
@@ -129,6 +132,12 @@ def _other_verdicts(study: QuestionState, scope: Scope, state: SlotState) -> Ite
             field("result", assessment.opinion or "none"),
             *(bullet(_claim(claim, own.plan.fact_by_id)) for claim in assessment.claims),
         ]
+
+
+def _reviews(study: QuestionState, scope: Scope, state: SlotState) -> Iterator[list[str]]:
+    given = (each for each in labels_in(study.round) if each.slot == state.slot.id)
+    for who, remarks in groupby(review_remarks(scope, given), key=lambda each: each[0]):
+        yield [one_line(who, 200), *(bullet(words) for _, words in remarks)]
 
 
 def _claim(claim: Claim, facts: Mapping[str, Fact]) -> str:

@@ -91,6 +91,10 @@ class Exhibit(TypedDict):
     counts: NotRequired[Mapping[str, tuple[float, float] | None]]
     """By the key of each figure that it is in: the hits and the total that it adds.
     None keeps it out of a figure whose counts it would inherit."""
+    remarks: NotRequired[list[tuple[str, str]]]
+    """Who else judged it, and what they said. Unlike `fields`, these are never folded away."""
+    spellings: NotRequired[list[str]]
+    """Other ways to write words that it shows. A search finds them too."""
     pairs: NotRequired[list[Pair]]
     pictures: NotRequired[list[Picture]]
     """Shown in order, as a timeline."""

@@ -157,6 +157,7 @@ function card(exhibit, { signs, images, noun }, picked, figure) {
     element("p", { class: "about" }, status, isolated(exhibit.about)),
     element("h3", { lang, dir }, exhibit.title),
     body,
+    exhibit.remarks ? element("div", { class: "remarks" }, fieldList(exhibit.remarks)) : "",
     ...(exhibit.pairs?.length ? pairLists(exhibit, signs, picked) : []),
     exhibit.pictures?.length ? timeline(exhibit.pictures, images) : "",
     element("footer", {}, ...exhibit.links.map(linkList), record, ownLink(exhibit.id, noun)),

@@ -31,10 +31,12 @@ function termsOf(search) {
   return terms.map((term) => comparable(term).trim()).filter(Boolean);
 }
 
-function shownTexts({ id, title, about, status, text, marks, links, fields, pairs = [], pictures = [] }) {
+function shownTexts(exhibit) {
+  const { id, title, about, status, text, marks, links, fields } = exhibit;
+  const { remarks = [], spellings = [], pairs = [], pictures = [] } = exhibit;
   const values = (fields) => fields.map(([, value]) => value);
   return [
-    [id, title, about, status, text, values(fields)],
+    [id, title, about, status, text, values(fields), remarks, spellings],
     marks.map((mark) => [mark.quote, mark.ruling, values(mark.fields)]),
     links.map((list) => [list.title, list.links.map((link) => [link.url, link.note])]),
     pairs.map((pair) => [pair.ruling, pair.url, pair.statement, pair.passages, pair.note]),
