@@ -25,7 +25,8 @@ def test_accuracy_has_only_a_span_when_over_a_tenth_are_undecided(tmp_path):
     assert found.by.language["en"].accuracy.value is None
     for form in ("text", "markdown", "html"):
         said = " ".join(study.report(form).split())
-        assert "85.0% to 100%" in said and "A judge" in said and "3 answers are undecided" in said
+        assert "85.0% to 100%" in said and "A judge" in said
+        assert "3 answers have an undecided fact" in said
 
 
 def test_a_fact_counts_once_however_many_claims_it_takes(tmp_path):

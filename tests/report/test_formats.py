@@ -80,7 +80,7 @@ def test_the_first_screen_says_who_scored_and_what_is_disputed(tmp_path, provide
     for text in (words(study, form) for form in FOR_PEOPLE):
         first_screen = text.partition("Each rate stands")[0]
         assert "the rules, then by the judge hosted_vllm/umpire" in first_screen
-        assert "No answer is undecided, and 1 disputed" in first_screen
+        assert "No fact is undecided, and 1 answer is disputed" in first_screen
 
 
 def test_the_summary_warns_of_a_language_that_the_rules_cannot_read(tmp_path):

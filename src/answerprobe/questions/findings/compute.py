@@ -73,6 +73,7 @@ def findings_of(study: QuestionState, *, all_rounds: bool = True) -> StudyFindin
         by_other_verdicts=tuple(by_other_verdicts(study, comparisons)),
         author_changes=author_changes(study, figures, comparisons),
         withdrawn=len(study.withdrawn()),
+        withdrawn_unanswered=_withdrawn_unanswered(study),
         reviews=tuple(agreements_of(study, study.round.reviews)),
         between_reviewers=tuple(between_reviewers(study, study.round.reviews)),
         draws=tuple(draws_of(study)),
@@ -129,3 +130,8 @@ def _cost(study: QuestionState) -> Cost:
         budget=budget,
         overshoot=spent - budget if budget is not None and spent > budget else None,
     )
+
+
+def _withdrawn_unanswered(study: QuestionState) -> int:
+    ever = study.round.ever_planned() if study.amendments else {}
+    return sum(id not in study.slots and not state.settled for id, (_, state) in ever.items())

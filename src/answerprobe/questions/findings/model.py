@@ -226,6 +226,8 @@ class StudyFindings(AboutStudy):
     author_changes: AuthorChanges | None = None
     withdrawn: int
     """Answers that amendments took out of the figures. They stay in the archive."""
+    withdrawn_unanswered: int = 0
+    """Slots that amendments took out of the plan before they had an answer."""
     reviews: tuple[Agreement, ...]
     between_reviewers: tuple[MutualAgreement, ...]
     draws: tuple[DrawSummary, ...]

@@ -21,10 +21,13 @@ def in_brief(findings: StudyFindings) -> Iterator[str]:
     every, labels = findings.assistants.values(), labels_of(findings)
     yield f"The answers were scored by {scorers_text(findings)}."
     undecided = sum(each.undecided_answers for each in every)
-    counts = f"{counted(undecided, 'answer')} {'is' if undecided == 1 else 'are'} undecided"
-    counts = counts if undecided else "No answer is undecided"
+    counts = (
+        f"{counted(undecided, 'answer')} {'has' if undecided == 1 else 'have'} an undecided fact"
+    )
+    counts = counts if undecided else "No fact is undecided"
     if len(findings.scorers) > 1:
-        counts += f", and {sum(each.disputed for each in every):,} disputed"
+        disputed = sum(each.disputed for each in every)
+        counts += f", and {counted(disputed, 'answer')} {'is' if disputed == 1 else 'are'} disputed"
     yield f"{counts}."
     if alike := [labels[each.id] for each in every if each.judged_by_its_maker]:
         yield f"The judge comes from the maker of {joined(alike)}."
