@@ -111,6 +111,15 @@ def test_questions_facts_and_assistants_can_be_added_by_a_file(study, provider):
     command("verify", study)
 
 
+def test_the_summary_accounts_for_withdrawn_slots_that_had_no_answer(study):
+    amend(study, add={"questions": [question(7)], "facts": [fact(7)]})
+    amend(study, withdraw={"questions": ["q0", "q7"]})
+
+    said = " ".join(command("report", study).stdout.split())
+
+    assert "withdrew 1 answer, and 1 more not yet collected" in said
+
+
 def test_withdrawn_answers_leave_the_figures_and_come_back_unasked(study, provider):
     amend(study, withdraw={"questions": ["q0"], "facts": ["f0"]})
     assert (asked(study), report(study)["withdrawn"]) == ((2, 2), 1)

@@ -133,6 +133,8 @@ def _gaps(findings: StudyFindings) -> Iterator[str]:
     planned = counted(sum(each.slots.planned for each in every), "planned answer")
     if findings.withdrawn:
         rest = f"; of the {planned} that remain, {joined(parts)}" if parts else ""
+        if findings.withdrawn_unanswered:
+            rest = f", and {findings.withdrawn_unanswered:,} more not yet collected{rest}"
         yield f"Amendments withdrew {counted(findings.withdrawn, 'answer')}{rest}."
     else:
         yield f"Of {planned}, {joined(parts) or 'none was left out'}."
