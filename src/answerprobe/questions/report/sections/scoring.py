@@ -19,7 +19,8 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
 
 def in_brief(findings: StudyFindings) -> Iterator[str]:
     every, labels = findings.assistants.values(), labels_of(findings)
-    yield f"The answers were scored by {scorers_text(findings)}."
+    apart = ", except where an adjudication decided" if findings.adjudications else ""
+    yield f"The answers were scored by {scorers_text(findings)}{apart}."
     undecided = sum(each.undecided_answers for each in every)
     counts = f"{counted(undecided, 'answer')} {'is' if undecided == 1 else 'are'} undecided"
     counts = counts if undecided else "No answer is undecided"
