@@ -43,6 +43,7 @@ def test_rounds_are_asked_anew_and_never_pooled(tmp_path, provider):
     provider.answer = chat(RAISED, model="fake-2026-02-01")
 
     summary = words(command("run", study, "--new-round")).partition("Notes")[0]
+    assert "in rounds 1 to 2, as scored: " in summary and "do not show who got better" in summary
 
     assert len(provider.requests) == 16
     assert rates(study) == [{"a": 1}, {"a": 0}]

@@ -95,6 +95,17 @@ def test_a_primary_comparison_stands_before_any_exploratory_winner(tmp_path):
     assert study.findings().notes[0].startswith("Every assistant: ")
 
 
+def test_a_rate_on_far_fewer_questions_is_not_ranked_with_the_others(tmp_path):
+    text = summary(tickets(tmp_path, a=right(3, 4), b=right(12), c=right(8)))
+
+    assert "b correctly stated 60.0% of the facts asked for, and c 40.0%." in text
+    assert "a 75.0%, on only 4 of 20 questions." in text and "Not run: 16 for a." in text
+
+
+def test_the_accuracy_plot_says_that_it_leaves_out_invented_values(full):
+    assert "Invented values are left out, and counted apart." in full.report("html")
+
+
 def test_notes_name_assistants_as_the_tables_do(full):
     notes = " ".join(full.findings().notes)
 

@@ -6,6 +6,7 @@ from answerprobe.questions.findings.figures import TITLES, Comparison
 from answerprobe.questions.findings.model import (
     AssistantChange,
     AuthorChanges,
+    ComparisonChange,
     Leading,
     StudyFindings,
 )
@@ -47,13 +48,36 @@ def in_brief(findings: StudyFindings) -> Iterator[str]:
             f"The conclusion on {title_of(each, labels)} depends on those changes. Before them: "
             f"{before}. After them: {after}."
         )
+    as_scored = [(e, now) for e in changes.comparisons if (now := _turned_as_scored(e, findings))]
+    for each, now in as_scored[:_MOST_NAMED]:
+        yield (
+            f"As scored, the conclusion on {title_of(each, labels)} depends on those changes. "
+            f"Before them: {_finding(each.before, labels)}. After them: {_finding(now, labels)}. "
+            "Only the review's correction restores it."
+        )
     if len(depending) > _MOST_NAMED:
         yield f"So does that on {counted(len(depending) - _MOST_NAMED, 'more comparison')}."
-    elif changes.comparisons and not (
-        depending or any(e.reviewer for e in findings.by_other_verdicts)
-    ):
+    elif changes.comparisons and not (depending or findings.by_other_verdicts):
         within = " within this round" if findings.rounds else ""
         yield f"No comparison's conclusion{within} depends on those changes."
+
+
+def _turned_as_scored(each: ComparisonChange, findings: StudyFindings) -> Comparison | None:
+    """Return today's comparison as scored, if a correction hides that the changes turned it."""
+    if each.depends or each.before is None or each.before.corrected:
+        return None
+    for other in findings.by_other_verdicts:
+        now = other.comparison
+        if other.reviewer is None and {now.first, now.second} == {each.first, each.second}:
+            return now if now.ahead != each.before.ahead else None
+    return None
+
+
+def _depends(each: ComparisonChange, findings: StudyFindings, labels: Mapping[str, str]) -> Cell:
+    if now := _turned_as_scored(each, findings):
+        note = f"after them, without the correction: {_finding(now, labels)}"
+        return Cell("as scored, yes", note, strong=True)
+    return Cell("yes" if each.depends else "no", strong=each.depends)
 
 
 def tables(findings: StudyFindings) -> Iterator[Block]:
@@ -82,14 +106,14 @@ def tables(findings: StudyFindings) -> Iterator[Block]:
             Cell(title_of(each, labels)),
             _comparison(each.before, labels, BEFORE),
             _comparison(each.after, labels),
-            Cell("yes" if each.depends else "no", strong=each.depends),
+            _depends(each, findings, labels),
         ]
         for each in changes.comparisons
     ]
     if rows:
         head = ["Comparison", "Before", "After", "Depends on the changes"]
         title = "Comparisons before and after the author's changes"
-        yield Table(title, head, rows, folded=len(rows) > _MOST_UNFOLDED)
+        yield Table(title, head, rows, folded=len(rows) > _MOST_UNFOLDED, prose=True)
 
 
 def lines(findings: StudyFindings) -> Iterator[str]:

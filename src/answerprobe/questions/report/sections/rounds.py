@@ -48,16 +48,29 @@ def in_brief(findings: StudyFindings) -> Iterator[str]:
     yield f"This is round {findings.round} of {len(findings.rounds)}. Rounds are never pooled."
     name, (title, _) = next(iter((_SERIES if findings.subjects else _CITED).items()))
     shown = findings.rounds[-_MOST_IN_BRIEF:]
-    by_round = [{each.id: getattr(each, name) for each in own.assistants} for own in shown]
+    by_round = [{each.id: each for each in own.assistants} for own in shown]
     series = [
-        f"{label} {', '.join(_value(own.get(id)) for own in by_round)}"
+        f"{label} {', '.join(_value(own.get(id), name) for own in by_round)}"
         for id, label in labels_of(findings).items()
     ]
-    yield f"{title} in rounds {shown[0].number} to {shown[-1].number}: {'; '.join(series)}."
+    how = ", as scored" if findings.subjects else ""
+    yield f"{title} in rounds {shown[0].number} to {shown[-1].number}{how}: {'; '.join(series)}."
+    yield (
+        "These rates can rest on different questions, so they do not show who got better or "
+        "worse. “answerprobe compare” tests that on the questions answered in both rounds."
+    )
 
 
-def _value(rate: Rate | None) -> str:
-    return percent(rate.value) if rate and rate.value is not None else NO_FIGURE
+def _value(own: AssistantRound | None, name: str) -> str:
+    rate: Rate | None = getattr(own, name, None)
+    if own is None or rate is None or rate.value is None:
+        return NO_FIGURE
+    notes = []
+    if name == "asked" and own.corrected and (fixed := own.corrected.asked):
+        notes.append(f"corrected to {percent(fixed.value)}")
+    if missing := own.slots.planned - own.slots.observed + own.unscored:
+        notes.append(f"{missing:,} of {own.slots.planned:,} left out")
+    return f"{percent(rate.value)} ({', '.join(notes)})" if notes else percent(rate.value)
 
 
 def blocks(findings: StudyFindings) -> Iterator[Block]:

@@ -20,6 +20,7 @@ from answerprobe.stats.corrected import CorrectedRate
 from answerprobe.terminal import counted
 
 _MOST_SENTENCES = 3
+_LIKE_COVERAGE = 0.9
 _FACTS = "of the facts asked for"
 
 
@@ -132,9 +133,11 @@ class Standings:
         return few([label for id, label in self._labels.items() if id in ids])
 
     def _rates(self) -> Iterator[str]:
-        """Corrected rates and scored ones are never set in one list."""
-        corrected = {e.id: rate.value for e in self._rated if (rate := _corrected(e))}
-        scored = {e.id: e.asked.value or 0 for e in self._rated if e.id not in corrected}
+        """Corrected rates and scored ones are never set in one list, nor are partial ones."""
+        partial = self._partial()
+        listed = [each for each in self._rated if each.id not in partial]
+        corrected = {e.id: rate.value for e in listed if (rate := _corrected(e))}
+        scored = {e.id: e.asked.value or 0 for e in listed if e.id not in corrected}
         if corrected:
             yield f"As corrected by the review, {self._stated(corrected)}."
         if scored:
@@ -144,6 +147,31 @@ class Standings:
             yield f"As scored, and not corrected, {words}." if corrected else f"{words}."
         if len(self._rated) == len(corrected) == 1:
             yield f"Before that correction it was {percent(self._rated[0].asked.value or 0)}."
+        if partial:
+            own = [self._partial_rate(self._findings.assistants[id]) for id in partial[:MOST_NAMES]]
+            if more := len(partial) - len(own):
+                own.append(f"and {more:,} more")
+            yield f"Listed apart, as answers are missing: {'; '.join(own)}."
+
+    def _partial(self) -> list[str]:
+        """Return those with far fewer answers, or that only look better for lacking some."""
+        every, fullest = self._findings.assistants, max(map(_coverage, self._rated))
+        ids = {each.id for each in self._rated if _coverage(each) < _LIKE_COVERAGE * fullest}
+        for pair in self._pairs:
+            ahead, behind = (every[side.assistant] for side in _by_rate(pair))
+            high, low = (self._shown(each.id, pair).value or 0 for each in (behind, ahead))
+            is_reversed = high > low and (pair.corrected or pair.difference).value != 0
+            if is_reversed and _coverage(behind) < _coverage(ahead):
+                ids.add(behind.id)
+        return [id for id in every if id in ids]
+
+    def _partial_rate(self, each: AssistantFindings) -> str:
+        rate = percent((_corrected(each) or each.asked).value or 0)
+        if any(map(_corrected, self._rated)):
+            rate += " as corrected" if _corrected(each) else " as scored"
+        unit = "question" if self._findings.repeats == 1 else "planned answer"
+        scored, planned = each.slots.observed - each.unscored, counted(each.slots.planned, unit)
+        return f"{self._labels[each.id]} {rate}, on only {scored:,} of {planned}"
 
     def _stated(self, rates: dict[str, float]) -> str:
         least, most = percent(min(rates.values())), percent(max(rates.values()))
@@ -260,6 +288,10 @@ class Standings:
 
 def _corrected(each: AssistantFindings) -> CorrectedRate | None:
     return each.corrected.asked if each.corrected else None
+
+
+def _coverage(each: AssistantFindings) -> float:
+    return (each.slots.observed - each.unscored) / each.slots.planned
 
 
 def _by_rate(pair: Comparison) -> tuple[Side, Side]:

@@ -40,9 +40,12 @@ from answerprobe.rendering.wording import counts_text, joined
 from answerprobe.terminal import counted
 
 _CAPTIONS = {
-    "asked": "Of all facts that were asked for",
-    "accuracy": "Of the facts that it got right or wrong",
-    "invented": "Of those on a fact that is not published",
+    "asked": "Of all facts that were asked for, with the 95% interval.",
+    "accuracy": (
+        "Of the facts that it got right or wrong, with the 95% interval. Rightly saying “not "
+        "published” is correct. Invented values are left out, and counted apart."
+    ),
+    "invented": "Of those on a fact that is not published, with the 95% interval.",
 }
 _MOST_REVIEWERS = 3
 _UNCHECKED = "so the intervals do not allow for mistakes in them"
@@ -66,8 +69,8 @@ def sections(findings: StudyFindings) -> Iterator[Section]:
         blocks.append(Paragraph(" ".join(changes.in_brief(findings)), "What was changed?"))
     if findings.rounds:
         blocks.append(Paragraph(" ".join(rounds.in_brief(findings)), "What about other rounds?"))
-    blocks += changes.tables(findings) if changed else ()
     blocks += [Plots([*corrected.plots(findings), *leading, left_out]), *corrected.tables(findings)]
+    blocks += changes.tables(findings) if changed else ()
     yield Section("Summary", [*blocks, *rounds.blocks(findings)])
     if findings.notes:
         yield Section("Notes", [Bullets(findings.notes)])
@@ -136,6 +139,9 @@ def _gaps(findings: StudyFindings) -> Iterator[str]:
         yield f"Amendments withdrew {counted(findings.withdrawn, 'answer')}{rest}."
     else:
         yield f"Of {planned}, {joined(parts) or 'none was left out'}."
+    if len(labels) > 1 and (waiting := [each for each in every if each.slots.not_run]):
+        whose = few([f"{each.slots.not_run:,} for {labels[each.id]}" for each in waiting])
+        yield f"Not run: {whose}."
     if uneven := [labels[each.id] for each in every if each.uneven_exclusions]:
         yield f"Exclusions were far more frequent for {few(uneven)}, which may bias the figures."
     if findings.subjects and findings.uncovered_languages and findings.rules.get("judge") != "1":
@@ -187,7 +193,7 @@ def _leading_plots(findings: StudyFindings) -> list[Plot]:
     return [
         Plot(
             TITLES[name],
-            f"{_CAPTIONS[name]}, with the 95% interval.",
+            _CAPTIONS[name],
             [
                 line_of(labels[each.id], each, name, link(name, assistant=each.id))
                 for each in findings.assistants.values()
