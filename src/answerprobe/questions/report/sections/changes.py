@@ -77,7 +77,9 @@ def _depends(each: ComparisonChange, findings: StudyFindings, labels: Mapping[st
     if now := _turned_as_scored(each, findings):
         note = f"after them, without the correction: {_finding(now, labels)}"
         return Cell("as scored, yes", note, strong=True)
-    return Cell("yes" if each.depends else "no", strong=each.depends)
+    is_corrected = all(one and one.corrected for one in (each.before, each.after))
+    note = "as corrected" if is_corrected else ""
+    return Cell("yes" if each.depends else "no", note, strong=each.depends)
 
 
 def tables(findings: StudyFindings) -> Iterator[Block]:
