@@ -193,3 +193,18 @@ def test_refusals_that_only_reviewers_see_are_counted_beside_the_rate(tmp_path):
     assert "call 20 of the 40 reviewed answers of a refusals" in summary(study)
     assert "call 20 of the 40 reviewed answers of a refusals" in first_step(study)
     assert report(study)["comparisons"][0]["hangs_on"] == {"excluded": 20}
+
+
+def test_a_correction_does_not_hide_that_adjudications_turned_the_scored_conclusion(tmp_path):
+    study = imported(tmp_path, a=[RIGHT] * 40, b=[WRONG] * 7 + [RIGHT] * 33)
+    who = "--name", "N", "--by", "person", "--reason", "Near enough."
+    for row in [row for row in table(study, "answers") if row["result"] == "incorrect"][:3]:
+        command("adjudicate", study, row["id"], "--claim", 1, "--verdict", "correct", *who)
+    amend(study, withdraw={"questions": ["q39"]})
+    review(study, 78)
+
+    text = summary(study)
+
+    assert "alone, except where an adjudication decided" in text
+    assert "depends on those changes. Before them: a is ahead. After them: no clear" in text
+    assert "No comparison's conclusion" not in text
