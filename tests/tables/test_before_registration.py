@@ -63,3 +63,9 @@ def test_an_ambiguous_value_enters_by_no_registration_and_no_amendment(tmp_path)
     assert "ambiguous" in words(amend(study, status=2, replace={"facts": [ambiguous]}))
     edit(tmp_path / "facts.toml", "09:00-04:00", "9:00-5:00")
     assert "ambiguous" in words(amend_from_edits(study, status=2))
+
+
+def test_none_is_an_answer_and_no_missing_value(tmp_path):
+    study = study_in(tmp_path, "facts.csv", [HEAD, ["a", "Sea", "shores", "text", "None", "y"]])
+
+    assert setup_of(study).plan.facts[0].value == "None"

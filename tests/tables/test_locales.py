@@ -97,7 +97,7 @@ def test_a_value_is_read_by_its_locale(language, kind, value, meant):
         ("en", "date", "07/11/1968", "two ways"),
         ("pl", "date", "11 listopada około 1930", "not a date"),
         ("th", "date", "1 มกราคม 2567", "local calendar"),
-        *((None, "text", gap, "missing value") for gap in ("nan", "NULL", "#N/A", "None", "#REF!")),
+        *((None, "text", gap, "missing value") for gap in ("nan", "NULL", "#N/A", "NaT", "#REF!")),
         (None, "number", "null", "missing value"),
         (None, "list", "English; NaN", "missing value"),
     ],
