@@ -36,7 +36,7 @@ def _chosen(form: str | None, output: Path | None, formats: dict[str, str]) -> A
     default, ending = next(iter(formats.values())), output.suffix.lower() if output else ""
     if not form and ending in _NOT_PLAIN and ending not in formats:
         raise click.UsageError(
-            f"It writes {', '.join(formats)}. For another ending, give --format."
+            f"It writes {', '.join(formats)}. Choose another name, or give --format."
         )
     return form or formats.get(ending, default)
 
