@@ -40,11 +40,16 @@ def require_own_log(archive: Path) -> None:
         )
 
 
+def is_archive(path: Path) -> bool:
+    """Tell an SQLite file from a study file."""
+    return starts_with(path, b"SQLite format 3\0")
+
+
 def lacks_log(archive: Path) -> bool:
     """Whether a writer had not finished with the file, and neither its log nor its lock is here."""
     if archive.resolve() in _written or has_log(archive) or beside(archive, ".lock").exists():
         return False
-    return starts_with(archive, b"SQLite format 3\0") and _expects_log(archive)
+    return is_archive(archive) and _expects_log(archive)
 
 
 def lost_log_notice(archive: Path) -> str:

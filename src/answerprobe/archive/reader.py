@@ -27,7 +27,7 @@ from answerprobe.archive.files import (
     lost_log_notice,
     require_own_log,
 )
-from answerprobe.archive.packed import is_zip, starts_with, unpack
+from answerprobe.archive.packed import is_zip, unpack
 from answerprobe.archive.schema import BLOBS, ENTRIES
 from answerprobe.errors import ArchiveError, InputError
 from answerprobe.progress import tracked
@@ -44,11 +44,6 @@ _LAYOUT = text(
     "SELECT m.name, m.type, c.name, c.pk, c.hidden FROM sqlite_master m "
     "LEFT JOIN pragma_table_xinfo(m.name) c WHERE m.type != 'trigger'"
 )
-
-
-def is_archive(path: Path) -> bool:
-    """Tell an SQLite file from a study file."""
-    return starts_with(path, b"SQLite format 3\0")
 
 
 @cache

@@ -78,25 +78,19 @@ class OpenStudy(Generic[State, AnySetup]):
 
     @contextmanager
     def reading(self) -> Iterator[State]:
-        try:
-            with self._at_registration() as state:
-                state.catch_up().select(self.round)
-                yield state
-        except NotRegisteredError:
-            require_nothing_rescued(self.archive)
-            raise
+        with self._opened_to_read() as archive:
+            yield self._caught_up(archive)
 
     @contextmanager
     def reporting(self, form: Format, private: bool = False) -> Iterator[tuple[State, Outputs]]:
         """Yield what a report needs. Only a page, which holds the answers, must read them all."""
         self._require_view(private)
-        if form != "html":
-            with suppress(NotRegisteredError), self._opened() as archive:
-                if cached := self.method.cached_report(archive, self.round):
-                    yield cached
-                    return
-        with self.reading() as state:
-            yield state, self.method.report_outputs(state, private)
+        with self._opened_to_read() as archive:
+            if form != "html" and (cached := self.method.cached_report(archive, self.round)):
+                yield cached
+            else:
+                state = self._caught_up(archive)
+                yield state, self.method.report_outputs(state, private)
 
     def of_round(self, number: int | None) -> Self:
         view = copy(self)
@@ -243,6 +237,20 @@ class OpenStudy(Generic[State, AnySetup]):
         """Unless it is `for_author`, the state draws on nothing beside the archive."""
         with self._opened() as archive:
             yield self.method.state(archive, self.file if for_author else None)
+
+    @contextmanager
+    def _opened_to_read(self) -> Iterator[Reader]:
+        try:
+            with self._opened() as archive:
+                yield archive
+        except NotRegisteredError:
+            require_nothing_rescued(self.archive)
+            raise
+
+    def _caught_up(self, archive: Reader) -> State:
+        state = self.method.state(archive, self.file).catch_up()
+        state.select(self.round)
+        return state
 
     def _opened(self) -> AbstractContextManager[Reader]:
         if isinstance(self._source, Reader):

@@ -8,12 +8,11 @@ from datetime import timedelta
 
 from rich import progress as bars
 
-from answerprobe.progress import stderr_console
+from answerprobe.progress import SECONDS_BETWEEN_LINES, stderr_console
 from answerprobe.providers.readings import Reading
 from answerprobe.questions.collect.pending_call import PendingCall
 from answerprobe.terminal import escaped, one_line
 
-_SECONDS_BETWEEN_LINES = 10
 _MOST_ANSWERS_SHOWN = 40
 
 
@@ -54,7 +53,7 @@ class Progress:
         if few and not retry_due and not call.basis:
             said = reading.text or f"({reading.outcome}: {reading.reason})"
             self.say(f"{one_line(call.text, 150)}\n  {assistant}: {one_line(said, 150)}")
-        elif not self._live and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
+        elif not self._live and time.monotonic() - self._last_line > SECONDS_BETWEEN_LINES:
             self._print_lines()
 
     def _new_bars(self) -> bars.Progress:

@@ -81,10 +81,6 @@ class Round:
         """Return every slot, withdrawn ones too, with the last scope that had it."""
         return {id: (scope, state) for scope in self.scopes for id, state in scope.slots.items()}
 
-    def answers_seen(self) -> int:
-        states = {id: state for scope in self.scopes for id, state in scope.slots.items()}
-        return sum(state.settled for state in states.values())
-
     def plan_when_closed(self, now: Plan) -> Plan:
         """What was added or reworded after its last answer was meant for the next round."""
         asked = self.scopes[self.answered_under[-1] if self.answered_under else -1].plan

@@ -164,7 +164,7 @@ class QuestionState(StudyState[Plan]):
         return found[0]
 
     def results_seen(self) -> int:
-        return sum(each.answers_seen() for each in self.rounds)
+        return sum(state.settled for _, state in self.ever_planned().values())
 
     def results_before(self, at: datetime) -> int:
         states = (state for _, state in self.ever_planned().values() if state.settled)
